@@ -1,0 +1,4 @@
+"""Django's settings, all read from the environment."""
+
+SECRET_KEY = ""
+INSTALLED_APPS = ["config"]

@@ -1,0 +1,109 @@
+"""The rulesets, which differ by data alone, and the options of a table."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class AfterHit(StrEnum):
+    ALTERNATE = "alternate"
+    FIRE_AGAIN = "fire_again"
+
+
+class Timer(StrEnum):
+    NORMAL = "normal"
+    RELAXED = "relaxed"
+    QUICK = "quick"
+    OFF = "off"
+
+
+class FirstShot(StrEnum):
+    RANDOM = "random"
+    HOST = "host"
+
+
+class Level(StrEnum):
+    EASY = "easy"
+    NORMAL = "normal"
+    HARD = "hard"
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    after_hit: AfterHit
+    timer: Timer
+    first_shot: FirstShot
+    computer: Level | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ShipClass:
+    name: str
+    length: int
+    count: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """What makes a fleet legal. A game keeps its own copy."""
+
+    name: str
+    ships: tuple[ShipClass, ...]
+    may_touch: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Ruleset:
+    rules: Rules
+    against_player: Options
+    against_computer: Options
+
+
+@dataclass(frozen=True, slots=True)
+class Timers:
+    """Lengths in seconds."""
+
+    place: float
+    shot: float
+    away: float
+
+    def at(self, timer: Timer) -> "Timers | None":
+        """These normal lengths as a table's `timer` option makes them."""
+        if timer is Timer.OFF:
+            return None
+        factor = {Timer.NORMAL: 1, Timer.RELAXED: 2, Timer.QUICK: 0.5}[timer]
+        return Timers(self.place * factor, self.shot * factor, self.away)
+
+
+CLASSIC = Ruleset(
+    Rules(
+        "classic",
+        (
+            ShipClass("carrier", 5),
+            ShipClass("battleship", 4),
+            ShipClass("cruiser", 3),
+            ShipClass("submarine", 3),
+            ShipClass("destroyer", 2),
+        ),
+        may_touch=True,
+    ),
+    against_player=Options(AfterHit.ALTERNATE, Timer.NORMAL, FirstShot.RANDOM),
+    against_computer=Options(AfterHit.ALTERNATE, Timer.NORMAL, FirstShot.RANDOM, Level.NORMAL),
+)
+
+TEN_SHIP = Ruleset(
+    Rules(
+        "ten_ship",
+        (
+            ShipClass("carrier", 4),
+            ShipClass("battleship", 3, count=2),
+            ShipClass("submarine", 2, count=3),
+            ShipClass("patrol_boat", 1, count=4),
+        ),
+        may_touch=False,
+    ),
+    against_player=Options(AfterHit.FIRE_AGAIN, Timer.NORMAL, FirstShot.RANDOM),
+    against_computer=Options(AfterHit.FIRE_AGAIN, Timer.OFF, FirstShot.HOST, Level.NORMAL),
+)
+
+RULESETS = {ruleset.rules.name: ruleset for ruleset in (CLASSIC, TEN_SHIP)}
+DEFAULT_RULESET = CLASSIC.rules.name
