@@ -1,0 +1,20 @@
+"""Where open hits lead, taking one ship at a time: as far as Easy and Normal reason."""
+
+from collections.abc import Iterator
+
+from ai.board import POSITIONS_THROUGH, Squares, beside, each, with_ring
+from ai.chart import Chart
+
+
+def leads(chart: Chart) -> Iterator[tuple[Squares, Squares]]:
+    """For each way in which a wounded ship could lie: the hits on it, and its squares next to those."""
+    hits, closed = chart.hits, ~chart.free
+    for length in set(chart.afloat):
+        for hit in each(hits):
+            for position in POSITIONS_THROUGH[length][hit]:
+                if position & closed:
+                    continue
+                wounds = position & hits
+                # A ship that was hit on every square would have sunk.
+                if wounds != position and (chart.may_touch or with_ring(position) & hits == wounds):
+                    yield wounds, beside(wounds) & position & ~hits

@@ -1,0 +1,40 @@
+"""Normal searches on a checkerboard, and follows a line of hits until the ship sinks."""
+
+from ai.board import AREA, SIZE, Squares, room_for
+from ai.chart import Chart
+from ai.leads import leads
+
+DARK = sum(1 << square for square in range(AREA) if sum(divmod(square, SIZE)) % 2)
+
+
+def targets(chart: Chart) -> Squares:
+    return _follow(chart) if chart.hits else _search(chart)
+
+
+def _follow(chart: Chart) -> Squares:
+    """Extend the longest line of hits that one ship could explain.
+
+    A line across touching ships is soon closed at both ends. No ship explains it then, and its
+    hits are followed one by one.
+    """
+    longest = squares = 0
+    for wounds, next_to_hits in leads(chart):
+        line = wounds.bit_count()
+        if line > longest:
+            longest, squares = line, next_to_hits
+        elif line == longest:
+            squares |= next_to_hits
+    return squares
+
+
+def _search(chart: Chart) -> Squares:
+    """Either colour finds every ship longer than one square, so take the one with less left to try.
+
+    Shots at a colour keep it the smaller one, and a tie is left to chance: no fixed colour is
+    safe for an opponent's one-square ships.
+    """
+    room = room_for(min((length for length in chart.afloat if length > 1), default=1), chart.free)
+    dark, light = room & DARK, room & ~DARK
+    if max(chart.afloat) == 1 or dark.bit_count() == light.bit_count():
+        return room
+    return min(dark, light, key=int.bit_count)

@@ -1,0 +1,1 @@
+"""Measuring the computer players against many fleets, with no database."""

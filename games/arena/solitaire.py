@@ -1,0 +1,36 @@
+"""One shooter against one fleet that never fires back."""
+
+from collections.abc import Iterator
+from random import Random
+
+from ai.board import any_of
+from ai.chart import Chart
+from ai.players import Aim
+from games.engine.rules import Rules
+from games.engine.squares import NAMES, Square, Squares
+
+# A fleet without its names: the squares of each ship.
+Layout = tuple[Squares, ...]
+
+
+def lengths_of(rules: Rules) -> tuple[int, ...]:
+    return tuple(kind.length for kind in rules.ships for _ in range(kind.count))
+
+
+def chart_of(layout: Layout, fired: Squares, may_touch: bool) -> Chart:
+    """What the shooter knows after firing at these squares."""
+    occupied = sum(layout)
+    sunk = tuple(ship for ship in layout if ship & fired == ship)
+    afloat = tuple(ship.bit_count() for ship in layout if ship not in sunk)
+    return Chart(fired & ~occupied, (fired & occupied) - sum(sunk), sunk, afloat, may_touch)
+
+
+def shots(layout: Layout, may_touch: bool, aim: Aim, rng: Random) -> Iterator[tuple[Chart, Square]]:
+    """Each shot and the chart that it was chosen from, until the fleet is sunk."""
+    fired = 0
+    while (chart := chart_of(layout, fired, may_touch)).afloat:
+        square = any_of(aim(chart), rng)
+        if fired >> square & 1:
+            raise RuntimeError(f"The shooter fired at {NAMES[square]} twice.")
+        yield chart, square
+        fired |= 1 << square
