@@ -1,0 +1,27 @@
+"""A player whose connection drops has a fixed time to come back."""
+
+from datetime import datetime
+
+from games.engine.events import event, stamp
+from games.engine.state import Seat, State, Status, Step
+from games.engine.timers import after
+
+
+def go_away(state: State, seat: Seat, now: datetime) -> Step:
+    """At a table that is still waiting this is only noted: the time starts when placing does."""
+    timers = state.setup.timers
+    if state.over or timers is None or state.side(seat).away_until:
+        return Step(state)
+    if state.status is Status.WAITING:
+        return Step(state.changing(seat, away_since=now))
+    until = after(now, timers.away)
+    state = state.changing(seat, away_since=now, away_until=until)
+    return Step(state, (event("player_away", now, seat=seat, away_until=stamp(until)),))
+
+
+def come_back(state: State, seat: Seat, now: datetime) -> Step:
+    side = state.side(seat)
+    if side.away_since is None:
+        return Step(state)
+    told = (event("player_back", now, seat=seat, away_until=None),) if side.away_until else ()
+    return Step(state.changing(seat, away_since=None, away_until=None), told)

@@ -1,0 +1,43 @@
+"""Every way out of a game goes through `end`."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from games.engine.events import event
+from games.engine.state import SEATS, Reason, Seat, State, Status, Step, require_live
+
+
+def end(state: State, winner: Seat | None, reason: Reason, now: datetime) -> Step:
+    """Finish the game, or abort it if there is no winner, and show both fleets."""
+    require_live(state)
+    state = ended(state, winner, reason)
+    last = event(
+        "game_ended",
+        now,
+        status=state.status.value,
+        result={"winner": winner, "reason": reason.value},
+        turn=None,
+        deadline=None,
+        fleets=[[ship.plain for ship in side.fleet] if side and side.fleet else None for side in state.sides],
+        salts=[side and side.salt for side in state.sides],
+    )
+    return Step(state, (last,))
+
+
+def ended(state: State, winner: Seat | None, reason: Reason) -> State:
+    for seat in SEATS:
+        if state.sides[seat]:
+            state = state.changing(seat, away_since=None, away_until=None)
+    status = Status.ABORTED if winner is None else Status.FINISHED
+    return replace(
+        state, status=status, winner=winner, reason=reason, turn=None, deadline=None, closes_at=None
+    )
+
+
+def leave(state: State, seat: Seat, now: datetime) -> Step:
+    """Forfeit, or close a table that has not filled. Leaving an ended game changes nothing."""
+    if state.over:
+        return Step(state)
+    if state.status is Status.WAITING:
+        return end(state, None, Reason.CANCELLED, now)
+    return end(state, 1 - seat, Reason.LEFT, now)

@@ -1,0 +1,66 @@
+"""A shot: a player's, the computer's, or one taken when time ran out."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from games.engine.endings import end
+from games.engine.events import event, stamp, turn_of
+from games.engine.rules import AfterHit
+from games.engine.squares import NAMES, Square
+from games.engine.state import Reason, Refused, Seat, State, Status, Step, require_live
+from games.engine.timers import start_timer
+
+
+def fire(
+    state: State,
+    seat: Seat,
+    square: Square,
+    now: datetime,
+    *,
+    number: int | None = None,
+    automatic: bool = False,
+) -> Step:
+    """`number`, if given, is the shot that the player means this to be."""
+    _require_legal(state, seat, square, number)
+    number = state.next_shot
+    enemy = 1 - seat
+    state = state.changing(enemy, struck=state.side(enemy).struck | 1 << square)
+    if state.side(seat).timeouts and not automatic:
+        state = state.changing(seat, timeouts=0)
+
+    target = state.side(enemy)
+    hit = next((ship for ship in target.fleet if ship.squares >> square & 1), None)
+    sunk = hit if hit and not hit.squares & ~target.struck else None
+    won = not target.occupied & ~target.struck
+    if won:
+        state = replace(state, turn=None, deadline=None)
+    else:
+        again = hit and state.setup.options.after_hit is AfterHit.FIRE_AGAIN
+        state = start_timer(replace(state, turn=seat if again else enemy), now)
+
+    shot = {
+        "number": number,
+        "seat": seat,
+        "square": NAMES[square],
+        "result": "sunk" if sunk else "hit" if hit else "miss",
+        "automatic": automatic,
+        "at": stamp(now),
+        "ship": sunk and sunk.plain,
+    }
+    step = Step(
+        state, (event("shot_fired", now, shot=shot, turn=turn_of(state), deadline=stamp(state.deadline)),)
+    )
+    return step.then(end, seat, Reason.SUNK, now) if won else step
+
+
+def _require_legal(state: State, seat: Seat, square: Square, number: int | None) -> None:
+    require_live(state)
+    if state.status is not Status.FIRING:
+        raise Refused("wrong_phase", "Firing starts when both players have declared ready.")
+    if number is not None and number != state.next_shot:
+        detail = f"The next shot is number {state.next_shot}, not {number}. Read the game again."
+        raise Refused("stale_shot", detail)
+    if state.turn != seat:
+        raise Refused("not_your_turn", "It is your opponent's turn. Wait for their shot.")
+    if state.side(1 - seat).struck >> square & 1:
+        raise Refused("already_fired", f"You have already fired at {NAMES[square]}. Choose another square.")

@@ -1,0 +1,82 @@
+"""From an empty table to the first shot: sitting down, laying out fleets, declaring ready."""
+
+from dataclasses import replace
+from datetime import datetime
+from random import Random
+
+from games.engine.absence import go_away
+from games.engine.events import commitment_of, event, stamp, turn_of
+from games.engine.fleets import Fleet, random_fleet
+from games.engine.rules import FirstShot
+from games.engine.state import SEATS, Refused, Seat, Side, State, Status, Step, require_live
+from games.engine.timers import keep_open, start_timer
+
+SALT_BITS = 128
+
+
+def sit(state: State, seat: Seat, side: Side, now: datetime, rng: Random) -> Step:
+    """Take a seat. Placing starts when both are filled."""
+    require_live(state)
+    if state.sides[seat]:
+        raise Refused("table_full", "Both seats at this table are taken. Join another, or open your own.")
+    state = state.seating(seat, side)
+    joined = (event("player_joined", now, player={"seat": seat, "rating": side.rating}),)
+    if not state.full:
+        return Step(start_timer(state, now), joined)
+    return Step(state, joined).then(_start_placing, now, rng)
+
+
+def _start_placing(state: State, now: datetime, rng: Random) -> Step:
+    for seat in SEATS:
+        state = state.changing(seat, fleet=random_fleet(state.setup.rules, rng))
+    state = start_timer(replace(state, status=Status.PLACING), now)
+    step = Step(state, (event("placing_started", now, deadline=stamp(state.deadline)),))
+    for seat in SEATS:
+        if state.side(seat).away_since:
+            step = step.then(go_away, seat, now)
+    return step
+
+
+def place(state: State, seat: Seat, fleet: Fleet, now: datetime) -> Step:
+    """Replace the layout. Nobody is told, so there is no event."""
+    _require_placing(state, seat)
+    return Step(keep_open(state.changing(seat, fleet=fleet), now))
+
+
+def shuffle(state: State, seat: Seat, now: datetime, rng: Random) -> Step:
+    _require_placing(state, seat)
+    return place(state, seat, random_fleet(state.setup.rules, rng), now)
+
+
+def place_and_declare(state: State, seat: Seat, fleet: Fleet, now: datetime, rng: Random) -> Step:
+    side = state.side(seat)
+    if side.ready and set(side.fleet) == set(fleet):
+        return Step(state)
+    return place(state, seat, fleet, now).then(declare_ready, seat, now, rng)
+
+
+def declare_ready(state: State, seat: Seat, now: datetime, rng: Random, *, automatic: bool = False) -> Step:
+    """Commit to the fleet. From a seat that is ready it changes nothing, in any phase."""
+    if state.side(seat).ready:
+        return Step(state)
+    _require_placing(state, seat)
+    state = keep_open(state.changing(seat, salt=f"{rng.getrandbits(SALT_BITS):032x}"), now)
+    told = event(
+        "player_ready", now, seat=seat, automatic=automatic, fleet_commitment=commitment_of(state, seat)
+    )
+    step = Step(state, (told,))
+    return step.then(_start_firing, now, rng) if state.side(1 - seat).ready else step
+
+
+def _start_firing(state: State, now: datetime, rng: Random) -> Step:
+    first = 0 if state.setup.options.first_shot is FirstShot.HOST else rng.choice(SEATS)
+    state = start_timer(replace(state, status=Status.FIRING, turn=first), now)
+    return Step(state, (event("firing_started", now, turn=turn_of(state), deadline=stamp(state.deadline)),))
+
+
+def _require_placing(state: State, seat: Seat) -> None:
+    require_live(state)
+    if state.side(seat).ready:
+        raise Refused("already_ready", "You have declared ready, so your fleet can no longer change.")
+    if state.status is not Status.PLACING:
+        raise Refused("wrong_phase", "Placing starts when both seats are filled. Wait for an opponent.")

@@ -1,0 +1,146 @@
+"""A game at one moment, and the step from one moment to the next."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Concatenate, NamedTuple, ParamSpec
+
+from games.engine.fleets import Fleet
+from games.engine.rules import Options, Rules, Timers
+from games.engine.squares import Squares
+
+Seat = int
+SEATS = (0, 1)
+Event = dict[str, Any]
+Arguments = ParamSpec("Arguments")
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    PLACING = "placing"
+    FIRING = "firing"
+    FINISHED = "finished"
+    ABORTED = "aborted"
+
+
+LIVE = (Status.WAITING, Status.PLACING, Status.FIRING)
+
+
+class Reason(StrEnum):
+    SUNK = "sunk"
+    LEFT = "left"
+    TIMEOUT = "timeout"
+    DISCONNECTED = "disconnected"
+    ADJUDICATED = "adjudicated"
+    CANCELLED = "cancelled"
+    DECLINED = "declined"
+    EXPIRED = "expired"
+    STAFF = "staff"
+
+
+class Refused(Exception):
+    """A move that the rules do not allow now. `code` is the API's error code."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """What is fixed when a game is made. `timers` is None with the timer off."""
+
+    rules: Rules
+    options: Options
+    timers: Timers | None
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One player and their own waters. `struck` is the squares that the opponent has fired at."""
+
+    computer: bool = False
+    rating: int | None = None
+    fleet: Fleet = ()
+    salt: str | None = None
+    struck: Squares = 0
+    timeouts: int = 0
+    away_since: datetime | None = None
+    away_until: datetime | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self.salt is not None
+
+    @property
+    def sunk(self) -> Fleet:
+        return tuple(ship for ship in self.fleet if not ship.squares & ~self.struck)
+
+    @property
+    def occupied(self) -> Squares:
+        return sum(ship.squares for ship in self.fleet)
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """`deadline` is the placing or shot timer. `closes_at` ends a game that has no timer running."""
+
+    game_id: str
+    setup: Setup
+    status: Status = Status.WAITING
+    sides: tuple[Side | None, Side | None] = (None, None)
+    turn: Seat | None = None
+    deadline: datetime | None = None
+    closes_at: datetime | None = None
+    winner: Seat | None = None
+    reason: Reason | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.reason is not None
+
+    @property
+    def full(self) -> bool:
+        return all(self.sides)
+
+    @property
+    def next_shot(self) -> int:
+        return 1 + sum(side.struck.bit_count() for side in self.sides if side)
+
+    @property
+    def computer_to_fire(self) -> bool:
+        return self.turn is not None and self.side(self.turn).computer
+
+    def side(self, seat: Seat) -> Side:
+        side = self.sides[seat]
+        assert side is not None, "the seat is empty"
+        return side
+
+    def seating(self, seat: Seat, side: Side) -> "State":
+        return replace(self, sides=(side, self.sides[1]) if seat == 0 else (self.sides[0], side))
+
+    def changing(self, seat: Seat, **changes: Any) -> "State":
+        return self.seating(seat, replace(self.side(seat), **changes))
+
+
+class Step(NamedTuple):
+    """The state after a move, and the events that tell of it."""
+
+    state: State
+    events: tuple[Event, ...] = ()
+
+    def then(
+        self,
+        move: Callable[Concatenate[State, Arguments], "Step"],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> "Step":
+        state, events = move(self.state, *args, **kwargs)
+        return Step(state, self.events + events)
+
+
+def require_live(state: State) -> None:
+    if state.over:
+        raise Refused("game_over", "This game has ended. Start another, or ask for a rematch.")

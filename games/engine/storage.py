@@ -1,0 +1,108 @@
+"""Setup and state as plain JSON. Stored games outlive the code: a change here needs a new version."""
+
+from dataclasses import asdict
+from functools import cache, lru_cache
+from typing import Any
+
+import orjson
+
+from games.engine.events import stamp, unstamp
+from games.engine.rules import AfterHit, FirstShot, Level, Options, Rules, ShipClass, Timer, Timers
+from games.engine.ships import Direction, Ship
+from games.engine.squares import parse_square
+from games.engine.state import Reason, Setup, Side, State, Status
+
+VERSION = 1
+
+Plain = dict[str, Any]
+
+
+def dump_setup(setup: Setup) -> Plain:
+    return {"version": VERSION, **asdict(setup)}
+
+
+@lru_cache(maxsize=512)
+def load_setup(text: str) -> Setup:
+    """From JSON text, of which a service holds only a few kinds."""
+    plain = _versioned(text)
+    rules, options, timers = plain["rules"], plain["options"], plain["timers"]
+    return Setup(
+        Rules(rules["name"], tuple(ShipClass(**ship) for ship in rules["ships"]), rules["may_touch"]),
+        Options(
+            AfterHit(options["after_hit"]),
+            Timer(options["timer"]),
+            FirstShot(options["first_shot"]),
+            options["computer"] and Level(options["computer"]),
+        ),
+        timers and Timers(**timers),
+    )
+
+
+def dump_state(state: State) -> Plain:
+    return {
+        "version": VERSION,
+        "status": state.status,
+        "sides": [side and _dump_side(side) for side in state.sides],
+        "turn": state.turn,
+        "deadline": stamp(state.deadline),
+        "closes_at": stamp(state.closes_at),
+        "winner": state.winner,
+        "reason": state.reason,
+    }
+
+
+def load_state(game_id: str, setup: Setup, text: str) -> State:
+    plain = _versioned(text)
+    first, second = (side and _load_side(side) for side in plain["sides"])
+    return State(
+        game_id,
+        setup,
+        Status(plain["status"]),
+        (first, second),
+        plain["turn"],
+        unstamp(plain["deadline"]),
+        unstamp(plain["closes_at"]),
+        plain["winner"],
+        plain["reason"] and Reason(plain["reason"]),
+    )
+
+
+def _dump_side(side: Side) -> Plain:
+    return {
+        "computer": side.computer,
+        "rating": side.rating,
+        "fleet": " ".join(f"{ship.notation}/{ship.length}" for ship in side.fleet),
+        "salt": side.salt,
+        "struck": f"{side.struck:x}",
+        "timeouts": side.timeouts,
+        "away_since": stamp(side.away_since),
+        "away_until": stamp(side.away_until),
+    }
+
+
+def _load_side(plain: Plain) -> Side:
+    return Side(
+        plain["computer"],
+        plain["rating"],
+        tuple(map(_load_ship, plain["fleet"].split())),
+        plain["salt"],
+        int(plain["struck"], 16),
+        plain["timeouts"],
+        unstamp(plain["away_since"]),
+        unstamp(plain["away_until"]),
+    )
+
+
+@cache
+def _load_ship(text: str) -> Ship:
+    name, start, direction, length = text.split("/")
+    return Ship(name, int(length), parse_square(start), Direction(direction))
+
+
+def _versioned(text: str) -> Plain:
+    plain: Plain = orjson.loads(text)
+    if plain["version"] != VERSION:
+        raise ValueError(
+            f"This game is stored in version {plain['version']}, which needs a newer Sea Battle."
+        )
+    return plain

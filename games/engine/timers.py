@@ -1,0 +1,75 @@
+"""Starting and extending a game's timers."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from games.engine.events import event, stamp
+from games.engine.state import SEATS, Refused, State, Status, Step, require_live
+
+TABLE_STAYS_OPEN = timedelta(minutes=30)
+UNTIMED_GAME_STAYS_OPEN = timedelta(days=7)
+
+
+def after(now: datetime, seconds: float) -> datetime:
+    """Whole milliseconds, so that a deadline is exactly what the log says."""
+    return now + timedelta(milliseconds=round(seconds * 1000))
+
+
+def start_timer(state: State, now: datetime) -> State:
+    """Give whatever the game now waits for its full time. The computer is never timed."""
+    timers = state.setup.timers
+    if state.status is Status.WAITING:
+        return replace(state, closes_at=now + TABLE_STAYS_OPEN)
+    if timers is None:
+        return keep_open(state, now)
+    seconds = timers.place if state.status is Status.PLACING else timers.shot
+    return replace(state, deadline=None if state.computer_to_fire else after(now, seconds), closes_at=None)
+
+
+def keep_open(state: State, now: datetime) -> State:
+    """Any move puts off the end of a game with the timer off."""
+    return state if state.setup.timers else replace(state, closes_at=now + UNTIMED_GAME_STAYS_OPEN)
+
+
+def next_expiry(state: State) -> datetime | None:
+    moments = [state.deadline, state.closes_at, *(side.away_until for side in state.sides if side)]
+    return min(filter(None, moments), default=None)
+
+
+def forgive_outage(state: State, now: datetime) -> Step:
+    """Start the running timers afresh. None is shortened, since staff may have extended it."""
+    timers = state.setup.timers
+    if timers is None or not _timer_running(state):
+        return Step(state)
+    fresh = start_timer(state, now).deadline
+    if state.deadline and fresh:
+        state = replace(state, deadline=max(state.deadline, fresh))
+    for seat in SEATS:
+        if until := state.side(seat).away_until:
+            state = state.changing(seat, away_until=max(until, after(now, timers.away)))
+    return _extended(state, "outage", now)
+
+
+def extend(state: State, seconds: float, now: datetime) -> Step:
+    """Staff add time to every running timer."""
+    require_live(state)
+    if not _timer_running(state):
+        raise Refused("wrong_phase", "No timer is running in this game.")
+    if state.deadline:
+        state = replace(state, deadline=after(max(state.deadline, now), seconds))
+    for seat in SEATS:
+        if until := state.side(seat).away_until:
+            state = state.changing(seat, away_until=after(max(until, now), seconds))
+    return _extended(state, "staff", now)
+
+
+def _timer_running(state: State) -> bool:
+    return bool(state.deadline) or any(side.away_until for side in state.sides if side)
+
+
+def _extended(state: State, reason: str, now: datetime) -> Step:
+    away_until = [stamp(state.side(seat).away_until) for seat in SEATS]
+    told = event(
+        "deadline_extended", now, deadline=stamp(state.deadline), away_until=away_until, reason=reason
+    )
+    return Step(state, (told,))
