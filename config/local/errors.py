@@ -1,0 +1,2 @@
+class CannotStart(Exception):
+    """Says, in whole sentences, what is wrong and what to do about it."""

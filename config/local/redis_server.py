@@ -1,0 +1,40 @@
+"""A Redis of our own, or a check of the one that the user named."""
+
+import redis
+
+from config.local.child import Recipe
+from config.local.errors import CannotStart
+from config.local.ports import LOOPBACK, free_port
+from config.local.private import secret, write_private
+from config.local.programs import find_redis
+from config.local.supervisor import Supervisor
+
+
+def start_redis(supervisor: Supervisor) -> str:
+    """Start it and return its URL. It saves nothing, since all that matters is in Postgres."""
+    program = find_redis(supervisor)
+    password, port = secret(supervisor.folder, "redis-password"), free_port()
+    # In a file, because any user can read a command line.
+    settings = supervisor.folder / "run" / "redis.conf"
+    write_private(settings, f'bind {LOOPBACK}\nport {port}\nrequirepass {password}\nsave ""\ndir run\n')
+    url = f"redis://:{password}@{LOOPBACK}:{port}/0"
+    recipe = Recipe("redis", [str(program), str(settings)], is_server=True)
+    supervisor.start_server(recipe, lambda: _trouble(url) is None)
+    return url
+
+
+def check_redis(url: str) -> None:
+    if trouble := _trouble(url):
+        raise CannotStart(
+            "Cannot reach the Redis that REDIS_URL names. Start it, or unset REDIS_URL to have one "
+            f"run for you.\n    {trouble}"
+        )
+
+
+def _trouble(url: str) -> Exception | None:
+    try:
+        with redis.Redis.from_url(url, socket_timeout=5, socket_connect_timeout=5) as client:
+            client.ping()
+    except (redis.RedisError, ValueError) as error:
+        return error
+    return None
