@@ -2,14 +2,26 @@
 """Sea Battle's commands. Installed, this file is `seabattle`."""
 
 import os
+import signal
 import sys
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+
+from config.local.commands import services_for
+from config.local.errors import CannotStart
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    execute_from_command_line(sys.argv)
+    # Not a default: the variable may be left over from work on some other Django project.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    try:
+        with services_for(sys.argv[1:]):
+            execute_from_command_line(sys.argv)
+    except (CannotStart, ImproperlyConfigured) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
 
 
 if __name__ == "__main__":

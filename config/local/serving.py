@@ -1,0 +1,90 @@
+"""`serve`, from an empty machine to a game that can be played, and back."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from config.local.address import Address
+from config.local.child import Recipe
+from config.local.console import note
+from config.local.errors import CannotStart
+from config.local.interrupts import Interrupted, pause, until_interrupted
+from config.local.ports import web_port
+from config.local.private import prepare_folder
+from config.local.provisions import manage, migrate, provide_secret_key, provide_servers
+from config.local.supervisor import Supervisor, claim, supervising
+
+WORKERS = ("clock", "computer", "analysis")
+NEEDED_TO_PLAY = ("clock", "computer")
+START_SECONDS = 300
+CRASHES_AT_START = 3
+
+
+def serve(folder: Path, host: str, port: int, on_ready: Callable[[Address], None]) -> None:
+    """Run until a signal to stop."""
+    prepare_folder(folder)
+    with until_interrupted(), supervising(folder, claim(folder), "serve") as supervisor:
+        # Only now, since the port may have been held by what a killed `serve` left.
+        address = Address(host, web_port(host, port))
+        note("Starting Sea Battle...")
+        try:
+            _prepare(supervisor)
+            _start_roles(supervisor, address)
+            _wait_until_playable(supervisor, address)
+            on_ready(address)
+            while True:
+                pause(0.2)
+                supervisor.tend()
+        except Interrupted:
+            note("Stopping...")
+
+
+def _prepare(supervisor: Supervisor) -> None:
+    provide_secret_key(supervisor.folder)
+    # It needs no database, so it runs while that starts.
+    collecting = supervisor.start(
+        Recipe("collectstatic", *manage(supervisor.folder, "collectstatic", "--no-input"))
+    )
+    urls = provide_servers(supervisor)
+    migrate(supervisor)
+    supervisor.publish(urls)
+    supervisor.finish(collecting, "Could not collect the static files.")
+
+
+def _start_roles(supervisor: Supervisor, address: Address) -> None:
+    folder = supervisor.folder
+    supervisor.start(
+        Recipe("web", *manage(folder, "web", "--host", address.host, "--port", str(address.port)))
+    )
+    supervisor.start(Recipe("beat", *manage(folder, "beat")))
+    for queue in WORKERS:
+        ready_file = _ready_file(folder, queue)
+        ready_file.unlink(missing_ok=True)
+        supervisor.start(Recipe(queue, *manage(folder, "worker", queue, "--ready-file", str(ready_file))))
+
+
+def _wait_until_playable(supervisor: Supervisor, address: Address) -> None:
+    began = time.monotonic()
+    explained = False
+    while True:
+        workers = [queue for queue in NEEDED_TO_PLAY if not _ready_file(supervisor.folder, queue).exists()]
+        if not (waiting := address.not_ready() + workers):
+            return
+        waited = time.monotonic() - began
+        if waited > START_SECONDS:
+            raise CannotStart(
+                f"Still not ready after {START_SECONDS} s: {', '.join(waiting)}. "
+                f"The logs are in {supervisor.folder / 'logs'}."
+            )
+        if waiting == ["computer"] and waited > 10 and not explained:
+            note("Compiling the computer player, which is slow only the first time...")
+            explained = True
+        pause(0.1)
+        supervisor.tend()
+        for role, child in supervisor.children.items():
+            if child.crashes >= CRASHES_AT_START and child.has_ended():
+                raise CannotStart(f"The {role} process will not stay up. {child.log.last_words()}")
+
+
+def _ready_file(folder: Path, queue: str) -> Path:
+    return folder / "run" / f"{queue}.ready"
