@@ -1,0 +1,146 @@
+"""The real `serve`, in a temporary data folder and on a free port, for end-to-end tests."""
+
+import re
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import Self, TypeVar
+
+from config.local.folder import cache_path
+from config.local.ledger import Ledger
+from config.local.private import make_folders
+from config.local.python import module_command, module_environment
+from config.local.stopping import stop_orphans
+from config.local.supervisor import claim
+from config.local.throwaway import temporary_folder
+
+T = TypeVar("T")
+
+ROLES = ("postgres", "redis", "web", "beat", "clock", "computer", "analysis")
+
+# Of the developer's own settings, only those that say where Postgres and Redis come from carry over.
+INHERITED = ("SEABATTLE_CACHE", "SEABATTLE_DOWNLOAD")
+IGNORED = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "SEABATTLE_", "DJANGO_")
+
+
+def eventually(look: Callable[[], T | None], what: str, seconds: float = 60) -> T:
+    """The first true thing that `look` returns."""
+    deadline = time.monotonic() + seconds
+    while not (found := look()):
+        assert time.monotonic() < deadline, f"Waited {seconds} s for {what}."
+        time.sleep(0.05)
+    return found
+
+
+def clean_environment() -> dict[str, str]:
+    kept = {
+        name: value
+        for name, value in module_environment().items()
+        if name in INHERITED or not name.startswith(IGNORED)
+    }
+    make_folders(cache_path(), 0o755)
+    return kept | {"NUMBA_CACHE_DIR": str(cache_path() / "numba-for-tests")}
+
+
+class Service:
+    """Entering starts it; leaving stops it and removes its folder.
+
+    `env` is read at each start, and may be changed in between. `program` stands in for `manage.py`.
+    """
+
+    def __init__(self, env: dict[str, str] | None = None, program: Sequence[str] | None = None) -> None:
+        self.env = dict(env or {})
+        self.program = list(program or module_command("manage"))
+        self.port = 0
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            self.home = stack.enter_context(temporary_folder())
+            self.home.chmod(0o711)
+            # With a space in its name, every end-to-end test also shows that paths are never split.
+            self.folder = self.home / "sea battle"
+            self.console = self.home / "console.txt"
+            stack.callback(self._clean_up)
+            self.start()
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stack.close()
+
+    def start(self) -> None:
+        """Return once a game can be played. A later start has the same folder and port."""
+        assert self.process is None or self.process.poll() is not None, "serve is already running."
+        with self.console.open("ab") as console:
+            earlier = console.tell()
+            self.process = process = subprocess.Popen(
+                [*self.program, "serve", "--port", str(self.port)],
+                cwd=self.home,
+                env=self.environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=console,
+                stderr=console,
+            )
+
+        def announcement() -> re.Match[str] | None:
+            assert process.poll() is None, f"serve did not start:\n{self.output()}"
+            return re.search(r"ready at (http://\S+:(\d+))/", self.console.read_bytes()[earlier:].decode())
+
+        found = eventually(announcement, "serve to be ready", seconds=240)
+        self.url, self.port = found[1], int(found[2])
+        urls = self._ledger().urls
+        self.database_url, self.redis_url = urls["DATABASE_URL"], urls["REDIS_URL"]
+
+    def stop(self) -> int:
+        """Send SIGTERM, unless it has ended already, and return the exit status."""
+        assert self.process is not None
+        self.process.terminate()
+        return self.process.wait(timeout=90)
+
+    def pid(self, role: str) -> int:
+        """The latest process of "serve" or one of ROLES. It changes when `serve` restarts that role."""
+        ledger = self._ledger()
+        return ledger.holder.pid if role == "serve" else ledger.children[role].pid
+
+    def manage(self, *args: str, check: bool = True) -> subprocess.CompletedProcess[str]:
+        """Run a command on this service's data folder, whether or not `serve` is running."""
+        done = subprocess.run(
+            [*self.program, *args],
+            cwd=self.home,
+            env=self.environment(),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        assert done.returncode == 0 or not check, f"{args} failed:\n{done.stdout}{done.stderr}"
+        return done
+
+    def output(self) -> str:
+        """All that `serve` has printed, and then each of its children's logs."""
+        files = [self.console, *sorted(self.folder.glob("logs/*.log"))]
+        return "\n".join(f"--- {file.name}\n{file.read_text(errors='replace')}" for file in files)
+
+    def environment(self) -> dict[str, str]:
+        return clean_environment() | {"SEABATTLE_DATA": str(self.folder)} | self.env
+
+    def _ledger(self) -> Ledger:
+        ledger = Ledger.read(self.folder)
+        assert ledger is not None, "serve is not running."
+        return ledger
+
+    def _clean_up(self) -> None:
+        if self.process is None:
+            return
+        try:
+            self.process.send_signal(signal.SIGCONT)
+            self.stop()
+        finally:
+            self.process.kill()
+            self.process.wait()
+            if (self.folder / "run").exists():
+                with claim(self.folder):
+                    stop_orphans(self.folder)
