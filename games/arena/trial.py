@@ -1,0 +1,92 @@
+"""Many games, spread over processes. The results depend on the seed and not on the spreading."""
+
+import os
+import signal
+from array import array
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from random import Random
+from time import process_time
+
+from ai.chart import Chart
+from ai.players import Aim
+from games.arena.placers import Placer
+from games.arena.solitaire import Layout, lengths_of, shots
+from games.engine.rules import Rules
+from games.engine.squares import Squares
+
+# For each shooter, the seconds of CPU time that each of its shots took to choose.
+Game = dict[str, "array[float]"]
+
+_MOST_GAMES_A_BATCH = 20
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Every shooter meets the same fleets."""
+
+    rules: Rules
+    shooters: Mapping[str, Aim]
+    placer: Placer
+    seed: int
+
+    def warm_up(self) -> None:
+        """As a worker does before its first game, so that no move is charged for it."""
+        for aim in self.shooters.values():
+            aim(Chart(0, 0, (), lengths_of(self.rules), self.rules.may_touch))
+
+    def play(self, game: int) -> Game:
+        layout = self.placer(game, Random(f"{self.seed} {game} fleet"))
+        return {
+            name: self._sink(layout, aim, Random(f"{self.seed} {game} shots"))
+            for name, aim in self.shooters.items()
+        }
+
+    def _sink(self, layout: Layout, aim: Aim, rng: Random) -> "array[float]":
+        seconds = array("f")
+
+        def timed(chart: Chart) -> Squares:
+            start = process_time()
+            targets = aim(chart)
+            seconds.append(process_time() - start)
+            return targets
+
+        for _ in shots(layout, self.rules.may_touch, timed, rng):
+            pass
+        return seconds
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run(trial: Trial, games: int, jobs: int) -> Iterator[Game]:
+    """The games in order, as they finish."""
+    trial.warm_up()
+    jobs = min(jobs, games)
+    if jobs == 1:
+        yield from map(trial.play, range(games))
+        return
+    pool = ProcessPoolExecutor(jobs, initializer=_join, initargs=(trial,))
+    try:
+        batch = min(games // (4 * jobs) + 1, _MOST_GAMES_A_BATCH)
+        yield from pool.map(_play, range(games), chunksize=batch)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+# A process is handed the trial once, since it may hold a whole file of fleets.
+_trial: Trial
+
+
+def _join(trial: Trial) -> None:
+    global _trial
+    _trial = trial
+    # Ctrl-C reaches every process. The parent alone acts on it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    trial.warm_up()
+
+
+def _play(game: int) -> Game:
+    return _trial.play(game)

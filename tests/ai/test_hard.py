@@ -1,0 +1,105 @@
+from random import Random
+from statistics import mean
+
+import numpy as np
+import pytest
+
+from ai import hard, normal
+from ai.board import RIM
+from ai.chart import Chart, ImpossibleChart
+from ai.habits import HABITS
+from ai.players import OPENINGS, chances
+from ai.symmetry import images, standard_form
+from games.arena.placers import by_habit
+from games.arena.solitaire import lengths_of, shots
+from games.engine.rules import CLASSIC, RULESETS
+from tests.ai.brute_force import every_layout, on_each_square
+from tests.ai.charts import drawn, each_ruleset, named, uniform_layouts
+
+LOPSIDED = [
+    drawn("...o .x.. o...", (3, 2)),
+    drawn("AAA.. ..... ...o. x....", (3,), may_touch=False),
+    drawn("AA..o B.... B...x", (4, 2)),
+]
+
+
+def turned_every_way(chart):
+    for misses, hits, *sunk in zip(*map(images, (chart.misses, chart.hits, *chart.sunk)), strict=True):
+        yield Chart(misses, hits, tuple(sunk), chart.afloat, chart.may_touch)
+
+
+@pytest.mark.parametrize("lopsided", LOPSIDED)
+def test_chances_are_shares_of_all_layouts_whichever_way_the_board_is_turned(lopsided):
+    for chart in turned_every_way(lopsided):
+        layouts = every_layout(chart)
+        assert chances(chart) == [
+            0.0 if chart.fired >> square & 1 else count / len(layouts)
+            for square, count in enumerate(on_each_square(layouts))
+        ]
+
+
+@pytest.mark.parametrize("lopsided", LOPSIDED)
+def test_a_chart_and_its_images_have_one_standard_form(lopsided):
+    charts = set(turned_every_way(lopsided))
+    assert len(charts) == 8
+    assert len({standard_form(chart)[0] for chart in charts}) == 1
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_every_habit_looks_the_same_from_every_side(habit):
+    styles = {style.positions for style in HABITS[habit]}
+    for positions in styles:
+        assert set(map(frozenset, zip(*map(images, positions), strict=True))) <= styles
+
+
+def test_a_chart_that_nothing_fits_has_no_chances():
+    with pytest.raises(ImpossibleChart, match="fit nowhere"):
+        chances(drawn("xo o", (2,)))
+
+
+@pytest.mark.parametrize("chart", [drawn(".x.. ..o.", (5, 4)), drawn("AAAAA ..o", (4,))])
+def test_habits_are_weighed_by_bayes_rule(chart):
+    priors = (("ring", 0.1), ("apart", 0.2), ("half", 0.3))
+    at_first, now = every_layout(drawn("", (5, 4))), every_layout(chart)
+    evidence, hits = 0, np.zeros(100)
+    for habit, prior in (("uniform", 0.4), *priors):
+        for style in HABITS[habit]:
+            each_layout = prior / len(HABITS[habit]) / sum(map(style.admits, at_first))
+            fitting = [ships for ships in now if style.admits(ships + chart.sunk)]
+            evidence += each_layout * len(fitting)
+            hits += each_layout * np.array(on_each_square(fitting))
+    expected = [0 if chart.fired >> square & 1 else hits[square] / evidence for square in range(100)]
+    assert hard.chances(chart, priors) == pytest.approx(expected)
+
+
+def test_the_four_centre_squares_tie_on_an_empty_classic_board():
+    assert named(hard.targets(OPENINGS[0], priors=())) == "E5 F5 E6 F6"
+
+
+def test_after_three_ships_on_the_rim_hard_looks_there_for_the_rest():
+    chart = drawn("AAAAA.BBBB . C C C", (3, 2))
+    assert hard.targets(chart) & RIM == hard.targets(chart) > 0
+    assert hard.targets(chart, priors=()) & RIM == 0
+
+
+def test_hard_sinks_ring_fleets_far_sooner_than_normal():
+    rng = Random(7)
+    layouts = [by_habit(CLASSIC.rules, "ring")(game, rng) for game in range(6)]
+    by_hard, by_normal = (
+        mean(len(list(shots(layout, True, aim, rng))) for layout in layouts)
+        for aim in (hard.targets, normal.targets)
+    )
+    assert by_hard < by_normal - 10
+
+
+@each_ruleset
+def test_hard_finishes_a_game_firing_only_where_a_ship_can_be(rules):
+    # Without the longest ships, whose counts take most of a game's time.
+    layout = uniform_layouts(rules, 1)[0][len(lengths_of(rules)) // 3 :]
+    for chart, square in shots(layout, rules.may_touch, hard.targets, Random(8)):
+        assert chances(chart)[square] > 0
+
+
+def test_warming_up_covers_every_ruleset():
+    rules = [ruleset.rules for ruleset in RULESETS.values()]
+    assert set(OPENINGS) == {Chart(0, 0, (), lengths_of(each), each.may_touch) for each in rules}
