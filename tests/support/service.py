@@ -22,7 +22,8 @@ ROLES = ("postgres", "redis", "web", "beat", "clock", "computer", "analysis")
 
 # Of the developer's own settings, only those that say where Postgres and Redis come from carry over.
 INHERITED = ("SEABATTLE_CACHE", "SEABATTLE_DOWNLOAD")
-IGNORED = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "SEABATTLE_", "DJANGO_")
+# Without cached bytecode, each of a start's eight Python processes would compile Django anew.
+IGNORED = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "SEABATTLE_", "DJANGO_", "PYTHONDONTWRITEBYTECODE")
 
 
 def eventually(look: Callable[[], T | None], what: str, seconds: float = 60) -> T:
