@@ -1,0 +1,1 @@
+"""Who is calling, and how the API talks to them. Knows nothing of games."""

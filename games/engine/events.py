@@ -9,7 +9,7 @@ from games.engine.state import Event, Seat, State
 
 def stamp(moment: datetime | None) -> str | None:
     """RFC 3339 with milliseconds, for a time in UTC."""
-    return moment and moment.isoformat(timespec="milliseconds")[:-6] + "Z"
+    return moment.isoformat(timespec="milliseconds")[:-6] + "Z" if moment else None
 
 
 def unstamp(text: str | None) -> datetime | None:

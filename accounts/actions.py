@@ -1,0 +1,136 @@
+"""Every write to accounts and tokens. Passwords are hashed outside any lock, since that is slow."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from django.contrib.auth.hashers import make_password
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import Account, Kind, Scope, Token, digest
+from accounts.problems import Problem
+from accounts.wakeups import access_topic, wake
+
+
+def lock_accounts(ids: Iterable[str | None]) -> dict[str, Account]:
+    """Lock in the order of their ids, and only after any game that the transaction will lock."""
+    accounts = Account.objects.filter(id__in=[*filter(None, ids)]).order_by("id")
+    return {account.id: account for account in accounts.select_for_update(no_key=True)}
+
+
+def lock_active(account_id: str) -> Account:
+    return require_active(lock_accounts([account_id]).get(account_id))
+
+
+def require_active(account: Account | None) -> Account:
+    """For a caller who may have been deleted or suspended since their token was read."""
+    if account is None or account.deleted_at:
+        raise Problem("not_authenticated", "This account has been deleted.")
+    if account.suspended_at:
+        raise Problem("suspended")
+    return account
+
+
+def create_guest() -> tuple[Account, str]:
+    with transaction.atomic():
+        account = Account.objects.create(kind=Kind.GUEST, password=make_password(None))
+        return account, issue_token(account)[1]
+
+
+def sign_up(username: str, password: str, kind: str) -> tuple[Account, str]:
+    hashed = make_password(password)
+    with transaction.atomic():
+        account = _register(Account(), username, hashed, kind)
+        return account, issue_token(account)[1]
+
+
+def register_guest(account_id: str, username: str, password: str, kind: str) -> Account:
+    hashed = make_password(password)
+    with transaction.atomic():
+        account = lock_active(account_id)
+        if account.kind != Kind.GUEST:
+            raise Problem("username_taken", f"This guest has just signed up as {account.username}.")
+        return _register(account, username, hashed, kind)
+
+
+def _register(account: Account, username: str, hashed_password: str, kind: str) -> Account:
+    account.take_name(username)
+    account.password = hashed_password
+    account.kind = kind
+    try:
+        account.save()
+    except IntegrityError:
+        raise Problem("username_taken") from None
+    return account
+
+
+def check_password(account: Account | None, password: str) -> Account:
+    if account is None:
+        make_password(password)  # An unknown name takes as long to refuse as a wrong password.
+    if account is None or not account.check_password(password):
+        raise Problem("invalid_credentials")
+    return account
+
+
+def _lock_unchanged(checked: Account) -> Account:
+    """Lock an account whose password was just checked, unless that password has since been replaced."""
+    account = lock_active(checked.id)
+    if account.password != checked.password:
+        raise Problem("invalid_credentials")
+    return account
+
+
+def sign_in(
+    username: str,
+    password: str,
+    name: str = "",
+    scopes: Sequence[str] = Scope.values,
+    expires_at: datetime | None = None,
+) -> tuple[Token, str]:
+    checked = check_password(Account.objects.named(username), password)
+    with transaction.atomic():
+        return issue_token(_lock_unchanged(checked), name, scopes, expires_at)
+
+
+def issue_token(
+    account: Account, name: str = "", scopes: Sequence[str] = Scope.values, expires_at: datetime | None = None
+) -> tuple[Token, str]:
+    """The token and its secret, which is not kept."""
+    secret = "sb_" + secrets.token_urlsafe(32)
+    token = Token.objects.create(
+        account=account,
+        secret_hash=digest(secret),
+        name=name,
+        scopes=[scope for scope in Scope.values if scope in scopes],
+        expires_at=expires_at,
+    )
+    return token, secret
+
+
+def revoke(account_id: str, tokens: QuerySet[Token] | None = None) -> int:
+    """Revoke these of the account's tokens, or all of them, and close their streams."""
+    revoked, _ = (Token.objects.all() if tokens is None else tokens).filter(account=account_id).delete()
+    wake(access_topic(account_id))
+    return revoked
+
+
+def change_password(account_id: str, current: str, password: str, *, keep_token: str) -> None:
+    checked = check_password(Account.objects.get(id=account_id), current)
+    hashed = make_password(password)
+    with transaction.atomic():
+        account = _lock_unchanged(checked)
+        account.password = hashed
+        account.save(update_fields=["password"])
+        revoke(account_id, Token.objects.exclude(id=keep_token))
+
+
+def mark_deleted(account: Account) -> None:
+    """Take the name, password, rights and tokens from a locked account."""
+    account.username = None
+    account.set_unusable_password()
+    account.is_staff = account.is_superuser = False
+    account.deleted_at = timezone.now()
+    account.save()
+    revoke(account.id)

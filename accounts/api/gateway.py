@@ -1,0 +1,53 @@
+"""Takes API requests straight to their views, past the middleware that pages need."""
+
+import logging
+from collections.abc import Callable
+
+from django.core.exceptions import BadRequest, SuspiciousOperation
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve
+
+from accounts.api.replies import problem_reply
+from accounts.problems import Problem, unavailable
+
+PREFIX = "/api/v1"
+
+Handler = Callable[[HttpRequest], HttpResponse]
+logger = logging.getLogger(__name__)
+
+
+def is_api(path: str) -> bool:
+    return path == PREFIX or path.startswith(PREFIX + "/")
+
+
+def gateway(pages: Handler) -> Handler:
+    def handle(request: HttpRequest) -> HttpResponse:
+        if not is_api(request.path_info):
+            return pages(request)
+        try:
+            request.resolver_match = match = resolve(request.path_info.rstrip("/"))
+            response: HttpResponse = match.func(request, **match.kwargs)
+        except Exception as error:
+            response = problem_reply(as_problem(error))
+        # What a reply shows depends on who asks, and on when.
+        response["Cache-Control"] = "no-store"
+        response["X-Content-Type-Options"] = "nosniff"
+        return response
+
+    return handle
+
+
+def as_problem(error: Exception) -> Problem:
+    match error:
+        case Problem():
+            return error
+        case Resolver404():
+            return Problem("not_found", "There is no such route. /api/docs lists them all.")
+        case SuspiciousOperation() | BadRequest():
+            return Problem("bad_request")
+        case OperationalError() | InterfaceError():
+            logger.warning("Postgres failed a request: %s", error)
+            return unavailable()
+    logger.error("A request failed", exc_info=error)
+    return Problem("internal_error")

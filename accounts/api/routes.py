@@ -1,0 +1,100 @@
+"""What every route does first: learn who calls, check that they may, and read their input."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, TypeVar
+
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.exceptions import MethodNotAllowed
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from accounts.api.bodies import read_json
+from accounts.api.gateway import as_problem
+from accounts.api.inputs import Input, read
+from accounts.api.replies import problem_reply
+from accounts.authentication import BearerAuthentication, Caller
+from accounts.models import Scope
+from accounts.problems import Problem
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+class Open(Enum):
+    """Access that needs no particular scope."""
+
+    TO_ANYONE = "anyone"
+    TO_ANY_TOKEN = "any token"
+
+
+@dataclass(frozen=True)
+class Operation:
+    """One method of one route. It is both enforced and, with the handler's docstring, published.
+
+    `replies` maps a status to the shape of its body. `errors` lists the codes of this operation's own:
+    those of authentication and input follow from the rest.
+    """
+
+    name: str
+    access: Scope | Open
+    replies: Mapping[int, Any]
+    body: type[Input] | None = None
+    query: type[Input] | None = None
+    headers: Sequence[OpenApiParameter] = ()
+    errors: Sequence[str] = ()
+
+    def __call__(self, handler: Handler) -> Handler:
+        handler.operation = self  # type: ignore[attr-defined]
+        return handler
+
+
+class Route(APIView):
+    authentication_classes = [BearerAuthentication]
+    permission_classes = []
+    parser_classes = []
+    http_method_names = ["get", "head", "post", "put", "delete"]
+
+    tag: str
+    caller: Caller | None = None
+    body: dict[str, Any]
+    query: dict[str, Any]
+
+    @property
+    def me(self) -> Caller:
+        assert self.caller is not None, "this operation is open to anyone"
+        return self.caller
+
+    @classmethod
+    def operation_for(cls, method: str) -> Operation | None:
+        handler = getattr(cls, "get" if method == "HEAD" else method.lower(), None)
+        return getattr(handler, "operation", None)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        method = request.method or ""
+        operation = self.operation_for(method)
+        if operation is None:
+            raise MethodNotAllowed(method)
+        self.caller = caller = request.auth  # type: ignore[assignment]
+        if operation.access is not Open.TO_ANYONE and caller is None:
+            raise Problem("not_authenticated")
+        if isinstance(operation.access, Scope):
+            self.require(operation.access)
+        if operation.query:
+            known = operation.query._declared_fields
+            given = {name: value for name, value in request.query_params.items() if value and name in known}
+            self.query = read(operation.query, given)
+        if method not in ("GET", "HEAD"):
+            self.body = read(operation.body or Input, read_json(request._request))
+
+    def require(self, scope: Scope) -> None:
+        if not self.me.may(scope):
+            raise Problem(
+                "missing_scope", f"This needs a token with the `{scope}` scope. Make one that has it."
+            )
+
+    def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
+        return problem_reply(
+            Problem("method_not_allowed") if isinstance(exc, MethodNotAllowed) else as_problem(exc)
+        )

@@ -1,0 +1,68 @@
+"""From an Authorization header to the account that is calling."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from django.db import connection
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.request import Request
+
+from accounts.models import Scope, digest
+from accounts.problems import Problem
+
+# Written by hand because every request runs it.
+_UNEXPIRED = """
+    FROM accounts_token token JOIN accounts_account account ON account.id = token.account_id
+    WHERE (token.expires_at IS NULL OR token.expires_at > clock_timestamp())
+"""
+_FIND = f"""
+    SELECT account.id, account.kind, token.id, token.scopes, account.suspended_at IS NOT NULL
+    {_UNEXPIRED} AND token.secret_hash = %s
+"""
+_WORKING = f"SELECT token.id {_UNEXPIRED} AND account.suspended_at IS NULL AND token.id = ANY(%s)"
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    account_id: str
+    kind: str
+    token_id: str
+    scopes: list[str]
+    secret: str = field(repr=False)
+
+    def may(self, scope: Scope) -> bool:
+        return scope in self.scopes or (scope is Scope.READ and Scope.PLAY in self.scopes)
+
+
+class BearerAuthentication(BaseAuthentication):
+    """A bad token is an error even on a public route, so that no player is shown a spectator's view."""
+
+    def authenticate(self, request: Request) -> tuple[None, Caller] | None:
+        header = request.META.get("HTTP_AUTHORIZATION")
+        if header is None:
+            return None
+        scheme, _, secret = header.strip().partition(" ")
+        if scheme.lower() != "bearer":
+            raise Problem("not_authenticated")
+        return None, identify(secret.strip())
+
+
+def identify(secret: str) -> Caller:
+    with connection.cursor() as cursor:
+        cursor.execute(_FIND, [digest(secret)])
+        row = cursor.fetchone()
+    if row is None:
+        raise Problem(
+            "not_authenticated", "This token is unknown, expired or revoked. Sign in for a new one."
+        )
+    account_id, kind, token_id, scopes, suspended = row
+    if suspended:
+        raise Problem("suspended")
+    return Caller(account_id, kind, token_id, scopes, secret)
+
+
+def working_tokens(token_ids: Iterable[str | None]) -> set[str]:
+    """Those of these tokens that would still be accepted."""
+    with connection.cursor() as cursor:
+        cursor.execute(_WORKING, [list(filter(None, token_ids))])
+        return {token_id for (token_id,) in cursor.fetchall()}

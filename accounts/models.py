@@ -1,0 +1,96 @@
+from hashlib import sha256
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.contrib.postgres.fields import ArrayField
+from django.core.validators import RegexValidator
+from django.db import models
+from django.utils import timezone
+
+from accounts.ids import ID_LENGTH, new_id
+
+USERNAME_PATTERN = "[A-Za-z0-9_-]{3,24}"
+validate_username = RegexValidator(
+    rf"\A{USERNAME_PATTERN}\Z", "Use 3 to 24 characters, each a letter from A to Z, a digit, _ or -."
+)
+
+
+class Kind(models.TextChoices):
+    HUMAN = "human"
+    BOT = "bot"
+    GUEST = "guest"
+
+
+class Scope(models.TextChoices):
+    READ = "read"
+    PLAY = "play"
+    ACCOUNT = "account"
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()
+
+
+def name_hash(username: str) -> str:
+    return digest(username.lower())
+
+
+class AccountManager(BaseUserManager["Account"]):
+    def named(self, username: str) -> "Account | None":
+        return self.filter(name_hash=name_hash(username), deleted_at=None).first()
+
+    def get_by_natural_key(self, username: str | None) -> "Account":
+        """Deleted accounts too, so that `createsuperuser` reports their names as taken."""
+        return self.get(name_hash=name_hash(username or ""))
+
+    def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "Account":
+        account = Account(is_staff=True, is_superuser=True, **fields)
+        account.take_name(username)
+        account.set_password(password)
+        account.save()
+        return account
+
+
+class Account(AbstractBaseUser, PermissionsMixin):
+    """A deleted account keeps its row, with its name's hash in place of its name."""
+
+    id = models.CharField(
+        primary_key=True, max_length=ID_LENGTH, db_collation="C", default=new_id, editable=False
+    )
+    username = models.CharField(max_length=24, null=True, unique=True, validators=[validate_username])
+    name_hash = models.CharField(max_length=64, db_collation="C", null=True, unique=True, editable=False)
+    kind = models.CharField(max_length=8, choices=Kind, default=Kind.HUMAN)
+    is_staff = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    suspended_at = models.DateTimeField(null=True, editable=False)
+    deleted_at = models.DateTimeField(null=True, editable=False)
+    last_event = models.BigIntegerField(default=0, editable=False)
+
+    USERNAME_FIELD = "username"
+    objects: ClassVar[AccountManager] = AccountManager()
+
+    def __str__(self) -> str:
+        return self.username or f"{'deleted' if self.deleted_at else 'guest'} {self.id}"
+
+    @property
+    def is_active(self) -> bool:  # type: ignore[override]
+        return self.suspended_at is None and self.deleted_at is None
+
+    def take_name(self, username: str) -> None:
+        self.username = username
+        self.name_hash = name_hash(username)
+
+
+class Token(models.Model):
+    """The secret has 256 random bits, so a plain hash is enough to keep it."""
+
+    id = models.CharField(
+        primary_key=True, max_length=ID_LENGTH, db_collation="C", default=new_id, editable=False
+    )
+    account = models.ForeignKey(Account, models.CASCADE, related_name="tokens")
+    secret_hash = models.CharField(max_length=64, db_collation="C", unique=True, editable=False)
+    name = models.CharField(max_length=100, blank=True)
+    scopes = ArrayField(models.CharField(max_length=16, choices=Scope))
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    expires_at = models.DateTimeField(null=True)

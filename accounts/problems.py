@@ -1,0 +1,107 @@
+"""Every error that the API gives, as an RFC 9457 problem with a stable `code`."""
+
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import Any, NamedTuple, TypedDict
+
+CONTENT_TYPE = "application/problem+json"
+MAX_BODY_BYTES = 64 * 1024
+
+
+class Meaning(NamedTuple):
+    status: int
+    detail: str
+
+
+CODES = {
+    "malformed_json": Meaning(400, "The body is not valid JSON."),
+    "bad_request": Meaning(400, "The request's address or headers could not be read."),
+    "not_authenticated": Meaning(401, "Send a valid token as `Authorization: Bearer <token>`."),
+    "invalid_credentials": Meaning(401, "The username or the password is wrong."),
+    "not_a_player": Meaning(403, "Only this game's players can do that."),
+    "not_invited": Meaning(403, "Only the account that was challenged can do that."),
+    "missing_scope": Meaning(403, "This token lacks the scope for that. Make one that has it."),
+    "account_required": Meaning(403, "Guests cannot do that. Sign up with this token to keep your games."),
+    "suspended": Meaning(403, "This account is suspended. Ask the service's operator."),
+    "not_found": Meaning(404, "There is nothing here that you can see. Check the address."),
+    "method_not_allowed": Meaning(405, "Use one of the methods in the Allow header."),
+    "request_timeout": Meaning(408, "The body did not arrive in time. Send the request again."),
+    "not_your_turn": Meaning(409, "Wait for your opponent's shot."),
+    "already_fired": Meaning(409, "You have fired at that square. Choose another."),
+    "stale_shot": Meaning(409, "That is not the number of the next shot. Read the game again."),
+    "wrong_phase": Meaning(409, "The game is not at the stage for that. Check its status."),
+    "game_over": Meaning(409, "This game has ended. Start another."),
+    "already_ready": Meaning(409, "A fleet cannot change after ready."),
+    "table_full": Meaning(409, "Both seats are taken. Join another table."),
+    "username_taken": Meaning(409, "That username is taken. Choose another."),
+    "too_many_games": Meaning(409, "You have too many live games. Finish or leave one."),
+    "cursor_expired": Meaning(410, "Those events are no longer kept, or not yet written."),
+    "too_large": Meaning(413, f"Send a body of at most {MAX_BODY_BYTES // 1024} KiB."),
+    "invalid": Meaning(422, "Correct what `errors` lists."),
+    "invalid_square": Meaning(422, "Name a square by a column from A to J and a row from 1 to 10, like B7."),
+    "illegal_fleet": Meaning(422, "The fleet breaks the rules: see `errors`."),
+    "idempotency_mismatch": Meaning(422, "That Idempotency-Key came with another request. Use a new key."),
+    "rate_limited": Meaning(429, "Wait for `retry_after` seconds, then try again."),
+    "internal_error": Meaning(500, "Something went wrong on our side, and has been logged. Try again."),
+    "unavailable": Meaning(503, "The service cannot answer just now. Try again shortly."),
+}
+
+
+class FieldError(TypedDict):
+    field: str
+    code: str
+    detail: str
+
+
+class Problem(Exception):
+    def __init__(
+        self,
+        code: str,
+        detail: str | None = None,
+        *,
+        errors: Sequence[FieldError] = (),
+        limit: str | None = None,
+        retry_after: int | None = None,
+    ) -> None:
+        self.code = code
+        self.status = CODES[code].status
+        self.detail = detail or CODES[code].detail
+        self.errors = errors
+        self.limit = limit
+        self.retry_after = retry_after
+        super().__init__(self.detail)
+
+    def document(self) -> dict[str, Any]:
+        extras = {"errors": self.errors, "limit": self.limit, "retry_after": self.retry_after}
+        return {
+            "type": "about:blank",
+            "title": HTTPStatus(self.status).phrase,
+            "status": self.status,
+            "code": self.code,
+            "detail": self.detail,
+            **{name: value for name, value in extras.items() if value},
+        }
+
+    def headers(self) -> dict[str, str]:
+        headers = {"Content-Type": CONTENT_TYPE}
+        if self.status == HTTPStatus.UNAUTHORIZED:
+            headers["WWW-Authenticate"] = "Bearer"
+        if self.retry_after:
+            headers["Retry-After"] = str(self.retry_after)
+        return headers
+
+
+def bad_input(errors: Sequence[FieldError], code: str = "invalid") -> Problem:
+    first = errors[0]
+    detail = f"{first['field']}: {first['detail']}" if first["field"] else first["detail"]
+    if len(errors) > 1:
+        detail += f" `errors` lists {len(errors) - 1} more."
+    return Problem(code, detail, errors=errors)
+
+
+def bad_field(field: str, code: str, detail: str) -> Problem:
+    return bad_input([{"field": field, "code": code, "detail": detail}])
+
+
+def unavailable() -> Problem:
+    return Problem("unavailable", retry_after=1)

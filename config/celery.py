@@ -1,0 +1,43 @@
+"""Celery's queues and schedule. Deadlines live in Postgres and are swept, so no task is ever delayed."""
+
+from typing import Any
+
+from celery import Celery, signals
+from django.conf import settings
+from django.db import close_old_connections
+
+from games.actions.jobs import Job
+
+# Each has a worker of its own, so that thinking never delays a timer, nor analysis a move.
+QUEUES = ("clock", "computer", "analysis")
+SWEEP_EVERY = 0.25
+
+app = Celery("seabattle", include=["games.tasks"])
+app.set_default()
+app.add_defaults(
+    lambda: {
+        "broker_url": settings.REDIS_URL,
+        "broker_connection_retry_on_startup": True,
+        "broker_connection_max_retries": None,
+        "task_ignore_result": True,
+        "task_default_queue": "clock",
+        "task_routes": {Job.COMPUTER_SHOT.value: {"queue": "computer"}},
+        "worker_enable_remote_control": False,
+        "worker_prefetch_multiplier": 1,
+        "beat_schedule": {
+            "sweep": {"task": "games.sweep", "schedule": SWEEP_EVERY, "options": {"expires": 1}}
+        },
+        # Otherwise Celery reconnects to Postgres for every task.
+        "CELERY_DB_REUSE_MAX": 10**9,
+    }
+)
+
+
+@signals.task_prerun.connect
+def _drop_a_dead_connection(**_: Any) -> None:
+    close_old_connections()
+
+
+@signals.setup_logging.connect
+def _keep_djangos_logging(**_: Any) -> None:
+    """Celery replaces the logging set-up unless this signal has a receiver."""

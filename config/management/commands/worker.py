@@ -1,0 +1,23 @@
+from pathlib import Path
+from typing import Any
+
+from celery import signals
+from django.core.management.base import BaseCommand, CommandParser
+
+from config.celery import QUEUES, app
+
+
+class Command(BaseCommand):
+    help = "Run one Celery worker: `clock` for timers and pairing, `computer` for its shots, or `analysis`."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("queue", choices=QUEUES)
+        parser.add_argument("--ready-file", type=Path, help="a file to create once the worker takes tasks")
+
+    def handle(self, *args: Any, queue: str, ready_file: Path | None, **options: Any) -> None:
+        if ready_file:
+            ready_file.unlink(missing_ok=True)
+            signals.worker_ready.connect(lambda **_: ready_file.touch(), weak=False)
+        alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+        app.start(["--quiet", "worker", "--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h", *alone])

@@ -1,0 +1,13 @@
+from django.contrib import admin
+from django.urls import include, path, re_path
+
+from config.health import readyz
+from games.api import reference
+
+urlpatterns = [
+    path("api/v1/", include("games.api.urls")),
+    re_path(r"^api/schema/?$", reference.schema, name="schema"),
+    re_path(r"^api/docs/?$", reference.docs, name="docs"),
+    re_path(r"^readyz/?$", readyz),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,49 @@
+"""uvicorn, set up for many long-lived connections."""
+
+import resource
+import socket
+from contextlib import suppress
+
+import uvicorn
+from django.conf import settings
+
+from games.streams.router import Router
+
+# A peer that acknowledges nothing for this long is dropped. With a stream's comments, that is how a
+# connection that died without a word, or a reader that has stopped, is found.
+SILENT_PEER_MILLISECONDS = 30_000
+
+
+class Server(uvicorn.Server):
+    def __init__(self, router: Router) -> None:
+        self._router = router
+        super().__init__(
+            uvicorn.Config(
+                router,
+                interface="asgi3",
+                lifespan="on",
+                ws="none",
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                proxy_headers=bool(settings.TRUSTED_PROXIES),
+                forwarded_allow_ips=settings.TRUSTED_PROXIES,
+                timeout_keep_alive=75,
+                timeout_graceful_shutdown=3,
+            )
+        )
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._router.begin_shutdown()
+        await super().shutdown(sockets)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    listening = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, SILENT_PEER_MILLISECONDS)
+    return listening

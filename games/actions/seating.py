@@ -1,0 +1,84 @@
+"""Making a game's row and filling its seats. Every account passed in must be locked."""
+
+from dataclasses import replace
+
+from accounts.ids import new_id
+from accounts.models import Account
+from games.actions.chance import CHANCE
+from games.actions.news import tell
+from games.actions.store import apply
+from games.engine.placing import declare_ready, sit
+from games.engine.rules import Options, Rules
+from games.engine.state import Seat, Setup, Side, State
+from games.engine.storage import dump_setup, dump_state
+from games.models import Game
+from games.models import Seat as SeatRow
+from games.queries.rulesets import normal_timers
+from games.queries.tables import Person, Table, database_time
+
+COMPUTER_SEAT = 1
+
+
+def new_table(
+    rules: Rules,
+    options: Options,
+    visibility: str,
+    *,
+    invite: Account | None = None,
+    rematch_of: str | None = None,
+    ranked: bool = False,
+) -> Table:
+    """An empty table, which must get its first player in the same transaction."""
+    now = database_time()
+    state = State(new_id(), Setup(rules, options, normal_timers().at(options.timer)))
+    Game.objects.create(
+        id=state.game_id,
+        status=state.status.value,
+        ruleset=rules.name,
+        ranked=ranked,
+        visibility=visibility,
+        invite=invite,
+        rematch_of_id=rematch_of,
+        setup=dump_setup(state.setup),
+        state=dump_state(state),
+        created_at=now,
+        due_at=now,
+        forgiven_at=now,
+    )
+    return Table(
+        state=state,
+        result=None,
+        people=(None, None),
+        invite=_person(invite) if invite else None,
+        ranked=ranked,
+        visibility=visibility,
+        rematch_of=rematch_of,
+        rematch=None,
+        last_event=0,
+        created_at=now,
+        ended_at=None,
+        forgiven_at=now,
+        now=now,
+    )
+
+
+def seat_account(table: Table, seat: Seat, account: Account, rating: int | None = None) -> Table:
+    step = sit(table.state, seat, Side(rating=rating), table.now, CHANCE)
+    Game.objects.filter(id=table.id).update(**{f"seat{seat}": account})
+    SeatRow.objects.create(game_id=table.id, account=account, created_at=table.created_at)
+    people = (_person(account), table.people[1]) if seat == 0 else (table.people[0], _person(account))
+    return apply(replace(table, people=people), step)
+
+
+def seat_computer(table: Table) -> Table:
+    step = sit(table.state, COMPUTER_SEAT, Side(computer=True), table.now, CHANCE)
+    return apply(table, step.then(declare_ready, COMPUTER_SEAT, table.now, CHANCE))
+
+
+def announce_start(table: Table, *players: Account) -> None:
+    for account in players:
+        tell(account, "game_started", table.id, table.now)
+
+
+def _person(account: Account) -> Person:
+    return Person(account.id, account.username, account.kind)

@@ -1,0 +1,91 @@
+"""The one way in which a game changes: a step of the engine's, saved under the game's lock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import orjson
+from django.db import connection, transaction
+
+from accounts.problems import Problem
+from accounts.wakeups import wake
+from games.actions.finish import finish
+from games.actions.jobs import Job, send_after_commit
+from games.engine.state import State, Step
+from games.engine.storage import dump_state
+from games.engine.timers import next_expiry
+from games.queries import logs
+from games.queries.tables import Table, lock
+
+REMIND_COMPUTER_AFTER = timedelta(seconds=2)
+
+# One statement, because every shot runs it.
+_SAVE = """
+    WITH saved AS (
+        UPDATE games_game
+        SET state = %(state)s::text::jsonb, status = %(status)s, last_event = %(last_event)s,
+            due_at = %(due_at)s, ended_at = %(ended_at)s, result = %(result)s::text::jsonb
+        WHERE id = %(id)s
+    )
+    INSERT INTO games_event (game_id, number, data)
+    SELECT %(id)s, %(before)s + place, data
+    FROM jsonb_array_elements(%(events)s::text::jsonb) WITH ORDINALITY AS new (data, place)
+"""
+
+
+@contextmanager
+def locked(game_id: str) -> Iterator[Table]:
+    with transaction.atomic():
+        table = lock(game_id)
+        if table is None:
+            raise Problem("not_found", "There is no game with that id that you can see.")
+        yield table
+
+
+def apply(table: Table, step: Step) -> Table:
+    """Save the state, its events and the next due time. Listeners and workers hear after the commit."""
+    before = table
+    if step.state == table.state:
+        if not step.events:
+            return table
+    elif step.state.over:
+        table, step = finish(table, step)
+    state = step.state
+    table = replace(table, state=state, last_event=table.last_event + len(step.events))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            _SAVE,
+            {
+                "id": table.id,
+                "state": orjson.dumps(dump_state(state)).decode(),
+                "status": state.status.value,
+                "last_event": table.last_event,
+                "due_at": due_at(state, table.now),
+                "ended_at": table.ended_at,
+                "result": orjson.dumps(table.result).decode() if table.result else None,
+                "before": before.last_event,
+                "events": orjson.dumps(step.events).decode(),
+            },
+        )
+    if step.events:
+        numbered = enumerate(step.events, before.last_event + 1)
+        # Filling a seat may change who can see the game, so listeners must then ask again.
+        told = [logs.game_event(table, *each) for each in numbered] if before.state.full else []
+        wake(logs.game_topic(table.id), told)
+    if state.computer_to_fire and (state.turn, state.next_shot) != (
+        before.state.turn,
+        before.state.next_shot,
+    ):
+        call_computer(state)
+    return table
+
+
+def call_computer(state: State) -> None:
+    send_after_commit(Job.COMPUTER_SHOT, state.game_id, state.next_shot)
+
+
+def due_at(state: State, now: datetime) -> datetime | None:
+    """The earliest timer. The computer's turn is due too, in case its task was lost."""
+    moments = [next_expiry(state), now + REMIND_COMPUTER_AFTER if state.computer_to_fire else None]
+    return min(filter(None, moments), default=None)

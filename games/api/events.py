@@ -1,0 +1,108 @@
+"""The logs of games and accounts: as JSON, held until there is something, or as a stream."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from accounts.api.inputs import read
+from accounts.api.replies import no_content, reply
+from accounts.api.routes import Open, Operation
+from accounts.models import Scope
+from accounts.problems import Problem, bad_field
+from games.api.base import GameRoute, GamesRoute, WaitQuery
+from games.api.event_shapes import AccountEvents, GameEvents
+from games.queries import logs
+
+LAST_EVENT_ID = OpenApiParameter(
+    "Last-Event-ID", int, OpenApiParameter.HEADER, description="Overrides `after`, as a resumed stream needs."
+)
+
+
+class LogQuery(WaitQuery):
+    after = serializers.IntegerField(
+        min_value=0, required=False, help_text="Give the events above this number."
+    )
+
+
+class GameLogQuery(LogQuery):
+    presence = serializers.BooleanField(
+        default=True, help_text="`false` keeps a player's stream from counting as their connection."
+    )
+
+
+class LogRoute(GamesRoute):
+    tag = "Events"
+
+    @property
+    def streaming(self) -> bool:
+        return "text/event-stream" in self.request.headers.get("Accept", "").lower()
+
+    @property
+    def after(self) -> int | None:
+        resumed = self.request.headers.get("Last-Event-ID", "").strip()
+        try:
+            after: int | None = (read(LogQuery, {"after": resumed}) if resumed else self.query).get("after")
+        except Problem:
+            raise bad_field(
+                "Last-Event-ID", "invalid", "Send the `id` of the last event that you had."
+            ) from None
+        return after
+
+    def deliver(self, topic: str, page: logs.LogPage, *, over: bool = False, **how: Any) -> HttpResponse:
+        if self.streaming and over and not page.events:
+            return no_content()
+        if self.streaming:
+            self.hold(topic, page.cursor, more=page.more, **how)
+        elif self.query["wait"] and not page.events and not over:
+            self.hold(topic, page.cursor, seconds=self.query["wait"])
+        return reply({"events": page.events, "last_event": page.cursor})
+
+
+class GameLog(LogRoute, GameRoute):
+    @Operation(
+        "get_game_events",
+        Open.TO_ANYONE,
+        {200: GameEvents, 204: None},
+        query=GameLogQuery,
+        headers=[LAST_EVENT_ID],
+        errors=["cursor_expired", "missing_scope"],
+    )
+    def get(self, request: Request, game_id: str) -> HttpResponse:
+        """Read or follow a game's events.
+
+        The log is the same for every reader, and holds no secret before `game_ended`. With `wait`, the
+        reply is held until there is an event, unless the game is over.
+
+        With `Accept: text/event-stream` the events come as Server-Sent Events, until `game_ended`; asked
+        again from there, the stream answers 204. A player's stream is their presence: from when their last
+        one closes they have 60 seconds to come back.
+        """
+        table = self.table()
+        plays = table.seat_of(self.viewer) is not None and self.me.may(Scope.PLAY)
+        present = plays and self.query["presence"] and not table.state.over
+        page = logs.game_events(table, self.after or 0)
+        return self.deliver(
+            logs.game_topic(game_id), page, over=table.state.over, presence_in=game_id if present else None
+        )
+
+
+class AccountLog(LogRoute):
+    @Operation(
+        "get_my_events",
+        Scope.READ,
+        {200: AccountEvents},
+        query=LogQuery,
+        headers=[LAST_EVENT_ID],
+        errors=["cursor_expired"],
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """Read or follow your account's events.
+
+        They are kept for 30 days, and read by default from the oldest. With `wait`, the reply is held
+        until there is one. With `Accept: text/event-stream` they come as Server-Sent Events, without end.
+        """
+        account_id = self.me.account_id
+        return self.deliver(logs.account_topic(account_id), logs.account_events(account_id, self.after))

@@ -1,0 +1,128 @@
+"""An example for each operation. The games are really played and shown, so they cannot go out of date."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from random import Random
+from typing import Any, NamedTuple
+
+from accounts.api.tokens import token_info
+from accounts.models import Scope, Token
+from games.engine import endings, firing, placing
+from games.engine.events import event
+from games.engine.fleets import random_fleet
+from games.engine.rules import CLASSIC, RULESETS, FirstShot, Timers
+from games.engine.state import Reason, Setup, Side, State, Step
+from games.queries import logs, views
+from games.queries.rulesets import describe
+from games.queries.tables import Person, Table
+
+NOW = datetime(2026, 6, 1, 12, tzinfo=UTC)
+GAME_ID = "Vq3nT8xLc1Rw"
+SECRET = "sb_" + "x" * 43
+ANNE, MARY = Person("p7GdZ2kQm9Ya", "anne", "human"), Person("Hs4wB6uNe0Jt", "mary", "human")
+LOGIN = {"username": ANNE.username, "password": "a long passphrase"}
+
+
+class Example(NamedTuple):
+    request: Any = None
+    reply: Any = None
+
+
+@cache
+def examples() -> dict[str, Example]:
+    return {**_of_accounts(), **_of_games()}
+
+
+def _page(*results: Any) -> dict[str, Any]:
+    return {"results": results, "next": None}
+
+
+def _of_accounts() -> dict[str, Example]:
+    identity = {**ANNE._asdict(), "created_at": NOW, "ratings": {}}
+    account = {**identity, "last_event": 0}
+    token = Token(id="c5XfR1oLy8Kd", name="my bot", scopes=[Scope.PLAY.value], created_at=NOW)
+    challenge = {"id": 1, **event("challenged", NOW, game=GAME_ID, by=MARY.username)}
+    return {
+        "create_account": Example(LOGIN, {"account": account, "token": SECRET}),
+        "create_guest": Example(
+            reply={"account": {**account, "username": None, "kind": "guest"}, "token": SECRET}
+        ),
+        "create_token": Example(
+            {**LOGIN, "name": token.name, "scopes": token.scopes}, {**token_info(token), "token": SECRET}
+        ),
+        "list_tokens": Example(reply=_page(token_info(token, token.id))),
+        "revoke_token": Example(),
+        "get_me": Example(reply=account),
+        "delete_me": Example({"password": LOGIN["password"]}),
+        "change_password": Example(
+            {"current_password": LOGIN["password"], "password": "a longer passphrase"}
+        ),
+        "get_player": Example(reply={**identity, "record": {"wins": 12, "losses": 9}}),
+        "get_my_events": Example(reply={"events": [challenge], "last_event": 1}),
+    }
+
+
+def _of_games() -> dict[str, Example]:
+    rng, rules = Random(1), CLASSIC.rules
+    setup = Setup(rules, replace(CLASSIC.against_player, first_shot=FirstShot.HOST), Timers(90, 30, 60))
+    fleet = random_fleet(rules, rng)
+    waiting = placing.sit(State(GAME_ID, setup), 0, Side(), NOW, rng)
+    joined = waiting.then(placing.sit, 1, Side(), NOW, rng)
+    placed = joined.then(placing.place, 0, fleet, NOW)
+    ready = placed.then(placing.declare_ready, 1, NOW, rng).then(placing.declare_ready, 0, NOW, rng)
+    fired = ready.then(firing.fire, 0, ready.state.side(1).fleet[0].start, NOW + timedelta(seconds=3))
+    left = fired.then(endings.leave, 0, NOW + timedelta(seconds=9))
+    declined = waiting.then(endings.end, None, Reason.DECLINED, NOW)
+
+    shot = fired.events[-1]["shot"]
+    ships = [{part: ship.plain[part] for part in ("name", "start", "direction")} for ship in fleet]
+    log = [logs.game_event(_table(fired), *numbered) for numbered in enumerate(fired.events, 1)]
+    games = Example(reply=_page(views.summary(_table(fired), ANNE.id)))
+    return {
+        "list_rulesets": Example(reply=_page(*map(describe, RULESETS.values()))),
+        "create_game": Example({"opponent": "player", "options": {"first_shot": "host"}}, _shown(waiting)),
+        "list_games": games,
+        "list_my_games": games,
+        "list_player_games": games,
+        "join_game": Example(reply=_shown(joined, MARY)),
+        "decline_game": Example(reply=_shown(declined, MARY, invite=MARY.username)),
+        "rematch": Example(reply=_shown(joined, rematch_of="b2MzW7sAh5Fu")),
+        "get_game": Example(reply=_shown(fired)),
+        "place_fleet": Example({"ships": ships}, _shown(placed)),
+        "shuffle_fleet": Example(reply=_shown(joined)),
+        "declare_ready": Example(reply=_shown(ready)),
+        "fire": Example({"square": shot["square"], "number": 1}, {"shot": shot, "game": _shown(fired)}),
+        "list_shots": Example(reply=_page(shot)),
+        "leave_game": Example(reply=_shown(left)),
+        "get_game_events": Example(reply={"events": log, "last_event": len(log)}),
+    }
+
+
+def _shown(step: Step, viewer: Person = ANNE, **changes: Any) -> dict[str, Any]:
+    return {**views.game(_table(step), viewer.id), **changes}
+
+
+def _table(step: Step) -> Table:
+    state, last = step.state, step.events[-1]
+    now = datetime.fromisoformat(last["at"])
+    unrated: dict[str, Any] = {
+        "rated": False,
+        "unrated_because": "casual" if state.full else "aborted",
+        "rating_changes": [],
+    }
+    return Table(
+        state=state,
+        result={**last["result"], **unrated} if state.over else None,
+        people=(ANNE, MARY if state.full else None),
+        invite=None,
+        ranked=False,
+        visibility="public",
+        rematch_of=None,
+        rematch=None,
+        last_event=len(step.events),
+        created_at=NOW,
+        ended_at=now if state.over else None,
+        forgiven_at=NOW,
+        now=now,
+    )

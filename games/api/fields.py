@@ -1,0 +1,50 @@
+"""Squares and ships, as people type them."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from accounts.api.inputs import Choice, Input, Text
+from accounts.problems import CODES
+from accounts.words import fold
+from games.engine.fleets import Placement
+from games.engine.ships import DIRECTION_SYNONYMS, Direction
+from games.engine.squares import NotASquare, Square, parse_square
+
+MAX_SHIPS = 50
+
+
+class SquareField(serializers.CharField):
+    default_error_messages = {
+        "invalid": 'Send the square as a string, like "B7".',
+        "invalid_square": CODES["invalid_square"].detail,
+    }
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.validators = []
+
+    def run_validation(self, data: Any = serializers.empty) -> Square:
+        self.validate_empty_values(data)
+        if not isinstance(data, str):
+            self.fail("invalid")
+        try:
+            return parse_square(data)
+        except NotASquare:
+            self.fail("invalid_square")
+
+
+class ShipInput(Input):
+    name = Text(max_length=40)
+    start = SquareField(help_text="The top or left end.")
+    direction = Choice(
+        list(Direction), DIRECTION_SYNONYMS, required=False, help_text="A one-square ship needs none."
+    )
+    length = serializers.JSONField(
+        required=False, help_text="Ignored, so that a ship can be sent back as it came."
+    )
+    squares = serializers.JSONField(required=False, help_text="Ignored.")
+
+
+def placements(ships: list[dict[str, Any]]) -> list[Placement]:
+    return [Placement(fold(ship["name"]), ship["start"], ship.get("direction")) for ship in ships]

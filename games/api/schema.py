@@ -1,0 +1,55 @@
+"""What the OpenAPI document needs beyond the routes' own declarations."""
+
+from typing import Any
+
+import orjson
+
+from accounts.api.replies import to_json
+from games.api.examples import examples
+
+INTRODUCTION = """\
+Battleship over HTTP. Make a guest, send its token as `Authorization: Bearer <token>`, create a game,
+declare ready and fire.
+
+- **The API only grows.** Ignore fields and event types that you do not know, and accept new values of
+  `code`, `reason`, `kind` and `ruleset`.
+- **Input is read as people type it.** `b7`, `B-7` and `7B` are all `B7`. Names and choices ignore letter
+  case and treat space, `-` and `_` alike. A field that a route does not know is refused.
+- **Every error** is `application/problem+json`, with a stable `code` and a `detail` that says what to do.
+- **Retries are safe.** Send each shot with its `number`, and `POST /games` with an `Idempotency-Key`.
+"""
+
+STREAMS = {"get_game_events": "GameEvent", "get_my_events": "AccountEvent"}
+
+
+def complete(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    result["info"]["description"] = INTRODUCTION
+    result["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    for name in STREAMS.values():
+        # Every event also fits the catch-all for types that are yet to come.
+        union = result["components"]["schemas"][name]
+        union["anyOf"] = union.pop("oneOf")
+    for methods in result["paths"].values():
+        for operation in methods.values():
+            _add_examples(operation)
+    return result
+
+
+def _add_examples(operation: dict[str, Any]) -> None:
+    name = operation["operationId"]
+    request, reply = orjson.loads(to_json(list(examples()[name])))
+    if "requestBody" in operation:
+        operation["requestBody"]["content"]["application/json"]["example"] = request
+    for status, response in operation["responses"].items():
+        if "application/json" in response.get("content", {}) and status != "202":
+            response["content"]["application/json"]["example"] = reply
+    if name in STREAMS:
+        event = reply["events"][-1]
+        operation["responses"]["200"]["content"]["text/event-stream"] = {
+            "schema": {
+                "type": "string",
+                "description": "Server-Sent Events with no `event:` line. Each `data` is one event.",
+                "x-event": {"$ref": f"#/components/schemas/{STREAMS[name]}"},
+            },
+            "example": f"id: {event['id']}\ndata: {orjson.dumps(event).decode()}\n\n",
+        }

@@ -1,0 +1,39 @@
+"""How a view asks for its reply to be held or streamed. The view decides; `games.streams` only waits."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest
+
+SCOPE_KEY = "seabattle.exchange"
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """Ask the view again when `topic`'s log passes `cursor`."""
+
+    topic: str
+    cursor: int
+    account_id: str | None
+    token_id: str | None
+    # How long a request may be held. None makes it a stream.
+    seconds: float | None = None
+    # Ask again this often, woken or not.
+    every: float | None = None
+    # The game in which this stream is its player's presence.
+    presence_in: str | None = None
+    # The log goes on past this reply.
+    more: bool = False
+
+
+@dataclass(slots=True)
+class Exchange:
+    """Passed along with one call to a view. `again` marks every call but the client's own."""
+
+    again: bool = False
+    hold: Hold | None = None
+
+
+def exchange_of(request: HttpRequest) -> Exchange:
+    scope: dict[str, Any] = request.META.get("asgi.scope", {})
+    return scope.get(SCOPE_KEY) or Exchange()

@@ -1,0 +1,89 @@
+"""A game is one row and its log."""
+
+from django.db import models
+from django.db.models import Q
+
+from accounts.ids import ID_LENGTH
+from accounts.models import Account
+from games.engine.state import Status
+
+
+class Visibility(models.TextChoices):
+    PUBLIC = "public"
+    PRIVATE = "private"
+
+
+class Game(models.Model):
+    """All that a move changes is in this row, because locking re-reads the locked row alone.
+
+    `setup` and `state` are in the forms of `games.engine.storage`. `status` and `ruleset` repeat
+    them for lists. A seat that is empty, or the computer's, has no account.
+    """
+
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH, db_collation="C")
+    status = models.CharField(max_length=16, choices=[(status.value, status.value) for status in Status])
+    ruleset = models.CharField(max_length=32)
+    ranked = models.BooleanField(default=False)
+    visibility = models.CharField(max_length=16, choices=Visibility)
+    seat0 = models.ForeignKey(Account, models.PROTECT, null=True, db_index=False, related_name="+")
+    seat1 = models.ForeignKey(Account, models.PROTECT, null=True, db_index=False, related_name="+")
+    invite = models.ForeignKey(Account, models.PROTECT, null=True, db_index=False, related_name="+")
+    rematch_of = models.ForeignKey("self", models.PROTECT, null=True, db_index=False, related_name="+")
+    rematch = models.ForeignKey("self", models.PROTECT, null=True, db_index=False, related_name="+")
+    setup = models.JSONField()
+    state = models.JSONField()
+    result = models.JSONField(null=True)
+    last_event = models.IntegerField(default=0)
+    created_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+    # When the sweep must next look at the game.
+    due_at = models.DateTimeField(null=True)
+    # Outages before this have been made up for.
+    forgiven_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [
+            models.Index(name="game_due_for_sweep", fields=["due_at"], condition=Q(due_at__isnull=False)),
+            models.Index(name="game_newest", fields=["-created_at", "-id"]),
+            models.Index(name="game_newest_by_status", fields=["status", "-created_at", "-id"]),
+            models.Index(
+                name="game_open_challenges",
+                fields=["invite", "-created_at", "-id"],
+                condition=Q(status="waiting", invite__isnull=False),
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                name="game_is_due_until_it_ends",
+                condition=Q(due_at__isnull=False, ended_at=None) | Q(due_at=None, ended_at__isnull=False),
+            ),
+            models.CheckConstraint(name="game_has_two_players", condition=~Q(seat0=models.F("seat1"))),
+        ]
+
+
+class Seat(models.Model):
+    """Links an account to a game. The other columns repeat the game's, so that one index serves a list."""
+
+    pk = models.CompositePrimaryKey("game", "account")
+    game = models.ForeignKey(Game, models.CASCADE, db_index=False, related_name="seats")
+    account = models.ForeignKey(Account, models.PROTECT, db_index=False, related_name="seats")
+    created_at = models.DateTimeField()
+    live = models.BooleanField(default=True)
+    won = models.BooleanField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(name="seat_my_games", fields=["account", "-created_at", "-game"], include=["won"]),
+            models.Index(
+                name="seat_my_live_games", fields=["account", "-created_at", "-game"], condition=Q(live=True)
+            ),
+        ]
+
+
+class Event(models.Model):
+    """`data` names seats, never accounts: names are added on reading, so that a deleted one vanishes."""
+
+    pk = models.CompositePrimaryKey("game", "number")
+    game = models.ForeignKey(Game, models.CASCADE, db_index=False, related_name="events")
+    number = models.IntegerField()
+    data = models.JSONField()

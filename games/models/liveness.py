@@ -1,0 +1,39 @@
+"""Who is there: the service itself, its web processes, and the players' streams."""
+
+from django.db import models
+
+from accounts.ids import ID_LENGTH
+from games.models.games import Game
+
+
+class Heartbeat(models.Model):
+    """The one row that all web processes and sweeps share."""
+
+    ID = 1
+
+    id = models.SmallIntegerField(primary_key=True, default=ID)
+    # When a web process could last take a move.
+    beat_at = models.DateTimeField(null=True)
+    # When the latest outage ended, and the latest that every game has been extended for.
+    outage_at = models.DateTimeField(null=True)
+    forgiven_for = models.DateTimeField(null=True)
+    # When a sweep last finished, and how overdue the first game that it found was.
+    swept_at = models.DateTimeField(null=True)
+    lateness = models.FloatField(default=0)
+
+
+class WebProcess(models.Model):
+    """A lease on a process's presence rows. Once it has lapsed it is never renewed."""
+
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH, db_collation="C")
+    renewed_at = models.DateTimeField()
+    lapsed = models.BooleanField(default=False)
+
+
+class Presence(models.Model):
+    """One open stream of a player's. Added and removed under the game's lock."""
+
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH, db_collation="C")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    seat = models.SmallIntegerField()
+    process = models.ForeignKey(WebProcess, models.PROTECT, related_name="streams")

@@ -1,0 +1,1 @@
+"""Reads, cut down to what the viewer may see."""

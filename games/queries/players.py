@@ -1,0 +1,37 @@
+"""Accounts as their owners and as strangers see them."""
+
+from typing import Any
+
+from django.db.models import Count, Q
+
+from accounts.models import Account
+from accounts.problems import Problem
+from games.models import Seat
+
+
+def named(username: str) -> Account:
+    account = Account.objects.named(username)
+    if account is None:
+        raise Problem("not_found", "There is no player of that name.")
+    return account
+
+
+def own_account(account: Account) -> dict[str, Any]:
+    return {**_account(account), "last_event": account.last_event}
+
+
+def profile(account: Account) -> dict[str, Any]:
+    record = Seat.objects.filter(account=account).aggregate(
+        wins=Count("won", filter=Q(won=True)), losses=Count("won", filter=Q(won=False))
+    )
+    return {**_account(account), "record": record}
+
+
+def _account(account: Account) -> dict[str, Any]:
+    return {
+        "id": account.id,
+        "username": account.username,
+        "kind": account.kind,
+        "created_at": account.created_at,
+        "ratings": {},
+    }

@@ -1,0 +1,81 @@
+"""Keeps this process's presence rows true to its open streams."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from django.db import Error as DatabaseError
+
+from accounts.ids import new_id
+from accounts.problems import unavailable
+from games.actions import presence
+from games.streams.chores import Chores
+from games.streams.listener import Listener
+
+RENEW_EVERY = 2
+
+
+class Attendance:
+    """`lease_chores` must stay free, so that a crowd of closing streams cannot cost the lease."""
+
+    def __init__(self, lease_chores: Chores) -> None:
+        self.chores = Chores("presence", threads=2)
+        self._lease_chores = lease_chores
+        self._process_id: str | None = None
+        self._listeners: set[Listener] = set()
+        self._left_behind: list[tuple[str, str]] = []
+        self.leaving = False
+
+    @asynccontextmanager
+    async def present(self, listener: Listener) -> AsyncIterator[None]:
+        game_id, account_id, process_id = (
+            listener.hold.presence_in,
+            listener.hold.account_id,
+            self._process_id,
+        )
+        if game_id is None or account_id is None:
+            yield
+            return
+        if process_id is None:
+            raise unavailable()
+        stream_id = new_id()
+        self._listeners.add(listener)
+        try:
+            try:
+                await self.chores.run(presence.open_stream, stream_id, game_id, account_id, process_id)
+            except DatabaseError:
+                raise unavailable() from None
+            yield
+        finally:
+            self._listeners.remove(listener)
+            # Also after a failed opening, which may have been committed all the same.
+            if not self.leaving:
+                await self._close(stream_id, game_id)
+
+    async def _close(self, stream_id: str, game_id: str) -> None:
+        try:
+            await self.chores.run(presence.close_stream, stream_id, game_id)
+        except DatabaseError:
+            self._left_behind.append((stream_id, game_id))
+
+    async def renew(self) -> None:
+        if self._process_id and not await self._lease_chores.run(presence.renew_lease, self._process_id):
+            # These streams no longer count. Their clients will open others that do.
+            self._process_id = None
+            for listener in self._listeners:
+                listener.close()
+        if self._process_id is None:
+            process_id = new_id()
+            await self._lease_chores.run(presence.take_lease, process_id)
+            self._process_id = process_id
+
+    async def tidy(self) -> None:
+        """Remove the rows of streams that closed while Postgres was down."""
+        left_behind, self._left_behind = self._left_behind, []
+        for stream_id, game_id in left_behind:
+            await self._close(stream_id, game_id)
+
+    async def give_up(self) -> None:
+        """Leave all rows to the sweep: there may be thousands, and a shutdown does not wait."""
+        if self._process_id:
+            with suppress(DatabaseError):
+                await self._lease_chores.run(presence.give_up_lease, self._process_id)

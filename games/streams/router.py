@@ -1,0 +1,113 @@
+"""The ASGI application: every request goes to Django, and stays here only if its view asks."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from accounts import wakeups
+from accounts.api.gateway import is_api
+from accounts.problems import Problem, unavailable
+from games.streams.attendance import RENEW_EVERY, Attendance
+from games.streams.bridge import Bridge
+from games.streams.chores import Chores, repeat
+from games.streams.held import hold_request
+from games.streams.hub import LOOK_EVERY, Hub
+from games.streams.listener import Listener
+from games.streams.pulse import BEAT_EVERY, Pulse
+from games.streams.sse import Stream
+from games.streams.wire import Gone, Receive, Scope, Send, own_reply, read_body, refusal
+
+CATCHING_UP_AT_ONCE = 2
+_JSON = {"Content-Type": "application/json"}
+
+
+class Router:
+    def __init__(self, django: Callable[..., Any]) -> None:
+        self.hub = Hub()
+        self._bridge = Bridge(django)
+        self._pulse = Pulse()
+        self._attendance = Attendance(self._pulse.chores)
+        self._turns = asyncio.Semaphore(CATCHING_UP_AT_ONCE)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._live(receive, send)
+            return
+        try:
+            await self._serve(scope, receive, send)
+        except Problem as problem:
+            await refusal(problem).send(send)
+        except Gone:
+            pass
+
+    def begin_shutdown(self) -> None:
+        """End every stream and answer every held request, so that the server has nothing to wait for."""
+        self._attendance.leaving = True
+        self.hub.close()
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path, down = scope["path"], self._pulse.postgres_down
+        # These are answered without a thread, since all may be waiting for a frozen Postgres.
+        if path.rstrip("/") == "/healthz":
+            return await own_reply({"up": True}, 200, _JSON).send(send)
+        if down and scope["method"] != "OPTIONS" and (is_api(path) or path.rstrip("/") == "/readyz"):
+            raise unavailable()
+
+        body = await read_body(scope, receive)
+        since = self.hub.mark
+        first = await self._bridge.ask(scope, body, send)
+        if first is None or first.hold is None:
+            return None
+        if scope["method"] == "HEAD":
+            return await first.reply.send(send)
+
+        listener = Listener(first.hold, scope["client"][0] if scope.get("client") else "")
+        with self.hub.listening(listener, since):
+            hang_up = asyncio.ensure_future(receive())
+            hang_up.add_done_callback(lambda _: listener.close())
+            try:
+                if first.hold.seconds is not None:
+                    return await (await hold_request(self._bridge, scope, first, listener)).send(send)
+                async with self._attendance.present(listener):
+                    stream = Stream(self._bridge, self._turns, scope, send, listener)
+                    await stream.open(first)
+                    del first  # It may be a whole game's log, and the stream may stay for hours.
+                    await stream.follow()
+            finally:
+                hang_up.cancel()
+        return None
+
+    async def _live(self, receive: Receive, send: Send) -> None:
+        await receive()
+        loop, looking = asyncio.get_running_loop(), Chores("looking")
+
+        def wake(topic: str, events: wakeups.Events) -> None:
+            loop.call_soon_threadsafe(self.hub.wake, topic, events)
+
+        wakeups.local_listeners.append(wake)
+        await self._pulse.beat()
+        if not self._pulse.postgres_down:
+            await self._attendance.renew()
+        duties = [
+            asyncio.create_task(duty)
+            for duty in (
+                self.hub.follow_redis(),
+                repeat(LOOK_EVERY, partial(self.hub.look_for_lost_wakeups, looking)),
+                repeat(BEAT_EVERY, self._pulse.beat),
+                repeat(RENEW_EVERY, self._attendance.renew),
+                repeat(RENEW_EVERY, self._attendance.tidy),
+            )
+        ]
+        await send({"type": "lifespan.startup.complete"})
+
+        await receive()
+        wakeups.local_listeners.remove(wake)
+        for duty in duties:
+            duty.cancel()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._attendance.give_up(), 1)
+        for chores in (looking, self._pulse.chores, self._attendance.chores):
+            chores.stop()
+        await send({"type": "lifespan.shutdown.complete"})

@@ -1,0 +1,95 @@
+"""A log as Server-Sent Events."""
+
+import asyncio
+import time
+from http import HTTPStatus
+
+import orjson
+
+from games.streams.bridge import Answer, Bridge
+from games.streams.listener import Batch, Listener
+from games.streams.wire import Gone, Scope, Send, own_headers, with_header
+
+COMMENT_EVERY = 8
+STALLED_AFTER = 30
+RETRY_AFTER_FAILURE = 1
+
+_HEADERS = own_headers({"Content-Type": "text/event-stream; charset=utf-8", "X-Accel-Buffering": "no"})
+_OPENING = b"retry: 1000\n: open\n\n"
+_COMMENT = b": still here\n\n"
+
+
+class Stream:
+    """`turns` limits how many streams ask their view at once, so that a crowd cannot delay a shot."""
+
+    __slots__ = ("_bridge", "_listener", "_scope", "_send", "_turns", "_written_at")
+
+    def __init__(
+        self, bridge: Bridge, turns: asyncio.Semaphore, scope: Scope, send: Send, listener: Listener
+    ) -> None:
+        self._bridge = bridge
+        self._turns = turns
+        self._scope = scope
+        self._send = send
+        self._listener = listener
+        self._written_at = 0.0
+
+    async def open(self, first: Answer) -> None:
+        await self._send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+        await self._write(_OPENING)
+        await self._write_page(first)
+
+    async def follow(self) -> None:
+        listener = self._listener
+        while not listener.closed:
+            # Access may be what changed, so asking again comes before passing anything on.
+            if listener.stale:
+                await self._catch_up()
+            elif listener.inbox:
+                await self._pass_on(listener.inbox.pop(0))
+            if time.monotonic() >= self._written_at + COMMENT_EVERY:
+                await self._write(_COMMENT)
+            await listener.wait(self._written_at + COMMENT_EVERY - time.monotonic())
+        await self._write(b"", more=False)
+
+    async def _pass_on(self, batch: Batch) -> None:
+        if batch.first == self._listener.cursor + 1:
+            await self._write_batch(batch)
+        elif batch.last > self._listener.cursor:
+            self._listener.stale = True
+
+    async def _catch_up(self) -> None:
+        listener = self._listener
+        async with self._turns:
+            if listener.closed:
+                return
+            listener.stale = False
+            answer = await self._bridge.ask_again(with_header(self._scope, b"last-event-id", listener.cursor))
+        if answer.hold:
+            await self._write_page(answer)
+        elif answer.reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            # Stay open: a browser's EventSource that came back to a 503 would give up for good.
+            await asyncio.sleep(RETRY_AFTER_FAILURE)
+            listener.stale = True
+        else:
+            listener.close()
+
+    async def _write_page(self, answer: Answer) -> None:
+        assert answer.hold is not None
+        if events := orjson.loads(answer.reply.body)["events"]:
+            await self._write_batch(Batch.of(events))
+        self._listener.stale |= answer.hold.more
+
+    async def _write_batch(self, batch: Batch) -> None:
+        self._listener.cursor = batch.last
+        await self._write(batch.frames)
+        if batch.ends_game:
+            self._listener.close()
+
+    async def _write(self, data: bytes, *, more: bool = True) -> None:
+        try:
+            async with asyncio.timeout(STALLED_AFTER):
+                await self._send({"type": "http.response.body", "body": data, "more_body": more})
+        except TimeoutError:
+            raise Gone from None
+        self._written_at = time.monotonic()

@@ -1,0 +1,16 @@
+"""Celery's tasks. Each may run twice, late or not at all."""
+
+from celery import shared_task
+
+from games.actions import clock, computer
+from games.actions.jobs import Job
+
+
+@shared_task(name="games.sweep")
+def sweep() -> None:
+    clock.sweep()
+
+
+@shared_task(name=Job.COMPUTER_SHOT.value)
+def computer_shot(game_id: str, number: int) -> None:
+    computer.take_shot(game_id, number)

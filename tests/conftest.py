@@ -1,0 +1,87 @@
+"""Tests that ask for `api` get a real Postgres and Redis. The others start nothing."""
+
+from contextlib import ExitStack
+
+import environ
+import httpx
+import pytest
+from django.conf import settings
+from django.core.management import call_command
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+
+from accounts import redis_link
+from config.local.throwaway import throwaway_services
+from tests.support.players import Api
+from tests.support.service import Service
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_blocker):
+    with throwaway_services() as services:
+        address = environ.Env.db_url_config(services.database_url)
+        settings.DATABASES["default"].update(
+            {key: address[key] for key in ("NAME", "USER", "PASSWORD", "HOST", "PORT")}
+        )
+        settings.REDIS_URL = services.redis_url
+        settings.SECRET_KEY = "for tests"
+        with django_db_blocker.unblock():
+            call_command("migrate", verbosity=0)
+        yield
+
+
+@pytest.fixture
+def database(django_db_setup, django_db_blocker, settings):
+    """Real commits, so that locks, constraints and after-commit work are all as in service."""
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    with django_db_blocker.unblock():
+        yield
+        # Deleting a few rows is far quicker than the TRUNCATE of Django's own test cases.
+        ours = [
+            name
+            for name in connection.introspection.table_names()
+            if not name.startswith(("auth_", "django_"))
+        ]
+        with connection.cursor() as cursor:
+            deletions = ", ".join(
+                f"gone_{name} AS (DELETE FROM {name})" for name in [*ours, "django_admin_log"]
+            )
+            cursor.execute(f"WITH {deletions} SELECT")
+        redis_link.client().flushdb()
+
+
+@pytest.fixture
+def api(database, settings, tmp_path):
+    """The API in this process. No worker runs: tests call the tasks themselves."""
+    settings.STATIC_ROOT = tmp_path
+    with Api("http://testserver", transport=httpx.WSGITransport(get_wsgi_application())) as api:
+        yield api
+
+
+@pytest.fixture
+def ada(api):
+    return api.account("ada")
+
+
+@pytest.fixture
+def bob(api):
+    return api.account("bob")
+
+
+@pytest.fixture
+def eve(api):
+    return api.account("eve")
+
+
+@pytest.fixture(scope="module")
+def serve():
+    """Starts the real `serve` with these settings, until the module ends. Gives it and its API."""
+    with ExitStack() as stack:
+
+        def start(**env):
+            service = stack.enter_context(
+                Service({f"SEABATTLE_{name}": str(value) for name, value in env.items()})
+            )
+            return service, stack.enter_context(Api(service.url))
+
+        yield start

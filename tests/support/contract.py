@@ -1,0 +1,87 @@
+"""Holds every reply that a test sees to the published schema."""
+
+import re
+from functools import cache
+
+import orjson
+from jsonschema_rs import Draft202012Validator
+
+from games.api.reference import document
+
+MILLISECONDS_UTC = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
+FORMATS = {"date-time": lambda text: bool(MILLISECONDS_UTC.fullmatch(text))}
+
+
+@cache
+def schema():
+    return orjson.loads(document())
+
+
+@cache
+def operations():
+    return {
+        (method.upper(), path): operation
+        for path, methods in schema()["paths"].items()
+        for method, operation in methods.items()
+    }
+
+
+@cache
+def _closed_components():
+    """Stricter than what we publish: a field or an event type that the schema lacks is a fault of ours."""
+    components = orjson.loads(document())["components"]
+    for component in components["schemas"].values():
+        if "properties" in component:
+            component["additionalProperties"] = False
+    return components
+
+
+@cache
+def _validator(wanted):
+    return Draft202012Validator(
+        {**orjson.loads(wanted), "components": _closed_components()}, formats=FORMATS, validate_formats=True
+    )
+
+
+def check(value, wanted):
+    _validator(orjson.dumps(wanted)).validate(value)
+
+
+def check_shape(value, name):
+    check(value, {"$ref": f"#/components/schemas/{name}"})
+
+
+def _operation(method, path):
+    for (known_method, template), operation in operations().items():
+        if known_method == method and re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", template), path.rstrip("/")):
+            return operation
+    return None
+
+
+def check_reply(response):
+    request = response.request
+    kind = response.headers.get("content-type", "").partition(";")[0]
+    if not request.url.path.startswith("/api/v1") or request.method in ("OPTIONS", "HEAD"):
+        return
+    operation = _operation(request.method, request.url.path)
+    if operation is None:
+        response.read()
+        assert (kind, response.status_code in (404, 405)) == ("application/problem+json", True)
+        check_shape(response.json(), "Problem")
+        return
+
+    name = operation["operationId"]
+    documented = operation["responses"].get(str(response.status_code))
+    assert documented, f"{name} does not document {response.status_code}: {response.read()}"
+    if response.status_code == 204:
+        assert not response.read()
+    elif kind in ("text/event-stream", "application/x-ndjson"):
+        assert kind in documented["content"]
+    else:
+        response.read()
+        content = documented["content"][kind]
+        check(response.json(), content["schema"])
+        if response.is_error:
+            assert response.status_code != 500, response.text
+            codes = [example["value"]["code"] for example in content["examples"].values()]
+            assert response.json()["code"] in codes, f"{name} does not document {response.text}"

@@ -1,0 +1,39 @@
+"""Programs from outside Python. A test that lacks one is skipped, except in CI, where it fails."""
+
+import os
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+TESTS = Path(__file__).parents[1]
+
+
+def program(*names):
+    """The path of the first of these that is installed."""
+    search = os.pathsep.join([*os.get_exec_path(), "/usr/sbin"])
+    for name in names:
+        if found := shutil.which(name, path=search):
+            return found
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+
+
+def chromium():
+    return program("chromium", "chromium-browser", "google-chrome")
+
+
+@cache
+def node_modules():
+    """The packages of tests/package.json, installed on first use."""
+    npm, modules = program("npm"), TESTS / "node_modules"
+    with FileLock(TESTS / ".npm.lock"):
+        installed = modules / ".package-lock.json"
+        if (
+            not installed.exists()
+            or installed.stat().st_mtime < (TESTS / "package-lock.json").stat().st_mtime
+        ):
+            subprocess.run([npm, "ci", "--silent", "--no-audit", "--no-fund"], cwd=TESTS, check=True)
+    return modules
