@@ -10,7 +10,7 @@ from games.actions.jobs import Job
 
 # Each has a worker of its own, so that thinking never delays a timer, nor analysis a move.
 QUEUES = ("clock", "computer", "analysis")
-SWEEP_EVERY = 0.25
+SCHEDULE = {"games.sweep": 0.25, "games.pair": 0.5}
 
 app = Celery("seabattle", include=["games.tasks"])
 app.set_default()
@@ -21,11 +21,16 @@ app.add_defaults(
         "broker_connection_max_retries": None,
         "task_ignore_result": True,
         "task_default_queue": "clock",
-        "task_routes": {Job.COMPUTER_SHOT.value: {"queue": "computer"}},
+        "task_routes": {
+            Job.COMPUTER_SHOT.value: {"queue": "computer"},
+            Job.ANALYSE.value: {"queue": "analysis"},
+        },
         "worker_enable_remote_control": False,
         "worker_prefetch_multiplier": 1,
+        # A round that waited for a stopped worker is dropped: the next one does the same work.
         "beat_schedule": {
-            "sweep": {"task": "games.sweep", "schedule": SWEEP_EVERY, "options": {"expires": 1}}
+            task: {"task": task, "schedule": seconds, "options": {"expires": 4 * seconds}}
+            for task, seconds in SCHEDULE.items()
         },
         # Otherwise Celery reconnects to Postgres for every task.
         "CELERY_DB_REUSE_MAX": 10**9,

@@ -1,11 +1,11 @@
 """How a view asks for its reply to be held or streamed. The view decides; `games.streams` only waits."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from django.http import HttpRequest
 
-SCOPE_KEY = "seabattle.exchange"
+ENVIRON_KEY = "seabattle.exchange"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +32,9 @@ class Exchange:
 
     again: bool = False
     hold: Hold | None = None
+    # The reply's body, in parts. Each may be made on another thread, so none may leave a query open.
+    download: Iterator[bytes] | None = None
 
 
 def exchange_of(request: HttpRequest) -> Exchange:
-    scope: dict[str, Any] = request.META.get("asgi.scope", {})
-    return scope.get(SCOPE_KEY) or Exchange()
+    return request.META.get(ENVIRON_KEY) or Exchange()

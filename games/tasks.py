@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from games.actions import clock, computer
+from games.actions import analysis, clock, computer, pairing
 from games.actions.jobs import Job
 
 
@@ -14,3 +14,13 @@ def sweep() -> None:
 @shared_task(name=Job.COMPUTER_SHOT.value)
 def computer_shot(game_id: str, number: int) -> None:
     computer.take_shot(game_id, number)
+
+
+@shared_task(name="games.pair")
+def pair() -> None:
+    pairing.pair_queue()
+
+
+@shared_task(name=Job.ANALYSE.value)
+def analyse(game_id: str) -> None:
+    analysis.work_out(game_id)

@@ -33,13 +33,13 @@ class Open(Enum):
 class Operation:
     """One method of one route. It is both enforced and, with the handler's docstring, published.
 
-    `replies` maps a status to the shape of its body. `errors` lists the codes of this operation's own:
-    those of authentication and input follow from the rest.
+    `replies` maps a status, or a status and a media type, to the shape of its body. `errors` lists this
+    operation's own codes: those of authentication and input follow from the rest.
     """
 
     name: str
     access: Scope | Open
-    replies: Mapping[int, Any]
+    replies: Mapping[Any, Any]
     body: type[Input] | None = None
     query: type[Input] | None = None
     headers: Sequence[OpenApiParameter] = ()

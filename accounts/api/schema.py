@@ -57,7 +57,8 @@ class RouteSchema(AutoSchema):
 
     def get_response_serializers(self) -> Any:
         replies: dict[tuple[int, str], Any] = {
-            (status, "application/json"): shape for status, shape in self.operation.replies.items()
+            key if isinstance(key, tuple) else (key, "application/json"): shape
+            for key, shape in self.operation.replies.items()
         }
         for status, codes in sorted(self._errors().items()):
             replies[status, CONTENT_TYPE] = OpenApiResponse(
@@ -73,11 +74,12 @@ class RouteSchema(AutoSchema):
         # The library's own gives DELETE no body, but deleting an account takes a password.
         if self.operation.body is None:
             return None
-        schema, required = self._get_request_for_media_type(self.operation.body, direction)
+        describe: Any = self._get_request_for_media_type
+        schema, required = describe(self.operation.body, direction)
         return {"required": required, "content": {"application/json": {"schema": schema}}}
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
-        schema = super()._map_basic_serializer(serializer, direction)
+        schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
         return {**schema, "additionalProperties": False} if isinstance(serializer, Input) else schema
 
     def _docstring(self) -> str:

@@ -18,6 +18,7 @@ _thread = threading.local()
 
 class Job(StrEnum):
     COMPUTER_SHOT = "games.computer_shot"
+    ANALYSE = "games.analyse"
 
 
 def send_after_commit(job: Job, *arguments: Any) -> None:

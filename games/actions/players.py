@@ -5,10 +5,11 @@ from django.db import transaction
 from accounts.actions import check_password, lock_active, mark_deleted
 from accounts.models import Account, Kind
 from accounts.problems import bad_field
+from games.actions.ratings import relist
 from games.actions.store import apply, locked
 from games.engine.endings import end
 from games.engine.state import Reason, Status
-from games.models import Eviction
+from games.models import Eviction, Ticket
 from games.queries.lists import ANY_LIVE, challenges_to, seats_of
 
 
@@ -28,6 +29,8 @@ def delete_account(account_id: str, password: str | None) -> None:
 def evict(account: Account) -> None:
     """For a locked account, in the transaction that marks it. If we then crash, the sweep ends its games."""
     Eviction.objects.get_or_create(account=account)
+    Ticket.objects.filter(account=account).update(waiting_since=None)
+    relist(account)
 
 
 def end_games_of(account_id: str) -> None:

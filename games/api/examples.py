@@ -13,7 +13,8 @@ from games.engine.events import event
 from games.engine.fleets import random_fleet
 from games.engine.rules import CLASSIC, RULESETS, FirstShot, Timers
 from games.engine.state import Reason, Setup, Side, State, Step
-from games.queries import logs, views
+from games.models import RatingChange
+from games.queries import logs, ratings, views
 from games.queries.rulesets import describe
 from games.queries.tables import Person, Table
 
@@ -31,7 +32,7 @@ class Example(NamedTuple):
 
 @cache
 def examples() -> dict[str, Example]:
-    return {**_of_accounts(), **_of_games()}
+    return {**_of_accounts(), **_of_games(), **_of_ranked_play()}
 
 
 def _page(*results: Any) -> dict[str, Any]:
@@ -39,7 +40,11 @@ def _page(*results: Any) -> dict[str, Any]:
 
 
 def _of_accounts() -> dict[str, Example]:
-    identity = {**ANNE._asdict(), "created_at": NOW, "ratings": {}}
+    identity = {
+        **ANNE._asdict(),
+        "created_at": NOW,
+        "ratings": dict.fromkeys(RULESETS, ratings.shown(None, NOW)),
+    }
     account = {**identity, "last_event": 0}
     token = Token(id="c5XfR1oLy8Kd", name="my bot", scopes=[Scope.PLAY.value], created_at=NOW)
     challenge = {"id": 1, **event("challenged", NOW, game=GAME_ID, by=MARY.username)}
@@ -77,7 +82,11 @@ def _of_games() -> dict[str, Example]:
 
     shot = fired.events[-1]["shot"]
     ships = [{part: ship.plain[part] for part in ("name", "start", "direction")} for ship in fleet]
-    log = [logs.game_event(_table(fired), *numbered) for numbered in enumerate(fired.events, 1)]
+    log = [logs.game_event(_table(left), *numbered) for numbered in enumerate(left.events, 1)]
+    log[-1]["result"] = _table(left).result
+    record = Example(reply={"format": 1, "game": _shown(left), "rules": describe(CLASSIC), "events": log})
+    verdict = {"number": 1, "chance": 0.1435, "best_chance": 0.2136, "best_square": "E5"}
+    skills = [{"seat": 0, "accuracy": 0.6717, "luck": 0.8565}, {"seat": 1, "accuracy": None, "luck": 0.0}]
     games = Example(reply=_page(views.summary(_table(fired), ANNE.id)))
     return {
         "list_rulesets": Example(reply=_page(*map(describe, RULESETS.values()))),
@@ -95,7 +104,25 @@ def _of_games() -> dict[str, Example]:
         "fire": Example({"square": shot["square"], "number": 1}, {"shot": shot, "game": _shown(fired)}),
         "list_shots": Example(reply=_page(shot)),
         "leave_game": Example(reply=_shown(left)),
-        "get_game_events": Example(reply={"events": log, "last_event": len(log)}),
+        "get_game_events": Example(reply={"events": log[:-1], "last_event": len(log) - 1}),
+        "get_record": record,
+        "export_player_records": record,
+        "get_analysis": Example(reply={"shots": [verdict], "players": skills}),
+    }
+
+
+def _of_ranked_play() -> dict[str, Example]:
+    matched = {"status": "matched", "ruleset": "classic", "game": GAME_ID, "last_game": GAME_ID}
+    rating = {"rating": 1662, "deviation": 290, "provisional": True, "games": 1, "wins": 1, "losses": 0}
+    change = RatingChange(
+        game_id=GAME_ID, ruleset="classic", before=1500, after=1662, deviation=290, created_at=NOW
+    )
+    return {
+        "join_queue": Example({"ruleset": "classic"}, matched),
+        "get_ticket": Example(reply=matched),
+        "leave_queue": Example(reply={"status": "idle", "ruleset": None, "game": None, "last_game": GAME_ID}),
+        "get_leaderboard": Example(reply=_page({"rank": 1, "username": ANNE.username, **rating})),
+        "list_player_ratings": Example(reply=_page(ratings.shown_change(change))),
     }
 
 

@@ -6,6 +6,7 @@ import orjson
 
 from accounts.api.replies import to_json
 from games.api.examples import examples
+from games.api.records import PENDING
 
 INTRODUCTION = """\
 Battleship over HTTP. Make a guest, send its token as `Authorization: Bearer <token>`, create a game,
@@ -41,8 +42,9 @@ def _add_examples(operation: dict[str, Any]) -> None:
     if "requestBody" in operation:
         operation["requestBody"]["content"]["application/json"]["example"] = request
     for status, response in operation["responses"].items():
-        if "application/json" in response.get("content", {}) and status != "202":
-            response["content"]["application/json"]["example"] = reply
+        for content in response.get("content", {}).values():
+            if "examples" not in content:
+                content["example"] = PENDING if status == "202" else reply
     if name in STREAMS:
         event = reply["events"][-1]
         operation["responses"]["200"]["content"]["text/event-stream"] = {

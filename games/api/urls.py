@@ -2,7 +2,7 @@ from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
 from accounts.api import tokens
-from games.api import events, play, players, rulesets, tables
+from games.api import events, play, players, ranked, records, rulesets, tables
 
 
 class Name(StringConverter):
@@ -36,4 +36,10 @@ urlpatterns = [
     path("games/<name:game_id>/leave", play.Leave.as_view()),
     path("games/<name:game_id>/events", events.GameLog.as_view()),
     path("me/events", events.AccountLog.as_view()),
+    path("queue", ranked.Queue.as_view()),
+    path("leaderboard", ranked.Leaderboard.as_view()),
+    path("players/<name:username>/ratings", ranked.RatingHistory.as_view()),
+    path("games/<name:game_id>/record", records.GameRecord.as_view()),
+    path("games/<name:game_id>/analysis", records.GameAnalysis.as_view()),
+    path("players/<name:username>/records", records.PlayerRecords.as_view()),
 ]

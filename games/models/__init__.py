@@ -1,16 +1,21 @@
 from games.models.accounts import AccountEvent, Eviction, IdempotencyKey
-from games.models.games import Event, Game, Seat, Visibility
+from games.models.games import Analysis, Event, Game, Seat, Visibility
 from games.models.liveness import Heartbeat, Presence, WebProcess
+from games.models.ranked import Rating, RatingChange, Ticket
 
 __all__ = [
     "AccountEvent",
+    "Analysis",
     "Event",
     "Eviction",
     "Game",
     "Heartbeat",
     "IdempotencyKey",
     "Presence",
+    "Rating",
+    "RatingChange",
     "Seat",
+    "Ticket",
     "Visibility",
     "WebProcess",
 ]

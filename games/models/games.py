@@ -87,3 +87,11 @@ class Event(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, db_index=False, related_name="events")
     number = models.IntegerField()
     data = models.JSONField()
+
+
+class Analysis(models.Model):
+    """An ended game's analysis. `document` is null from when it is first asked for until it is worked out."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="analysis")
+    asked_at = models.DateTimeField()
+    document = models.JSONField(null=True)

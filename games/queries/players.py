@@ -3,10 +3,12 @@
 from typing import Any
 
 from django.db.models import Count, Q
+from django.utils import timezone
 
 from accounts.models import Account
 from accounts.problems import Problem
 from games.models import Seat
+from games.queries.ratings import ratings_of
 
 
 def named(username: str) -> Account:
@@ -33,5 +35,5 @@ def _account(account: Account) -> dict[str, Any]:
         "username": account.username,
         "kind": account.kind,
         "created_at": account.created_at,
-        "ratings": {},
+        "ratings": ratings_of(account.id, timezone.now()),
     }

@@ -1,13 +1,16 @@
-"""Calls Django's views, on a fixed number of threads."""
+"""Calls Django on a fixed number of threads, none of which ever waits for a client."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from typing import Any, NamedTuple
 
-from a2wsgi import WSGIMiddleware
+from a2wsgi.wsgi import build_environ
 
 from accounts.api.gateway import is_api
-from games.holds import SCOPE_KEY, Exchange, Hold
-from games.streams.wire import Message, Reply, Scope, Send, with_header
+from games.holds import ENVIRON_KEY, Exchange, Hold
+from games.streams.wire import Reply, Scope
 
 THREADS = 8
 
@@ -15,42 +18,44 @@ THREADS = 8
 class Answer(NamedTuple):
     reply: Reply
     hold: Hold | None
+    download: Iterator[bytes] | None
 
 
 class Bridge:
-    def __init__(self, application: Callable[..., Any]) -> None:
-        self._django: Any = WSGIMiddleware(application, workers=THREADS)
+    """a2wsgi's own middleware keeps the thread until a slow reader has taken the whole reply."""
 
-    async def ask(self, scope: Scope, body: bytes, send: Send) -> Answer | None:
-        """The client's own request. The reply goes straight to it, unless the view asks for a hold."""
-        return await self._call(scope, body, Exchange(), send)
+    def __init__(self, django: Callable[..., Any]) -> None:
+        self._django = django
+        self._threads = ThreadPoolExecutor(THREADS, "django")
+
+    async def ask(self, scope: Scope, body: bytes) -> Answer:
+        return await self._on_a_thread(scope, body, Exchange())
 
     async def ask_again(self, scope: Scope) -> Answer:
         """Always a GET: whatever the request changed, it changed once."""
-        answer = await self._call({**scope, "method": "GET"}, b"", Exchange(again=True), None)
-        assert answer is not None
-        return answer
+        return await self._on_a_thread({**scope, "method": "GET"}, b"", Exchange(again=True))
 
-    async def _call(self, scope: Scope, body: bytes, exchange: Exchange, send: Send | None) -> Answer | None:
-        kept: list[Message] = []
+    def _on_a_thread(self, scope: Scope, body: bytes, exchange: Exchange) -> "asyncio.Future[Answer]":
+        return asyncio.get_running_loop().run_in_executor(self._threads, self._call, scope, body, exchange)
 
-        async def receive() -> Message:
-            return {"type": "http.request", "body": body}
-
-        async def pass_or_keep(message: Message) -> None:
-            if send and not exchange.hold:
-                await send(message)
-            else:
-                kept.append(message)
-
-        scope = with_header(scope, b"content-length", len(body))
-        scope[SCOPE_KEY] = exchange
+    def _call(self, scope: Any, body: bytes, exchange: Exchange) -> Answer:
+        environ: Any = build_environ(scope, BytesIO(body))  # type: ignore[arg-type]
+        environ["CONTENT_LENGTH"] = str(len(body))
+        environ[ENVIRON_KEY] = exchange
         if is_api(scope["path"]):
             # The API ignores this label, but Django would read the query in its charset, or crash on it.
-            scope["headers"] = [header for header in scope["headers"] if header[0] != b"content-type"]
-        await self._django(scope, receive, pass_or_keep)
-        if not kept:
-            return None
-        start, *parts = kept
-        reply = Reply(start["status"], start["headers"], b"".join(part.get("body", b"") for part in parts))
-        return Answer(reply, exchange.hold)
+            environ.pop("CONTENT_TYPE", None)
+        reply = Reply(0, [], b"")
+
+        def start_response(status: str, headers: list[tuple[str, str]]) -> None:
+            reply.status = int(status[:3])
+            reply.headers = [
+                (name.lower().encode(), value.strip().encode("latin-1")) for name, value in headers
+            ]
+
+        response = self._django(environ, start_response)
+        try:
+            reply.body = b"".join(response)
+        finally:
+            response.close()
+        return Answer(reply, exchange.hold, exchange.download)

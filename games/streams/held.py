@@ -9,7 +9,7 @@ from games.streams.wire import Reply, Scope
 
 async def hold_request(bridge: Bridge, scope: Scope, first: Answer, listener: Listener) -> Reply:
     """The view's first reply that needs no holding, or things as they are when the time is up."""
-    reply, hold = first
+    reply, hold, _ = first
     until = time.monotonic() + (listener.hold.seconds or 0)
     while hold and (left := until - time.monotonic()) > 0:
         listener.cursor = hold.cursor
@@ -18,5 +18,5 @@ async def hold_request(bridge: Bridge, scope: Scope, first: Answer, listener: Li
             break
         listener.stale = False
         listener.inbox.clear()
-        reply, hold = await bridge.ask_again(scope)
+        reply, hold, _ = await bridge.ask_again(scope)
     return reply

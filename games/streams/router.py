@@ -12,6 +12,7 @@ from accounts.problems import Problem, unavailable
 from games.streams.attendance import RENEW_EVERY, Attendance
 from games.streams.bridge import Bridge
 from games.streams.chores import Chores, repeat
+from games.streams.download import send_download
 from games.streams.held import hold_request
 from games.streams.hub import LOOK_EVERY, Hub
 from games.streams.listener import Listener
@@ -29,6 +30,7 @@ class Router:
         self._bridge = Bridge(django)
         self._pulse = Pulse()
         self._attendance = Attendance(self._pulse.chores)
+        self._downloads = Chores("downloads")
         self._turns = asyncio.Semaphore(CATCHING_UP_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -57,27 +59,27 @@ class Router:
 
         body = await read_body(scope, receive)
         since = self.hub.mark
-        first = await self._bridge.ask(scope, body, send)
-        if first is None or first.hold is None:
-            return None
-        if scope["method"] == "HEAD":
+        first = await self._bridge.ask(scope, body)
+        if scope["method"] == "HEAD" or not (first.hold or first.download):
             return await first.reply.send(send)
 
-        listener = Listener(first.hold, scope["client"][0] if scope.get("client") else "")
-        with self.hub.listening(listener, since):
-            hang_up = asyncio.ensure_future(receive())
+        hang_up: asyncio.Future[Any] = asyncio.ensure_future(receive())
+        try:
+            if first.download:
+                return await send_download(first.reply, first.download, self._downloads, hang_up, send)
+            assert first.hold is not None
+            listener = Listener(first.hold, scope["client"][0] if scope.get("client") else "")
             hang_up.add_done_callback(lambda _: listener.close())
-            try:
+            with self.hub.listening(listener, since):
                 if first.hold.seconds is not None:
                     return await (await hold_request(self._bridge, scope, first, listener)).send(send)
                 async with self._attendance.present(listener):
                     stream = Stream(self._bridge, self._turns, scope, send, listener)
                     await stream.open(first)
                     del first  # It may be a whole game's log, and the stream may stay for hours.
-                    await stream.follow()
-            finally:
-                hang_up.cancel()
-        return None
+                    return await stream.follow()
+        finally:
+            hang_up.cancel()
 
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
@@ -108,6 +110,6 @@ class Router:
             duty.cancel()
         with suppress(TimeoutError):
             await asyncio.wait_for(self._attendance.give_up(), 1)
-        for chores in (looking, self._pulse.chores, self._attendance.chores):
+        for chores in (looking, self._downloads, self._pulse.chores, self._attendance.chores):
             chores.stop()
         await send({"type": "lifespan.shutdown.complete"})

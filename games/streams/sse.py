@@ -8,10 +8,9 @@ import orjson
 
 from games.streams.bridge import Answer, Bridge
 from games.streams.listener import Batch, Listener
-from games.streams.wire import Gone, Scope, Send, own_headers, with_header
+from games.streams.wire import Scope, Send, own_headers, write
 
 COMMENT_EVERY = 8
-STALLED_AFTER = 30
 RETRY_AFTER_FAILURE = 1
 
 _HEADERS = own_headers({"Content-Type": "text/event-stream; charset=utf-8", "X-Accel-Buffering": "no"})
@@ -64,7 +63,9 @@ class Stream:
             if listener.closed:
                 return
             listener.stale = False
-            answer = await self._bridge.ask_again(with_header(self._scope, b"last-event-id", listener.cursor))
+            headers = [header for header in self._scope["headers"] if header[0] != b"last-event-id"]
+            headers.append((b"last-event-id", b"%d" % listener.cursor))
+            answer = await self._bridge.ask_again({**self._scope, "headers": headers})
         if answer.hold:
             await self._write_page(answer)
         elif answer.reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
@@ -87,9 +88,5 @@ class Stream:
             self._listener.close()
 
     async def _write(self, data: bytes, *, more: bool = True) -> None:
-        try:
-            async with asyncio.timeout(STALLED_AFTER):
-                await self._send({"type": "http.response.body", "body": data, "more_body": more})
-        except TimeoutError:
-            raise Gone from None
+        await write(self._send, data, more=more)
         self._written_at = time.monotonic()

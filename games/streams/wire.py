@@ -15,6 +15,7 @@ Send = Callable[[Message], Awaitable[None]]
 Headers = list[tuple[bytes, bytes]]
 
 UPLOAD_SECONDS = 10
+STALLED_AFTER = 30
 
 # What Django adds to its own replies.
 _COMMON = {
@@ -70,6 +71,10 @@ async def read_body(scope: Scope, receive: Receive) -> bytes:
     raise Gone
 
 
-def with_header(scope: Scope, name: bytes, value: int) -> Scope:
-    others = [header for header in scope["headers"] if header[0] != name]
-    return {**scope, "headers": [*others, (name, str(value).encode())]}
+async def write(send: Send, data: bytes, *, more: bool = True) -> None:
+    """Waits while the reader is behind, so that nothing piles up for it here."""
+    try:
+        async with asyncio.timeout(STALLED_AFTER):
+            await send({"type": "http.response.body", "body": data, "more_body": more})
+    except TimeoutError:
+        raise Gone from None

@@ -6,7 +6,7 @@ from config.celery import app
 
 
 class Command(BaseCommand):
-    help = "Run Celery beat, which sends the sweep. Two at once are harmless."
+    help = "Run Celery beat, which sends the periodic tasks. Two at once are harmless."
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -1,9 +1,11 @@
+import os
 from pathlib import Path
 from typing import Any
 
 from celery import signals
 from django.core.management.base import BaseCommand, CommandParser
 
+from ai.players import warm_up
 from config.celery import QUEUES, app
 
 
@@ -19,5 +21,9 @@ class Command(BaseCommand):
         if ready_file:
             ready_file.unlink(missing_ok=True)
             signals.worker_ready.connect(lambda **_: ready_file.touch(), weak=False)
+        if queue == "computer":
+            warm_up()
+        if queue == "analysis":
+            os.nice(10)  # On a shared machine, too, a live game's move comes first.
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         app.start(["--quiet", "worker", "--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h", *alone])

@@ -1,0 +1,93 @@
+"""What there is to read once a game has ended."""
+
+from django.http import HttpResponse
+from rest_framework import serializers as fields
+from rest_framework.request import Request
+
+from accounts.api.replies import reply, to_json
+from accounts.api.routes import Open, Operation
+from accounts.api.shapes import Shape
+from games.actions.analysis import analysis_of
+from games.api import shapes
+from games.api.base import GameRoute, GamesRoute
+from games.api.event_shapes import GAME_EVENTS, event_list
+from games.api.rulesets import Ruleset
+from games.holds import exchange_of
+from games.queries import players, records
+
+NDJSON = "application/x-ndjson"
+PENDING = {"detail": "The analysis is being worked out. Ask again shortly.", "retry_after": 1}
+
+
+class Record(Shape):
+    format = fields.IntegerField(help_text=f"{records.FORMAT} so far.")
+    game = shapes.Game()
+    rules = Ruleset()
+    events = event_list("GameEvent", GAME_EVENTS)
+
+
+class ShotAnalysis(Shape):
+    """From what the shooter knew, with all the layouts that fitted being equally likely."""
+
+    number = fields.IntegerField()
+    chance = fields.FloatField(help_text="The exact chance that this shot had to hit.")
+    best_chance = fields.FloatField()
+    best_square = fields.CharField()
+
+
+class PlayerAnalysis(Shape):
+    """Automatic shots are left out."""
+
+    seat = shapes.seat()
+    accuracy = fields.FloatField(
+        allow_null=True, help_text="The mean of `chance / best_chance`. Null with no shot."
+    )
+    luck = fields.FloatField(help_text="Hits less the sum of `chance`.")
+
+
+class Analysis(Shape):
+    shots = ShotAnalysis(many=True)
+    players = PlayerAnalysis(many=True)
+
+
+class Pending(Shape):
+    detail = fields.CharField()
+    retry_after = fields.IntegerField(help_text="Seconds, as in `Retry-After`.")
+
+
+class GameRecord(GameRoute):
+    tag = "Records"
+
+    @Operation("get_record", Open.TO_ANYONE, {200: Record}, errors=["wrong_phase", "missing_scope"])
+    def get(self, request: Request, game_id: str) -> HttpResponse:
+        """Read an ended game as one self-contained document."""
+        return reply(records.record_of(self.table(), self.viewer))
+
+
+class GameAnalysis(GameRoute):
+    tag = "Records"
+
+    @Operation(
+        "get_analysis", Open.TO_ANYONE, {200: Analysis, 202: Pending}, errors=["wrong_phase", "missing_scope"]
+    )
+    def get(self, request: Request, game_id: str) -> HttpResponse:
+        """Read how good, and how lucky, each shot of an ended game was.
+
+        The answer is 202 while it is being worked out.
+        """
+        if document := analysis_of(self.table()):
+            return reply(document)
+        response = reply(PENDING, 202)
+        response["Retry-After"] = PENDING["retry_after"]  # type: ignore[assignment]
+        return response
+
+
+class PlayerRecords(GamesRoute):
+    tag = "Records"
+
+    @Operation("export_player_records", Open.TO_ANYONE, {(200, NDJSON): Record})
+    def get(self, request: Request, username: str) -> HttpResponse:
+        """Download all of a player's public records, newest first, one on each line."""
+        batches = records.public_records(players.named(username).id)
+        exchange_of(request._request).download = (b"".join(map(to_json, batch)) for batch in batches)
+        return HttpResponse(content_type=NDJSON)

@@ -1,0 +1,79 @@
+"""Tickets and ratings. Each row changes only under its account's lock."""
+
+from django.db import models
+from django.db.models import Q
+
+from accounts.models import Account
+from games.models.games import Game
+
+
+class Ticket(models.Model):
+    """It is matched while `game` is live, and waiting while it has `waiting_since` and has not lapsed."""
+
+    account = models.OneToOneField(Account, models.CASCADE, primary_key=True, related_name="ticket")
+    ruleset = models.CharField(max_length=32)
+    kind = models.CharField(max_length=8)
+    rating = models.FloatField()
+    waiting_since = models.DateTimeField(null=True)
+    seen_at = models.DateTimeField()
+    game = models.ForeignKey(Game, models.PROTECT, null=True, db_index=False, related_name="+")
+    last_opponent = models.ForeignKey(Account, models.PROTECT, null=True, db_index=False, related_name="+")
+
+    class Meta:
+        indexes = [
+            models.Index(name="ticket_to_pair", fields=["seen_at"], condition=Q(waiting_since__isnull=False))
+        ]
+
+
+class Rating(models.Model):
+    """`deviation` is as it stood at `rated_at`. The fields after that serve the leaderboard."""
+
+    account = models.ForeignKey(Account, models.CASCADE, db_index=False, related_name="ratings")
+    ruleset = models.CharField(max_length=32)
+    rating = models.FloatField()
+    deviation = models.FloatField()
+    volatility = models.FloatField()
+    wins = models.IntegerField(default=0)
+    losses = models.IntegerField(default=0)
+    rated_at = models.DateTimeField()
+    kind = models.CharField(max_length=8)
+    listed = models.BooleanField()
+    # When time away makes it provisional again.
+    settled_until = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_rating_a_ruleset", fields=["account", "ruleset"])]
+        indexes = [
+            models.Index(
+                name="rating_leaderboard",
+                fields=["ruleset", "kind", "-rating", "-account"],
+                condition=Q(listed=True),
+            )
+        ]
+
+
+class RatingChange(models.Model):
+    """In the whole numbers that players see. A reversal undoes an annulled game's change."""
+
+    account = models.ForeignKey(Account, models.CASCADE, db_index=False, related_name="rating_changes")
+    opponent = models.ForeignKey(Account, models.PROTECT, db_index=False, related_name="+")
+    game = models.ForeignKey(Game, models.PROTECT, db_index=False, related_name="rating_changes")
+    ruleset = models.CharField(max_length=32)
+    reversal = models.BooleanField(default=False)
+    before = models.IntegerField()
+    after = models.IntegerField()
+    deviation = models.IntegerField()
+    # The number of the account's event that told of it, which puts its history in order.
+    number = models.BigIntegerField()
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_change_and_one_reversal", fields=["game", "account", "reversal"]
+            )
+        ]
+        indexes = [
+            models.Index(name="rating_history", fields=["account", "-number"]),
+            models.Index(name="rating_changes_of_a_pair", fields=["account", "opponent", "created_at"]),
+        ]

@@ -1,0 +1,1 @@
+"""Ratings and pairing, as pure functions."""
