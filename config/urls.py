@@ -1,7 +1,7 @@
-from django.contrib import admin
 from django.urls import include, path, re_path
 
 from config.health import readyz
+from games.admin.site import site
 from games.api import reference
 
 urlpatterns = [
@@ -9,5 +9,5 @@ urlpatterns = [
     re_path(r"^api/schema/?$", reference.schema, name="schema"),
     re_path(r"^api/docs/?$", reference.docs, name="docs"),
     re_path(r"^readyz/?$", readyz),
-    path("admin/", admin.site.urls),
+    path("admin/", site.urls),
 ]

@@ -46,7 +46,9 @@ def database(django_db_setup, django_db_blocker, settings):
             deletions = ", ".join(
                 f"gone_{name} AS (DELETE FROM {name})" for name in [*ours, "django_admin_log"]
             )
+            cursor.execute("SET session_replication_role = replica")  # No trigger stands in the way.
             cursor.execute(f"WITH {deletions} SELECT")
+            cursor.execute("RESET session_replication_role")
         redis_link.client().flushdb()
 
 

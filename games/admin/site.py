@@ -1,0 +1,3 @@
+from django.contrib import admin
+
+site = admin.AdminSite()
