@@ -21,22 +21,15 @@ Priors = tuple[tuple[str, float], ...]
 # By whether ships may touch. tests/bench/computer_priors.py is where they come from.
 PRIORS: dict[bool, Priors] = {
     True: (
-        ("ring", 0.01),
-        ("edge", 0.05),
-        ("inner", 0.02),
-        ("apart", 0.04),
-        ("one_way", 0.01),
-        ("half", 0.01),
-        ("bunched", 0.01),
-    ),
-    False: (
-        ("ring", 0.01),
+        ("ring", 0.008),
         ("edge", 0.03),
-        ("inner", 0.02),
+        ("inner", 0.01),
+        ("apart", 0.03),
         ("one_way", 0.01),
-        ("half", 0.01),
-        ("bunched", 0.01),
+        ("half", 0.005),
+        ("bunched", 0.003),
     ),
+    False: (("ring", 0.02), ("inner", 0.02), ("half", 0.01), ("bunched", 0.01)),
 }
 
 # Charts from before the second sinking are slow to count and recur from game to game. Later ones are

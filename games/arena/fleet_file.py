@@ -16,6 +16,7 @@ EXAMPLE = '{"name": "carrier", "start": "A1", "direction": "across"}'
 _FIELDS = ("name", "start", "direction")
 # The API adds these to the ships that it returns.
 _IGNORED_FIELDS = ("length", "squares")
+_SHIP_NAMES = sorted({kind.name for ruleset in RULESETS.values() for kind in ruleset.rules.ships})
 _DIRECTIONS = {**{direction.value: direction for direction in Direction}, **DIRECTION_SYNONYMS}
 # Not str.splitlines(), which also splits at characters that an editor does not count as ending a line.
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -26,12 +27,12 @@ class BadFleets(ValueError):
 
 
 def read_fleets(content: bytes, rules: Rules) -> list[Layout]:
-    """Blank lines and lines that start with `#` are passed over."""
+    """Blank lines and lines that start with `#` or `//` are passed over."""
     layouts = []
     for number, line in enumerate(_LINE_END.split(_decode(content)), start=1):
         # Joining files leaves byte-order marks on later lines, and Windows' `copy` a closing Ctrl-Z.
         text = line.strip("\ufeff\x1a").strip()
-        if text and not text.startswith("#"):
+        if text and not text.startswith(("#", "//")):
             try:
                 layouts.append(_layout(_ships(text), rules))
             except BadFleets as error:
@@ -101,6 +102,8 @@ def _placement(ship: Any, label: str) -> Placement:
         if key not in _FIELDS + _IGNORED_FIELDS:
             raise BadFleets(f"{label} has an unknown field {key!r}. Its fields are {', '.join(_FIELDS)}.")
     name, start = _text(ship, "name", label), _text(ship, "start", label)
+    if fold(name) not in _SHIP_NAMES:
+        raise BadFleets(f"{label} is named {name!r}. The ships are: {', '.join(_SHIP_NAMES)}.")
     try:
         square = parse_square(start)
     except NotASquare:

@@ -8,13 +8,16 @@ from ai.chart import Chart
 from ai.counting.layouts import Layouts, count
 from ai.counting.positions import ALL, LENGTH
 from ai.habits import ANYWHERE, HABITS, Style
+from ai.placing import hide_fleet
 from games.arena.solitaire import Layout, lengths_of
 from games.engine.fleets import random_fleet
 from games.engine.rules import Rules
 
 Placer = Callable[[int, Random], Layout]
 
-PLACINGS = tuple(HABITS)
+# The way in which Hard places its own fleet.
+HIDDEN = "hidden"
+PLACINGS = (*HABITS, HIDDEN)
 
 
 def by_habit(rules: Rules, habit: str) -> Placer:
@@ -31,6 +34,8 @@ def _next_of(layouts: Sequence[Layout], game: int, rng: Random) -> Layout:
 
 
 def _draw(rules: Rules, habit: str, game: int, rng: Random) -> Layout:
+    if habit == HIDDEN:
+        return hide_fleet(lengths_of(rules), rules.may_touch, rng)
     style = rng.choice(HABITS[habit])
     if style is ANYWHERE:
         return tuple(ship.squares for ship in random_fleet(rules, rng))

@@ -78,8 +78,9 @@ def test_overruns_do_not_pile_up(monkeypatch, caplog):
 def test_only_warming_up_loads_numpy_and_numba():
     script = """
 import random, sys
-from ai import players
+from ai import placing, players
 for chart in players.OPENINGS:
+    placing.hide_fleet(chart.afloat, chart.may_touch, random.Random(1))
     for level in ("easy", "normal"):
         players.choose_square(chart, level, random.Random(1))
 print(sorted({"numba", "numpy"} & set(sys.modules)))

@@ -20,7 +20,7 @@ def with_last(**changes):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_files_as_editors_save_them(encoding, line_end):
-    text = line_end.join(["# Zoë's fleets", LINE, "", "  ", f"\t{LINE} "])
+    text = line_end.join(["# Zoë's fleets", LINE, "", "  ", "// again", f"\t{LINE} "])
     assert read_fleets(text.encode(encoding), CLASSIC.rules) == [LAYOUT, LAYOUT]
 
 
@@ -58,6 +58,7 @@ def test_a_one_square_ship_needs_no_direction():
         ("[]", "Missing: 1 carrier"),
         (json.dumps(FLEETS["ten_ship"]), "use --ruleset ten_ship"),
         (with_last(start="K1"), "ship 5 starts at 'K1'"),
+        (with_last(name="canoe"), "ship 5 is named 'canoe'"),
         (with_last(start=5), "ship 5 needs its 'start' as text"),
         (with_last(name=None), "ship 5 needs its 'name' as text"),
         (with_last(direction="up"), "ship 5 has the direction 'up'"),

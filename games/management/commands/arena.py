@@ -45,7 +45,10 @@ class Command(BaseCommand):
         parser.add_argument("--seed", type=int, default=1, help="The same seed gives the same games.")
         source = parser.add_mutually_exclusive_group()
         source.add_argument(
-            "--habit", type=fold, choices=placers.PLACINGS, help="How fleets are placed; by default uniform."
+            "--habit",
+            type=fold,
+            choices=placers.PLACINGS,
+            help=f"How fleets are placed; by default uniform. Hard's own are {placers.HIDDEN}.",
         )
         source.add_argument(
             "--fleets",

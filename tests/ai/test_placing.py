@@ -1,0 +1,58 @@
+from random import Random, SystemRandom
+from statistics import mean
+
+import pytest
+
+from ai.board import RIM
+from ai.habits import HABITS
+from ai.placing import hide_fleet
+from games.arena.solitaire import lengths_of
+from games.engine.fleets import Placement, build_fleet
+from games.engine.ships import positions
+from tests.ai.charts import each_ruleset, uniform_layouts
+
+
+def hidden_layouts(rules, count):
+    rng = Random(1)
+    return [hide_fleet(lengths_of(rules), rules.may_touch, rng) for _ in range(count)]
+
+
+@each_ruleset
+def test_the_engine_accepts_every_hidden_fleet(rules):
+    kinds = [kind for kind in rules.ships for _ in range(kind.count)]
+    layouts = hidden_layouts(rules, 50)
+    for layout in layouts:
+        ships = [
+            next(ship for ship in positions(kind.name, kind.length) if ship.squares == squares)
+            for kind, squares in zip(kinds, layout, strict=True)
+        ]
+        assert build_fleet(rules, [Placement(ship.name, ship.start, ship.direction) for ship in ships])
+    assert len(set(layouts)) == len(layouts)
+
+
+@each_ruleset
+def test_its_longer_ships_lean_to_the_rim_and_seldom_touch(rules):
+    def on_rim(layouts):
+        return mean(
+            sum((ship & RIM).bit_count() for ship in ships if ship.bit_count() > 1) for ships in layouts
+        )
+
+    hidden = hidden_layouts(rules, 100)
+    assert on_rim(hidden) > on_rim(uniform_layouts(rules, 100)) + 1
+    assert sum(map(HABITS["apart"][0].admits, hidden)) > 40
+
+
+def test_ships_come_in_the_order_asked_for_from_any_source_of_chance():
+    assert [ship.bit_count() for ship in hide_fleet((1, 3, 1, 5, 2), False, SystemRandom())] == [
+        1,
+        3,
+        1,
+        5,
+        2,
+    ]
+
+
+@pytest.mark.parametrize(("lengths", "complaint"), [((6,), "1 to 5 squares"), ((5,) * 20, "too large")])
+def test_a_fleet_that_cannot_be_placed_is_refused(lengths, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        hide_fleet(lengths, False, Random(1))

@@ -1,0 +1,59 @@
+"""Hard as a fresh worker plays it: CPU time for each move, and peak memory. Run it with Numba's cache warm.
+
+python -m tests.bench.computer_moves --games 100
+"""
+
+import resource
+import sys
+from argparse import ArgumentParser
+from random import Random
+from statistics import median
+from time import process_time
+
+from ai import placing, players
+from games.arena import placers, scores, trial
+from games.arena.solitaire import lengths_of
+from games.engine.rules import RULESETS
+
+MOST_MS = {50: 10, 99: 300}
+MOST_MEGABYTES = 500
+
+
+def milliseconds(work, *arguments):
+    start = process_time()
+    work(*arguments)
+    return (process_time() - start) * 1000
+
+
+def main():
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    print(f"warm-up: {milliseconds(players.warm_up):.0f} ms")
+    within = True
+    for name, ruleset in RULESETS.items():
+        rules, rng = ruleset.rules, Random(options.seed)
+        shooters = {"hard": players.LEVELS["hard"]}
+        planned = trial.Trial(rules, shooters, placers.by_habit(rules, "uniform"), options.seed)
+        score = scores.add_up(trial.run(planned, options.games, jobs=1))["hard"]
+        within &= all(score.milliseconds(percentile) <= most for percentile, most in MOST_MS.items())
+        print(
+            f"{name}: median {score.milliseconds(50):.2f} ms, 99th percentile {score.milliseconds(99):.0f} ms"
+            f", slowest {score.milliseconds(100):.0f} ms"
+        )
+        hiding = [
+            milliseconds(placing.hide_fleet, lengths_of(rules), rules.may_touch, rng) for _ in range(200)
+        ]
+        print(f"{name}: hiding a fleet, median {median(hiding):.2f} ms, slowest {max(hiding):.2f} ms")
+    # Linux counts in kibibytes, macOS in bytes.
+    peak = (
+        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    )
+    print(f"peak memory: {peak:.0f} MB")
+    if not within or peak > MOST_MEGABYTES:
+        sys.exit(f"Over a limit: {MOST_MS} ms by percentile, or {MOST_MEGABYTES} MB.")
+
+
+if __name__ == "__main__":
+    main()
