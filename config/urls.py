@@ -10,4 +10,5 @@ urlpatterns = [
     re_path(r"^api/docs/?$", reference.docs, name="docs"),
     re_path(r"^readyz/?$", readyz),
     path("admin/", site.urls),
+    path("", include("games.pages")),
 ]

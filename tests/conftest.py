@@ -14,6 +14,7 @@ from accounts import redis_link
 from config.local.throwaway import throwaway_services
 from tests.support.players import Api
 from tests.support.service import Service
+from tests.support.web import WebThread
 
 
 @pytest.fixture(scope="session")
@@ -58,6 +59,14 @@ def api(database, settings, tmp_path):
     settings.STATIC_ROOT = tmp_path
     with Api("http://testserver", transport=httpx.WSGITransport(get_wsgi_application())) as api:
         yield api
+
+
+@pytest.fixture
+def web(database, settings, tmp_path):
+    """The web process's router and server, on a thread of this process. No worker runs."""
+    settings.STATIC_ROOT = tmp_path
+    with WebThread() as web:
+        yield web
 
 
 @pytest.fixture

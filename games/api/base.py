@@ -22,6 +22,7 @@ from games.queries import views
 from games.queries.tables import Table, read, read_many, require_visible
 
 MAX_WAIT = 30
+REFUSALS = (400, 403, 409, 413, 422)
 
 
 class WaitQuery(Input):
@@ -81,7 +82,7 @@ class GameRoute(GamesRoute):
 
     def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
         error = _translate(exc)
-        if isinstance(error, Problem) and error.status in (400, 409, 413, 422) and self.caller:
+        if isinstance(error, Problem) and self.caller and error.status in REFUSALS:
             # A refused request still shows that its player is there. And who you are comes first.
             try:
                 table = self.table()
@@ -89,7 +90,7 @@ class GameRoute(GamesRoute):
                 if operation and "not_a_player" in operation.errors:
                     table.require_seat(self.me.account_id)
             except Problem as earlier:
-                error = earlier
+                error = error if error.status == 403 else earlier
         return super().handle_exception(error)
 
 

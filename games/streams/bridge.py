@@ -35,6 +35,9 @@ class Bridge:
         """Always a GET: whatever the request changed, it changed once."""
         return await self._on_a_thread({**scope, "method": "GET"}, b"", Exchange(again=True))
 
+    def stop(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
     def _on_a_thread(self, scope: Scope, body: bytes, exchange: Exchange) -> "asyncio.Future[Answer]":
         return asyncio.get_running_loop().run_in_executor(self._threads, self._call, scope, body, exchange)
 

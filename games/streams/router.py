@@ -110,6 +110,6 @@ class Router:
             duty.cancel()
         with suppress(TimeoutError):
             await asyncio.wait_for(self._attendance.give_up(), 1)
-        for chores in (looking, self._downloads, self._pulse.chores, self._attendance.chores):
-            chores.stop()
+        for threads in (self._bridge, looking, self._downloads, self._pulse.chores, self._attendance.chores):
+            threads.stop()
         await send({"type": "lifespan.shutdown.complete"})

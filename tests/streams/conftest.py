@@ -1,0 +1,14 @@
+import pytest
+
+from games.streams import router
+
+
+@pytest.fixture
+def api(web):
+    return web.api
+
+
+@pytest.fixture
+def only_wakeups(monkeypatch):
+    """Ask for this before `web`: listeners then hear nothing unless they are woken."""
+    monkeypatch.setattr(router, "LOOK_EVERY", 3600)

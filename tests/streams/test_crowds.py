@@ -1,0 +1,98 @@
+"""Many listeners, slow ones and stalled ones do not get in a player's way."""
+
+import asyncio
+from contextlib import ExitStack
+
+from django.db import connection
+
+from games.holds import Hold
+from games.streams import bridge, hub, wire
+from games.streams.listener import MAX_BATCHES, Listener
+from games.streams.sse import Stream
+from tests.support.players import firing, ok, problem
+from tests.support.sockets import connect, open_stream, read_until
+from tests.support.streams import ACCEPT, stream
+
+
+def database_connections():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend'")
+        return cursor.fetchone()[0]
+
+
+def test_far_more_streams_than_connections_and_shots_still_answer(web, ada, bob):
+    game, before = firing(ada, bob), database_connections()
+    with ExitStack() as stack:
+        readers = [
+            stack.enter_context(open_stream(web.port, f"/games/{game}/events", bob.token)) for _ in range(150)
+        ]
+        for reader in readers:
+            read_until(reader, b"firing_started")
+        assert database_connections() - before < 15
+        ok(ada.fire(game, "A1"), 201)
+        for reader in readers:
+            read_until(reader, b"shot_fired")
+
+
+def test_streams_and_held_requests_are_capped_by_account_and_by_address(
+    web, api, ada, bob, monkeypatch, settings
+):
+    monkeypatch.setattr(hub, "MAX_PER_ACCOUNT", 1)
+    monkeypatch.setattr(hub, "MAX_PER_ADDRESS", 2)
+    with stream(ada, "/me/events"):
+        refused = ada.get("/me/events", wait=30)
+        assert (problem(refused), refused.json()["limit"]) == ((429, "rate_limited"), "streams_per_account")
+        assert refused.headers["Retry-After"] == str(refused.json()["retry_after"])
+        with stream(bob, "/me/events"):
+            assert api.guest().get("/me/events", ACCEPT).json()["limit"] == "streams_per_address"
+            settings.RATE_LIMITS = False
+            ok(ada.get("/me/events", wait=0.01))
+            settings.RATE_LIMITS = True
+    web.until_listeners(0)
+    ok(ada.get("/me/events", wait=0.01))
+
+
+def test_a_reader_that_stops_keeps_no_backlog_and_is_dropped(monkeypatch):
+    monkeypatch.setattr(wire, "STALLED_AFTER", 0.2)
+
+    async def scenario():
+        listeners = hub.Hub()
+        slow, quick = (Listener(Hold("game:g", 0, None, None), "") for _ in range(2))
+        written = []
+
+        async def never(message):
+            await asyncio.Future()
+
+        async def at_once(message):
+            written.append(message["body"])
+
+        with listeners.listening(slow, 0), listeners.listening(quick, 0):
+            following = [
+                asyncio.create_task(Stream(None, None, {}, send, listener).follow())
+                for send, listener in ((never, slow), (at_once, quick))
+            ]
+            for number in range(1, 1001):
+                listeners.wake(
+                    "game:g", [{"id": number, "type": "game_ended" if number == 1000 else "shot_fired"}]
+                )
+                await asyncio.sleep(0)
+                assert len(slow.inbox) <= MAX_BATCHES
+            return written, await asyncio.gather(*following, return_exceptions=True)
+
+    written, (slow_ending, quick_ending) = asyncio.run(scenario())
+    assert (type(slow_ending), quick_ending) == (wire.Gone, None)
+    assert b"".join(written).count(b"data: ") == 1000
+
+
+def test_stalled_uploads_and_downloads_hold_no_thread(web, ada, bob, monkeypatch):
+    game = firing(ada, bob)
+    upload = b"POST /api/v1/guests HTTP/1.1\r\nHost: x\r\nContent-Length: 10\r\n\r\n{"
+    downloads = b"GET /api/schema HTTP/1.1\r\nHost: x\r\n\r\n" * 20
+    with ExitStack() as stack:
+        for _ in range(bridge.THREADS + 2):
+            stack.enter_context(connect(web.port, upload))
+            stack.enter_context(connect(web.port, downloads, receive_buffer=1024))
+        ok(ada.fire(game, "A1"), 201)
+    monkeypatch.setattr(wire, "UPLOAD_SECONDS", 0.05)
+    with connect(web.port, upload) as stalled:
+        assert read_until(stalled, b"request_timeout").startswith(b"HTTP/1.1 408")

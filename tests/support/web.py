@@ -1,0 +1,37 @@
+"""The real web server inside the test's process, where its settings and constants can be changed."""
+
+import gc
+from threading import Thread
+
+from django.core.wsgi import get_wsgi_application
+
+from config.web import Server, listen
+from games.streams.router import Router
+from tests.support.players import Api
+from tests.support.service import eventually
+
+
+class WebThread:
+    def __enter__(self):
+        listening = listen("127.0.0.1", 0)
+        self.port = listening.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.router = Router(get_wsgi_application())
+        self._server = Server(self.router)
+        self._thread = Thread(target=self._server.run, args=([listening],))
+        self._thread.start()
+        eventually(lambda: self._server.started, "the server to start")
+        self.api = Api(self.url)
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+        self.api.http.close()
+        gc.collect()  # Closes the ended threads' connections.
+
+    def stop(self):
+        self._server.should_exit = True
+        self._thread.join()
+
+    def until_listeners(self, count):
+        eventually(lambda: len(self.router.hub.listeners) == count, f"{count} listeners")
