@@ -30,7 +30,7 @@ def serve(folder: Path, host: str, port: int, on_ready: Callable[[Address], None
         try:
             _prepare(supervisor)
             _start_roles(supervisor, address)
-            _wait_until_playable(supervisor, address)
+            wait_until_playable(supervisor, address)
             on_ready(address)
             while True:
                 pause(0.2)
@@ -63,7 +63,7 @@ def _start_roles(supervisor: Supervisor, address: Address) -> None:
         supervisor.start(Recipe(queue, *manage(folder, "worker", queue, "--ready-file", str(ready_file))))
 
 
-def _wait_until_playable(supervisor: Supervisor, address: Address) -> None:
+def wait_until_playable(supervisor: Supervisor, address: Address) -> None:
     began = time.monotonic()
     explained = False
     while True:

@@ -12,10 +12,13 @@ import psutil
 import pytest
 
 from config.local import logs, stopping
+from config.local.address import Address
 from config.local.child import Recipe, restart_delay
 from config.local.errors import CannotStart
 from config.local.ledger import Entry, Ledger, is_alive, ledger_path
+from config.local.ports import free_port
 from config.local.private import prepare_folder
+from config.local.serving import wait_until_playable
 from config.local.stopping import stop_orphans
 from config.local.supervisor import Supervisor, claim, supervising
 from tests.support.service import eventually
@@ -57,6 +60,12 @@ def test_a_child_that_keeps_dying_is_started_again_after_a_wait(supervisor, caps
         f"The child process exited with status 3; starting it again {when}"
         for when in ("now", "in 0.5 s", "in 1 s")
     ]
+
+
+def test_a_child_that_never_comes_up_ends_the_start(supervisor):
+    supervisor.start(shell("echo no such module; exit 1"))
+    with pytest.raises(CannotStart, match=r"(?s)The child process will not stay up.*no such module"):
+        wait_until_playable(supervisor, Address("127.0.0.1", free_port()))
 
 
 def test_a_killed_childs_own_children_go_with_it(supervisor):
