@@ -1,3 +1,61 @@
-from django.contrib import admin
+"""The admin site: its front page, and the three lists."""
 
-site = admin.AdminSite()
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, URLResolver
+
+from accounts.models import Account
+from games.admin.accounts import AccountAdmin
+from games.admin.audit import AuditAdmin
+from games.admin.forms import OwnPasswordForm
+from games.admin.games import GameAdmin, game_row
+from games.models import AuditEntry, Game
+from games.queries.staff.finding import listed_games
+from games.queries.staff.overview import overview
+
+# Django's ways to reach any model's rows, which no page here needs.
+UNUSED = ("autocomplete", "view_on_site")
+
+
+class Site(admin.AdminSite):
+    site_header = site_title = "Sea Battle admin"
+    index_title = "Right now"
+    index_template = "admin/overview.html"
+    enable_nav_sidebar = False
+    password_change_form = OwnPasswordForm
+
+    def get_urls(self) -> list[URLResolver | URLPattern]:
+        return [url for url in super().get_urls() if getattr(url, "name", None) not in UNUSED]
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        if not request.user.has_perm("games.view_game"):
+            return super().index(request)
+        now = overview()
+        return super().index(request, {"now": now, "games": [*map(game_row, listed_games(now["newest"]))]})
+
+    def admin_view(self, view: Callable[..., HttpResponse], cacheable: bool = False) -> Any:
+        """A refusal says why, which Django's bare 403 page does not."""
+
+        @wraps(view)
+        def explained(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+            try:
+                return view(request, *args, **kwargs)
+            except PermissionDenied as refusal:
+                why = str(refusal) or "You do not have the permission to see this. Ask a superuser."
+                context = {**self.each_context(request), "title": "Not allowed", "why": why}
+                return TemplateResponse(request, "admin/refused.html", context, status=HTTPStatus.FORBIDDEN)
+
+        return super().admin_view(explained, cacheable)
+
+
+site = Site()
+site.register(Game, GameAdmin)
+site.register(Account, AccountAdmin)
+site.register(AuditEntry, AuditAdmin)

@@ -1,4 +1,5 @@
 from games.models.accounts import AccountEvent, Eviction, IdempotencyKey
+from games.models.audit import AuditEntry, Deed
 from games.models.games import Analysis, Event, Game, Seat, Visibility
 from games.models.liveness import Heartbeat, Presence, WebProcess
 from games.models.ranked import Rating, RatingChange, Ticket
@@ -6,6 +7,8 @@ from games.models.ranked import Rating, RatingChange, Ticket
 __all__ = [
     "AccountEvent",
     "Analysis",
+    "AuditEntry",
+    "Deed",
     "Event",
     "Eviction",
     "Game",

@@ -42,6 +42,14 @@ class Game(models.Model):
     forgiven_at = models.DateTimeField()
 
     class Meta:
+        permissions = [
+            ("adjudicate_game", "Can abort a game, award it and extend its timer"),
+            ("annul_game", "Can annul rated games"),
+            ("reveal_fleets", "Can reveal the fleets of a live game"),
+            ("suspend_account", "Can suspend and restore an account"),
+            ("revoke_tokens", "Can revoke an account's tokens"),
+            ("set_password", "Can set an account's password"),
+        ]
         indexes = [
             models.Index(name="game_due_for_sweep", fields=["due_at"], condition=Q(due_at__isnull=False)),
             models.Index(name="game_newest", fields=["-created_at", "-id"]),

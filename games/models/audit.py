@@ -1,0 +1,45 @@
+"""What staff have done, and why. A trigger refuses to change or remove a row."""
+
+from django.db import models
+from django.db.models import Q
+
+from accounts.models import Account
+from games.models.games import Game
+
+MAX_REASON_LENGTH = 500
+
+
+class Deed(models.TextChoices):
+    ABORT = "abort", "Abort"
+    AWARD = "award", "Award the win"
+    EXTEND = "extend", "Extend the timer"
+    ANNUL = "annul", "Annul"
+    REVEAL = "reveal", "Reveal the fleets"
+    ANNUL_ALL = "annul_all", "Annul all rated games"
+    SUSPEND = "suspend", "Suspend"
+    RESTORE = "restore", "Restore"
+    REVOKE_TOKENS = "revoke_tokens", "Revoke all tokens"
+    SET_PASSWORD = "set_password", "Set a new password"
+    SET_ROLES = "set_roles", "Set staff roles"
+
+
+class AuditEntry(models.Model):
+    """`detail` names seats, never accounts: names are added on reading, so that a deleted one vanishes."""
+
+    at = models.DateTimeField()
+    staff = models.ForeignKey(Account, models.PROTECT, related_name="+")
+    deed = models.CharField(max_length=16, choices=Deed)
+    game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
+    # No constraint: a guest that never played may be cleared away, and the entry must outlast it.
+    account = models.ForeignKey(Account, models.DO_NOTHING, null=True, db_constraint=False, related_name="+")
+    detail = models.TextField(blank=True)
+    reason = models.CharField(max_length=MAX_REASON_LENGTH)
+
+    class Meta:
+        verbose_name = "audit entry"
+        verbose_name_plural = "audit log"
+        default_permissions = ["view"]
+        constraints = [models.CheckConstraint(name="audit_entry_has_a_reason", condition=~Q(reason=""))]
+
+    def __str__(self) -> str:
+        return f"entry {self.pk}"
