@@ -1,0 +1,49 @@
+// Who is playing: nobody yet, a guest, or an account.
+
+import { call, get, token } from "./http.js";
+import { forBrowser } from "./storage.js";
+import { Watched } from "./watched.js";
+
+export const account = new Watched(null);
+
+export const isSignedIn = () => Boolean(account.value?.username);
+
+token.watch((secret) => {
+  if (secret !== forBrowser.get("token")) forBrowser.set("token", secret);
+  if (!secret && account.value) account.set(null);
+});
+
+// Tabs share one token. When another changes it, all that this one shows is someone else's.
+addEventListener("storage", () => {
+  if (forBrowser.get("token") !== token.value) location.reload();
+});
+
+export async function loadAccount() {
+  if (token.value) account.set(await get("/me"));
+}
+
+function become(reply) {
+  token.set(reply.token);
+  account.set(reply.account);
+}
+
+/** A guest is made only when someone first sits down to play. */
+export async function ensureAccount() {
+  if (!token.value) become(await call("POST", "/guests"));
+}
+
+/** A guest's token goes with the request, which is what keeps their games. */
+export async function signUp(username, password) {
+  become(await call("POST", "/accounts", { body: { username, password } }));
+}
+
+export async function signIn(username, password) {
+  const made = await call("POST", "/tokens", { body: { username, password, name: "Browser" } });
+  token.set(made.token);
+  await loadAccount();
+}
+
+export async function signOut() {
+  await call("DELETE", "/tokens/current");
+  token.set(null);
+}

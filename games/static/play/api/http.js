@@ -1,0 +1,96 @@
+// Every request to the API starts here.
+
+import { forBrowser } from "./storage.js";
+import { backOff, pause, setClock } from "./time.js";
+import { Watched } from "./watched.js";
+
+const ROOT = "/api/v1";
+const ANSWER_SECONDS = 20;
+const PATIENCE_SECONDS = 120;
+
+export const token = new Watched(forBrowser.get("token"));
+
+/** How many requests and streams are trying to get through again. */
+export const retrying = new Watched(0);
+
+/** An error reply (RFC 9457). With no reply at all, `status` is 0. */
+export class Problem extends Error {
+  constructor({ status = 0, code = "unreachable", detail = code, errors = [], retry_after = 0 } = {}) {
+    super(detail);
+    Object.assign(this, { status, code, errors, retryAfter: retry_after });
+  }
+
+  get passing() {
+    return this.status === 0 || this.status >= 500;
+  }
+}
+
+/** One try. Gives the `Response` if it is a success, and otherwise throws a `Problem`. */
+export async function send(method, path, { body, headers, signal }) {
+  const sentWith = token.value;
+  const response = await fetch(ROOT + path, {
+    method,
+    signal,
+    cache: "no-store",
+    body: body && JSON.stringify(body),
+    headers: {
+      ...(body && { "Content-Type": "application/json" }),
+      ...(sentWith && { Authorization: `Bearer ${sentWith}` }),
+      ...headers,
+    },
+  });
+  if (response.ok) return response;
+  // A proxy's error page is not JSON.
+  const problem = new Problem({ ...(await response.json().catch(() => ({}))), status: response.status });
+  if (problem.code === "not_authenticated" && sentWith && sentWith === token.value) token.set(null);
+  throw problem;
+}
+
+/**
+ * Gives the reply's JSON, or null if it has none.
+ *
+ * A `repeatable` request is sent again while the server cannot be reached. It may have been carried out
+ * already, so only requests that the API makes safe to retry may say so.
+ */
+export async function call(method, path, options = {}) {
+  const { signal, repeatable = method === "GET", patience = PATIENCE_SECONDS } = options;
+  const giveUpAt = Date.now() + patience * 1000;
+  let failures = 0;
+  try {
+    for (;;) {
+      try {
+        return await exchange(method, path, options);
+      } catch (error) {
+        signal?.throwIfAborted();
+        const problem = error instanceof Problem ? error : new Problem();
+        if (!repeatable || !problem.passing || Date.now() > giveUpAt) throw problem;
+        if (++failures === 1) retrying.set(retrying.value + 1);
+        await pause(Math.max(problem.retryAfter * 1000, backOff(failures)), signal);
+      }
+    }
+  } finally {
+    if (failures) retrying.set(retrying.value - 1);
+  }
+}
+
+async function exchange(method, path, { body, headers, signal, query }) {
+  const timeout = AbortSignal.timeout((ANSWER_SECONDS + (query?.wait ?? 0)) * 1000);
+  const response = await send(method, query ? `${path}?${new URLSearchParams(query)}` : path, {
+    body,
+    headers,
+    signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+  });
+  const text = await response.text();
+  const reply = text ? JSON.parse(text) : null;
+  const serverTime = reply?.server_time ?? reply?.game?.server_time;
+  if (serverTime) setClock(serverTime);
+  return reply;
+}
+
+export const get = (path, options) => call("GET", path, options);
+
+/** The page after this one in a list. Behind a proxy, the host in `next` may not be the one that we see. */
+export function nextPage(page, signal) {
+  const { pathname, search } = new URL(page.next);
+  return get(pathname.slice(ROOT.length) + search, { signal });
+}

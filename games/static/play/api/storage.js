@@ -1,0 +1,26 @@
+// Browsers may refuse storage altogether. Values then last as long as the page.
+
+function shelf(area) {
+  const unsaved = new Map();
+  return {
+    get(name) {
+      if (unsaved.has(name)) return unsaved.get(name);
+      try {
+        return JSON.parse(window[area].getItem(`seabattle.${name}`));
+      } catch {
+        return null;
+      }
+    },
+    set(name, value) {
+      try {
+        window[area].setItem(`seabattle.${name}`, JSON.stringify(value));
+        unsaved.delete(name);
+      } catch {
+        unsaved.set(name, value);
+      }
+    },
+  };
+}
+
+export const forBrowser = shelf("localStorage");
+export const forTab = shelf("sessionStorage");

@@ -1,0 +1,62 @@
+import { account, loadAccount } from "./api/account.js";
+import { watchInbox } from "./api/inbox.js";
+import { loadRulesets } from "./api/rulesets.js";
+import { gameScreen } from "./screens/game.js";
+import { homeScreen } from "./screens/home.js";
+import { howToPlayScreen } from "./screens/how-to-play.js";
+import { leaderboardScreen } from "./screens/leaderboard.js";
+import { lobbyScreen } from "./screens/lobby.js";
+import { myGamesScreen } from "./screens/my-games.js";
+import { profileScreen } from "./screens/profile.js";
+import { rankedScreen } from "./screens/ranked.js";
+import { replayScreen } from "./screens/replay.js";
+import { setUpScreen } from "./screens/set-up.js";
+import { signInScreen, signUpScreen } from "./screens/sign-in.js";
+import { startBanners } from "./shell/banners.js";
+import { startMasthead } from "./shell/masthead.js";
+import { deadEnd, show, startRouter } from "./shell/router.js";
+import { returnToSeat } from "./shell/seat.js";
+import { fill } from "./ui/dom.js";
+import { report, sentenceFor, toast } from "./ui/messages.js";
+
+// The patterns admit only the characters of ids and usernames, so a link cannot steer a request elsewhere.
+const ROUTES = [
+  [/^\/$/, homeScreen],
+  [/^\/new$/, setUpScreen],
+  [/^\/lobby$/, lobbyScreen],
+  [/^\/ranked$/, rankedScreen],
+  [/^\/leaderboard$/, leaderboardScreen],
+  [/^\/my-games$/, myGamesScreen],
+  [/^\/how-to-play$/, howToPlayScreen],
+  [/^\/sign-in$/, signInScreen],
+  [/^\/sign-up$/, signUpScreen],
+  [/^\/players\/([\w-]+)$/, profileScreen],
+  [/^\/games\/([\w-]+)$/, gameScreen],
+  [/^\/games\/([\w-]+)\/replay$/, replayScreen],
+];
+
+/** A token can be revoked from elsewhere, and the screen then shows what is no longer the viewer's. */
+function watchForSignOut() {
+  let before = account.value;
+  account.watch((now) => {
+    if (before && !now) {
+      toast("You have been signed out.");
+      show();
+    }
+    before = now;
+  });
+}
+
+startMasthead();
+startBanners();
+try {
+  await loadAccount().catch(report);
+  await loadRulesets();
+  await returnToSeat().catch(report);
+  watchInbox(report);
+  watchForSignOut();
+  await startRouter(ROUTES);
+} catch (error) {
+  fill(document.querySelector("main"), deadEnd(sentenceFor(error)));
+  addEventListener("hashchange", () => location.reload());
+}

@@ -1,0 +1,58 @@
+// A game is the API's snapshot with its `shots` and `salts` added. Events turn one game into the next.
+// Its players' `waters`, `sunk` and `afloat` are not kept up: `waters.js` works them out from the shots.
+
+export const playerAt = (game, seat) => game.players.find((player) => player.seat === seat);
+
+export const isMyTurn = (game) => game.turn !== null && game.turn.seat === game.you;
+
+export const isPlaying = (game) => game.you !== null && !game.result;
+
+export const mustPlace = (game) => game.status === "placing" && playerAt(game, game.you)?.ready === false;
+
+/** The viewer's seat and then the other. A spectator looks on from seat 0. */
+export const seatsFrom = (game) => (game.you === 1 ? [1, 0] : [0, 1]);
+
+export function withLog(snapshot, events) {
+  return {
+    ...snapshot,
+    shots: events.filter(({ type }) => type === "shot_fired").map(({ shot }) => shot),
+    salts: events.find(({ type }) => type === "game_ended")?.salts ?? null,
+  };
+}
+
+const changePlayers = (game, change) => game.players.map((player) => ({ ...player, ...change(player.seat) }));
+
+const changeSeat = (game, seat, changes) => changePlayers(game, (one) => one === seat && changes);
+
+const NEWCOMER = { ready: false, timeouts: 0, away_until: null, fleet: null, fleet_commitment: null };
+
+const CHANGES = {
+  player_joined: (game, { player }) => ({ players: [...game.players, { ...NEWCOMER, ...player }] }),
+  placing_started: () => ({ status: "placing" }),
+  player_ready: (game, { seat, fleet_commitment }) => ({
+    players: changeSeat(game, seat, { ready: true, fleet_commitment }),
+  }),
+  firing_started: () => ({ status: "firing" }),
+  timed_out: (game, { seat, timeouts }) => ({ players: changeSeat(game, seat, { timeouts }) }),
+  shot_fired: (game, { shot }) => ({
+    shots: [...game.shots, shot],
+    players: changeSeat(game, shot.seat, shot.automatic ? {} : { timeouts: 0 }),
+  }),
+  player_away: (game, { seat, away_until }) => ({ players: changeSeat(game, seat, { away_until }) }),
+  player_back: (game, { seat }) => ({ players: changeSeat(game, seat, { away_until: null }) }),
+  deadline_extended: (game, { away_until }) => ({
+    players: changePlayers(game, (seat) => ({ away_until: away_until[seat] })),
+  }),
+  game_ended: (game, { status, result, fleets, salts }) => ({
+    status,
+    result,
+    salts,
+    players: changePlayers(game, (seat) => ({ fleet: fleets[seat], away_until: null })),
+  }),
+};
+
+/** An event of an unknown type changes only the turn and the deadline, if it carries them. */
+export function applyEvent(game, event) {
+  const { turn = game.turn, deadline = game.deadline } = event;
+  return { ...game, turn, deadline, last_event: event.id, ...CHANGES[event.type]?.(game, event) };
+}

@@ -1,0 +1,89 @@
+import { account } from "../api/account.js";
+import { get } from "../api/http.js";
+import { openTable } from "../api/tables.js";
+import { placed } from "../rules/layout.js";
+import { placeOf } from "../rules/squares.js";
+import { seated, takeSeat } from "../shell/seat.js";
+import { Board } from "../ui/board.js";
+import { button, linkButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { gameRow } from "../ui/lists.js";
+
+const WAYS = [
+  [
+    "#/new?opponent=player",
+    "Play a friend",
+    "Open a table and send them the link. Neither of you needs an account.",
+  ],
+  ["#/ranked", "Play for a rating", "Meet an opponent of your own strength, and climb the leaderboard."],
+  ["#/how-to-play", "Learn the ropes", "Two rulesets in two minutes, and where to aim first."],
+];
+
+export async function homeScreen({ signal }) {
+  const live = account.value ? (await get("/me/games", { query: { status: "live" }, signal })).results : [];
+  const unfinished = live.filter(({ id }) => id !== seated.value?.game.id);
+  return [
+    h(
+      "div",
+      { class: "hero" },
+      h(
+        "div",
+        null,
+        h("h1", { "data-title": "" }, "Hide your fleet. ", h("em", null, "Find theirs.")),
+        h(
+          "p",
+          null,
+          "A hundred squares of open sea, and somewhere out there an enemy who is looking for you.",
+        ),
+        h(
+          "div",
+          { class: "actions" },
+          button("Play the computer", () => takeSeat(() => openTable({})), { class: "primary big" }),
+          linkButton("Choose the rules", "#/new", "big"),
+        ),
+      ),
+      illustration(),
+    ),
+    unfinished.length > 0 &&
+      h(
+        "section",
+        null,
+        h("h2", null, "Carry on"),
+        h(
+          "ul",
+          { class: "games" },
+          unfinished.map((game) => gameRow(game)),
+        ),
+      ),
+    h(
+      "ul",
+      { class: "ways" },
+      WAYS.map(([href, title, text]) =>
+        h("li", { class: "card" }, h("h2", null, h("a", { href }, title)), h("p", null, text)),
+      ),
+    ),
+  ];
+}
+
+function illustration() {
+  const ship = (name, length, start, direction, sunk) =>
+    placed({ name, length, direction, sunk }, placeOf(start));
+  const marked = (mark, squares) => squares.split(" ").map((square) => [square, mark]);
+  const board = new Board("A battle under way");
+  board.draw({
+    ships: [
+      ship("carrier", 5, "B2", "across"),
+      ship("battleship", 4, "I3", "down"),
+      ship("cruiser", 3, "B5", "down"),
+      ship("submarine", 3, "F9", "across"),
+      ship("destroyer", 2, "E6", "across", true),
+    ],
+    marks: new Map([
+      ...marked("miss", "H1 A3 D4 F4 E5 J8 D8 G7 B10 E10"),
+      ...marked("hit", "I4 I5"),
+      ...marked("sunk", "E6 F6"),
+    ]),
+    latest: "I5",
+  });
+  return h("div", { class: "illustration", inert: true }, board.element);
+}

@@ -1,0 +1,120 @@
+import { rulesets } from "../api/rulesets.js";
+import { linkButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { legend, roster } from "../ui/waters-panel.js";
+import { count, label } from "../ui/words.js";
+
+const STEPS = [
+  [
+    "Hide",
+    "Lay your ships across or down in your own waters, where your opponent cannot see them. Press Ready.",
+  ],
+  ["Hunt", "Take turns to fire at a square in the other’s waters. Each shot misses, hits, or sinks a ship."],
+  ["Sink", "A ship goes down when all its squares are hit. Sink their last one before they sink yours."],
+];
+
+const TIPS = [
+  "Search on a checkerboard. Any ship of two squares or more has to cross it, so half the sea can wait.",
+  "Begin near the middle, where a long ship has the most ways to lie. The corners have the fewest.",
+  "After a hit, try its four sides. After a second, follow the line, and remember its other end.",
+  "Count the gaps. Once the small ships are down, skip any stretch too short for what is left.",
+];
+
+const TIPS_IF_TOUCHING = [
+  "Two hits side by side may be two ships. If a sinking leaves a hit unexplained, go back to it.",
+  "Keep your own ships apart, or the shots that finish one will stumble on the next.",
+];
+
+const TIPS_IF_APART = [
+  "Never spend a shot on a shaded square. Sink long ships first: they clear the most water.",
+  "Line your long ships along the edges. That leaves the widest sea for the small ones to be lost in.",
+];
+
+const KEYS = [
+  ["Arrow keys", "Move over a board"],
+  ["Enter or Space", "Fire. While placing: select a ship, move it here, or turn it"],
+  ["R", "Turn the selected ship"],
+  ["Shift + arrow", "Slide the selected ship"],
+  ["Esc", "Let go of the selected ship"],
+];
+
+const bullets = (lines) =>
+  h(
+    "ul",
+    { class: "bullets" },
+    lines.map((line) => h("li", null, line)),
+  );
+const section = (title, ...content) => h("section", null, h("h2", null, title), content);
+
+export function howToPlayScreen() {
+  const all = [...rulesets.values()];
+  return h(
+    "div",
+    { class: "page" },
+    h(
+      "div",
+      { class: "heading" },
+      h("h1", null, "How to play"),
+      linkButton("Set up a game", "#/new", "primary"),
+    ),
+    h(
+      "ol",
+      { class: "ways" },
+      STEPS.map(([title, text]) => h("li", { class: "card" }, h("h2", null, title), h("p", null, text))),
+    ),
+    section("Reading the board", legend({ touching: all.every(({ touching }) => touching) })),
+    section("The rulesets", h("div", { class: "pair" }, all.map(rulesetCard))),
+    section("Tips for any game", bullets(TIPS)),
+    section("The clock", bullets(clockRules(all[0].timers.normal))),
+    section(
+      "By keyboard",
+      h(
+        "dl",
+        { class: "keys" },
+        KEYS.map(([key, effect]) => [h("dt", null, h("kbd", null, key)), h("dd", null, effect)]),
+      ),
+    ),
+    section(
+      "Fair play",
+      h(
+        "p",
+        null,
+        "The computer is told what you would be told, and no more. When a fleet is declared ready, the server ",
+        "publishes a fingerprint of it. At the end your browser compares the revealed fleet with that fingerprint, ",
+        "so you can see that no ship slipped away.",
+      ),
+    ),
+  );
+}
+
+function rulesetCard(rules) {
+  const ships = rules.ships.reduce((sum, kind) => sum + kind.count, 0);
+  const squares = rules.ships.reduce((sum, kind) => sum + kind.count * kind.length, 0);
+  const spacing = rules.touching
+    ? "They may lie side by side, but not on top of each other."
+    : "They keep a square of water between them, at the corners too.";
+  const turns =
+    rules.defaults.player.after_hit === "fire_again"
+      ? "you keep firing for as long as you keep hitting."
+      : "you get one shot a turn, hit or miss.";
+  return h(
+    "div",
+    { class: "card" },
+    h("h3", null, label(rules.name)),
+    roster(rules),
+    h(
+      "p",
+      null,
+      `${count(ships, "ship")} cover ${squares} squares. ${spacing} Unless the table says otherwise, ${turns}`,
+    ),
+    bullets(rules.touching ? TIPS_IF_TOUCHING : TIPS_IF_APART),
+  );
+}
+
+function clockRules({ place, shot, away }) {
+  return [
+    `The normal timer gives you ${place} seconds to place and ${shot} for each shot. Against the computer you can switch it off.`,
+    "Run out of time, and the move is made for you: a random layout, or one shot. Twice in a row, and you lose.",
+    `If you close the page or your connection drops in a timed game, you have ${away} seconds to return. A reload is safe.`,
+  ];
+}

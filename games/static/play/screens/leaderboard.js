@@ -1,0 +1,80 @@
+import { account } from "../api/account.js";
+import { get } from "../api/http.js";
+import { rulesets } from "../api/rulesets.js";
+import { choice } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { empty, paged, playerLink } from "../ui/lists.js";
+import { report } from "../ui/messages.js";
+import { label } from "../ui/words.js";
+
+export async function leaderboardScreen({ signal }) {
+  const names = [...rulesets.keys()];
+  const standings = h("div");
+  const filters = h(
+    "form",
+    { class: "filters", onchange: () => load().catch(report) },
+    choice(
+      "Ruleset",
+      "ruleset",
+      names.map((name) => [name, label(name)]),
+      names[0],
+    ),
+    choice(
+      "Players",
+      "kind",
+      [
+        ["human", "Humans"],
+        ["bot", "Bots"],
+      ],
+      "human",
+    ),
+    choice(
+      "Ratings",
+      "provisional",
+      [
+        ["false", "Settled"],
+        ["true", "Provisional too"],
+      ],
+      "false",
+    ),
+  );
+  let loading;
+
+  async function load() {
+    loading?.abort();
+    loading = new AbortController();
+    const query = Object.fromEntries(new FormData(filters));
+    const page = await get("/leaderboard", { query, signal: AbortSignal.any([signal, loading.signal]) });
+    fill(standings, page.results.length ? table(page, signal) : empty("Nobody is on this board yet."));
+    return page;
+  }
+
+  // On a young service every rating is provisional, and an empty board would hide all its players.
+  if (!(await load()).results.length) {
+    filters.elements.provisional.value = "true";
+    await load();
+  }
+  return h("div", { class: "page" }, h("h1", null, "Leaderboard"), filters, standings);
+}
+
+function table(page, signal) {
+  const body = h("tbody");
+  const columns = ["Rank", "Player", "Rating", "Games"].map((name) => h("th", { scope: "col" }, name));
+  return [
+    h("table", { class: "standings" }, h("thead", null, h("tr", null, columns)), body),
+    paged(body, page, row, signal),
+    h("p", { class: "aside" }, "± is how unsure a rating is. A ? marks one that is still provisional."),
+  ];
+}
+
+function row({ rank, username, rating, deviation, provisional, games }) {
+  const mine = username === account.value?.username;
+  return h(
+    "tr",
+    { class: mine && "mine" },
+    h("td", null, rank),
+    h("th", { scope: "row" }, playerLink(username), mine && h("small", null, " you")),
+    h("td", null, h("strong", null, rating, provisional && "?"), " ", h("small", null, `±${deviation}`)),
+    h("td", null, games),
+  );
+}

@@ -1,0 +1,81 @@
+import { account, isSignedIn, loadAccount } from "../api/account.js";
+import { findGame, readTicket } from "../api/queue.js";
+import { focusHeading, go } from "../shell/router.js";
+import { leaveSeat } from "../shell/seat.js";
+import { button, form, linkButton } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { announce, report } from "../ui/messages.js";
+import { ratingCards } from "../ui/ratings.js";
+import { label } from "../ui/words.js";
+import { rulesetChoice } from "./set-up.js";
+
+export async function rankedScreen({ query, signal }) {
+  const stage = h("div");
+  const about =
+    "Ranked games are between two accounts, with each ruleset’s standard options and its own rating.";
+  const screen = h("div", { class: "page" }, h("h1", null, "Ranked play"), h("p", null, about), stage);
+  if (!isSignedIn()) {
+    fill(stage, invitationToSignUp());
+    return screen;
+  }
+
+  function offer(ruleset) {
+    const start = async (chosen) => (await leaveSeat()) && search(chosen.ruleset);
+    fill(
+      stage,
+      ratingCards(account.value.ratings),
+      form({ class: "card" }, rulesetChoice(ruleset), "Find an opponent", start),
+    );
+  }
+
+  async function search(ruleset) {
+    const cancelling = new AbortController();
+    const cancel = button("Stop looking", () => cancelling.abort());
+    fill(stage, searching(ruleset, cancel));
+    cancel.focus();
+    announce("Looking for an opponent.");
+    const game = await findGame(ruleset, AbortSignal.any([signal, cancelling.signal])).catch(report);
+    // Even from another screen: a rated game has begun, and its timer is running.
+    if (game) return go(`/games/${game}`);
+    if (signal.aborted) return;
+    offer(ruleset);
+    focusHeading();
+  }
+
+  const [ticket] = await Promise.all([readTicket(signal), loadAccount()]);
+  if (ticket.status === "waiting") search(ticket.ruleset);
+  else if (ticket.status === "matched") fill(stage, unfinished(ticket.game));
+  else offer(query.get("ruleset"));
+  return screen;
+}
+
+const panel = (...children) => h("div", { class: "card centred" }, children);
+
+function searching(ruleset, cancel) {
+  return panel(
+    h("div", { class: "sonar" }),
+    h("h2", null, "Looking for an opponent"),
+    h("p", null, `${label(ruleset)}. The search goes on while you stay on this page.`),
+    cancel,
+  );
+}
+
+function unfinished(id) {
+  return panel(
+    h("h2", null, "You have a ranked game to finish"),
+    linkButton("Go to it", `#/games/${id}`, "primary"),
+  );
+}
+
+function invitationToSignUp() {
+  return panel(
+    h("h2", null, "A rating needs a name"),
+    h("p", null, "A username and a password are all that it takes."),
+    h(
+      "div",
+      { class: "actions" },
+      linkButton("Sign up", "#/sign-up?next=/ranked", "primary"),
+      linkButton("Sign in", "#/sign-in?next=/ranked"),
+    ),
+  );
+}

@@ -1,0 +1,96 @@
+// Choosing a game. The choices and their defaults all come from `GET /rulesets`.
+
+import { rulesets } from "../api/rulesets.js";
+import { forBrowser } from "../api/storage.js";
+import { openTable } from "../api/tables.js";
+import { takeSeat } from "../shell/seat.js";
+import { choice, field, form } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { roster } from "../ui/waters-panel.js";
+import { label } from "../ui/words.js";
+
+const OPPONENTS = [
+  ["computer", "The computer"],
+  ["player", "Anyone with the link"],
+  ["invite", "A player by name"],
+];
+const STARTS = { computer: "Start the game", player: "Open the table", invite: "Send the challenge" };
+
+export function rulesetChoice(chosen) {
+  const card = (rules) => [
+    rules.name,
+    [
+      h("strong", null, label(rules.name)),
+      h("small", null, rules.touching ? "Ships may touch." : "Ships never touch, even at a corner."),
+      roster(rules),
+    ],
+  ];
+  const known = rulesets.has(chosen) ? chosen : rulesets.keys().next().value;
+  return choice("Ruleset", "ruleset", [...rulesets.values()].map(card), known, { class: "choice cards" });
+}
+
+export function setUpScreen({ query }) {
+  const last = forBrowser.get("set-up") ?? {};
+  const opponent = query.has("invite")
+    ? "invite"
+    : query.get("opponent") === "player"
+      ? "player"
+      : "computer";
+  const invite = field("Their username", { name: "invite", value: query.get("invite"), autocomplete: "off" });
+  const options = h("div", { class: "options" });
+  const fields = [rulesetChoice(last.ruleset), choice("Opponent", "opponent", OPPONENTS, opponent), options];
+  const element = form({ class: "card" }, fields, STARTS[opponent], start);
+  // What the player has picked outlasts a change of ruleset or opponent. The rest follows the defaults.
+  const picked = { computer: last.computer };
+
+  function offer() {
+    const against = element.elements.opponent.value;
+    const rules = rulesets.get(element.elements.ruleset.value);
+    fill(options, against === "invite" && invite, optionChoices(rules, against === "computer", picked));
+    element.lastChild.textContent = STARTS[against];
+  }
+
+  element.addEventListener("change", ({ target }) => {
+    if (["ruleset", "opponent"].includes(target.name)) offer();
+    else picked[target.name] = target.value;
+  });
+  offer();
+  return h("div", { class: "page" }, h("h1", null, "Set up a game"), element);
+}
+
+function optionChoices(rules, againstComputer, picked) {
+  const defaults = { visibility: "public", ...rules.defaults[againstComputer ? "computer" : "player"] };
+  const offered = { ...rules.options, visibility: ["public", "private"] };
+  const ask = (legend, name, words = label) => {
+    const values = offered[name].filter((value) => againstComputer || value !== "off");
+    const chosen = values.includes(picked[name]) ? picked[name] : defaults[name];
+    return choice(
+      legend,
+      name,
+      values.map((value) => [value, words(value)]),
+      chosen,
+    );
+  };
+  const timer = (name) => [
+    label(name),
+    " ",
+    h("small", null, rules.timers[name] ? `${rules.timers[name].shot} s a shot` : "no hurry"),
+  ];
+  return [
+    againstComputer && ask("Computer’s level", "computer"),
+    ask("After a hit", "after_hit"),
+    ask("Timer", "timer", timer),
+    ask("First shot", "first_shot", (value) => (value === "host" ? "Mine" : label(value))),
+    ask("Who can find and watch it", "visibility"),
+  ];
+}
+
+function start({ ruleset, opponent, invite, visibility, ...options }) {
+  forBrowser.set("set-up", {
+    ...forBrowser.get("set-up"),
+    ruleset,
+    ...(options.computer && { computer: options.computer }),
+  });
+  const against = opponent === "invite" ? { invite: invite.trim() } : { opponent };
+  return takeSeat(() => openTable({ ruleset, visibility, options, ...against }));
+}

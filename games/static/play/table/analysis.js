@@ -1,0 +1,72 @@
+// How good, and how lucky, the shots of an ended game were.
+
+import { get } from "../api/http.js";
+import { pause } from "../api/time.js";
+import { seatsFrom } from "../rules/game.js";
+import { h, svg } from "../ui/dom.js";
+import { percent, signed, whose } from "../ui/words.js";
+
+export async function readAnalysis(id, signal) {
+  for (;;) {
+    const reply = await get(`/games/${id}/analysis`, { signal });
+    if (reply.shots) return reply;
+    // It was a 202: the server is still working it out.
+    await pause(reply.retry_after * 1000, signal);
+  }
+}
+
+export function judgement({ chance, best_chance, best_square }) {
+  const odds = `Its chance to hit was ${percent(chance)}.`;
+  if (isBest({ chance, best_chance })) return `${odds} No square was better.`;
+  return `${odds} The best square, ◇ ${best_square}, had ${percent(best_chance)}.`;
+}
+
+// Squares that are equally good can differ in the last digits.
+export const isBest = ({ chance, best_chance }) => best_chance - chance < 1e-6;
+
+export function scorecards(game, analysis) {
+  const card = (seat) => {
+    const { accuracy, luck } = analysis.players.find((player) => player.seat === seat);
+    const shots = analysis.shots.filter(({ number }) => game.shots[number - 1].seat === seat);
+    const figure = (name, value) => h("div", null, h("dt", null, name), h("dd", null, value));
+    return h(
+      "section",
+      { class: "card scorecard" },
+      h("h3", null, `${whose(game, seat)} shots`),
+      h(
+        "dl",
+        null,
+        figure("Fired", shots.length),
+        figure("Accuracy", accuracy === null ? "–" : percent(accuracy)),
+        figure("Luck", `${signed(luck.toFixed(1))} hits`),
+      ),
+      shots.length > 0 && bars(shots),
+    );
+  };
+  return [
+    h("div", { class: "pair" }, seatsFrom(game).map(card)),
+    h(
+      "p",
+      { class: "aside" },
+      "Each bar is a shot’s chance to hit, from what the shooter knew; the line is the best chance on offer. ",
+      "Accuracy is how near the bars come to the line. Luck is how many more hits landed than the chances promised.",
+    ),
+  ];
+}
+
+function bars(shots) {
+  const steps = shots.map(({ best_chance }, index) => `${index ? "V" : "M0 "}${1 - best_chance}h1`);
+  return svg(
+    "svg",
+    {
+      viewBox: `0 0 ${Math.max(shots.length, 20)} 1`,
+      preserveAspectRatio: "none",
+      role: "img",
+      "aria-label": "Each shot’s chance to hit. Step through the replay to hear them.",
+    },
+    shots.map(({ number, chance }, index) =>
+      svg("rect", { "data-shot": number, x: index + 0.1, y: 1 - chance, width: 0.8, height: chance }),
+    ),
+    svg("path", { d: steps.join("") }),
+  );
+}

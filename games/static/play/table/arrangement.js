@@ -1,0 +1,81 @@
+// A fleet being arranged, and what each gesture does to it. It knows nothing of the page.
+
+import { clash, isLegal, placed, turned } from "../rules/layout.js";
+import { placeOf, squareAt } from "../rules/squares.js";
+import { spaced } from "../ui/words.js";
+
+export class Arrangement {
+  selected = null;
+
+  /** `onChange(sentence, {moved, refused})` follows every gesture. */
+  constructor(rules, fleet, onChange) {
+    Object.assign(this, { rules, fleet, onChange });
+  }
+
+  get legal() {
+    return isLegal(this.rules, this.fleet);
+  }
+
+  /** The index of the ship on a square, or -1. Where ships overlap, the selected one is on top. */
+  shipAt(square) {
+    if (this.fleet[this.selected]?.squares.includes(square)) return this.selected;
+    return this.fleet.findLastIndex((ship) => ship.squares.includes(square));
+  }
+
+  replace(fleet) {
+    this.fleet = fleet;
+    this.selected = null;
+    this.onChange("The fleet has a new layout.", {});
+  }
+
+  select(index) {
+    this.selected = index;
+    if (index === null) return this.onChange("No ship is selected.", {});
+    const { name, start } = this.fleet[index];
+    this.onChange(`The ${spaced(name)} at ${start} is selected. Choose a square for its start.`, {});
+  }
+
+  pickShip(index) {
+    if (index === this.selected) this.turn();
+    else this.select(index);
+  }
+
+  pickSquare(square) {
+    const index = this.shipAt(square);
+    if (index >= 0) this.pickShip(index);
+    else this.moveTo(placeOf(square));
+  }
+
+  moveTo(place) {
+    this.#change("move there", (ship) => placed(ship, place), squareAt(place.column, place.row));
+  }
+
+  nudge([across, down]) {
+    this.#change("move there", (ship) => {
+      const { column, row } = placeOf(ship.start);
+      return placed(ship, { column: column + across, row: row + down });
+    });
+  }
+
+  turn() {
+    const ship = this.fleet[this.selected];
+    if (ship?.length === 1) this.onChange("A ship of one square is the same either way round.", {});
+    else this.#change("turn here", turned, ship?.start);
+  }
+
+  #change(verb, change, wantedStart) {
+    if (this.selected === null) return this.onChange("Select a ship first.", { refused: true });
+    const ship = change(this.fleet[this.selected]);
+    const name = `The ${spaced(ship.name)}`;
+    const trouble = clash(this.rules, this.fleet, this.selected, ship);
+    const other = trouble && `the ${spaced(trouble.other.name)} at ${trouble.other.start}`;
+    // Where ships may touch, overlapping is let stand for now: it is often the way to where you are going.
+    if (trouble && !this.rules.touching) {
+      return this.onChange(`${name} cannot ${verb}: it would ${trouble.fault} ${other}.`, { refused: true });
+    }
+    this.fleet = this.fleet.with(this.selected, ship);
+    const slid = wantedStart && wantedStart !== ship.start ? ", to stay on the board" : "";
+    const overlap = trouble ? ` It overlaps ${other}.` : "";
+    this.onChange(`${name} lies ${ship.direction} from ${ship.start}${slid}.${overlap}`, { moved: true });
+  }
+}

@@ -1,0 +1,34 @@
+// Both seas, from the first shot to the last.
+
+import { isMyTurn, isPlaying, seatsFrom } from "../rules/game.js";
+import { h, set } from "../ui/dom.js";
+import { report, toast } from "../ui/messages.js";
+import { legend, watersPanel } from "../ui/waters-panel.js";
+
+export function battleView(live, rules, signal) {
+  const [near, far] = seatsFrom(live.game);
+  const target = watersPanel(live.game, rules, far, isPlaying(live.game) ? fire : undefined);
+  const home = watersPanel(live.game, rules, near);
+  set(target.element, { "data-target": true });
+
+  function fire(square) {
+    const { game } = live;
+    if (game.result) return;
+    if (game.shots.some((shot) => shot.seat === game.you && shot.square === square)) {
+      toast(`You have already fired at ${square}. Choose another square.`);
+    } else if (isMyTurn(game)) {
+      live.fire(square).catch(report);
+    } else {
+      toast(game.turn ? "It is not your turn yet." : "The battle has not begun yet.");
+    }
+  }
+
+  live.watch(({ game, aim }) => {
+    target.draw(game, { aim: aim?.square });
+    home.draw(game);
+    set(target.element, { "data-armed": isMyTurn(game) && !aim });
+  }, signal);
+
+  const seas = h("div", { class: "seas" }, target.element, home.element);
+  return h("div", null, seas, legend(rules));
+}

@@ -1,0 +1,67 @@
+// What follows a game: the ratings, a rematch, the replay and the check of fair play.
+
+import { challenges } from "../api/inbox.js";
+import { decline, rematch } from "../api/tables.js";
+import { seatsFrom } from "../rules/game.js";
+import { takeSeat } from "../shell/seat.js";
+import { button, linkButton } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { announce } from "../ui/messages.js";
+import { nameOf, signed, whose } from "../ui/words.js";
+import { fairPlay } from "./fair-play.js";
+
+const UNRATED = {
+  pair_limit: "This game was not rated: these two players have met too often lately.",
+  annulled: "The staff annulled this game, so it no longer counts for the ratings.",
+};
+
+export function ending(game, signal) {
+  const played = game.players.length === 2;
+  const others = seatsFrom(game).filter((seat) => seat !== game.you);
+  return h(
+    "div",
+    { class: "ending" },
+    h(
+      "div",
+      { class: "actions" },
+      played && game.you !== null
+        ? rematchButtons(game, signal)
+        : linkButton("Set up a game", "#/new", "primary"),
+      game.shots.length > 0 && linkButton("Replay and analysis", `#/games/${game.id}/replay`),
+      played &&
+        game.you !== null &&
+        game.ranked &&
+        linkButton("Next ranked game", `#/ranked?ruleset=${game.ruleset}`),
+    ),
+    ratings(game),
+    others.map((seat) => fairPlay(game, seat)),
+  );
+}
+
+function rematchButtons(game, signal) {
+  const element = h("span", { class: "actions" });
+  const play = button("Rematch", () => takeSeat(() => rematch(game.id)), { class: "primary" });
+  const refusal = h("span");
+  let offered;
+  challenges.watch((open) => {
+    const offer = open.find(({ rematch_of }) => rematch_of === game.id);
+    if (offer?.id === offered) return;
+    offered = offer?.id;
+    play.textContent = offer ? "Accept rematch" : "Rematch";
+    fill(refusal, offer && button("Decline", () => decline(offer.id)));
+    if (offer) announce(`${nameOf(game, 1 - game.you)} wants a rematch.`);
+  }, signal);
+  fill(element, play, refusal);
+  return element;
+}
+
+function ratings(game) {
+  const { rated, rating_changes: changes, unrated_because: because } = game.result;
+  if (!rated) return UNRATED[because] && h("p", null, UNRATED[because]);
+  const line = (seat) => {
+    const { before, after } = changes.find((change) => change.seat === seat);
+    const change = h("span", { class: after > before ? "tag good" : "tag" }, signed(after - before));
+    return h("p", null, `${whose(game, seat)} rating: ${before} → `, h("strong", null, after), " ", change);
+  };
+  return h("div", { class: "rating-changes" }, seatsFrom(game).map(line));
+}

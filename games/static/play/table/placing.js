@@ -1,0 +1,123 @@
+// Arranging the fleet: the board, the fleet list and the three buttons.
+
+import { playerAt } from "../rules/game.js";
+import { clash } from "../rules/layout.js";
+import { ringOf } from "../rules/squares.js";
+import { ARROWS, Board } from "../ui/board.js";
+import { button } from "../ui/controls.js";
+import { h, set } from "../ui/dom.js";
+import { report } from "../ui/messages.js";
+import { shipArt } from "../ui/ship-art.js";
+import { label } from "../ui/words.js";
+import { Arrangement } from "./arrangement.js";
+import { enableDragging } from "./dragging.js";
+
+const ownFleet = (game) =>
+  playerAt(game, game.you).fleet.toSorted((a, b) => b.length - a.length || a.name.localeCompare(b.name));
+
+export function placingView(live, rules, signal) {
+  const arrangement = new Arrangement(rules, ownFleet(live.game), changed);
+  const board = new Board("Your waters", (square) => arrangement.pickSquare(square));
+  const note = h("p", { class: "note", role: "status" }, "Move any ship you like, or sail as you are.");
+  const hindrance = h("p", { id: "hindrance", class: "fault" });
+  const picks = arrangement.fleet.map((ship, index) =>
+    button([shipArt(ship), h("span", null, label(ship.name)), " ", h("small")], () =>
+      arrangement.pickShip(index),
+    ),
+  );
+  const shuffle = button("Shuffle", async () => arrangement.replace(ownFleet(await live.shuffle())));
+  const ready = button("Ready", () => live.ready(arrangement.fleet), {
+    class: "primary",
+    "aria-describedby": "hindrance",
+  });
+
+  function changed(sentence, { moved, refused }) {
+    note.textContent = sentence;
+    set(note, { "data-refused": refused });
+    draw();
+    // Saved so that a reload finds it. If placing has ended meanwhile, the refusal is no news.
+    if (moved && arrangement.legal) {
+      live.saveFleet(arrangement.fleet).catch((error) => error.status === 409 || report(error));
+    }
+  }
+
+  function draw(dragged) {
+    const { selected } = arrangement;
+    const fleet = dragged ? arrangement.fleet.with(selected, dragged) : arrangement.fleet;
+    const ships = fleet.map((ship, key) => ({
+      ...ship,
+      key,
+      selected: key === selected,
+      clashing: Boolean(clash(rules, fleet, key)),
+    }));
+    board.draw({ ships, marks: rules.touching || selected === null ? undefined : keepClear(ships) });
+    ships.forEach((ship, index) => {
+      const where = ship.length > 1 ? `${ship.start} ${ship.direction}` : ship.start;
+      set(picks[index], { "aria-pressed": String(ship.selected), class: ship.clashing && "clashing" });
+      picks[index].lastChild.textContent = ship.clashing && !dragged ? `${where}, overlaps` : where;
+    });
+    ready.disabled = !arrangement.legal;
+    hindrance.textContent = arrangement.legal ? "" : "Ships overlap. Part them before you sail.";
+  }
+
+  function press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, dialog")) return;
+    if (event.key.toLowerCase() === "r") arrangement.turn();
+    else if (event.key === "Escape") arrangement.select(null);
+    else if (event.shiftKey && event.key in ARROWS) arrangement.nudge(ARROWS[event.key]);
+    else return;
+    event.preventDefault();
+  }
+
+  enableDragging(board, arrangement, draw);
+  addEventListener("keydown", press, { signal });
+  draw();
+  return h(
+    "div",
+    { class: "placing" },
+    h("section", { class: "waters own" }, h("h2", null, "Your waters"), board.element),
+    h(
+      "div",
+      { class: "helm" },
+      h(
+        "div",
+        { class: "actions" },
+        button("Rotate", () => arrangement.turn()),
+        shuffle,
+        ready,
+      ),
+      note,
+      hindrance,
+    ),
+    h(
+      "section",
+      { class: "dock" },
+      h("h2", null, "Your fleet"),
+      h(
+        "ul",
+        null,
+        picks.map((pick) => h("li", null, pick)),
+      ),
+      instructions(live.game, rules),
+    ),
+  );
+}
+
+/** The squares that the selected ship must stay off, because they lie beside another. */
+function keepClear(ships) {
+  const taken = ships.flatMap((ship) => ship.squares);
+  const beside = ships.filter((ship) => !ship.selected).flatMap((ship) => ship.squares.flatMap(ringOf));
+  return new Map(beside.filter((square) => !taken.includes(square)).map((square) => [square, "clear"]));
+}
+
+function instructions(game, rules) {
+  return h(
+    "p",
+    { class: "aside" },
+    "Drag a ship, or select it and choose a square for its start. Select it again, or press ",
+    h("kbd", null, "R"),
+    ", to turn it. ",
+    rules.touching ? "Ships may touch." : "Ships may not touch, even at a corner.",
+    game.deadline && " If time runs out before you are ready, your fleet is laid out at random.",
+  );
+}

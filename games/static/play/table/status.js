@@ -1,0 +1,63 @@
+// The strip above the boards: whose move it is, what has just happened, and the time left.
+
+import { isMyTurn, mustPlace, playerAt, seatsFrom } from "../rules/game.js";
+import { countdown } from "../ui/countdown.js";
+import { fill, h, set } from "../ui/dom.js";
+import { announce } from "../ui/messages.js";
+import { deedOf, listed, nameOf, outcomeOf, reasonOf, who } from "../ui/words.js";
+import { turnOf } from "./narration.js";
+
+export function statusStrip(live, rules, signal) {
+  const headline = h("h1", { "data-title": "Game" });
+  const detail = h("div", { class: "detail" });
+  const toMove = (game) => isMyTurn(game) || mustPlace(game);
+  const clock = countdown(signal, (left) => toMove(live.game) && announce(`${left} seconds left.`));
+  const strip = h("div", { class: "status" }, h("div", null, headline, detail), clock.element);
+
+  live.watch(({ game }) => {
+    const [title, ...lines] = wordsFor(game);
+    const lengths = rules.timers[game.options.timer];
+    if (headline.textContent !== title) headline.textContent = title;
+    fill(
+      detail,
+      lines.filter(Boolean).map((line) => h("p", null, line)),
+    );
+    const won = game.you !== null && game.result?.winner === game.you;
+    set(strip, { "data-mood": (toMove(game) && "act") || (won && "won") });
+    clock.runTo(game.status === "waiting" ? null : game.deadline, game.turn ? lengths?.shot : lengths?.place);
+  }, signal);
+  return strip;
+}
+
+function wordsFor(game) {
+  const [near, far] = seatsFrom(game);
+  if (game.result) return [outcomeOf(game), reasonOf(game)];
+  if (game.status === "waiting") return waitingWords(game);
+  if (game.turn) {
+    const opening = isMyTurn(game) ? "Choose a square to fire at." : "Stand by for the first shot.";
+    return [turnOf(game), ...(game.shots.length ? [lastRun(game, near), lastRun(game, far)] : [opening])];
+  }
+  if (game.status === "firing") return ["The fleet is sunk"];
+  const readiness = (seat) =>
+    `${nameOf(game, seat)} is ${playerAt(game, seat).ready ? "ready" : "still placing"}.`;
+  if (game.you === null) return ["Placing the fleets", readiness(near), readiness(far)];
+  return [mustPlace(game) ? "Place your fleet" : "Your fleet is ready", readiness(far)];
+}
+
+function waitingWords(game) {
+  const host = nameOf(game, game.players[0].seat);
+  if (game.you === null) return ["A seat is free", `${host} is waiting for ${game.invite ?? "an opponent"}.`];
+  if (game.rematch_of) return ["Rematch offered", "The game starts when your opponent accepts."];
+  if (game.invite) return ["Challenge sent", `The game starts when ${game.invite} accepts.`];
+  return ["Your table is open", "The game starts when someone joins."];
+}
+
+/** A seat's latest shot, and any ship that it sank earlier in the same turn. */
+function lastRun(game, seat) {
+  const end = game.shots.findLastIndex((shot) => shot.seat === seat);
+  if (end < 0) return null;
+  const start = game.shots.findLastIndex((shot, index) => index < end && shot.seat !== seat) + 1;
+  const sinking = game.shots.slice(start, end).findLast((shot) => shot.ship);
+  const deeds = [sinking, game.shots[end]].filter(Boolean).map((shot) => deedOf(game, shot));
+  return `${who(game, seat)} ${listed(deeds)}.`;
+}

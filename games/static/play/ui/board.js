@@ -1,0 +1,132 @@
+// A 10 × 10 sea: ships underneath, and over them a grid of squares that takes clicks and keys.
+
+import { COLUMNS, SIZE, placeOf, squareAt, step } from "../rules/squares.js";
+import { h, set } from "./dom.js";
+import { shipArt } from "./ship-art.js";
+import { spaced } from "./words.js";
+
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const MARK_WORDS = { clear: "must be empty" };
+
+export class Board {
+  #cells = new Map();
+  #hulls = new Map();
+  #fleet = h("div", { class: "hulls" });
+  #cursor = "A1";
+
+  /** `onPick(square)` is called for a click, Enter or Space. */
+  constructor(name, onPick) {
+    const rows = COLUMNS.map((_, row) =>
+      h(
+        "div",
+        { role: "row" },
+        COLUMNS.map((_, column) => this.#cell(squareAt(column, row))),
+      ),
+    );
+    this.grid = h("div", { role: "grid", "aria-label": name, "aria-readonly": !onPick && "true" }, rows);
+    const ruler = (side, texts) =>
+      h(
+        "div",
+        { class: `ruler ${side}`, "aria-hidden": "true" },
+        texts.map((text) => h("span", null, text)),
+      );
+    this.element = h(
+      "div",
+      { class: "board" },
+      ruler("columns", COLUMNS),
+      ruler(
+        "rows",
+        COLUMNS.map((_, row) => row + 1),
+      ),
+      h("div", { class: "sea" }, this.#fleet, this.grid),
+    );
+    set(this.grid, {
+      onclick: ({ target }) => target.dataset.square && onPick?.(target.dataset.square),
+      onfocusin: ({ target }) => this.#moveCursor(target.dataset.square),
+      onkeydown: (event) => this.#press(event, onPick),
+    });
+  }
+
+  focus(square = this.#cursor, options) {
+    this.#cells.get(square).focus(options);
+  }
+
+  /** The column and row under a pointer, which may be off the board. */
+  placeAt({ clientX, clientY }) {
+    const { left, top, width, height } = this.grid.getBoundingClientRect();
+    return {
+      column: Math.floor(((clientX - left) / width) * SIZE),
+      row: Math.floor(((clientY - top) / height) * SIZE),
+    };
+  }
+
+  /**
+   * A ship may have `sunk`, `selected` and `clashing`, and a `key` by which it glides when it moves.
+   * `latest`, `aim` and `best` each single out a square.
+   */
+  draw({ ships, marks = new Map(), latest, aim, best }) {
+    this.#drawShips(ships);
+    for (const [square, cell] of this.#cells) {
+      const here = ships.filter((ship) => ship.squares.includes(square));
+      const mark = here.length > 1 ? "overlap" : marks.get(square);
+      const words = [
+        square,
+        ...here.map((ship) => (ship.selected ? "selected " : "") + spaced(ship.name)),
+        MARK_WORDS[mark] ?? mark,
+        square === latest && "latest shot",
+        square === best && "best square",
+      ];
+      set(cell, {
+        "aria-label": words.filter(Boolean).join(", "),
+        "data-mark": mark,
+        "data-ship": here.length > 0,
+        "data-latest": square === latest,
+        "data-aim": square === aim,
+        "data-best": square === best,
+      });
+    }
+  }
+
+  #drawShips(ships) {
+    const before = this.#hulls;
+    this.#hulls = new Map();
+    for (const ship of ships) {
+      const key = `${ship.name} ${ship.key ?? ship.start}`;
+      const hull = before.get(key) ?? this.#fleet.appendChild(h("div", null, shipArt(ship)));
+      const states = ["sunk", "selected", "clashing"].filter((state) => ship[state]);
+      set(hull, {
+        class: ["ship", ship.direction, ...states].join(" "),
+        vars: { ...placeOf(ship.start), length: ship.length },
+      });
+      before.delete(key);
+      this.#hulls.set(key, hull);
+    }
+    for (const gone of before.values()) gone.remove();
+  }
+
+  #cell(square) {
+    const tabindex = square === this.#cursor ? 0 : -1;
+    const cell = h("div", { role: "gridcell", "data-square": square, "aria-label": square, tabindex });
+    this.#cells.set(square, cell);
+    return cell;
+  }
+
+  /** The grid is one stop for Tab, at the square that last had the focus. */
+  #moveCursor(square) {
+    this.#cells.get(this.#cursor).tabIndex = -1;
+    this.#cells.get(square).tabIndex = 0;
+    this.#cursor = square;
+  }
+
+  #press(event, onPick) {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const { row } = placeOf(this.#cursor);
+    if (event.key in ARROWS) this.focus(step(this.#cursor, ARROWS[event.key]) ?? this.#cursor);
+    else if (event.key === "Home") this.focus(squareAt(0, row));
+    else if (event.key === "End") this.focus(squareAt(SIZE - 1, row));
+    else if (event.key !== "Enter" && event.key !== " ") return;
+    else if (!event.repeat) onPick?.(this.#cursor);
+    event.preventDefault();
+  }
+}

@@ -1,0 +1,97 @@
+import { h, set } from "./dom.js";
+import { report, sentenceFor } from "./messages.js";
+
+/** Runs `action` unless it is running already. `aria-busy`, unlike `disabled`, lets the control keep focus. */
+async function whileBusy(control, action, onError) {
+  if (control.hasAttribute("aria-busy")) return;
+  set(control, { "aria-busy": "true" });
+  try {
+    await action();
+  } catch (error) {
+    onError(error);
+  } finally {
+    set(control, { "aria-busy": null });
+  }
+}
+
+export function button(label, action, attributes) {
+  const onclick = () => whileBusy(element, action, report);
+  const element = h("button", { type: "button", onclick, ...attributes }, label);
+  return element;
+}
+
+export const linkButton = (label, href, kind = "") => h("a", { class: `button ${kind}`, href }, label);
+
+/** `onSubmit` gets the values by name. A refusal is shown above the button, and marks its fields. */
+export function form(attributes, fields, label, onSubmit) {
+  const fault = h("p", { class: "fault", role: "alert" });
+  const submit = h("button", { class: "primary" }, label);
+  const element = h("form", attributes, fields, fault, submit);
+
+  function refuse(error) {
+    fault.textContent = sentenceFor(error);
+    const inputs = (error.errors ?? []).map(({ field }) => element.elements[field]).filter(Boolean);
+    for (const input of inputs) input.ariaInvalid = "true";
+    inputs[0]?.focus?.();
+  }
+
+  element.addEventListener("submit", (event) => {
+    event.preventDefault();
+    fault.textContent = "";
+    for (const input of element.elements) input.ariaInvalid = null;
+    whileBusy(submit, () => onSubmit(Object.fromEntries(new FormData(element))), refuse);
+  });
+  return element;
+}
+
+export function field(label, attributes, hint) {
+  const id = `field-${attributes.name}`;
+  const plain = { autocapitalize: "none", spellcheck: "false", required: true };
+  return h(
+    "div",
+    { class: "field" },
+    h("label", { for: id }, label),
+    h("input", { id, ...plain, "aria-describedby": hint && `${id}-hint`, ...attributes }),
+    hint && h("small", { id: `${id}-hint` }, hint),
+  );
+}
+
+/** Radio buttons. `options` are `[value, label]` pairs. */
+export function choice(legend, name, options, chosen, attributes) {
+  return h(
+    "fieldset",
+    { class: "choice", ...attributes },
+    h("legend", null, legend),
+    h(
+      "div",
+      null,
+      options.map(([value, label]) =>
+        h("label", null, h("input", { type: "radio", name, value, checked: value === chosen }), label),
+      ),
+    ),
+  );
+}
+
+/** Resolves to whether the player agreed. The safe answer has the focus. */
+export function ask({ question, detail, yes, no }) {
+  return new Promise((resolve) => {
+    const dialog = h(
+      "dialog",
+      { "aria-labelledby": "question", "aria-describedby": "question-detail" },
+      h("h2", { id: "question" }, question),
+      h("p", { id: "question-detail" }, detail),
+      h(
+        "div",
+        { class: "actions" },
+        button(no, () => dialog.close(), { autofocus: true }),
+        button(yes, () => dialog.close("yes"), { class: "primary" }),
+      ),
+    );
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "yes");
+    });
+    document.body.append(dialog);
+    dialog.showModal();
+  });
+}

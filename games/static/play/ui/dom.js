@@ -1,0 +1,32 @@
+// Elements are built, never parsed from strings, so no one's text can become markup.
+
+/**
+ * `on…` attributes are listeners, and `vars` sets CSS custom properties. An attribute or a child that is
+ * false, null or undefined is left out.
+ */
+export const h = (tag, attributes, ...children) => build(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+const isShown = (value) => value !== false && value !== null && value !== undefined;
+
+function build(element, attributes, children) {
+  set(element, attributes ?? {});
+  fill(element, children);
+  return element;
+}
+
+export function set(element, { vars = {}, ...attributes }) {
+  for (const [name, value] of Object.entries(vars)) element.style.setProperty(`--${name}`, value);
+  for (const [name, value] of Object.entries(attributes)) {
+    const text = value === true ? "" : String(value);
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (!isShown(value)) element.removeAttribute(name);
+    else if (element.getAttribute(name) !== text) element.setAttribute(name, text);
+  }
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(isShown));
+}

@@ -1,0 +1,64 @@
+import { nextPage } from "../api/http.js";
+import { playerAt, seatsFrom } from "../rules/game.js";
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+import { day, nameOf, outcomeOf, signed, termsOf } from "./words.js";
+
+export const playerLink = (username) => h("a", { href: `#/players/${username}` }, username);
+
+export const empty = (...words) => h("p", { class: "empty" }, words);
+
+/** Fills `list` with a page's rows. Gives a button that adds the next page, if there is one. */
+export function paged(list, first, row, signal) {
+  let page = first;
+  list.append(...page.results.map(row));
+  const more = button("Show more", async () => {
+    page = await nextPage(page, signal);
+    list.append(...page.results.map(row));
+    if (!page.next) more.remove();
+  });
+  return page.next && more;
+}
+
+export function gameList(page, whenEmpty, signal, row = (game) => gameRow(game)) {
+  if (!page.results.length) return empty(whenEmpty);
+  const list = h("ul", { class: "games" });
+  return [list, paged(list, page, row, signal)];
+}
+
+/** `actions` stand in for the link that opens the game. */
+export function gameRow(game, actions) {
+  const seats = seatsFrom(game).filter((seat) => playerAt(game, seat));
+  const person = (seat) => {
+    const { username } = playerAt(game, seat);
+    if (seat === game.you) return "You";
+    return username ? playerLink(username) : nameOf(game, seat);
+  };
+  const rival = seats.length === 2 ? person(seats[1]) : game.you !== null && game.invite;
+  const change = game.result?.rated && game.result.rating_changes.find(({ seat }) => seat === game.you);
+  const won = game.you !== null && game.result?.winner === game.you;
+  return h(
+    "li",
+    null,
+    h(
+      "div",
+      null,
+      h("strong", null, person(seats[0]), rival && [" against ", rival]),
+      h("small", null, [...termsOf(game), game.ended_at && day(game.ended_at)].filter(Boolean).join(" · ")),
+    ),
+    game.result &&
+      h(
+        "span",
+        { class: won ? "tag good" : "tag" },
+        outcomeOf(game),
+        change && ` ${signed(change.after - change.before)}`,
+      ),
+    actions ?? h("a", { class: "button", href: `#/games/${game.id}` }, verbFor(game)),
+  );
+}
+
+function verbFor(game) {
+  if (game.result) return "Review";
+  if (game.you !== null) return "Resume";
+  return game.status === "waiting" ? "View" : "Watch";
+}

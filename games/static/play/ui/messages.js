@@ -1,0 +1,44 @@
+// Telling the player things outside the screen itself: aloud, or in a passing note.
+
+import { Problem } from "../api/http.js";
+import { fill, h } from "./dom.js";
+
+const TOAST_MILLISECONDS = 7000;
+const KEPT_ANNOUNCEMENTS = 12;
+
+// The API's `detail` is written for programmers where it speaks of tokens and fields.
+const SENTENCES = {
+  unreachable: "The server cannot be reached. Check your connection and try again.",
+  not_authenticated: "You have been signed out. Sign in again, or play as a guest.",
+  not_found: "There is nothing to see here. The link may be wrong, or the game may be private.",
+  not_invited: "This seat is being kept for someone else.",
+  account_required: "That needs an account. Sign up, and your games will come with you.",
+  stale_shot: "That shot came too late: the game had moved on.",
+};
+
+export function sentenceFor(error) {
+  if (!(error instanceof Problem)) {
+    console.error(error);
+    return "Something went wrong on this page. Reload it to carry on.";
+  }
+  if (error.code === "rate_limited") return `Not so fast. Try again in ${error.retryAfter} seconds.`;
+  if (error.errors.length) return error.errors.map(({ detail }) => detail).join(" ");
+  return SENTENCES[error.code] ?? error.message;
+}
+
+/** For screen readers. Each is a line of its own in a log, so a quick second one does not cut off the first. */
+export function announce(text) {
+  const log = document.getElementById("announcements");
+  log.append(h("p", null, text));
+  if (log.children.length > KEPT_ANNOUNCEMENTS) log.firstChild.remove();
+}
+
+export function toast(text) {
+  const note = h("p", { class: "toast" }, text);
+  fill(document.getElementById("toasts"), note);
+  setTimeout(() => note.remove(), TOAST_MILLISECONDS);
+}
+
+export function report(error) {
+  if (error.name !== "AbortError") toast(sentenceFor(error));
+}

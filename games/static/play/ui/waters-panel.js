@@ -1,0 +1,67 @@
+// One seat's side of the battle: a heading that counts its ships, its board, and its fleet in miniature.
+
+import { playerAt } from "../rules/game.js";
+import { watersOf } from "../rules/waters.js";
+import { Board } from "./board.js";
+import { fill, h } from "./dom.js";
+import { shipArt } from "./ship-art.js";
+import { count, label, whose } from "./words.js";
+
+export function watersPanel(game, rules, seat, onPick) {
+  const name = `${whose(game, seat)} waters`;
+  const { rating } = playerAt(game, seat);
+  const board = new Board(name, onPick);
+  const afloat = h("span", { class: "afloat" });
+  const fleet = h("div");
+  const title = h("span", { class: "owner" }, name, rating !== null && h("small", null, ` rated ${rating}`));
+  const element = h(
+    "section",
+    { class: seat === game.you ? "waters own" : "waters" },
+    h("h2", null, title, " ", afloat),
+    board.element,
+    fleet,
+  );
+  let wrecks;
+
+  function draw(now, pointers) {
+    const waters = watersOf(now, rules, seat);
+    board.draw({ ...waters, ...pointers });
+    if (waters.wrecks.length === wrecks) return;
+    wrecks = waters.wrecks.length;
+    afloat.textContent = `${count(waters.afloat, "ship")} afloat`;
+    fill(fleet, roster(rules, waters.wrecks));
+  }
+
+  return { element, board, draw };
+}
+
+export function roster(rules, wrecks = []) {
+  const kinds = rules.ships.map((kind) => {
+    const lost = wrecks.filter(({ name }) => name === kind.name).length;
+    const ships = Array.from({ length: kind.count }, (_, index) =>
+      h("span", { class: index < lost && "sunk" }, shipArt(kind)),
+    );
+    return h(
+      "li",
+      null,
+      h("span", { class: "models" }, ships),
+      h(lost === kind.count ? "s" : "span", null, label(kind.name)),
+      h("span", { class: "unseen" }, `, length ${kind.length}: ${kind.count - lost} of ${kind.count} afloat`),
+    );
+  });
+  return h("ul", { class: "roster" }, kinds);
+}
+
+export function legend(rules) {
+  const entries = [
+    ["ship", "■", "ship"],
+    ["hit", "×", "hit"],
+    ["miss", "·", "miss"],
+    ["sunk", "✕", "sunk"],
+    ["latest", "", "latest shot"],
+    !rules.touching && ["clear", "", "must be empty"],
+  ];
+  const entry = ([kind, sign, meaning]) =>
+    h("li", null, h("span", { "data-key": kind, "aria-hidden": "true" }, sign), ` ${meaning}`);
+  return h("ul", { class: "legend", "aria-label": "Legend" }, entries.filter(Boolean).map(entry));
+}

@@ -1,0 +1,82 @@
+// The API's values in plain words. One that is not known here is shown as it came, tidied.
+
+import { playerAt } from "../rules/game.js";
+
+export const spaced = (value) => value.replaceAll("_", " ");
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const signed = (number) => (Number(number) < 0 ? `−${String(number).slice(1)}` : `+${number}`);
+export const percent = (share) => `${Math.round(share * 100)}%`;
+export const listed = (parts) => new Intl.ListFormat("en-GB").format(parts);
+export const day = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
+
+const LABELS = {
+  ten_ship: "Ten ships",
+  alternate: "Turn passes",
+  fire_again: "Fire again",
+};
+
+export const label = (value) => LABELS[value] ?? capital(spaced(value));
+
+export function nameOf(game, seat) {
+  const player = playerAt(game, seat);
+  if (!player) return game.invite ?? "Your opponent";
+  if (player.username) return player.username;
+  if (player.kind === "computer") return "Computer";
+  const name = player.kind === "guest" ? "Guest" : "Former player";
+  const twins = game.you === null && playerAt(game, 1 - seat)?.kind === player.kind;
+  return twins ? `${name} ${seat + 1}` : name;
+}
+
+/** As the subject of a sentence. */
+export const who = (game, seat) => (seat === game.you ? "You" : nameOf(game, seat));
+
+export const whose = (game, seat) => (seat === game.you ? "Your" : `${nameOf(game, seat)}’s`);
+
+/** The facts of a table, as short phrases. */
+export function termsOf({ ruleset, ranked, options, visibility }) {
+  return [
+    label(ruleset),
+    ranked && "Ranked",
+    options.computer && `${label(options.computer)} computer`,
+    options.after_hit === "fire_again" ? "A hit fires again" : "One shot a turn",
+    options.timer === "off" ? "No timer" : `${label(options.timer)} timer`,
+    visibility === "private" && "Private",
+  ].filter(Boolean);
+}
+
+/** What a shot did, without its subject: "sank the destroyer at B7". */
+export function deedOf(game, shot) {
+  if (!shot.ship) return shot.result === "hit" ? `hit ${shot.square}` : `missed at ${shot.square}`;
+  const owner = game.you === 1 - shot.seat ? "your" : "the";
+  return `sank ${owner} ${spaced(shot.ship.name)} at ${shot.square}`;
+}
+
+export function tellShot(game, shot) {
+  return `${who(game, shot.seat)} ${deedOf(game, shot)}${shot.automatic ? " with an automatic shot" : ""}.`;
+}
+
+export function outcomeOf(game) {
+  const { winner } = game.result;
+  if (winner === null) return "No contest";
+  if (game.you === null) return `${nameOf(game, winner)} won`;
+  return winner === game.you ? "You won" : "You lost";
+}
+
+export function reasonOf(game) {
+  const { winner, reason } = game.result;
+  const loser = winner === null ? null : who(game, 1 - winner);
+  const shots = game.shots.filter((shot) => shot.seat === winner).length;
+  const sentences = {
+    sunk: () => `${who(game, winner)} sank the whole fleet in ${count(shots, "shot")}.`,
+    left: () => `${loser} left the game.`,
+    timeout: () => `${loser} ran out of time twice in a row.`,
+    disconnected: () => `${loser} lost the connection and did not come back in time.`,
+    adjudicated: () => "The staff decided this game.",
+    cancelled: () => "The table was closed before the game began.",
+    declined: () => "The challenge was declined.",
+    expired: () => "Nothing happened here for too long, so the table closed.",
+    staff: () => "The staff called this game off.",
+  };
+  return sentences[reason]?.() ?? `The game ended: ${spaced(reason)}.`;
+}
