@@ -1,0 +1,47 @@
+"""The Python client for Sea Battle. What is exported here, and `errors`, is all that is public."""
+
+from seabattle_client import errors
+from seabattle_client._bot import Bot
+from seabattle_client._chart import Chart
+from seabattle_client._client import Client
+from seabattle_client._models import (
+    Account,
+    Event,
+    Game,
+    Options,
+    Placement,
+    Player,
+    Rating,
+    RatingChange,
+    Result,
+    Ruleset,
+    Ship,
+    ShipClass,
+    Shot,
+    Standing,
+    Turn,
+)
+from seabattle_client._verify.record import verify_record
+
+__all__ = [
+    "Account",
+    "Bot",
+    "Chart",
+    "Client",
+    "Event",
+    "Game",
+    "Options",
+    "Placement",
+    "Player",
+    "Rating",
+    "RatingChange",
+    "Result",
+    "Ruleset",
+    "Ship",
+    "ShipClass",
+    "Shot",
+    "Standing",
+    "Turn",
+    "errors",
+    "verify_record",
+]

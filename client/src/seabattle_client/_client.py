@@ -1,0 +1,117 @@
+"""The half of the client that plays."""
+
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from typing import Any
+from uuid import uuid4
+
+from seabattle_client._addresses import segment
+from seabattle_client._decoding import decode
+from seabattle_client._models import Event, Game, Placement, Ruleset, Shot, Standing
+from seabattle_client._queue import await_match
+from seabattle_client._session import Session
+
+
+class Client(Session):
+    """One caller of one server. Threads may share it."""
+
+    def rulesets(self) -> dict[str, Ruleset]:
+        return {entry["name"]: decode(Ruleset, entry) for entry in self._link.pages("/rulesets")}
+
+    def games(self, *, status: str | None = None, ruleset: str | None = None) -> Iterator[Game]:
+        """Public games, newest first. `status="waiting"` is the lobby."""
+        return (decode(Game, game) for game in self._link.pages("/games", status=status, ruleset=ruleset))
+
+    def my_games(self, *, status: str | None = None) -> Iterator[Game]:
+        """`status="live"` finds games to resume, and `"invited"` the challenges to you."""
+        return (decode(Game, game) for game in self._link.pages("/me/games", status=status))
+
+    def leaderboard(
+        self, *, ruleset: str = "classic", kind: str = "human", provisional: bool = False
+    ) -> Iterator[Standing]:
+        rows = self._link.pages("/leaderboard", ruleset=ruleset, kind=kind, provisional=provisional)
+        return (decode(Standing, row) for row in rows)
+
+    def create_game(
+        self,
+        *,
+        ruleset: str = "classic",
+        opponent: str | None = None,
+        invite: str | None = None,
+        visibility: str | None = None,
+        **options: str | None,
+    ) -> Game:
+        """Against the computer, unless `opponent="player"` or there is an `invite`."""
+        table = _given(ruleset=ruleset, opponent=opponent, invite=invite, visibility=visibility)
+        body, once = {**table, "options": _given(**options)}, {"Idempotency-Key": uuid4().hex}
+        return decode(Game, self._link.send("POST", "/games", body=body, headers=once))
+
+    def find_ranked_game(self, *, ruleset: str = "classic") -> Game:
+        """Wait in the queue until matched. Ctrl-C leaves the queue."""
+        return self.game(await_match(self._link, ruleset))
+
+    def game(self, game_id: str, *, wait: float = 0) -> Game:
+        """With `wait`, held for up to that many seconds until you have something to do."""
+        return self._on_game("GET", game_id, query={"wait": wait})
+
+    def join(self, game_id: str) -> Game:
+        return self._on_game("POST", game_id, "/join")
+
+    def decline(self, game_id: str) -> Game:
+        return self._on_game("POST", game_id, "/decline")
+
+    def place(self, game_id: str, ships: Iterable[Placement], *, ready: bool = False) -> Game:
+        layout = [{"name": ship.name, "start": ship.start, "direction": ship.direction} for ship in ships]
+        return self._on_game("PUT", game_id, "/fleet", body={"ships": layout, "ready": ready})
+
+    def shuffle(self, game_id: str) -> Game:
+        return self._on_game("POST", game_id, "/shuffle", repeatable=False)
+
+    def ready(self, game_id: str) -> Game:
+        return self._on_game("POST", game_id, "/ready")
+
+    def fire(self, game: Game, square: str) -> tuple[Shot, Game]:
+        """Take the next shot of `game` as you saw it. If the game has moved on, this is `StaleShot`."""
+        # With no turn in sight, the only shot that could be meant is the first.
+        body = {"square": square, "number": game.turn.number if game.turn else 1}
+        reply = self._link.send("POST", _path(game.id, "/shots"), body=body)
+        return decode(Shot, reply["shot"]), decode(Game, reply["game"])
+
+    def shots(self, game_id: str) -> list[Shot]:
+        return [decode(Shot, shot) for shot in self._link.pages(_path(game_id, "/shots"))]
+
+    def leave(self, game_id: str) -> Game:
+        return self._on_game("POST", game_id, "/leave")
+
+    def rematch(self, game_id: str) -> Game:
+        # A repeat would make the offer afresh to someone who had just declined it.
+        return self._on_game("POST", game_id, "/rematch", repeatable=False)
+
+    def record(self, game_id: str) -> dict[str, Any]:
+        """Left as JSON, to be saved or given to `verify_record`."""
+        return dict(self._link.send("GET", _path(game_id, "/record")))
+
+    def events(self, game_id: str, *, after: int = 0, presence: bool = True) -> Generator[Event]:
+        """Follow a game to its end. A player who stops early is away, unless `presence` is false."""
+        with closing(self._link.follow(_path(game_id, "/events"), after, presence=presence)) as log:
+            for event in log:
+                yield decode(Event, {**event, "data": event})
+                if event["type"] == "game_ended":
+                    return
+
+    def my_events(self, *, after: int | None = None) -> Generator[Event]:
+        """Follow the account's own log without end, by default from the oldest event kept."""
+        with closing(self._link.follow("/me/events", after)) as log:
+            for event in log:
+                yield decode(Event, {**event, "data": event})
+
+    def _on_game(self, method: str, game_id: str, route: str = "", **request: Any) -> Game:
+        return decode(Game, self._link.send(method, _path(game_id, route), **request))
+
+
+def _path(game_id: str, route: str) -> str:
+    return f"/games/{segment(game_id)}{route}"
+
+
+def _given(**values: str | None) -> dict[str, str]:
+    return {name: value for name, value in values.items() if value is not None}

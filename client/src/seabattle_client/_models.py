@@ -1,0 +1,172 @@
+"""The API's replies as frozen values. Words are plain strings, since the server may learn new ones."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where to put a ship. `start` is its top or left end."""
+
+    name: str
+    start: str
+    direction: str = "across"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ship(Placement):
+    length: int
+    squares: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shot:
+    number: int
+    seat: int
+    square: str
+    result: str
+    automatic: bool
+    at: datetime
+    ship: Ship | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    seat: int
+    number: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    after_hit: str
+    timer: str
+    first_shot: str
+    computer: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Player:
+    """In a list of games, `sunk`, `fleet` and `waters` are left empty."""
+
+    seat: int
+    username: str | None
+    kind: str
+    rating: int | None
+    ready: bool
+    timeouts: int
+    away_until: datetime | None
+    afloat: int
+    fleet_commitment: str | None
+    sunk: tuple[Ship, ...] = ()
+    fleet: tuple[Ship, ...] | None = None
+    waters: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class RatingChange:
+    seat: int
+    before: int
+    after: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    winner: int | None
+    reason: str
+    rated: bool
+    unrated_because: str | None
+    rating_changes: tuple[RatingChange, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    id: str
+    status: str
+    ruleset: str
+    ranked: bool
+    visibility: str
+    options: Options
+    you: int | None
+    turn: Turn | None
+    deadline: datetime | None
+    server_time: datetime
+    last_event: int
+    created_at: datetime
+    ended_at: datetime | None
+    invite: str | None
+    rematch_of: str | None
+    rematch: str | None
+    players: tuple[Player, ...]
+    result: Result | None
+
+    @property
+    def me(self) -> Player:
+        for player in self.players:
+            if player.seat == self.you:
+                return player
+        raise LookupError("You have no seat in this game. Read `players` instead.")
+
+    @property
+    def opponent(self) -> Player:
+        for player in self.players:
+            if player is not self.me:
+                return player
+        raise LookupError("The other seat in this game is empty.")
+
+    @property
+    def my_turn(self) -> bool:
+        return self.turn is not None and self.turn.seat == self.you
+
+    @property
+    def won(self) -> bool:
+        return self.you is not None and self.result is not None and self.result.winner == self.you
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """`data` is the whole event as it was sent, so one of an unknown `type` loses nothing."""
+
+    id: int
+    type: str
+    at: datetime
+    data: Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rating:
+    rating: int
+    deviation: int
+    provisional: bool
+    games: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing(Rating):
+    rank: int
+    username: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Account:
+    id: str
+    username: str | None
+    kind: str
+    created_at: datetime
+    ratings: Mapping[str, Rating]
+    last_event: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShipClass:
+    name: str
+    length: int
+    count: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruleset:
+    name: str
+    ships: tuple[ShipClass, ...]
+    touching: bool

@@ -1,0 +1,40 @@
+"""Reading an order to move a ship, such as `carrier B2 down`."""
+
+import re
+from collections.abc import Sequence
+
+from seabattle_client._models import Placement, Ship
+
+HOW = "To move a ship, give its name or a square of it, and its new top or left end: carrier B2 down"
+
+_SQUARE = r"[a-z][ -]?\d+|\d+[ -]?[a-z]"
+_DIRECTIONS = {"a": "across", "h": "across", "d": "down", "v": "down"}
+_ORDER = re.compile(
+    rf"(?:move )?(?P<ship>{_SQUARE}|[a-z _-]+?)(?: to| at)?(?: (?P<start>{_SQUARE}))?"
+    r"(?: (?P<direction>across|horizontal|down|vertical|[ahdv]))?"
+)
+
+
+def moved(fleet: Sequence[Ship], order: str) -> list[Placement]:
+    """The whole layout after the order, or a ValueError that says what to type. The server judges it."""
+    asked = _ORDER.fullmatch(order)
+    if asked is None or not (asked["start"] or asked["direction"]):
+        raise ValueError(HOW)
+    ship = _chosen(fleet, asked["ship"])
+    direction = _DIRECTIONS[asked["direction"][0]] if asked["direction"] else ship.direction
+    new = Placement(ship.name, asked["start"] or ship.start, direction)
+    return [new if other is ship else other for other in fleet]
+
+
+def _chosen(fleet: Sequence[Ship], typed: str) -> Ship:
+    if re.fullmatch(_SQUARE, typed):
+        square = re.sub(r"[^a-z]", "", typed).upper() + re.sub(r"\D", "", typed).lstrip("0")
+        found = [ship for ship in fleet if square in ship.squares]
+    else:
+        found = [ship for ship in fleet if ship.name.startswith(re.sub(r"[ -]", "_", typed))]
+    if not found:
+        raise ValueError(f"You have no ship that is called, or lies on, {typed}.")
+    if len(found) > 1:
+        starts = ", ".join(ship.start for ship in found)
+        raise ValueError(f"That could be any of {len(found)} ships. Name it by its square: {starts}.")
+    return found[0]

@@ -1,0 +1,110 @@
+"""The half of the client that knows who it is."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from seabattle_client._addresses import DEFAULT_URL, segment
+from seabattle_client._decoding import decode
+from seabattle_client._link import Link
+from seabattle_client._models import Account
+from seabattle_client._token_file import read_token, write_token
+from seabattle_client.errors import NotAuthenticated, NotFound, UsernameTaken
+
+
+class Session:
+    def __init__(
+        self,
+        url: str = DEFAULT_URL,
+        token: str | None = None,
+        *,
+        token_file: str | PathLike[str] | None = None,
+        retry_for: float = 60,
+    ) -> None:
+        """`token_file` keeps the token between runs. `retry_for` is how long a call may go on failing."""
+        self._token_file = Path(token_file).expanduser() if token_file else None
+        if token is None and self._token_file:
+            token = read_token(self._token_file)
+        self._link = Link(url, token, retry_for)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._link.http.close()
+
+    @property
+    def url(self) -> str:
+        return self._link.url
+
+    @property
+    def token(self) -> str | None:
+        return self._link.token
+
+    @property
+    def retry_for(self) -> float:
+        return self._link.patience
+
+    @retry_for.setter
+    def retry_for(self, seconds: float) -> None:
+        self._link.patience = seconds
+
+    def request(
+        self, method: str, path: str, body: Any = None, *, query: Mapping[str, Any] | None = None
+    ) -> Any:
+        """The JSON of any route, by its path under /api/v1. Only a GET is taken to be safe to repeat."""
+        repeatable = method.upper() == "GET"
+        return self._link.send(method, "/" + path.lstrip("/"), body=body, query=query, repeatable=repeatable)
+
+    def me(self) -> Account:
+        return decode(Account, self._link.send("GET", "/me"))
+
+    def become_guest(self) -> Account:
+        return self._adopt(self._link.send("POST", "/guests", repeatable=False, anonymous=True))
+
+    def sign_up(self, username: str, password: str, *, kind: str = "human") -> Account:
+        """A guest who signs up keeps their games."""
+        body = {"username": username, "password": password, "kind": kind}
+        return self._adopt(self._link.send("POST", "/accounts", body=body, repeatable=False))
+
+    def sign_in(self, username: str, password: str) -> Account:
+        body = {"username": username, "password": password, "name": "seabattle-client"}
+        return self._adopt(self._link.send("POST", "/tokens", body=body, repeatable=False, anonymous=True))
+
+    def sign_in_or_up(self, username: str, password: str, *, kind: str = "human") -> Account:
+        """Keep the token if it is this account's. Else sign in, or sign up if the name is free."""
+        if self.token:
+            try:
+                account = self.me()
+            except NotAuthenticated:
+                self._keep(None)
+            else:
+                if (account.username or "").lower() == username.lower():
+                    return account
+        # Asking first spares the account a failed sign-in, and the address a refused sign-up.
+        try:
+            self._link.send("GET", f"/players/{segment(username)}")
+        except NotFound:
+            with suppress(UsernameTaken):
+                return self.sign_up(username, password, kind=kind)
+        return self.sign_in(username, password)
+
+    def sign_out(self) -> None:
+        """Revoke the token."""
+        with suppress(NotAuthenticated):
+            self._link.send("DELETE", "/tokens/current")
+        self._keep(None)
+
+    def _adopt(self, reply: Any) -> Account:
+        self._keep(reply["token"])
+        return decode(Account, reply["account"]) if "account" in reply else self.me()
+
+    def _keep(self, token: str | None) -> None:
+        self._link.token = token
+        if self._token_file:
+            write_token(self._token_file, token)

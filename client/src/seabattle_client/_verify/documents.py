@@ -1,0 +1,73 @@
+"""JSON documents from bytes, one at a time, however an editor or a shell has saved them."""
+
+import codecs
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from seabattle_client._verify.nodes import Unreadable, quoted
+
+# Records come singly, one to a line, or in a list. Joined files leave byte-order marks in between.
+_BETWEEN = re.compile(r"[\s\[\],\ufeff\x00\x1a\x1e]*")
+# No line break means anything in a record, so dropping them all also mends lines that were wrapped.
+_MENDS = {ord("\r"): None, ord("\n"): None, 0xA0: " ", 0x201C: '"', 0x201D: '"'}
+_HTTP_HEAD = re.compile(r'HTTP/\d.*?(?=\{\s*"(?:format|game|rules|events|type)")')
+_LONGEST_TOKEN = len("-Infinity")
+_CONTEXT = 30
+
+
+def documents(chunks: Iterable[bytes]) -> Iterator[Any]:
+    """Memory is bounded by the largest record, not by the size of an export."""
+    texts, decoder = _decoded(iter(chunks)), json.JSONDecoder(object_pairs_hook=_without_repeats)
+    pending, ended = "", False
+    while True:
+        for skipped in (_BETWEEN, _HTTP_HEAD):
+            if found := skipped.match(pending):
+                pending = pending[found.end() :]
+        if ended and not pending:
+            return
+        try:
+            document, end = decoder.raw_decode(pending)
+        except json.JSONDecodeError as error:
+            cut = error.msg.startswith("Unterminated") or error.pos >= len(pending) - _LONGEST_TOKEN
+            if ended or not cut:
+                raise Unreadable(_complaint(error, cut)) from None
+            more = next(texts, None)
+            pending, ended = pending + (more or ""), more is None
+        except (RecursionError, ValueError):
+            raise Unreadable("this JSON is nested too deeply, or has too long a number") from None
+        else:
+            pending = pending[end:]
+            yield document
+
+
+def _complaint(error: json.JSONDecodeError, cut: bool) -> str:
+    near = error.doc[max(error.pos - _CONTEXT, 0) : error.pos + _CONTEXT]
+    if error.pos == 0:
+        return f"a record is JSON, but this starts with: {near}"
+    if cut:
+        return f"the JSON is cut short after: {error.doc[-_CONTEXT:]}"
+    return f"this is not JSON ({error.msg}) near: {near}"
+
+
+def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
+    head = b""
+    while len(head) < _CONTEXT and (chunk := next(chunks, None)) is not None:
+        head += chunk
+    if head.startswith((b"\x1f\x8b", b"PK\x03\x04")):
+        raise Unreadable("this is compressed. Unpack it first")
+    # A record is ASCII, so every 8-bit encoding reads the same.
+    for text in codecs.iterdecode(chain([head], chunks), json.detect_encoding(head), errors="replace"):
+        yield text.translate(_MENDS)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """With a name given twice, a reader could be shown one value while the other is checked."""
+    merged = dict(pairs)
+    if len(merged) < len(pairs):
+        name = Counter(name for name, _ in pairs).most_common(1)[0][0]
+        raise Unreadable(f"an object has the field {quoted(name)} twice")
+    return merged

@@ -1,0 +1,134 @@
+"""The game played again from its events, against the fleets that it ends by showing."""
+
+from seabattle_client._verify.fleets import commitment, read_ship
+from seabattle_client._verify.nodes import Node, Unreadable, quoted, require
+from seabattle_client._verify.rules import Rules
+from seabattle_client._verify.sides import Side
+
+TIMEOUTS_TO_FORFEIT = 2
+
+
+class Replay:
+    def __init__(self, game: Node, rules: Rules, sides: list[Side]) -> None:
+        self.game = game
+        self.rules = rules
+        self.sides = sides
+        self.phase = "waiting"
+        self.turn: int | None = None
+        self.shots = 0
+        self.late: int | None = None  # The seat whose time-out has yet to take effect.
+        self.after_hit = game["options"]["after_hit"].text()
+        if self.after_hit not in ("alternate", "fire_again"):
+            raise Unreadable(f"after_hit is {quoted(self.after_hit)}, which needs a newer verifier")
+
+    def take(self, event: Node) -> None:
+        """Events of other types change nothing that is checked."""
+        steps = {
+            "player_joined": self._joined,
+            "placing_started": self._placing_started,
+            "player_ready": self._ready,
+            "firing_started": self._firing_started,
+            "timed_out": self._timed_out,
+            "shot_fired": self._shot,
+            "player_away": self._away,
+            "player_back": self._back,
+        }
+        if step := steps.get(event["type"].text()):
+            step(event)
+
+    def _joined(self, event: Node) -> None:
+        self._require_phase("waiting", "a player joins")
+        seat = event["player"]["seat"].seat()
+        require(self.sides[seat].player is None, f"seat {seat} is taken twice")
+        self.sides[seat].player = event["player"]
+
+    def _placing_started(self, event: Node) -> None:
+        self._require_phase("waiting", "placing starts")
+        require(all(side.player for side in self.sides), "placing starts with a seat empty")
+        self.phase = "placing"
+
+    def _ready(self, event: Node) -> None:
+        self._require_phase("placing", "a player declares ready")
+        seat = event["seat"].seat()
+        side = self.sides[seat]
+        require(side.commitment is None, f"seat {seat} declares ready twice")
+        self._settle_time_out(seat, event["automatic"].flag(), f"seat {seat}'s ready")
+        require(
+            side.salt and side.fleet, f"seat {seat} commits to a fleet, but it or its salt is never shown"
+        )
+        side.commitment = event["fleet_commitment"].text()
+        require(
+            side.commitment == commitment(self.game["id"].text(), seat, side.salt or "", side.fleet),
+            f"seat {seat}'s commitment does not match the fleet and salt shown at the end",
+        )
+
+    def _firing_started(self, event: Node) -> None:
+        self._require_phase("placing", "firing starts")
+        require(all(side.commitment for side in self.sides), "firing starts before both players are ready")
+        self.phase, self.turn = "firing", event["turn"]["seat"].seat()
+        hosts = self.game["options"]["first_shot"].text() == "host"
+        require(self.turn == 0 or not hosts, "seat 1 gets the first shot, which is the host's")
+        self._check_turn(event["turn"])
+
+    def _timed_out(self, event: Node) -> None:
+        seat = event["seat"].seat()
+        side = self.sides[seat]
+        awaited = self.turn == seat or (self.phase == "placing" and side.commitment is None)
+        require(awaited and self.late is None, f"seat {seat} times out with no move to make")
+        require(self.game["options"]["timer"].text() != "off", f"seat {seat} times out with the timer off")
+        side.timeouts, self.late = side.timeouts + 1, seat
+        event["timeouts"].expect(side.timeouts)
+
+    def _shot(self, event: Node) -> None:
+        self._require_phase("firing", "a shot is fired")
+        shot = event["shot"]
+        number, seat, square = shot["number"].number(), shot["seat"].seat(), self.rules.square(shot["square"])
+        self.shots += 1
+        require(number <= self.shots, f"shot {self.shots} is missing: the next one is number {number}")
+        require(number == self.shots, f"shot {self.shots} is numbered {number}")
+        require(self.turn is not None, f"shot {number} comes after a whole fleet has sunk")
+        require(self.turn == seat, f"shot {number} is fired by seat {seat}, out of turn")
+        shooter, target = self.sides[seat], self.sides[1 - seat]
+        require(shooter.timeouts < TIMEOUTS_TO_FORFEIT, f"seat {seat} plays on after two time-outs in a row")
+        self._settle_time_out(seat, shot["automatic"].flag(), f"shot {number}")
+        if not shot["automatic"].flag():
+            shooter.timeouts = 0
+
+        require(square not in target.struck, f"shot {number} is seat {seat}'s second at {square}")
+        target.struck.add(square)
+        answer, told = target.answer(square), shot["result"].text()
+        require(
+            told == answer, f'shot {number} at {square} was answered {quoted(told)}, but it is "{answer}"'
+        )
+        sank = target.ship_at(square) if answer == "sunk" else None
+        shown = None if shot["ship"].null else read_ship(shot["ship"], self.rules)
+        require(shown == sank, f"shot {number} sank {sank or 'no ship'}, but shows {shown or 'none'}")
+
+        again = answer != "miss" and self.after_hit == "fire_again"
+        self.turn = None if target.beaten else seat if again else 1 - seat
+        self._check_turn(event["turn"])
+
+    def _away(self, event: Node) -> None:
+        seat = event["seat"].seat()
+        require(self.phase != "waiting", f"seat {seat} goes away before placing starts")
+        self.sides[seat].away = True
+
+    def _back(self, event: Node) -> None:
+        seat = event["seat"].seat()
+        require(self.sides[seat].away, f"seat {seat} comes back without having been away")
+        self.sides[seat].away = False
+
+    def _settle_time_out(self, seat: int, automatic: bool, move: str) -> None:
+        require(not automatic or self.late == seat, f"{move} is automatic, but seat {seat} had not timed out")
+        require(automatic or self.late is None, f"{move} follows a time-out, but is not automatic")
+        self.late = None
+
+    def _check_turn(self, turn: Node) -> None:
+        if self.turn is None:
+            turn.expect(None, "the rules give")
+        else:
+            turn["seat"].expect(self.turn, "the rules give")
+            turn["number"].expect(self.shots + 1, "the rules give")
+
+    def _require_phase(self, phase: str, deed: str) -> None:
+        require(self.phase == phase, f"{deed} while the game is {self.phase}")

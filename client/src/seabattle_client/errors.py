@@ -1,0 +1,169 @@
+"""Everything that the client raises. Each of the API's error codes has a class of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+class SeaBattleError(Exception):
+    pass
+
+
+class Unreachable(SeaBattleError):
+    """No answer came. A request that is not safe to repeat may still have been carried out."""
+
+
+class BadReply(SeaBattleError):
+    """The answer is not one of the API's. The address is probably that of something else."""
+
+
+class BadRecord(SeaBattleError):
+    """The message names the first thing that is wrong with a record."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FieldError:
+    field: str
+    code: str
+    detail: str
+
+
+class ApiError(SeaBattleError):
+    """A refusal. One whose `code` is newer than this client is raised as this class itself."""
+
+    code: str
+    status: int
+    errors: Sequence[FieldError] = ()
+    limit: str | None = None
+    retry_after: float | None = None
+
+    @property
+    def detail(self) -> str:
+        return str(self)
+
+
+class MalformedJson(ApiError):
+    code = "malformed_json"
+
+
+class BadRequest(ApiError):
+    code = "bad_request"
+
+
+class NotAuthenticated(ApiError):
+    code = "not_authenticated"
+
+
+class InvalidCredentials(ApiError):
+    code = "invalid_credentials"
+
+
+class NotAPlayer(ApiError):
+    code = "not_a_player"
+
+
+class NotInvited(ApiError):
+    code = "not_invited"
+
+
+class MissingScope(ApiError):
+    code = "missing_scope"
+
+
+class AccountRequired(ApiError):
+    code = "account_required"
+
+
+class Suspended(ApiError):
+    code = "suspended"
+
+
+class NotFound(ApiError):
+    code = "not_found"
+
+
+class MethodNotAllowed(ApiError):
+    code = "method_not_allowed"
+
+
+class RequestTimeout(ApiError):
+    code = "request_timeout"
+
+
+class NotYourTurn(ApiError):
+    code = "not_your_turn"
+
+
+class AlreadyFired(ApiError):
+    code = "already_fired"
+
+
+class StaleShot(ApiError):
+    code = "stale_shot"
+
+
+class WrongPhase(ApiError):
+    code = "wrong_phase"
+
+
+class GameOver(ApiError):
+    code = "game_over"
+
+
+class AlreadyReady(ApiError):
+    code = "already_ready"
+
+
+class TableFull(ApiError):
+    code = "table_full"
+
+
+class UsernameTaken(ApiError):
+    code = "username_taken"
+
+
+class TooManyGames(ApiError):
+    code = "too_many_games"
+
+
+class TooManyTokens(ApiError):
+    code = "too_many_tokens"
+
+
+class TooManyApps(ApiError):
+    code = "too_many_apps"
+
+
+class CursorExpired(ApiError):
+    code = "cursor_expired"
+
+
+class TooLarge(ApiError):
+    code = "too_large"
+
+
+class Invalid(ApiError):
+    code = "invalid"
+
+
+class InvalidSquare(ApiError):
+    code = "invalid_square"
+
+
+class IllegalFleet(ApiError):
+    code = "illegal_fleet"
+
+
+class IdempotencyMismatch(ApiError):
+    code = "idempotency_mismatch"
+
+
+class RateLimited(ApiError):
+    code = "rate_limited"
+
+
+class InternalError(ApiError):
+    code = "internal_error"
+
+
+class Unavailable(ApiError):
+    code = "unavailable"
