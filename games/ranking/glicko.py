@@ -8,6 +8,8 @@ from math import exp, log, pi, sqrt
 SCALE = 400 / log(10)
 TAU = 0.5
 MAX_DEVIATION = 350.0
+# Below the usual 350: luck decides so many games that it would scatter new ratings. See docs/ranked.md.
+FIRST_DEVIATION = 250.0
 PROVISIONAL_ABOVE = 110.0
 TOLERANCE = 1e-6
 
@@ -15,7 +17,7 @@ TOLERANCE = 1e-6
 @dataclass(frozen=True, slots=True)
 class Strength:
     rating: float = 1500.0
-    deviation: float = MAX_DEVIATION
+    deviation: float = FIRST_DEVIATION
     volatility: float = 0.06
 
 

@@ -24,7 +24,7 @@ def test_a_win_never_lowers_a_rating_and_a_loss_never_raises_it(player, opponent
     assert all(0 < after.deviation <= 350 and 0 < after.volatility < 1 for after in (won, lost))
 
 
-def test_time_away_makes_a_rating_provisional_again_but_no_less_sure_than_a_new_one():
+def test_time_away_makes_a_rating_provisional_again_up_to_a_limit():
     settled = Strength(1700, 60)
     assert rested(settled, 0) == settled
     assert rested(settled, days_until_provisional(settled)).deviation == pytest.approx(110)

@@ -18,7 +18,7 @@ from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, ok, sink_all
 from tests.support.ranked import age_tickets, ranked, rated_win, rating
 
-NEW = {"rating": 1500, "deviation": 350, "provisional": True, "games": 0, "wins": 0, "losses": 0}
+NEW = {"rating": 1500, "deviation": 250, "provisional": True, "games": 0, "wins": 0, "losses": 0}
 
 
 def history(player):
@@ -67,19 +67,19 @@ def test_every_ending_with_a_winner_is_rated_once(api, ada, bob, ending):
     seen = ada.look(game)
     result, seat = seen["result"], seen["you"]
     assert (result["winner"], result["rated"], result["unrated_because"]) == (seat, True, None)
-    assert result["rating_changes"][seat] == {"seat": seat, "before": 1500, "after": 1662}
+    assert result["rating_changes"][seat] == {"seat": seat, "before": 1500, "after": 1607}
     assert result == api.events(game)[-1]["result"]
-    assert rating(bob) == {**NEW, "rating": 1338, "deviation": 290, "games": 1, "losses": 1}
+    assert rating(bob) == {**NEW, "rating": 1393, "deviation": 218, "games": 1, "losses": 1}
     assert rating(bob, "ten_ship") == NEW
     assert [(change["game"], change["before"], change["after"]) for change in history(bob)] == [
-        (game, 1500, 1338)
+        (game, 1500, 1393)
     ]
     told = bob.news()[-1]
     assert (told["type"], told["ruleset"], told["before"], told["after"]) == (
         "rating_changed",
         "classic",
         1500,
-        1338,
+        1393,
     )
 
 
@@ -95,7 +95,7 @@ def test_the_database_refuses_a_second_change_or_reversal(ada, bob):
 def test_both_leaving_at_once_rates_the_game_once(ada, bob):
     game = ranked(ada, bob)
     at_once(*[partial(player.act, game, "leave") for player in (ada, bob, ada, bob)])
-    assert sorted(rating(player)["rating"] for player in (ada, bob)) == [1338, 1662]
+    assert sorted(rating(player)["rating"] for player in (ada, bob)) == [1393, 1607]
 
 
 def test_ratings_change_from_the_current_value_when_an_annulment_overlaps_a_game(api, ada):
@@ -115,7 +115,7 @@ def test_annulling_takes_the_change_off_once_and_leaves_the_rest(api, ada, bob, 
     annulled(game)
     with pytest.raises(Refused):
         annulled(game)
-    assert rating(ada) == {**before, "rating": before["rating"] - 162, "games": 1, "wins": 0}
+    assert rating(ada) == {**before, "rating": before["rating"] - 107, "games": 1, "wins": 0}
     result = api.look(game)["result"]
     assert (result["rated"], result["unrated_because"], result["rating_changes"]) == (False, "annulled", [])
     assert (api.events(game), history(ada)[-1]["reason"]) == (log, "annulled")
