@@ -4,14 +4,19 @@ import secrets
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
+from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from oauth2_provider.models import Application, Grant
 
 from accounts.models import Account, Kind, Scope, Token, digest
+from accounts.passwords import check_password
 from accounts.problems import Problem
 from accounts.wakeups import access_topic, wake
+
+MAX_TOKENS = 100
 
 
 def lock_accounts(ids: Iterable[str | None]) -> dict[str, Account]:
@@ -66,14 +71,6 @@ def _register(account: Account, username: str, hashed_password: str, kind: str) 
     return account
 
 
-def check_password(account: Account | None, password: str) -> Account:
-    if account is None:
-        make_password(password)  # An unknown name takes as long to refuse as a wrong password.
-    if account is None or not account.check_password(password):
-        raise Problem("invalid_credentials")
-    return account
-
-
 def _lock_unchanged(checked: Account) -> Account:
     """Lock an account whose password was just checked, unless that password has since been replaced."""
     account = lock_active(checked.id)
@@ -85,39 +82,60 @@ def _lock_unchanged(checked: Account) -> Account:
 def sign_in(
     username: str,
     password: str,
+    address: str,
     name: str = "",
     scopes: Sequence[str] = Scope.values,
     expires_at: datetime | None = None,
 ) -> tuple[Token, str]:
-    checked = check_password(Account.objects.named(username), password)
+    checked = check_password(username, password, address)
     with transaction.atomic():
         return issue_token(_lock_unchanged(checked), name, scopes, expires_at)
 
 
 def issue_token(
-    account: Account, name: str = "", scopes: Sequence[str] = Scope.values, expires_at: datetime | None = None
+    account: Account,
+    name: str = "",
+    scopes: Sequence[str] = Scope.values,
+    expires_at: datetime | None = None,
+    app: Application | None = None,
 ) -> tuple[Token, str]:
-    """The token and its secret, which is not kept."""
+    """The token and its secret, which is not kept. The account must be locked, or new."""
+    _make_room(account, name, app)
     secret = "sb_" + secrets.token_urlsafe(32)
     token = Token.objects.create(
         account=account,
         secret_hash=digest(secret),
         name=name,
+        app=app,
         scopes=[scope for scope in Scope.values if scope in scopes],
         expires_at=expires_at,
     )
     return token, secret
 
 
+def _make_room(account: Account, name: str, app: Application | None) -> None:
+    """At the cap a token replaces the oldest of its name. One with no name always fits: one can sign in."""
+    working = account.tokens.exclude(expires_at__lte=timezone.now())
+    if not settings.RATE_LIMITS or working.count() < MAX_TOKENS:
+        return
+    if oldest := working.filter(name=name, app=app).order_by("created_at").first():
+        revoke(account.id, Token.objects.filter(id=oldest.id))
+    elif name:
+        raise Problem(
+            "too_many_tokens", f"You have {MAX_TOKENS} tokens. Revoke one, or ask for one with no name."
+        )
+
+
 def revoke(account_id: str, tokens: QuerySet[Token] | None = None) -> int:
     """Revoke these of the account's tokens, or all of them, and close their streams."""
     revoked, _ = (Token.objects.all() if tokens is None else tokens).filter(account=account_id).delete()
+    Grant.objects.filter(user=account_id).delete()  # A code that is not yet exchanged is a token too.
     wake(access_topic(account_id))
     return revoked
 
 
-def change_password(account_id: str, current: str, password: str, *, keep_token: str) -> None:
-    checked = check_password(Account.objects.get(id=account_id), current)
+def change_password(account_id: str, current: str, password: str, address: str, *, keep_token: str) -> None:
+    checked = check_password(Account.objects.get(id=account_id).username or "", current, address)
     hashed = make_password(password)
     with transaction.atomic():
         account = _lock_unchanged(checked)
@@ -127,10 +145,11 @@ def change_password(account_id: str, current: str, password: str, *, keep_token:
 
 
 def mark_deleted(account: Account) -> None:
-    """Take the name, password, rights and tokens from a locked account."""
+    """Take the name, password, rights, apps and tokens from a locked account."""
     account.username = None
     account.set_unusable_password()
     account.is_staff = account.is_superuser = False
     account.deleted_at = timezone.now()
     account.save()
     revoke(account.id)
+    Application.objects.filter(user=account).delete()

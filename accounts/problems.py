@@ -35,6 +35,8 @@ CODES = {
     "table_full": Meaning(409, "Both seats are taken. Join another table."),
     "username_taken": Meaning(409, "That username is taken. Choose another."),
     "too_many_games": Meaning(409, "You have too many live games. Finish or leave one."),
+    "too_many_tokens": Meaning(409, "You have too many tokens. Revoke one."),
+    "too_many_apps": Meaning(409, "You have too many apps. Delete one."),
     "cursor_expired": Meaning(410, "Those events are no longer kept, or not yet written."),
     "too_large": Meaning(413, f"Send a body of at most {MAX_BODY_BYTES // 1024} KiB."),
     "invalid": Meaning(422, "Correct what `errors` lists."),

@@ -6,11 +6,12 @@ from celery import Celery, signals
 from django.conf import settings
 from django.db import close_old_connections
 
+from accounts import tally
 from games.actions.jobs import Job
 
 # Each has a worker of its own, so that thinking never delays a timer, nor analysis a move.
 QUEUES = ("clock", "computer", "analysis")
-SCHEDULE = {"games.sweep": 0.25, "games.pair": 0.5}
+SCHEDULE = {"games.sweep": 0.25, "games.pair": 0.5, "games.clear_old_rows": 900}
 
 app = Celery("seabattle", include=["games.tasks"])
 app.set_default()
@@ -24,6 +25,7 @@ app.add_defaults(
         "task_routes": {
             Job.COMPUTER_SHOT.value: {"queue": "computer"},
             Job.ANALYSE.value: {"queue": "analysis"},
+            "games.clear_old_rows": {"queue": "analysis"},
         },
         "worker_enable_remote_control": False,
         "worker_prefetch_multiplier": 1,
@@ -41,6 +43,11 @@ app.add_defaults(
 @signals.task_prerun.connect
 def _drop_a_dead_connection(**_: Any) -> None:
     close_old_connections()
+
+
+@signals.task_postrun.connect
+def _count(sender: Any, state: str, **_: Any) -> None:
+    tally.count("tasks", sender.name, state.lower())
 
 
 @signals.setup_logging.connect

@@ -3,46 +3,36 @@
 import os
 
 import django_stubs_ext
-import environ
 from corsheaders.defaults import default_headers
-from django.core.exceptions import ImproperlyConfigured
+from environ import Env
 
+from config import environment as env
 from config.local.folder import data_path
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
+PLACE_SECONDS = env.seconds("SEABATTLE_PLACE_SECONDS", 90)
+SHOT_SECONDS = env.seconds("SEABATTLE_SHOT_SECONDS", 30)
+AWAY_SECONDS = env.seconds("SEABATTLE_AWAY_SECONDS", 60)
+RATE_LIMITS = env.switch("SEABATTLE_RATE_LIMITS", "on")
+TRUSTED_PROXIES = env.words("SEABATTLE_TRUSTED_PROXIES")
+METRICS_TOKEN = env.text("SEABATTLE_METRICS_TOKEN")
+ALLOWED_HOSTS = env.words("SEABATTLE_HOSTS") or ["*"]
 
-def _seconds(name: str, default: float) -> float:
-    text = os.environ.get(name) or str(default)
-    try:
-        if 0 < float(text) <= 24 * 3600:
-            return float(text)
-    except ValueError:
-        pass
-    raise ImproperlyConfigured(
-        f"{name} must be a number of seconds, above 0 and at most a day, not {text!r}."
-    )
-
-
-def _switch(name: str, default: str) -> bool:
-    text = (os.environ.get(name) or default).strip().lower()
-    if text not in ("on", "true", "yes", "1", "off", "false", "no", "0"):
-        raise ImproperlyConfigured(f"{name} must be on or off, not {text!r}.")
-    return text in ("on", "true", "yes", "1")
-
-
-PLACE_SECONDS = _seconds("SEABATTLE_PLACE_SECONDS", 90)
-SHOT_SECONDS = _seconds("SEABATTLE_SHOT_SECONDS", 30)
-AWAY_SECONDS = _seconds("SEABATTLE_AWAY_SECONDS", 60)
-RATE_LIMITS = _switch("SEABATTLE_RATE_LIMITS", "on")
-TRUSTED_PROXIES = [proxy.strip() for proxy in env.list("SEABATTLE_TRUSTED_PROXIES", default=[])]
+HTTPS = env.switch("SEABATTLE_HTTPS", "off")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+SECURE_REDIRECT_EXEMPT = [r"^(readyz|metrics)/?$"]  # These are asked from behind the proxy.
+# Whether HSTS binds subdomains, or is preloaded, is for the domain's owner to say at the proxy.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# Native apps need plain HTTP redirects. Registration allows them to loopback addresses alone.
+SILENCED_SYSTEM_CHECKS += ["oauth2_provider.W008"]
 
 # The placeholders let commands that need no service run. Django refuses to sign with an empty key.
-SECRET_KEY = os.environ.get("SECRET_KEY", "")
-REDIS_URL = os.environ.get("REDIS_URL") or "redis://unset.invalid"
+SECRET_KEY = env.text("SECRET_KEY")
+REDIS_URL = env.text("REDIS_URL", "unix:///REDIS_URL-is-not-set")
 DATABASES = {
-    "default": env.db_url_config(os.environ.get("DATABASE_URL") or "postgres://unset.invalid/seabattle")
+    "default": Env.db_url_config(env.text("DATABASE_URL", "postgres:////DATABASE_URL-is-not-set/none"))
 }
 
 # Each thread keeps its connection. A pool backs off after an outage, and Celery closes it for every task.
@@ -69,8 +59,10 @@ INSTALLED_APPS = [
     "corsheaders",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "oauth2_provider",
 ]
 MIDDLEWARE = [
+    "config.observe.observe",
     "corsheaders.middleware.CorsMiddleware",
     # API requests end here: what follows serves pages, and uses cookies.
     "accounts.api.gateway.gateway",
@@ -82,9 +74,9 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "accounts.pages.ProblemPages",
 ]
 ROOT_URLCONF = "config.urls"
-ALLOWED_HOSTS = [host.strip() for host in env.list("SEABATTLE_HOSTS", default=[])] or ["*"]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -106,13 +98,45 @@ STATIC_ROOT = data_path() / "static"
 os.environ.setdefault("NUMBA_CACHE_DIR", str(data_path() / "numba"))
 
 AUTH_USER_MODEL = "accounts.Account"
+AUTHENTICATION_BACKENDS = ["accounts.passwords.PasswordBackend"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
 
-CORS_URLS_REGEX = r"^/api/"
+LOGIN_URL = "oauth2_provider:sign-in"
+OAUTH2_PROVIDER_APPLICATION_MODEL = "oauth2_provider.Application"
+OAUTH2_PROVIDER = {
+    "OAUTH2_SERVER_CLASS": "oauthlib.oauth2.WebApplicationServer",
+    "OAUTH2_VALIDATOR_CLASS": "accounts.oauth.validator.Validator",
+    "SCOPES": {
+        "read": "See your games, hidden ships included",
+        "play": "See your games and play as you, ranked games included",
+    },
+    "DEFAULT_SCOPES": ["read"],
+    "ACCESS_TOKEN_EXPIRE_SECONDS": 365 * 24 * 3600,
+    "ALLOW_LOCALHOST_LOOPBACK": True,
+    "OAUTH2_RESPONSE_TYPES_SUPPORTED": ["code"],
+    "OAUTH2_GRANT_TYPES_SUPPORTED": ["authorization_code"],
+    "OAUTH2_TOKEN_ENDPOINT_AUTH_METHODS_SUPPORTED": ["none"],
+    **{
+        f"COMPLIANT_BCP_RFC9700_{rule}": True
+        for rule in (
+            "ACCESS_TOKEN_TRANSPORT",
+            "AUTHZ_RESPONSE_ISS",
+            "IMPLICIT_GRANT",
+            "PASSWORD_GRANT",
+            "PKCE_METHOD",
+            "PKCE_REQUIRED",
+            "REDIRECT_URI_MATCHING",
+            "TOKEN_STORAGE",
+        )
+    },
+    "REFRESH_TOKEN_REUSE_PROTECTION": True,
+}
+
+CORS_URLS_REGEX = r"^/(api/|oauth/(token|revoke)|\.well-known/)"
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_ALLOW_HEADERS = [*default_headers, "cache-control", "idempotency-key", "last-event-id"]
-CORS_EXPOSE_HEADERS = ["Retry-After"]
+CORS_EXPOSE_HEADERS = ["Retry-After", "X-Request-ID"]
 
 REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "accounts.api.schema.RouteSchema", "UNAUTHENTICATED_USER": None}
 SPECTACULAR_SETTINGS = {
@@ -133,8 +157,11 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "config.logs.JsonFormatter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "seabattle.requests": {"level": "INFO" if env.switch("SEABATTLE_LOG_REQUESTS", "on") else "WARNING"},
+    },
 }

@@ -1,6 +1,7 @@
 from django.urls import include, path, re_path
 
 from config.health import readyz
+from config.metrics import metrics
 from games.admin.site import site
 from games.api import reference
 
@@ -9,6 +10,8 @@ urlpatterns = [
     re_path(r"^api/schema/?$", reference.schema, name="schema"),
     re_path(r"^api/docs/?$", reference.docs, name="docs"),
     re_path(r"^readyz/?$", readyz),
+    re_path(r"^metrics/?$", metrics),
+    path("", include("accounts.oauth.views")),
     path("admin/", site.urls),
     path("", include("games.pages")),
 ]

@@ -38,10 +38,14 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def listen(host: str, port: int) -> socket.socket:
+def allow_many_connections() -> None:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+
+
+def listen(host: str, port: int) -> socket.socket:
+    allow_many_connections()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     listening = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
     if hasattr(socket, "TCP_USER_TIMEOUT"):

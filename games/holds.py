@@ -31,6 +31,7 @@ class Exchange:
     """Passed along with one call to a view. `again` marks every call but the client's own."""
 
     again: bool = False
+    request_id: str | None = None
     hold: Hold | None = None
     # The reply's body, in parts. Each may be made on another thread, so none may leave a query open.
     download: Iterator[bytes] | None = None

@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from games.actions import analysis, clock, computer, pairing
+from games.actions import analysis, clock, computer, housekeeping, pairing
 from games.actions.jobs import Job
 
 
@@ -24,3 +24,8 @@ def pair() -> None:
 @shared_task(name=Job.ANALYSE.value)
 def analyse(game_id: str) -> None:
     analysis.work_out(game_id)
+
+
+@shared_task(name="games.clear_old_rows")
+def clear_old_rows() -> None:
+    housekeeping.clear_old_rows()

@@ -1,5 +1,6 @@
 """Tests that ask for `api` get a real Postgres and Redis. The others start nothing."""
 
+import logging
 from contextlib import ExitStack
 
 import environ
@@ -34,6 +35,7 @@ def django_db_setup(django_db_blocker):
 @pytest.fixture
 def database(django_db_setup, django_db_blocker, settings):
     """Real commits, so that locks, constraints and after-commit work are all as in service."""
+    logging.getLogger("seabattle.requests").setLevel(logging.WARNING)
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     with django_db_blocker.unblock():
         yield

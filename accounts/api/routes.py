@@ -11,6 +11,7 @@ from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from accounts.addresses import address_of
 from accounts.api.bodies import read_json
 from accounts.api.gateway import as_problem
 from accounts.api.inputs import Input, read
@@ -18,6 +19,7 @@ from accounts.api.replies import problem_reply
 from accounts.authentication import BearerAuthentication, Caller
 from accounts.models import Scope
 from accounts.problems import Problem
+from accounts.rate_limits import charge
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -44,6 +46,8 @@ class Operation:
     query: type[Input] | None = None
     headers: Sequence[OpenApiParameter] = ()
     errors: Sequence[str] = ()
+    # A move counts against the limit on requests only if it is refused.
+    move: bool = False
 
     def __call__(self, handler: Handler) -> Handler:
         handler.operation = self  # type: ignore[attr-defined]
@@ -58,6 +62,7 @@ class Route(APIView):
 
     tag: str
     caller: Caller | None = None
+    _charged = False
     body: dict[str, Any]
     query: dict[str, Any]
 
@@ -65,6 +70,15 @@ class Route(APIView):
     def me(self) -> Caller:
         assert self.caller is not None, "this operation is open to anyone"
         return self.caller
+
+    @property
+    def address(self) -> str:
+        return address_of(self.request._request)
+
+    @property
+    def asked_again(self) -> bool:
+        """Whether this is a held request or stream being looked at anew, and not the client's own."""
+        return False
 
     @classmethod
     def operation_for(cls, method: str) -> Operation | None:
@@ -77,6 +91,8 @@ class Route(APIView):
         if operation is None:
             raise MethodNotAllowed(method)
         self.caller = caller = request.auth  # type: ignore[assignment]
+        if not (caller and operation.move):
+            self._charge()
         if operation.access is not Open.TO_ANYONE and caller is None:
             raise Problem("not_authenticated")
         if isinstance(operation.access, Scope):
@@ -95,6 +111,18 @@ class Route(APIView):
             )
 
     def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
-        return problem_reply(
-            Problem("method_not_allowed") if isinstance(exc, MethodNotAllowed) else as_problem(exc)
-        )
+        problem = Problem("method_not_allowed") if isinstance(exc, MethodNotAllowed) else as_problem(exc)
+        try:
+            self._charge()
+        except Problem as limited:
+            problem = limited
+        return problem_reply(problem)
+
+    def _charge(self) -> None:
+        if self._charged or self.asked_again:
+            return
+        self._charged = True
+        if self.caller:
+            charge("requests", self.caller.account_id)
+        else:
+            charge("anonymous_requests", self.address)

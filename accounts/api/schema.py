@@ -16,6 +16,7 @@ from accounts.problems import CODES, CONTENT_TYPE, Problem
 _EVERYWHERE = (
     "bad_request",
     "not_authenticated",
+    "method_not_allowed",
     "suspended",
     "rate_limited",
     "internal_error",

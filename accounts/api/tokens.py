@@ -56,6 +56,7 @@ class TokenInfo(Shape):
     scopes = serializers.ListField(child=word(Scope.values))
     created_at = serializers.DateTimeField()
     expires_at = serializers.DateTimeField(allow_null=True)
+    app = serializers.CharField(allow_null=True, help_text="The id of the OAuth app that it was granted to.")
     current = serializers.BooleanField(help_text="Whether this request came with it.")
 
 
@@ -70,6 +71,7 @@ def token_info(token: Token, current_id: str | None = None) -> dict[str, Any]:
         "scopes": token.scopes,
         "created_at": token.created_at,
         "expires_at": token.expires_at,
+        "app": token.app.client_id if token.app else None,
         "current": token.id == current_id,
     }
 
@@ -78,17 +80,22 @@ class Tokens(Route):
     tag = "Accounts"
 
     @Operation(
-        "create_token", Open.TO_ANYONE, {201: NewToken}, body=SignInInput, errors=["invalid_credentials"]
+        "create_token",
+        Open.TO_ANYONE,
+        {201: NewToken},
+        body=SignInInput,
+        errors=["invalid_credentials", "too_many_tokens"],
     )
     def post(self, request: Request) -> HttpResponse:
         """Sign in: make a token."""
-        token, secret = actions.sign_in(**self.body)
+        token, secret = actions.sign_in(address=self.address, **self.body)
         return reply({**token_info(token), "token": secret}, 201)
 
     @Operation("list_tokens", Scope.ACCOUNT, {200: page_of(TokenInfo)}, query=PageQuery)
     def get(self, request: Request) -> HttpResponse:
         """List your tokens, newest first."""
-        tokens = Token.objects.filter(account=self.me.account_id).exclude(expires_at__lte=timezone.now())
+        tokens = Token.objects.filter(account=self.me.account_id).select_related("app")
+        tokens = tokens.exclude(expires_at__lte=timezone.now())
         return newest_first(
             request,
             self.query,
@@ -130,5 +137,5 @@ class Password(Route):
         if self.me.kind == Kind.GUEST:
             raise Problem("account_required")
         current, new = self.body["current_password"], self.body["password"]
-        actions.change_password(self.me.account_id, current, new, keep_token=self.me.token_id)
+        actions.change_password(self.me.account_id, current, new, self.address, keep_token=self.me.token_id)
         return no_content()

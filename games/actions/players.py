@@ -2,8 +2,9 @@
 
 from django.db import transaction
 
-from accounts.actions import check_password, lock_active, mark_deleted
+from accounts.actions import lock_active, mark_deleted
 from accounts.models import Account, Kind
+from accounts.passwords import check_password
 from accounts.problems import bad_field
 from games.actions.ratings import relist
 from games.actions.store import apply, locked
@@ -13,12 +14,12 @@ from games.models import Eviction, Ticket
 from games.queries.lists import ANY_LIVE, challenges_to, seats_of
 
 
-def delete_account(account_id: str, password: str | None) -> None:
+def delete_account(account_id: str, password: str | None, address: str) -> None:
     account = Account.objects.get(id=account_id)
     if account.kind != Kind.GUEST:
         if password is None:
             raise bad_field("password", "required", "Give your password to delete your account.")
-        check_password(account, password)
+        check_password(account.username or "", password, address)
     with transaction.atomic():
         account = lock_active(account_id)
         mark_deleted(account)

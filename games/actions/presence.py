@@ -51,9 +51,11 @@ def take_lease(process_id: str) -> None:
     WebProcess.objects.create(id=process_id, renewed_at=Now())
 
 
-def renew_lease(process_id: str) -> bool:
+def renew_lease(process_id: str, listeners: int) -> bool:
     """False if it has lapsed: the process's streams no longer count, and it must close them."""
-    return bool(WebProcess.objects.filter(id=process_id, lapsed=False).update(renewed_at=Now()))
+    return bool(
+        WebProcess.objects.filter(id=process_id, lapsed=False).update(renewed_at=Now(), listeners=listeners)
+    )
 
 
 def give_up_lease(process_id: str) -> None:

@@ -9,11 +9,13 @@ from django.db.models.functions import Now
 from accounts.actions import lock_accounts, require_active
 from accounts.models import Account, digest, name_hash
 from accounts.problems import Problem, bad_field
+from games.actions.caps import admit
 from games.actions.news import tell
 from games.actions.presence import welcome_back
 from games.actions.seating import announce_start, new_table, seat_account, seat_computer
 from games.actions.store import apply, locked
 from games.engine.endings import end
+from games.engine.placing import require_free
 from games.engine.rules import Options, Rules
 from games.engine.state import Reason, Refused, Seat, Status, require_live
 from games.models import Game, IdempotencyKey
@@ -68,6 +70,7 @@ def _made_with(host: Account, key: str, wish: Wish) -> Table | None:
 
 
 def _host(table: Table, seat: Seat, host: Account, invite: Account | None) -> Table:
+    admit(host)
     table = seat_account(table, seat, host)
     if table.state.setup.options.computer:
         table = seat_computer(table)
@@ -87,8 +90,12 @@ def _join(table: Table, account_id: str) -> Table:
         return welcome_back(table, account_id)
     if table.invite and table.invite.id != account_id:
         raise Problem("not_invited")
+    seat = 1 if table.state.sides[0] else 0
+    require_free(table.state, seat)
     accounts = lock_accounts([*table.account_ids, account_id])
-    table = seat_account(table, 1 if table.state.sides[0] else 0, require_active(accounts.get(account_id)))
+    account = require_active(accounts.get(account_id))
+    admit(account)
+    table = seat_account(table, seat, account)
     announce_start(table, *accounts.values())
     return table
 

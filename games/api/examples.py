@@ -47,6 +47,8 @@ def _of_accounts() -> dict[str, Example]:
     }
     account = {**identity, "last_event": 0}
     token = Token(id="c5XfR1oLy8Kd", name="my bot", scopes=[Scope.PLAY.value], created_at=NOW)
+    app = {"name": "Periscope", "redirect_uris": ["http://127.0.0.1/callback"]}
+    registered = {"id": "T0aKe6vDy3Xg", "client_id": "T0aKe6vDy3Xg", **app, "created_at": NOW}
     challenge = {"id": 1, **event("challenged", NOW, game=GAME_ID, by=MARY.username)}
     return {
         "create_account": Example(LOGIN, {"account": account, "token": SECRET}),
@@ -64,6 +66,9 @@ def _of_accounts() -> dict[str, Example]:
             {"current_password": LOGIN["password"], "password": "a longer passphrase"}
         ),
         "get_player": Example(reply={**identity, "record": {"wins": 12, "losses": 9}}),
+        "create_app": Example(app, registered),
+        "list_apps": Example(reply=_page(registered)),
+        "delete_app": Example(),
         "get_my_events": Example(reply={"events": [challenge], "last_event": 1}),
     }
 
@@ -113,9 +118,9 @@ def _of_games() -> dict[str, Example]:
 
 def _of_ranked_play() -> dict[str, Example]:
     matched = {"status": "matched", "ruleset": "classic", "game": GAME_ID, "last_game": GAME_ID}
-    rating = {"rating": 1662, "deviation": 290, "provisional": True, "games": 1, "wins": 1, "losses": 0}
+    rating = {"rating": 1607, "deviation": 218, "provisional": True, "games": 1, "wins": 1, "losses": 0}
     change = RatingChange(
-        game_id=GAME_ID, ruleset="classic", before=1500, after=1662, deviation=290, created_at=NOW
+        game_id=GAME_ID, ruleset="classic", before=1500, after=1607, deviation=218, created_at=NOW
     )
     return {
         "join_queue": Example({"ruleset": "classic"}, matched),

@@ -54,6 +54,7 @@ class Fleet(GameRoute):
         {200: shapes.Game},
         body=FleetInput,
         errors=[*PLACING_ERRORS, "invalid_square", "illegal_fleet"],
+        move=True,
     )
     def put(self, request: Request, game_id: str) -> HttpResponse:
         """Replace your whole layout.
@@ -66,7 +67,7 @@ class Fleet(GameRoute):
 
 
 class Shuffle(GameRoute):
-    @Operation("shuffle_fleet", Scope.PLAY, {200: shapes.Game}, errors=PLACING_ERRORS)
+    @Operation("shuffle_fleet", Scope.PLAY, {200: shapes.Game}, errors=PLACING_ERRORS, move=True)
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Get a new random layout."""
         return self.show(play.shuffle(game_id, self.me.account_id))
@@ -74,7 +75,11 @@ class Shuffle(GameRoute):
 
 class Ready(GameRoute):
     @Operation(
-        "declare_ready", Scope.PLAY, {200: shapes.Game}, errors=["not_a_player", "game_over", "wrong_phase"]
+        "declare_ready",
+        Scope.PLAY,
+        {200: shapes.Game},
+        errors=["not_a_player", "game_over", "wrong_phase"],
+        move=True,
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Declare ready with the layout that you have."""
@@ -96,6 +101,7 @@ class Shots(GameRoute):
             "not_your_turn",
             "already_fired",
         ],
+        move=True,
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Fire a shot.
@@ -116,7 +122,7 @@ class Shots(GameRoute):
 
 
 class Leave(GameRoute):
-    @Operation("leave_game", Scope.PLAY, {200: shapes.Game}, errors=["not_a_player"])
+    @Operation("leave_game", Scope.PLAY, {200: shapes.Game}, errors=["not_a_player"], move=True)
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Leave: forfeit the game, or close a table that has not filled."""
         return self.show(play.leave(game_id, self.me.account_id))

@@ -12,6 +12,7 @@ from accounts.api.shapes import Shape, page_of, word
 from accounts.api.tokens import new_password_field, password_field
 from accounts.models import Account as AccountRow
 from accounts.models import Kind, Scope, validate_username
+from accounts.rate_limits import charge
 from games.actions.players import delete_account
 from games.api import shapes
 from games.api.base import GamesRoute
@@ -96,6 +97,7 @@ class Accounts(PlayersRoute):
 
         Sent with a guest's token, it turns that guest into the account, with its games and its token.
         """
+        charge("sign_ups", self.address)
         if self.caller and self.caller.kind == Kind.GUEST:
             self.require(Scope.ACCOUNT)
             account, secret = actions.register_guest(self.caller.account_id, **self.body), self.caller.secret
@@ -108,6 +110,7 @@ class Guests(PlayersRoute):
     @Operation("create_guest", Open.TO_ANYONE, {201: NewAccount})
     def post(self, request: Request) -> HttpResponse:
         """Become a guest, who can play anything but ranked games."""
+        charge("guests", self.address)
         account, secret = actions.create_guest()
         return reply({"account": players.own_account(account), "token": secret}, 201)
 
@@ -124,7 +127,7 @@ class Me(PlayersRoute):
 
         Its live games are forfeited. All its games are kept, without its name.
         """
-        delete_account(self.me.account_id, self.body.get("password"))
+        delete_account(self.me.account_id, self.body.get("password"), self.address)
         return no_content()
 
 

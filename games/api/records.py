@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from accounts.api.replies import reply, to_json
 from accounts.api.routes import Open, Operation
 from accounts.api.shapes import Shape
+from accounts.rate_limits import charge
 from games.actions.analysis import analysis_of
 from games.api import shapes
 from games.api.base import GameRoute, GamesRoute
@@ -88,6 +89,7 @@ class PlayerRecords(GamesRoute):
     @Operation("export_player_records", Open.TO_ANYONE, {(200, NDJSON): Record})
     def get(self, request: Request, username: str) -> HttpResponse:
         """Download all of a player's public records, newest first, one on each line."""
+        charge("exports", self.address)
         batches = records.public_records(players.named(username).id)
         exchange_of(request._request).download = (b"".join(map(to_json, batch)) for batch in batches)
         return HttpResponse(content_type=NDJSON)

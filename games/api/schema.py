@@ -33,6 +33,7 @@ def complete(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     for methods in result["paths"].values():
         for operation in methods.values():
             _add_examples(operation)
+    _link_games(result["paths"])
     return result
 
 
@@ -55,3 +56,16 @@ def _add_examples(operation: dict[str, Any]) -> None:
             },
             "example": f"id: {event['id']}\ndata: {orjson.dumps(event).decode()}\n\n",
         }
+
+
+def _link_games(paths: dict[str, Any]) -> None:
+    """Tells tools that a new game's `id` is the `game_id` of the other routes."""
+    paths["/api/v1/games"]["post"]["responses"]["201"]["links"] = {
+        operation["operationId"]: {
+            "operationId": operation["operationId"],
+            "parameters": {"game_id": "$response.body#/id"},
+        }
+        for path, methods in paths.items()
+        if "{game_id}" in path
+        for operation in methods.values()
+    }

@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from accounts.api import tokens
+from accounts.api import apps, tokens
 from games.api import events, play, players, ranked, records, rulesets, tables
 
 
@@ -42,4 +42,6 @@ urlpatterns = [
     path("games/<name:game_id>/record", records.GameRecord.as_view()),
     path("games/<name:game_id>/analysis", records.GameAnalysis.as_view()),
     path("players/<name:username>/records", records.PlayerRecords.as_view()),
+    path("apps", apps.Apps.as_view()),
+    path("apps/<name:app_id>", apps.OneApp.as_view()),
 ]

@@ -14,11 +14,15 @@ from games.engine.timers import keep_open, start_timer
 SALT_BITS = 128
 
 
-def sit(state: State, seat: Seat, side: Side, now: datetime, rng: Random) -> Step:
-    """Take a seat. Placing starts when both are filled."""
+def require_free(state: State, seat: Seat) -> None:
     require_live(state)
     if state.sides[seat]:
         raise Refused("table_full", "Both seats at this table are taken. Join another, or open your own.")
+
+
+def sit(state: State, seat: Seat, side: Side, now: datetime, rng: Random) -> Step:
+    """Take a seat. Placing starts when both are filled."""
+    require_free(state, seat)
     state = state.seating(seat, side)
     joined = (event("player_joined", now, player={"seat": seat, "rating": side.rating}),)
     if not state.full:

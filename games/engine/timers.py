@@ -39,6 +39,8 @@ def next_expiry(state: State) -> datetime | None:
 def forgive_outage(state: State, now: datetime) -> Step:
     """Start the running timers afresh. None is shortened, since staff may have extended it."""
     timers = state.setup.timers
+    if state.closes_at:
+        return Step(start_timer(state, now))
     if timers is None or not _timer_running(state):
         return Step(state)
     fresh = start_timer(state, now).deadline

@@ -46,6 +46,7 @@ class Migration(migrations.Migration):
                 ("id", models.CharField(db_collation="C", max_length=12, primary_key=True, serialize=False)),
                 ("renewed_at", models.DateTimeField()),
                 ("lapsed", models.BooleanField(default=False)),
+                ("listeners", models.IntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -82,9 +83,10 @@ class Migration(migrations.Migration):
                 (
                     "invite",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
                         null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
@@ -112,9 +114,10 @@ class Migration(migrations.Migration):
                 (
                     "seat0",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
                         null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
@@ -122,9 +125,10 @@ class Migration(migrations.Migration):
                 (
                     "seat1",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
                         null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),

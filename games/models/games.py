@@ -1,11 +1,23 @@
 """A game is one row and its log."""
 
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
 
 from accounts.ids import ID_LENGTH
 from accounts.models import Account
 from games.engine.state import Status
+
+
+def loose_account(*, null: bool = False) -> "models.ForeignKey[Any, Any]":
+    """An account that has played, and so is never removed: its seats see to that.
+
+    A constraint here would make clearing each idle guest scan the table, or need an index on every write.
+    """
+    return models.ForeignKey(
+        Account, models.DO_NOTHING, null=null, db_index=False, db_constraint=False, related_name="+"
+    )
 
 
 class Visibility(models.TextChoices):
@@ -25,9 +37,9 @@ class Game(models.Model):
     ruleset = models.CharField(max_length=32)
     ranked = models.BooleanField(default=False)
     visibility = models.CharField(max_length=16, choices=Visibility)
-    seat0 = models.ForeignKey(Account, models.PROTECT, null=True, db_index=False, related_name="+")
-    seat1 = models.ForeignKey(Account, models.PROTECT, null=True, db_index=False, related_name="+")
-    invite = models.ForeignKey(Account, models.PROTECT, null=True, db_index=False, related_name="+")
+    seat0 = loose_account(null=True)
+    seat1 = loose_account(null=True)
+    invite = loose_account(null=True)
     rematch_of = models.ForeignKey("self", models.PROTECT, null=True, db_index=False, related_name="+")
     rematch = models.ForeignKey("self", models.PROTECT, null=True, db_index=False, related_name="+")
     setup = models.JSONField()

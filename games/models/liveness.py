@@ -28,6 +28,7 @@ class WebProcess(models.Model):
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, db_collation="C")
     renewed_at = models.DateTimeField()
     lapsed = models.BooleanField(default=False)
+    listeners = models.IntegerField(default=0)
 
 
 class Presence(models.Model):

@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from accounts.models import Account
-from games.models.games import Game
+from games.models.games import Game, loose_account
 
 
 class Ticket(models.Model):
@@ -17,7 +17,7 @@ class Ticket(models.Model):
     waiting_since = models.DateTimeField(null=True)
     seen_at = models.DateTimeField()
     game = models.ForeignKey(Game, models.PROTECT, null=True, db_index=False, related_name="+")
-    last_opponent = models.ForeignKey(Account, models.PROTECT, null=True, db_index=False, related_name="+")
+    last_opponent = loose_account(null=True)
 
     class Meta:
         indexes = [
@@ -56,7 +56,7 @@ class RatingChange(models.Model):
     """In the whole numbers that players see. A reversal undoes an annulled game's change."""
 
     account = models.ForeignKey(Account, models.CASCADE, db_index=False, related_name="rating_changes")
-    opponent = models.ForeignKey(Account, models.PROTECT, db_index=False, related_name="+")
+    opponent = loose_account()
     game = models.ForeignKey(Game, models.PROTECT, db_index=False, related_name="rating_changes")
     ruleset = models.CharField(max_length=32)
     reversal = models.BooleanField(default=False)

@@ -9,6 +9,7 @@ from accounts.ids import new_id
 from accounts.problems import unavailable
 from games.actions import presence
 from games.streams.chores import Chores
+from games.streams.hub import Hub
 from games.streams.listener import Listener
 
 RENEW_EVERY = 2
@@ -17,11 +18,11 @@ RENEW_EVERY = 2
 class Attendance:
     """`lease_chores` must stay free, so that a crowd of closing streams cannot cost the lease."""
 
-    def __init__(self, lease_chores: Chores) -> None:
+    def __init__(self, hub: Hub, lease_chores: Chores) -> None:
+        self._hub = hub
         self.chores = Chores("presence", threads=2)
         self._lease_chores = lease_chores
         self._process_id: str | None = None
-        self._listeners: set[Listener] = set()
         self._left_behind: list[tuple[str, str]] = []
         self.leaving = False
 
@@ -38,7 +39,6 @@ class Attendance:
         if process_id is None:
             raise unavailable()
         stream_id = new_id()
-        self._listeners.add(listener)
         try:
             try:
                 await self.chores.run(presence.open_stream, stream_id, game_id, account_id, process_id)
@@ -46,7 +46,6 @@ class Attendance:
                 raise unavailable() from None
             yield
         finally:
-            self._listeners.remove(listener)
             # Also after a failed opening, which may have been committed all the same.
             if not self.leaving:
                 await self._close(stream_id, game_id)
@@ -58,11 +57,15 @@ class Attendance:
             self._left_behind.append((stream_id, game_id))
 
     async def renew(self) -> None:
-        if self._process_id and not await self._lease_chores.run(presence.renew_lease, self._process_id):
-            # These streams no longer count. Their clients will open others that do.
+        listeners = self._hub.listeners
+        if self._process_id and not await self._lease_chores.run(
+            presence.renew_lease, self._process_id, len(listeners)
+        ):
+            # The players' streams no longer count. Their clients will open others that do.
             self._process_id = None
-            for listener in self._listeners:
-                listener.close()
+            for listener in listeners:
+                if listener.hold.presence_in:
+                    listener.close()
         if self._process_id is None:
             process_id = new_id()
             await self._lease_chores.run(presence.take_lease, process_id)

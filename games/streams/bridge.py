@@ -1,8 +1,6 @@
 """Calls Django on a fixed number of threads, none of which ever waits for a client."""
 
-import asyncio
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -10,9 +8,8 @@ from a2wsgi.wsgi import build_environ
 
 from accounts.api.gateway import is_api
 from games.holds import ENVIRON_KEY, Exchange, Hold
+from games.streams.lanes import Lanes
 from games.streams.wire import Reply, Scope
-
-THREADS = 8
 
 
 class Answer(NamedTuple):
@@ -26,20 +23,18 @@ class Bridge:
 
     def __init__(self, django: Callable[..., Any]) -> None:
         self._django = django
-        self._threads = ThreadPoolExecutor(THREADS, "django")
+        self.lanes = Lanes()
 
     async def ask(self, scope: Scope, body: bytes) -> Answer:
-        return await self._on_a_thread(scope, body, Exchange())
+        exchange = Exchange()
+        answer = await self.lanes.admit(scope).run(self._call, scope, body, exchange)
+        scope["request_id"] = exchange.request_id
+        return answer
 
     async def ask_again(self, scope: Scope) -> Answer:
         """Always a GET: whatever the request changed, it changed once."""
-        return await self._on_a_thread({**scope, "method": "GET"}, b"", Exchange(again=True))
-
-    def stop(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-
-    def _on_a_thread(self, scope: Scope, body: bytes, exchange: Exchange) -> "asyncio.Future[Answer]":
-        return asyncio.get_running_loop().run_in_executor(self._threads, self._call, scope, body, exchange)
+        exchange = Exchange(again=True, request_id=scope["request_id"])
+        return await self.lanes.play.run(self._call, {**scope, "method": "GET"}, b"", exchange)
 
     def _call(self, scope: Any, body: bytes, exchange: Exchange) -> Answer:
         environ: Any = build_environ(scope, BytesIO(body))  # type: ignore[arg-type]

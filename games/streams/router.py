@@ -6,7 +6,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from accounts import wakeups
+from accounts import tally, wakeups
+from accounts.addresses import network_of
 from accounts.api.gateway import is_api
 from accounts.problems import Problem, unavailable
 from games.streams.attendance import RENEW_EVERY, Attendance
@@ -29,7 +30,7 @@ class Router:
         self.hub = Hub()
         self._bridge = Bridge(django)
         self._pulse = Pulse()
-        self._attendance = Attendance(self._pulse.chores)
+        self._attendance = Attendance(self.hub, self._pulse.chores)
         self._downloads = Chores("downloads")
         self._turns = asyncio.Semaphore(CATCHING_UP_AT_ONCE)
 
@@ -40,6 +41,7 @@ class Router:
         try:
             await self._serve(scope, receive, send)
         except Problem as problem:
+            tally.count("refusals", problem.code)
             await refusal(problem).send(send)
         except Gone:
             pass
@@ -68,7 +70,7 @@ class Router:
             if first.download:
                 return await send_download(first.reply, first.download, self._downloads, hang_up, send)
             assert first.hold is not None
-            listener = Listener(first.hold, scope["client"][0] if scope.get("client") else "")
+            listener = Listener(first.hold, network_of(scope["client"][0]) if scope.get("client") else "")
             hang_up.add_done_callback(lambda _: listener.close())
             with self.hub.listening(listener, since):
                 if first.hold.seconds is not None:
@@ -110,6 +112,12 @@ class Router:
             duty.cancel()
         with suppress(TimeoutError):
             await asyncio.wait_for(self._attendance.give_up(), 1)
-        for threads in (self._bridge, looking, self._downloads, self._pulse.chores, self._attendance.chores):
+        for threads in (
+            self._bridge.lanes,
+            looking,
+            self._downloads,
+            self._pulse.chores,
+            self._attendance.chores,
+        ):
             threads.stop()
         await send({"type": "lifespan.shutdown.complete"})

@@ -12,6 +12,8 @@ from tests.support.players import ok, problem
 from tests.support.sockets import raw_exchange
 
 README = Path(__file__).parents[2] / "README.md"
+pytestmark = pytest.mark.xdist_group("games")
+
 TABLES = list(product(["classic", "ten_ship"], ["alternate", "fire_again"]))
 
 

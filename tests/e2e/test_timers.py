@@ -6,6 +6,8 @@ import pytest
 from tests.support.players import ok, placing
 from tests.support.service import eventually
 
+pytestmark = pytest.mark.xdist_group("timers")
+
 
 @pytest.fixture(scope="module")
 def running(serve):

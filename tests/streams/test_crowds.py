@@ -1,15 +1,19 @@
 """Many listeners, slow ones and stalled ones do not get in a player's way."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from threading import Event
 
 from django.db import connection
 
+from games.api import rulesets
 from games.holds import Hold
-from games.streams import bridge, hub, wire
+from games.streams import hub, lanes, wire
 from games.streams.listener import MAX_BATCHES, Listener
 from games.streams.sse import Stream
 from tests.support.players import firing, ok, problem
+from tests.support.service import eventually
 from tests.support.sockets import connect, open_stream, read_until
 from tests.support.streams import ACCEPT, stream
 
@@ -89,10 +93,35 @@ def test_stalled_uploads_and_downloads_hold_no_thread(web, ada, bob, monkeypatch
     upload = b"POST /api/v1/guests HTTP/1.1\r\nHost: x\r\nContent-Length: 10\r\n\r\n{"
     downloads = b"GET /api/schema HTTP/1.1\r\nHost: x\r\n\r\n" * 20
     with ExitStack() as stack:
-        for _ in range(bridge.THREADS + 2):
+        for _ in range(lanes.THREADS + 2):
             stack.enter_context(connect(web.port, upload))
             stack.enter_context(connect(web.port, downloads, receive_buffer=1024))
         ok(ada.fire(game, "A1"), 201)
     monkeypatch.setattr(wire, "UPLOAD_SECONDS", 0.05)
     with connect(web.port, upload) as stalled:
         assert read_until(stalled, b"request_timeout").startswith(b"HTTP/1.1 408")
+
+
+def test_past_its_capacity_the_service_refuses_new_games_first_and_then_recovers(
+    web, api, ada, bob, monkeypatch
+):
+    game, released, lane = firing(ada, bob), Event(), web.router._bridge.lanes.play
+    monkeypatch.setattr(lanes, "MOST_FOR_NEW_GAMES", lanes.THREADS)
+    monkeypatch.setattr(lanes, "MOST", lanes.THREADS + 1)
+    describe = rulesets.describe
+    monkeypatch.setattr(rulesets, "describe", lambda ruleset: released.wait(60) and describe(ruleset))
+    with ThreadPoolExecutor(10) as threads:
+        try:
+            for _ in range(lanes.THREADS):
+                threads.submit(api.get, "/rulesets")
+            eventually(lambda: lane.load == lanes.THREADS, "every thread to be busy")
+            refused = ada.post("/games")
+            assert (problem(refused), refused.headers["Retry-After"]) == ((503, "unavailable"), "5")
+            shot = threads.submit(ada.fire, game, "A1")
+            eventually(lambda: lane.load == lanes.MOST, "the shot to wait its turn")
+            assert problem(bob.get(f"/games/{game}")) == (503, "unavailable")
+            api.account()
+        finally:
+            released.set()
+    ok(shot.result(), 201)
+    ok(ada.post("/games"), 201)

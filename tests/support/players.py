@@ -5,7 +5,7 @@ import secrets
 import httpx
 
 from tests.support.contract import check_reply
-from tests.support.fleets import FLEETS, OCCUPIED, OPEN_WATER
+from tests.support.fleets import FLEETS, OCCUPIED
 
 PASSWORD = "a long passphrase"
 
@@ -138,7 +138,8 @@ def firing(host, guest, ruleset="classic", **options):
 def sink_all(game, winner, loser, spare=0):
     """In a game of `FLEETS`, the winner hits all but the last `spare` squares, and is then to fire."""
     seen = winner.look(game)
-    targets, misses = list(OCCUPIED[seen["ruleset"]]), iter(OPEN_WATER)
+    targets, losers_choice = list(OCCUPIED[seen["ruleset"]]), unfired(loser.look(game))
+    misses = (square for square in losers_choice[::-1] if square not in OCCUPIED[seen["ruleset"]])
     seat = seen["you"]
     while seen["turn"] and (len(targets) > spare or seen["turn"]["seat"] != seat):
         player, square = (winner, targets.pop(0)) if seen["turn"]["seat"] == seat else (loser, next(misses))

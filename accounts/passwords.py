@@ -1,0 +1,48 @@
+"""The one check of a password, for the API and the sign-in pages alike."""
+
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.hashers import make_password
+from django.http import HttpRequest
+
+from accounts.addresses import address_of
+from accounts.models import Account, name_hash
+from accounts.problems import Problem
+from accounts.rate_limits import charge, forgive
+
+
+def check_password(username: str, password: str, address: str) -> Account:
+    """Guesses are counted by name and address together, so that a stranger cannot lock the owner out.
+
+    Each is counted before it is checked, so that sending many at once gains nothing.
+    """
+    guesser = (name_hash(username), address)
+    charge("wrong_passwords", *guesser)
+    charge("password_checks", address)
+    account = Account.objects.named(username)
+    if account is None:
+        make_password(password)  # An unknown name takes as long to refuse as a wrong password.
+    if account is None or not account.check_password(password):
+        raise Problem("invalid_credentials")
+    forgive("wrong_passwords", *guesser)
+    return account
+
+
+class PasswordBackend(ModelBackend):
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **kwargs: Any,
+    ) -> Account | None:
+        if username is None or password is None:
+            return None
+        try:
+            account = check_password(username, password, address_of(request) if request else "")
+        except Problem as problem:
+            if problem.code == "invalid_credentials":
+                return None
+            raise
+        return account if account.is_active else None

@@ -1,0 +1,63 @@
+"""Gives each request an id, a line in the log and a count in the metrics."""
+
+import logging
+import re
+import secrets
+import time
+from bisect import bisect_left
+
+from django.http import HttpRequest, HttpResponse
+
+from accounts import tally
+from accounts.addresses import address_of
+from accounts.api.gateway import Handler
+from config.logs import request_id
+from games.holds import exchange_of
+
+BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0)
+METHODS = ("GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS")
+_GIVEN_ID = re.compile(r"[A-Za-z0-9-]{8,64}")
+
+logger = logging.getLogger("seabattle.requests")
+
+
+def observe(handle: Handler) -> Handler:
+    def observed(request: HttpRequest) -> HttpResponse:
+        exchange = exchange_of(request)
+        if exchange.request_id is None:
+            given = request.META.get("HTTP_X_REQUEST_ID", "")
+            exchange.request_id = given if _GIVEN_ID.fullmatch(given) else secrets.token_hex(8)
+        marked = request_id.set(exchange.request_id)
+        started = time.perf_counter()
+        try:
+            response = handle(request)
+            response["X-Request-ID"] = exchange.request_id
+            # Django would log a failure once more, with no id and with the address as it was sent.
+            response._has_been_logged = True  # type: ignore[attr-defined]
+            if not exchange.again:
+                _record(request, response.status_code, time.perf_counter() - started)
+            return response
+        finally:
+            request_id.reset(marked)
+
+    return observed
+
+
+def _record(request: HttpRequest, status: int, seconds: float) -> None:
+    # The route's pattern, never the address as it was sent: a client may put a secret anywhere in that.
+    match = request.resolver_match
+    route = "/" + match.route.strip("^$").removesuffix("/?") if match else "other"
+    method = request.method if request.method in METHODS else "other"
+    tally.count("requests", route, method, str(status))
+    tally.count("bucket", route, str(bisect_left(BUCKETS, seconds)))
+    tally.count("seconds", route, by=seconds)
+    if logger.isEnabledFor(logging.INFO):
+        fields = {
+            "method": method,
+            "route": route,
+            "game": match.kwargs.get("game_id") if match and status < 400 else None,
+            "status": status,
+            "ms": round(seconds * 1000, 1),
+            "address": address_of(request),
+        }
+        logger.info("request", extra={"fields": fields})

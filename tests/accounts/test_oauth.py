@@ -1,0 +1,240 @@
+from base64 import urlsafe_b64encode
+from functools import partial
+from hashlib import sha256
+from html.parser import HTMLParser
+
+import httpx
+import pytest
+from django.utils import timezone
+from oauth2_provider.models import Grant
+
+from accounts.models import Token
+from accounts.oauth import apps
+from tests.support.clock import at_once
+from tests.support.players import PASSWORD, Player, errors, ok, problem
+
+VERIFIER = "v" * 50
+REDIRECT = "http://127.0.0.1:5555/callback"
+APP = {"name": "<i>Periscope</i>", "redirect_uris": ["http://127.0.0.1/callback", "https://app.example/back"]}
+
+
+def hidden_fields(page):
+    fields = {}
+
+    class Reader(HTMLParser):
+        def handle_starttag(self, tag, attributes):
+            if (found := dict(attributes)).get("type") == "hidden":
+                fields[found["name"]] = found.get("value", "")
+
+    Reader().feed(page.text)
+    return fields
+
+
+class Flow:
+    """Ada, signed in in her browser, and an app of Bob's."""
+
+    def __init__(self, api, client_id):
+        self.http, self.client_id = api.http, client_id
+        page = self.http.get("/oauth/sign-in")
+        self.http.post(page.url, data={**hidden_fields(page), "username": "Ada", "password": PASSWORD})
+
+    def ask(self, **changes):
+        challenge = urlsafe_b64encode(sha256(VERIFIER.encode()).digest()).decode().rstrip("=")
+        asked = {
+            "client_id": self.client_id,
+            "response_type": "code",
+            "redirect_uri": REDIRECT,
+            "scope": "play",
+        }
+        asked |= {"state": "s", "code_challenge": challenge, "code_challenge_method": "S256", **changes}
+        return self.http.get("/oauth/authorize", params={k: v for k, v in asked.items() if v is not None})
+
+    def answer(self, page, **form):
+        if page.status_code == 200:
+            page = self.http.post(page.url, data={**hidden_fields(page), **form})
+        return httpx.URL(page.headers["Location"]).params
+
+    def code(self, **changes):
+        return self.answer(self.ask(**changes), allow="true")["code"]
+
+    def exchange(self, code, **changes):
+        form = {"grant_type": "authorization_code", "client_id": self.client_id, "redirect_uri": REDIRECT}
+        return self.http.post(
+            "/oauth/token", data={**form, "code": code, "code_verifier": VERIFIER, **changes}
+        )
+
+    def player(self, **changes):
+        return Player(self.http, ok(self.exchange(self.code(**changes)))["access_token"])
+
+
+@pytest.fixture
+def flow(api, ada, bob):
+    return Flow(api, ok(bob.post("/apps", APP), 201)["client_id"])
+
+
+def refusal(response):
+    return response.status_code, response.json()["error"]
+
+
+def test_a_grant_is_an_ordinary_token_listed_and_revoked_with_the_rest(flow, ada):
+    assert "&lt;i&gt;Periscope" in flow.ask().text
+    granted = ok(flow.exchange(flow.code()))
+    assert (set(granted), granted["scope"]) == ({"access_token", "expires_in", "token_type", "scope"}, "play")
+    app = Player(flow.http, granted["access_token"])
+    assert ada.look(app.create())["you"] == 0
+    listed = ok(ada.get("/tokens"))["results"][0]
+    assert (listed["name"], listed["app"], listed["scopes"]) == (APP["name"], flow.client_id, ["play"])
+    ok(ada.delete(f"/tokens/{listed['id']}"))
+    assert problem(app.get("/me")) == (401, "not_authenticated")
+
+
+def test_a_wrong_verifier_redirect_or_app_gets_no_token(flow, eve):
+    other_app = ok(eve.post("/apps", APP))["client_id"]
+    for wrong in (
+        {"code_verifier": "w" * 50},
+        {"code_verifier": ""},
+        {"redirect_uri": "https://app.example/back"},
+        {"client_id": other_app},
+    ):
+        assert flow.exchange(flow.code(), **wrong).status_code == 400
+    assert not Token.objects.exclude(app=None).exists()
+
+
+def test_a_code_works_once_and_not_for_long(flow):
+    code = flow.code()
+    assert sorted(reply.status_code for reply in at_once(*[partial(flow.exchange, code)] * 4)) == [
+        200,
+        400,
+        400,
+        400,
+    ]
+    assert refusal(flow.exchange(code)) == (400, "invalid_grant")
+    code = flow.code()
+    Grant.objects.update(expires=timezone.now())
+    assert refusal(flow.exchange(code)) == (400, "invalid_grant")
+    assert Token.objects.exclude(app=None).count() == 1
+
+
+@pytest.mark.parametrize(
+    "foreign",
+    [
+        "https://evil.example/back",
+        "https://app.example/back/more",
+        "https://app.example/back?to=evil",
+        "https://app.example:444/back",
+        "http://127.0.0.1:5555/other",
+    ],
+)
+def test_a_foreign_redirect_is_refused_on_the_page(flow, foreign):
+    page = flow.ask(redirect_uri=foreign)
+    assert (page.status_code, "cannot be used" in page.text) == (400, True)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"scope": "account"},
+        {"code_challenge": None, "code_challenge_method": None},
+        {"code_challenge_method": "plain"},
+        {"code_challenge_method": None},
+        {"response_type": "token"},
+    ],
+)
+def test_only_the_code_flow_with_s256_and_our_two_scopes_is_offered(flow, changes):
+    answer = flow.answer(flow.ask(**changes), allow="true")
+    assert ("error" in answer, "code" in answer) == (True, False)
+
+
+def test_a_token_has_only_the_scope_that_was_allowed(flow):
+    reader = flow.player(scope=None)
+    ok(reader.get("/me/games"))
+    assert problem(reader.post("/games")) == problem(flow.player().get("/tokens")) == (403, "missing_scope")
+
+
+def test_cancelling_gives_the_app_nothing(flow):
+    assert flow.answer(flow.ask())["error"] == "access_denied"
+    assert not Grant.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "grant",
+    ["password", "client_credentials", "refresh_token", "urn:ietf:params:oauth:grant-type:device_code"],
+)
+def test_no_other_grant_gives_a_token(flow, grant):
+    response = flow.exchange("x", grant_type=grant, username="ada", password=PASSWORD, refresh_token="x")
+    assert response.status_code in (400, 401)
+
+
+@pytest.mark.parametrize("odd", ["\0", "x" * 3000, "é%zz"])
+def test_odd_parameters_are_never_our_fault(flow, odd):
+    for name in ("client_id", "redirect_uri", "scope", "state", "code_challenge", "resource", "prompt"):
+        page = flow.ask(**{name: odd})
+        if page.status_code == 200:
+            page = flow.http.post(page.url, data={**hidden_fields(page), "allow": "true"})
+        assert page.status_code < 500
+    for name in ("client_id", "redirect_uri", "code_verifier", "grant_type"):
+        assert 400 <= flow.exchange(flow.code(), **{name: odd}).status_code < 500
+    assert 400 <= flow.exchange(odd).status_code < 500
+
+
+def test_an_app_can_give_its_token_back_and_loses_all_when_it_is_deleted(flow, ada, bob):
+    first, second = flow.player(), flow.player()
+    for secret in (first.token, ada.token):
+        ok(flow.http.post("/oauth/revoke", data={"client_id": flow.client_id, "token": secret}))
+    assert [each.get("/me").status_code for each in (first, second, ada)] == [401, 200, 200]
+    assert problem(ada.delete(f"/apps/{flow.client_id}")) == (404, "not_found")
+    assert [app["id"] for app in ok(bob.get("/apps"))["results"]] == [flow.client_id]
+    ok(bob.delete(f"/apps/{flow.client_id}"), 204)
+    assert second.get("/me").status_code == 401
+
+
+def test_a_new_password_ends_grants_codes_and_the_sign_in(flow, ada):
+    app, code = flow.player(), flow.code()
+    ok(ada.put("/me/password", {"current_password": PASSWORD, "password": "another passphrase"}))
+    assert (app.get("/me").status_code, flow.exchange(code).status_code) == (401, 400)
+    assert flow.ask().headers["Location"].startswith("/oauth/sign-in")
+
+
+@pytest.mark.parametrize(
+    "uri",
+    [
+        "http://app.example/",
+        "javascript:alert(1)",
+        "https://a.example/#x",
+        "https://a.example/ b",
+        "https://*.example/",
+        "https://",
+        "https://a@b.example/",
+        "http://[::1",
+        "https://a.example:x/",
+    ],
+)
+def test_an_unsafe_redirect_cannot_be_registered(ada, uri):
+    assert errors(ada.post("/apps", {**APP, "redirect_uris": [uri]})) == [
+        ("redirect_uris[0]", "unsafe_redirect")
+    ]
+
+
+def test_apps_are_for_accounts_and_are_capped(api, ada, monkeypatch):
+    monkeypatch.setattr(apps, "MAX_APPS", 1)
+    assert problem(api.guest().post("/apps", APP)) == (403, "account_required")
+    ok(ada.post("/apps", APP), 201)
+    assert problem(ada.post("/apps", APP)) == (409, "too_many_apps")
+
+
+def test_the_metadata_and_the_token_endpoint_are_open_to_any_origin(api):
+    origin = {"Origin": "https://app.example"}
+    metadata = ok(api.http.get("/.well-known/oauth-authorization-server"))
+    assert (metadata["issuer"], metadata["scopes_supported"]) == ("http://testserver", ["play", "read"])
+    assert (metadata["grant_types_supported"], metadata["code_challenge_methods_supported"]) == (
+        ["authorization_code"],
+        ["S256"],
+    )
+    assert (
+        api.http.post(metadata["token_endpoint"], headers=origin).headers["Access-Control-Allow-Origin"]
+        == "*"
+    )
+    assert (
+        "Access-Control-Allow-Origin"
+        not in api.http.get(metadata["authorization_endpoint"], headers=origin).headers
+    )
