@@ -1,0 +1,1 @@
+"""`bench`: whole games over HTTP, and what they cost."""

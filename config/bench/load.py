@@ -1,0 +1,142 @@
+"""Plays many games at once, and reports on them."""
+
+import asyncio
+import math
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from config.bench.players import Duel, Player, Score
+from config.bench.usage import Usage
+
+SETTING_UP_AT_ONCE = 8
+WARM_UP_GAMES = 4
+SETTLE_SECONDS = 0.1
+MEMORY_EVERY = 60
+
+Pair = tuple[Player, Player]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Batches of `games` are played to the end until `shots` are fired. Seating a batch is not measured.
+
+    With `seconds`, a game that ends is replaced at once instead, and that is measured too.
+    """
+
+    games: int = 16
+    think: float = 0
+    shots: int = 3000
+    seconds: float | None = None
+
+
+class Meter:
+    def __init__(self, usage: Usage | None) -> None:
+        self.usage = usage
+        self.seconds = self.own_cpu = 0.0
+        self.cpu: Counter[str] = Counter()
+        self.memory: list[dict[str, float]] = []
+
+    @asynccontextmanager
+    async def measuring(self) -> AsyncIterator[None]:
+        await asyncio.sleep(SETTLE_SECONDS)
+        self._weigh()
+        weighing = asyncio.create_task(self._keep_weighing())
+        before = self.usage.cpu_seconds() if self.usage else {}
+        started, own = time.monotonic(), time.process_time()
+        try:
+            yield
+        finally:
+            weighing.cancel()
+        self.seconds += time.monotonic() - started
+        self.own_cpu += time.process_time() - own
+        await asyncio.sleep(SETTLE_SECONDS)  # The last streams are still closing.
+        if self.usage:
+            self.cpu.update({part: total - before[part] for part, total in self.usage.cpu_seconds().items()})
+        self._weigh()
+
+    def _weigh(self) -> None:
+        if self.usage:
+            self.memory.append(self.usage.megabytes())
+
+    async def _keep_weighing(self) -> None:
+        while True:
+            await asyncio.sleep(MEMORY_EVERY)
+            await asyncio.to_thread(self._weigh)
+
+
+async def run(url: str, plan: Plan, usage: Usage | None) -> dict[str, Any]:
+    score, meter = Score(), Meter(usage)
+    pairs = [(Player(url, score), Player(url, score)) for _ in range(plan.games)]
+    try:
+        await _a_few_at_a_time(player.sign_up() for pair in pairs for player in pair)
+        await _batch(pairs[:WARM_UP_GAMES], Plan(), Meter(None))
+        score.delays.clear()
+        score.games = 0
+        while not meter.seconds or (plan.seconds is None and 0 < len(score.delays) < plan.shots):
+            await _batch(pairs, plan, meter)
+    finally:
+        for pair in pairs:
+            for player in pair:
+                player.hang_up()
+    return _report(plan, score, meter)
+
+
+async def _batch(pairs: list[Pair], plan: Plan, meter: Meter) -> None:
+    duels = [Duel(pair) for pair in pairs]
+
+    async def keep_playing(lane: int, until: float) -> None:
+        await duels[lane].play(plan.think, until)
+        while plan.seconds and time.monotonic() < until:
+            await duels[lane].get_up()
+            duels[lane] = Duel(pairs[lane])
+            await duels[lane].sit_down()
+            await duels[lane].get_ready()
+            await duels[lane].play(plan.think, until)
+
+    await _a_few_at_a_time(duel.sit_down() for duel in duels)
+    await _a_few_at_a_time(duel.get_ready() for duel in duels)
+    async with meter.measuring():
+        until = time.monotonic() + (plan.seconds or math.inf)
+        await asyncio.gather(*(keep_playing(lane, until) for lane in range(len(duels))))
+    await _a_few_at_a_time(duel.get_up() for duel in duels)
+
+
+async def _a_few_at_a_time(steps: Iterable[Awaitable[None]]) -> None:
+    remaining = iter(steps)
+
+    async def work() -> None:
+        for step in remaining:
+            await step
+
+    await asyncio.gather(*(work() for _ in range(SETTING_UP_AT_ONCE)))
+
+
+def _report(plan: Plan, score: Score, meter: Meter) -> dict[str, Any]:
+    delays = sorted(score.delays)
+
+    def delay(share: float) -> float | None:
+        return round(delays[math.ceil(share * len(delays)) - 1] * 1000, 2) if delays else None
+
+    def a_shot(seconds: float) -> float | None:
+        return round(seconds * 1000 / len(delays), 3) if delays else None
+
+    cpu = {**meter.cpu, "total": sum(meter.cpu.values())}
+    return {
+        "games": plan.games,
+        "think": plan.think,
+        "games_finished": score.games,
+        "shots": len(delays),
+        "seconds": round(meter.seconds, 2),
+        "shots_per_second": round(len(delays) / meter.seconds, 1),
+        "median_ms": delay(0.5),
+        "p99_ms": delay(0.99),
+        "cpu_ms_per_shot": {part: a_shot(seconds) for part, seconds in cpu.items()} if meter.usage else None,
+        "load_cpu_ms_per_shot": a_shot(meter.own_cpu),
+        "memory_mb": meter.memory if meter.usage else None,
+        "errors": sum(score.errors.values()),
+        "errors_by_kind": dict(score.errors),
+    }

@@ -1,0 +1,162 @@
+"""Two players who fire at random, each hearing of the other's shots on a stream."""
+
+import asyncio
+import random
+import secrets
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import orjson
+
+from config.bench.connection import Connection, Response
+from games.engine.squares import NAMES
+
+TRIES = 30
+REPLY_SECONDS = 30
+# Relaxed, so that no timer runs out while a large batch is still being set up.
+TABLE = {"opponent": "player", "visibility": "private", "options": {"timer": "relaxed"}}
+
+
+class BenchFailed(Exception):
+    pass
+
+
+@dataclass
+class Score:
+    """`delays` has the seconds from sending each shot until the opponent had it."""
+
+    delays: list[float] = field(default_factory=list)
+    errors: Counter[str] = field(default_factory=Counter)
+    games: int = 0
+
+
+class Player:
+    def __init__(self, url: str, score: Score) -> None:
+        self.url = url
+        self.score = score
+        self.token: str | None = None
+        self._connection: Connection | None = None
+
+    async def call(self, method: str, path: str, document: Any = None, extra: str = "") -> bytes:
+        """Every failure is counted. Those that may pass are retried, as a client should."""
+        for _ in range(TRIES):
+            try:
+                async with asyncio.timeout(REPLY_SECONDS):
+                    if self._connection is None or self._connection.transport.is_closing():
+                        self._connection = await Connection.open(self.url)
+                    response = await self._connection.request(method, path, self.token, document, extra)
+            except OSError as error:
+                self.hang_up()
+                response = Response(0, None, repr(error).encode())
+            if 200 <= response.status < 300:
+                return response.body
+            self.score.errors[str(response.status or "connection")] += 1
+            if response.status not in (0, 429, 502, 503) or (response.retry_after or 0) > REPLY_SECONDS:
+                break
+            await asyncio.sleep(response.retry_after or 1)
+        raise BenchFailed(f"{method} {path} failed: {response.body.decode(errors='replace').strip()[:300]}")
+
+    async def sign_up(self) -> None:
+        self.token = orjson.loads(await self.call("POST", "/guests"))["token"]
+
+    def hang_up(self) -> None:
+        if self._connection:
+            self._connection.transport.abort()
+
+
+class Duel:
+    """One game."""
+
+    def __init__(self, players: tuple[Player, Player]) -> None:
+        self._players = players
+        self._score = players[0].score
+        self._turns: list[asyncio.Queue[int | None]] = [asyncio.Queue(), asyncio.Queue()]
+        self._sent_at: dict[int, float] = {}
+        self._listening: list[asyncio.Task[None]] = []
+        self._heard = [0, 0]
+        self._over = [False, False]
+        self._path = ""
+
+    async def sit_down(self) -> None:
+        host, guest = self._players
+        made = await host.call("POST", "/games", TABLE, f"Idempotency-Key: {secrets.token_hex(16)}\r\n")
+        self._path = f"/games/{orjson.loads(made)['id']}"
+        await guest.call("POST", f"{self._path}/join")
+        opened = [asyncio.Event(), asyncio.Event()]
+        self._listening = [asyncio.create_task(self._listen(seat, opened[seat])) for seat in (0, 1)]
+        async with asyncio.timeout(TRIES * 2):
+            for event in opened:
+                await event.wait()
+
+    async def get_ready(self) -> None:
+        for player in self._players:
+            await player.call("POST", f"{self._path}/ready")
+
+    async def play(self, think: float, until: float) -> None:
+        """To the end, or until that time."""
+        await asyncio.gather(*(self._fire_away(seat, think, until) for seat in (0, 1)))
+        self._score.games += all(self._over)
+
+    async def get_up(self) -> None:
+        for task in self._listening:
+            task.cancel()
+        if self._path and not all(self._over):
+            await self._players[0].call("POST", f"{self._path}/leave")
+
+    async def _fire_away(self, seat: int, think: float, until: float) -> None:
+        squares = random.sample(NAMES, len(NAMES))
+        while (number := await self._turns[seat].get()) is not None:
+            if think:
+                # The first pause is of any length, so that games do not fire in step.
+                await asyncio.sleep(think * (random.random() if number == 1 else 1))
+            if time.monotonic() >= until:
+                self._turns[1 - seat].put_nowait(None)
+                return
+            self._sent_at[number] = time.perf_counter()
+            await self._players[seat].call(
+                "POST", f"{self._path}/shots", {"square": squares.pop(), "number": number}
+            )
+
+    async def _listen(self, seat: int, opened: asyncio.Event) -> None:
+        player, unread = self._players[seat], b""
+
+        def on_part(part: bytes) -> None:
+            nonlocal unread
+            opened.set()
+            *frames, unread = (unread + part).split(b"\n\n")
+            for frame in frames:
+                if data := frame.partition(b"data: ")[2]:
+                    self._hear(seat, orjson.loads(data))
+
+        for _ in range(TRIES):
+            unread = b""
+            with suppress(OSError):
+                connection = await Connection.open(player.url)
+                try:
+                    await connection.stream(
+                        f"{self._path}/events?after={self._heard[seat]}", player.token, on_part
+                    )
+                finally:
+                    connection.transport.abort()
+            if self._over[seat]:
+                return
+            self._score.errors["stream"] += 1
+            await asyncio.sleep(1)
+        for turns in self._turns:
+            turns.put_nowait(None)
+
+    def _hear(self, seat: int, event: dict[str, Any]) -> None:
+        self._heard[seat] = event["id"]
+        shot, turn = event.get("shot"), event.get("turn")
+        if shot and shot["seat"] != seat and (sent_at := self._sent_at.pop(shot["number"], None)):
+            self._score.delays.append(time.perf_counter() - sent_at)
+        if turn and turn["seat"] == seat:
+            self._turns[seat].put_nowait(turn["number"])
+        if event["type"] == "timed_out":
+            self._score.errors["timed_out"] += 1
+        if event["type"] == "game_ended":
+            self._over[seat] = True
+            self._turns[seat].put_nowait(None)

@@ -1,0 +1,118 @@
+"""Crashes and outages of the real `serve`'s own processes."""
+
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import pytest
+
+from config.local.ports import free_port
+from tests.support import fault_run
+from tests.support.fault_run import Faults, retrying
+from tests.support.players import Api, Player, firing, ok, placing, problem
+from tests.support.service import eventually
+from tests.support.sockets import open_stream, read_until
+from tests.support.streams import stream
+from tests.support.tools import node_modules, program
+
+pytestmark = pytest.mark.xdist_group("faults")
+
+
+@pytest.fixture(scope="module")
+def running(serve):
+    return serve(**fault_run.SETTINGS, AWAY_SECONDS=10)
+
+
+@pytest.mark.timeout(600)
+def test_twenty_games_lose_and_double_nothing_through_every_fault(running):
+    def lasting(name):
+        return fault_run.SHOT_SECONDS + 1 if name == "all killed" else 0
+
+    totals = fault_run.run(*running, rounds=1, lasting=lasting)
+    assert totals["faults"] == 10
+    assert totals["games"] >= fault_run.GAMES
+    assert totals["extensions"] > 0
+
+
+def test_while_postgres_is_frozen_or_down_the_api_answers_503_and_streams_stay(running):
+    service, api = running
+    host = api.guest()
+    game = host.create(options={"timer": "off"})
+
+    def refused():
+        with suppress(httpx.TimeoutException):
+            return api.http.get("/readyz", timeout=1).status_code == 503
+        return False
+
+    with stream(host, f"/games/{game}/events", after=4) as events:
+        for fault in (Faults(service).frozen("postgres"), Faults(service).killed("postgres")):
+            with fault:
+                eventually(refused, "the web process to notice")
+                response = host.get("/me")
+                assert (problem(response), response.headers["Retry-After"]) == ((503, "unavailable"), "1")
+                ok(api.http.get("/healthz"))
+            retrying(lambda: host.get("/me"))
+        retrying(lambda: host.act(game, "ready"))
+        assert next(events)["type"] == "player_ready"
+
+
+def test_two_web_processes_share_events_and_presence_and_one_may_die(running):
+    service, api = running
+    port = free_port()
+    command = [*service.program, "web", "--port", str(port)]
+    with (
+        subprocess.Popen(command, env=service.environment(), cwd=service.home) as second,
+        Api(f"http://127.0.0.1:{port}") as other,
+    ):
+        try:
+            retrying(lambda: other.http.get("/readyz"))
+            host, guest = api.guest(), api.guest()
+            game = placing(host, guest, timer="relaxed")
+            path = f"/games/{game}/events"
+            with (
+                open_stream(port, path, host.token) as hosts_only,
+                open_stream(port, path, guest.token) as guests_first,
+                stream(guest, path, after=3) as guests_second,
+            ):
+                for opened in (hosts_only, guests_first):
+                    read_until(opened, b"placing_started")
+                ok(guest.act(game, "ready"))
+                read_until(hosts_only, b"player_ready")
+                with Faults(service).frozen("redis"):
+                    spare = firing(host, guest)
+                    with stream(guest, f"/games/{spare}/events", after=6, presence="false") as without_redis:
+                        ok(Player(other.http, host.token).fire(spare, "A1"))
+                        assert next(without_redis)["type"] == "shot_fired"
+                second.kill()
+                *_, away, ended = guests_second
+        finally:
+            second.kill()
+    assert (away["type"], away["seat"]) == ("player_away", 0)
+    assert (ended["result"]["winner"], ended["result"]["reason"]) == (1, "disconnected")
+    assert ended["at"] >= away["away_until"]
+
+
+def test_a_stock_eventsource_follows_a_game_across_a_restart_and_stops_at_its_end(running):
+    service, api = running
+    node_modules()
+    host = api.guest()
+    game = host.create(options={"timer": "off", "first_shot": "host"})
+    command = [
+        program("node"),
+        Path(__file__).with_name("follow.mjs"),
+        f"{service.url}/api/v1/games/{game}/events",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as follower:
+        try:
+            lines = [follower.stdout.readline().strip() for _ in range(4)]
+            service.stop()
+            service.start()
+            retrying(lambda: host.act(game, "ready"))
+            ok(host.fire(game, "A1"))
+            assert host.look(game, wait=30)["turn"] == {"seat": 0, "number": 3}
+            last = ok(host.act(game, "leave"))["last_event"]
+            lines += follower.stdout.read().split()
+        finally:
+            follower.kill()
+    assert lines == [*map(str, range(1, last + 1)), "closed"]

@@ -1,0 +1,209 @@
+"""Twenty games at once, played by retrying clients, while our own processes are killed and frozen."""
+
+import secrets
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import product
+from threading import Event
+
+import httpx
+import psutil
+import redis
+
+from tests.support.fleets import FLEETS, OCCUPIED
+from tests.support.players import ok, unfired
+from tests.support.service import ROLES, eventually
+from tests.support.streams import stream
+
+GAMES = 20
+AGAINST_THE_COMPUTER = 4
+THINK_SECONDS = 1
+SHOT_SECONDS = 12
+SETTINGS = {"PLACE_SECONDS": 20, "SHOT_SECONDS": SHOT_SECONDS}
+
+
+def retrying(request):
+    def attempt():
+        with suppress(httpx.TransportError):
+            if (response := request()).status_code != 503:
+                return ok(response)
+        time.sleep(0.2)
+        return None
+
+    return eventually(attempt, "the service to answer", seconds=240)
+
+
+class Lane:
+    """Plays one game after another: slowly while the faults last, then to the end as fast as it can."""
+
+    def __init__(self, api, ruleset, players, hurry):
+        self.ruleset, self.hurry = ruleset, hurry
+        self.players = [api.guest() for _ in range(players)]
+        self.games, self.acknowledged, self.heard = [], [], {}
+
+    def run(self):
+        while not self.hurry.is_set():
+            game = self._open_table()
+            self.games.append(game)
+            with ThreadPoolExecutor() as threads:
+                playing = [threads.submit(self._play, player, game) for player in self.players]
+                self.heard[game] = self._listen(game)
+            for player in playing:
+                player.result()
+
+    def _open_table(self):
+        host, *guests = self.players
+        table = {
+            "ruleset": self.ruleset,
+            "opponent": "player" if guests else "computer",
+            "options": {"timer": "normal"},
+        }
+        key = {"Idempotency-Key": secrets.token_hex()}
+        game = retrying(lambda: host.post("/games", table, headers=key))["id"]
+        for guest in guests:
+            retrying(lambda guest=guest: guest.act(game, "join"))
+        return game
+
+    def _play(self, player, game):
+        while (seen := retrying(lambda: player.get(f"/games/{game}", wait=30)))["result"] is None:
+            if not seen["players"][seen["you"]]["ready"]:
+                retrying(lambda: player.place(game, FLEETS[self.ruleset], ready=True))
+            elif seen["turn"] and seen["turn"]["seat"] == seen["you"]:
+                hurrying = self.hurry.wait(THINK_SECONDS)
+                square = max(unfired(seen), key=lambda square: (square in OCCUPIED[self.ruleset]) == hurrying)
+                fired = retrying(lambda s=square, n=seen["turn"]["number"]: player.fire(game, s, n))
+                self.acknowledged.append((game, fired["shot"]))
+
+    def _listen(self, game):
+        heard = []
+
+        def resume():
+            with (
+                suppress(httpx.HTTPError),
+                stream(self.players[0], f"/games/{game}/events", after=len(heard)) as events,
+            ):
+                for event in events:
+                    heard.append(event)
+            return heard and heard[-1]["type"] == "game_ended"
+
+        while not resume():
+            time.sleep(0.2)
+        return heard
+
+
+class Faults:
+    """Each is a context in which the fault lasts. `serve` is paused, so that it mends nothing early."""
+
+    def __init__(self, service):
+        self.service = service
+
+    def _tree(self, role):
+        process = psutil.Process(self.service.pid(role))
+        return [process, *process.children(recursive=True)]
+
+    @contextmanager
+    def frozen(self, role):
+        processes = self._tree(role) if role != "serve" else [psutil.Process(self.service.pid(role))]
+        _signal(processes, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            _signal(processes, signal.SIGCONT)
+
+    @contextmanager
+    def killed(self, *roles):
+        before = {role: self.service.pid(role) for role in roles}
+        with self.frozen("serve"):
+            _signal([process for role in roles for process in self._tree(role)], signal.SIGKILL)
+            yield
+        eventually(lambda: all(self.service.pid(role) != before[role] for role in roles), "the restarts")
+
+    @contextmanager
+    def flushed(self):
+        with redis.Redis.from_url(self.service.redis_url) as client:
+            client.flushall()
+        yield
+
+    def in_turn(self):
+        for role in ("web", "clock", "computer", "analysis", "beat"):
+            yield f"{role} killed", self.killed(role)
+        yield "redis flushed", self.flushed()
+        yield "redis killed", self.killed("redis")
+        yield "redis frozen", self.frozen("redis")
+        yield "postgres killed", self.killed("postgres")
+        yield "all killed", self.killed(*ROLES)
+
+
+def _signal(processes, number):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
+def run(service, api, *, rounds, lasting):
+    """`lasting` gives a fault's seconds from its name. Returns the totals, or fails an assertion."""
+    hurry = Event()
+    rulesets = [ruleset for _, ruleset in product(range(GAMES // 2), FLEETS)]
+    lanes = [
+        Lane(api, ruleset, 1 if n < AGAINST_THE_COMPUTER else 2, hurry) for n, ruleset in enumerate(rulesets)
+    ]
+    threads = ThreadPoolExecutor(GAMES)
+    running = [threads.submit(lane.run) for lane in lanes]
+
+    def until_each_fires(watched):
+        before = [len(lane.acknowledged) for lane in watched]
+
+        def fired():
+            for lane in running:
+                assert not lane.done(), lane.result()
+            return all(
+                len(lane.acknowledged) >= count + 2 for lane, count in zip(watched, before, strict=True)
+            )
+
+        eventually(fired, "play to go on in every game", seconds=240)
+
+    faults = 0
+    try:
+        until_each_fires(lanes)
+        for _ in range(rounds):
+            for name, fault in Faults(service).in_turn():
+                with fault:
+                    ends = time.monotonic() + lasting(name)
+                    if name in ("redis killed", "redis frozen"):
+                        until_each_fires(lanes[AGAINST_THE_COMPUTER:])
+                    time.sleep(max(ends - time.monotonic(), 0))
+                eventually(
+                    lambda: all(retrying(lambda: api.http.get("/readyz")).values()), f"recovery from {name}"
+                )
+                until_each_fires(lanes)
+                faults += 1
+    finally:
+        hurry.set()
+        threads.shutdown(wait=False)
+    for lane in running:
+        lane.result()
+    return {"faults": faults, **_check(api, lanes)}
+
+
+def _check(api, lanes):
+    games = shots = extensions = 0
+    for lane in lanes:
+        stored = []
+        for game in lane.games:
+            log = api.events(game)
+            assert lane.heard[game] == log, "a stream lost or repeated an event"
+            assert log[-1]["result"]["reason"] == "sunk", log[-1]
+            assert "timed_out" not in [event["type"] for event in log]
+            fired = [event["shot"] for event in log if event["type"] == "shot_fired"]
+            assert [shot["number"] for shot in fired] == list(range(1, len(fired) + 1))
+            stored += [(game, shot) for shot in fired if shot["seat"] < len(lane.players)]
+            extensions += sum(event["type"] == "deadline_extended" for event in log)
+        assert sorted(lane.acknowledged, key=_place) == sorted(stored, key=_place)
+        games, shots = games + len(lane.games), shots + len(stored)
+    return {"games": games, "acknowledged_shots": shots, "extensions": extensions}
+
+
+def _place(entry):
+    return entry[0], entry[1]["number"]
