@@ -26,6 +26,9 @@ POLICY = "; ".join(
 def play(request: HttpRequest) -> HttpResponse:
     response = render(request, "play/index.html")
     response["Content-Security-Policy"] = POLICY
+    if not request.is_secure():
+        # Over plain HTTP browsers ignore Django's default, and complain of it in the console.
+        response["Cross-Origin-Opener-Policy"] = "unsafe-none"
     return response
 
 

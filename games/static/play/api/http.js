@@ -42,7 +42,9 @@ export async function send(method, path, { body, headers, signal }) {
   if (response.ok) return response;
   // A proxy's error page is not JSON.
   const problem = new Problem({ ...(await response.json().catch(() => ({}))), status: response.status });
-  if (problem.code === "not_authenticated" && sentWith && sentWith === token.value) token.set(null);
+  // Such a token is refused even on public routes, so keeping it would lock this browser out.
+  const useless = ["not_authenticated", "suspended"].includes(problem.code);
+  if (useless && sentWith && sentWith === token.value) token.set(null);
   throw problem;
 }
 

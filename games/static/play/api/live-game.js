@@ -1,6 +1,6 @@
 // One game, kept up to date: a snapshot, and then each event of its log.
 
-import { applyEvent, isMyTurn, playerAt, withLog } from "../rules/game.js";
+import { applyEvent, isMyTurn, mustPlace, playerAt, withLog } from "../rules/game.js";
 import { call, get } from "./http.js";
 import { follow } from "./stream.js";
 import { Watched } from "./watched.js";
@@ -83,7 +83,8 @@ export class LiveGame extends Watched {
   #arrange(method, verb, body) {
     const sent = this.#arranging.then(async () => {
       const reply = await this.#send(method, verb, body);
-      this.#update({ game: withOwnFleet(this.game, reply) });
+      // A reply that was slow must not hide a layout that the server has dealt since.
+      if (mustPlace(this.game)) this.#update({ game: withOwnFleet(this.game, reply) });
       return reply;
     });
     this.#arranging = sent.catch(() => {});

@@ -14,7 +14,7 @@ import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { sentenceFor } from "../ui/messages.js";
 import { shareLink } from "../ui/share.js";
-import { termsOf } from "../ui/words.js";
+import { nameOf, termsOf } from "../ui/words.js";
 
 export async function gameScreen({ parts: [id], signal }) {
   const live = await openGame(id, signal);
@@ -41,11 +41,7 @@ export async function gameScreen({ parts: [id], signal }) {
       staging = new AbortController();
       fill(stage, view?.(live, rules, AbortSignal.any([signal, staging.signal])));
       fill(footnotes, smallPrint(game));
-      if (screen.isConnected) {
-        focusHeading();
-        if (isPlaying(game))
-          stage.querySelector("[data-target] [tabindex='0']")?.focus({ preventScroll: true });
-      }
+      if (screen.isConnected) moveFocus(game, stage);
     }
     if (game.result && !ended) {
       ended = true;
@@ -63,15 +59,20 @@ function viewFor(game) {
   return mustPlace(game) ? placingView : battleView;
 }
 
+/** A player lands on the enemy's waters, ready to fire by keyboard. */
+function moveFocus(game, stage) {
+  focusHeading();
+  const cursor = stage.querySelector("[data-target] [tabindex='0']");
+  if (isPlaying(game)) cursor?.focus({ preventScroll: true });
+}
+
 function smallPrint(game) {
-  const begun = game.players.length === 2 && game.status !== "waiting";
+  const begun = game.players.length === 2;
+  const ratings = game.ranked && game.players.map(({ seat, rating }) => `${nameOf(game, seat)} ${rating}`);
+  const facts = [game.you === null && begun && "You are watching", ...termsOf(game), ...(ratings || [])];
   const shareable = begun && game.visibility === "public";
   return [
-    h(
-      "p",
-      null,
-      [game.you === null && begun && "You are watching", ...termsOf(game)].filter(Boolean).join(" · "),
-    ),
+    h("p", null, facts.filter(Boolean).join(" · ")),
     shareable &&
       h("details", null, h("summary", null, "Share this game"), shareLink(game, "Link for spectators")),
     begun && isPlaying(game) && button("Forfeit", leaveSeat, { class: "quiet" }),

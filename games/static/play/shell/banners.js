@@ -33,18 +33,27 @@ export function startBanners() {
     fill(elsewhere, words && banner(words, linkButton("Back to the game", `#/games/${game.id}`, "primary")));
   }
 
+  let offered;
   function invite() {
-    // The screens of the challenge itself, and of the game before a rematch, have buttons of their own.
-    const onScreen = (game) => [game.id, game.rematch_of].some((id) => shown.value.path === `/games/${id}`);
-    const open = shown.value.path === "/lobby" ? [] : challenges.value.filter((game) => !onScreen(game));
+    const open = challenges.value.filter(needsBanner).slice(0, MOST_CHALLENGES);
+    const ids = open.map(({ id }) => id).join();
+    if (ids === offered) return;
+    offered = ids;
     fill(
       invitations,
-      open.slice(0, MOST_CHALLENGES).map((game) => banner(invitation(game), answerButtons(game))),
+      open.map((game) => banner(invitation(game), answerButtons(game))),
     );
   }
 
   for (const source of [seated, shown]) source.watch(remind);
-  for (const source of [challenges, shown]) source.watch(invite);
+  for (const source of [challenges, seated, shown]) source.watch(invite);
+}
+
+function needsBanner(challenge) {
+  // In mid-game a banner would push the board along under the player's finger.
+  if (seated.value && seated.value.game.status !== "waiting") return false;
+  const haveButtons = ["/lobby", `/games/${challenge.id}`, `/games/${challenge.rematch_of}`];
+  return !haveButtons.includes(shown.value.path);
 }
 
 export function answerButtons(game) {

@@ -9,8 +9,9 @@ import { isPlaying } from "../rules/game.js";
 import { keepCommitments } from "../table/fair-play.js";
 import { narrate, pace } from "../table/narration.js";
 import { ask } from "../ui/controls.js";
-import { nameOf } from "../ui/words.js";
-import { go } from "./router.js";
+import { toast } from "../ui/messages.js";
+import { nameOf, outcomeOf, reasonOf } from "../ui/words.js";
+import { go, shown } from "./router.js";
 
 /** A `LiveGame` that is not over, or null. It is set again at each of that game's changes. */
 export const seated = new Watched(null);
@@ -33,14 +34,20 @@ export async function openGame(id, signal) {
 }
 
 function sitAt(live) {
-  if (seated.value) standUp();
+  const other = seated.value?.game;
+  if (other) standUp();
+  if (other?.deadline && other.status !== "waiting") {
+    toast("Your other game goes on without you. Return to it soon, or you will forfeit it.");
+  }
   sitting = { accountId: account.value?.id, watching: new AbortController() };
   forTab.set("game", live.game.id);
   seated.set(live);
-  live.watch(
-    ({ game, failure }) => (game.result || failure ? standUp() : seated.set(live)),
-    sitting.watching.signal,
-  );
+  live.watch(({ game, failure }) => {
+    if (!game.result && !failure) return seated.set(live);
+    standUp();
+    const unseen = game.result && shown.value.path !== `/games/${game.id}`;
+    if (unseen) toast(`${outcomeOf(game)}. ${reasonOf(game)}`);
+  }, sitting.watching.signal);
 }
 
 function standUp() {

@@ -10,20 +10,22 @@ export function battleView(live, rules, signal) {
   const target = watersPanel(live.game, rules, far, isPlaying(live.game) ? fire : undefined);
   const home = watersPanel(live.game, rules, near);
   set(target.element, { "data-target": true });
+  let objection;
 
   function fire(square) {
     const { game } = live;
     if (game.result) return;
     if (game.shots.some((shot) => shot.seat === game.you && shot.square === square)) {
-      toast(`You have already fired at ${square}. Choose another square.`);
+      objection = toast(`You have already fired at ${square}. Choose another square.`);
     } else if (isMyTurn(game)) {
       live.fire(square).catch(report);
     } else {
-      toast(game.turn ? "It is not your turn yet." : "The battle has not begun yet.");
+      objection = toast(game.turn ? "It is not your turn yet." : "The battle has not begun yet.");
     }
   }
 
   live.watch(({ game, aim }) => {
+    objection?.remove();
     target.draw(game, { aim: aim?.square });
     home.draw(game);
     set(target.element, { "data-armed": isMyTurn(game) && !aim });

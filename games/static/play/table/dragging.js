@@ -50,6 +50,9 @@ export function enableDragging(board, arrangement, preview) {
 
   grid.addEventListener("pointercancel", cancel);
 
+  // Chromium takes a quick drag for a fling, though nothing scrolls, and spends the next tap on stopping it.
+  grid.addEventListener("touchmove", (event) => drag?.begun && event.preventDefault(), { passive: false });
+
   // A drop is followed by a click, which would turn the ship.
   const swallow = (event) => {
     if (dropped) event.stopPropagation();

@@ -25,7 +25,7 @@ function forHost(game) {
   const open = !game.invite && !game.rematch_of;
   const listed = open && game.visibility === "public";
   return [
-    h("p", null, `Send this link to your opponent.${listed ? " The table is in the lobby, too." : ""}`),
+    h("p", null, `Send this link to your opponent.${listed ? " Anyone in the lobby can join, too." : ""}`),
     shareLink(game, "Link to this table"),
     button("Close table", leaveSeat),
   ];

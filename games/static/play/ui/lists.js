@@ -35,26 +35,33 @@ export function gameRow(game, actions) {
     return username ? playerLink(username) : nameOf(game, seat);
   };
   const rival = seats.length === 2 ? person(seats[1]) : game.you !== null && game.invite;
-  const change = game.result?.rated && game.result.rating_changes.find(({ seat }) => seat === game.you);
-  const won = game.you !== null && game.result?.winner === game.you;
+  const alone = game.you === null ? person(seats[0]) : "Your table";
+  const terms = [...termsOf(game), game.ended_at && day(game.ended_at)].filter(Boolean);
   return h(
     "li",
     null,
     h(
       "div",
       null,
-      h("strong", null, person(seats[0]), rival && [" against ", rival]),
-      h("small", null, [...termsOf(game), game.ended_at && day(game.ended_at)].filter(Boolean).join(" · ")),
-    ),
-    game.result &&
       h(
-        "span",
-        { class: won ? "tag good" : "tag" },
-        outcomeOf(game),
-        change && ` ${signed(change.after - change.before)}`,
+        "p",
+        null,
+        h("strong", null, rival ? [person(seats[0]), " against ", rival] : alone),
+        " ",
+        outcomeTag(game),
       ),
+      h("small", null, terms.join(" · ")),
+    ),
     actions ?? h("a", { class: "button", href: `#/games/${game.id}` }, verbFor(game)),
   );
+}
+
+function outcomeTag(game) {
+  if (!game.result) return null;
+  const { rated, rating_changes: changes, winner } = game.result;
+  const change = rated && changes.find(({ seat }) => seat === game.you);
+  const kind = game.you !== null && winner === game.you ? "tag good" : "tag";
+  return h("span", { class: kind }, outcomeOf(game), change && ` ${signed(change.after - change.before)}`);
 }
 
 function verbFor(game) {

@@ -33,10 +33,12 @@ export function announce(text) {
   if (log.children.length > KEPT_ANNOUNCEMENTS) log.firstChild.remove();
 }
 
+/** Gives the note, which may be removed early. */
 export function toast(text) {
   const note = h("p", { class: "toast" }, text);
   fill(document.getElementById("toasts"), note);
   setTimeout(() => note.remove(), TOAST_MILLISECONDS);
+  return note;
 }
 
 export function report(error) {

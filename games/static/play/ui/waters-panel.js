@@ -1,6 +1,5 @@
 // One seat's side of the battle: a heading that counts its ships, its board, and its fleet in miniature.
 
-import { playerAt } from "../rules/game.js";
 import { watersOf } from "../rules/waters.js";
 import { Board } from "./board.js";
 import { fill, h } from "./dom.js";
@@ -9,15 +8,13 @@ import { count, label, whose } from "./words.js";
 
 export function watersPanel(game, rules, seat, onPick) {
   const name = `${whose(game, seat)} waters`;
-  const { rating } = playerAt(game, seat);
   const board = new Board(name, onPick);
   const afloat = h("span", { class: "afloat" });
   const fleet = h("div");
-  const title = h("span", { class: "owner" }, name, rating !== null && h("small", null, ` rated ${rating}`));
   const element = h(
     "section",
     { class: seat === game.you ? "waters own" : "waters" },
-    h("h2", null, title, " ", afloat),
+    h("h2", null, h("span", { class: "owner" }, name), " ", afloat),
     board.element,
     fleet,
   );
