@@ -8,6 +8,7 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from config.environment import read_secret_files
 from config.local.commands import services_for
 from config.local.errors import CannotStart
 
@@ -16,6 +17,7 @@ def main() -> None:
     # Not a default: the variable may be left over from work on some other Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     try:
+        read_secret_files()
         with services_for(sys.argv[1:]):
             execute_from_command_line(sys.argv)
     except (CannotStart, ImproperlyConfigured) as error:

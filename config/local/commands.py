@@ -27,6 +27,7 @@ NEED_NO_SERVICE = {
     "collectstatic",
     "findstatic",
     "help",
+    "secrets",
     "serve",  # It starts its own.
     "spectacular",
     "version",

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from accounts.api.tokens import token_info
 from accounts.models import Scope, Token
+from games.api.index import INDEX
 from games.engine import endings, firing, placing
 from games.engine.events import event
 from games.engine.fleets import random_fleet
@@ -94,6 +95,7 @@ def _of_games() -> dict[str, Example]:
     skills = [{"seat": 0, "accuracy": 0.6717, "luck": 0.8565}, {"seat": 1, "accuracy": None, "luck": 0.0}]
     games = Example(reply=_page(views.summary(_table(fired), ANNE.id)))
     return {
+        "get_index": Example(reply=INDEX),
         "list_rulesets": Example(reply=_page(*map(describe, RULESETS.values()))),
         "create_game": Example({"opponent": "player", "options": {"first_shot": "host"}}, _shown(waiting)),
         "list_games": games,

@@ -200,7 +200,7 @@ def test_a_wrong_value_in_any_query_is_refused(ada, bob, value):
 
 
 @pytest.mark.parametrize(
-    "path", ["", "/", "/nothing", "/games/%00", "/games/" + "x" * 500, "/players/a%20b", "/games/é"]
+    "path", ["/nothing", "/games/%00", "/games/" + "x" * 500, "/players/a%20b", "/games/é"]
 )
 def test_an_address_that_is_no_route_is_a_problem_too(api, path):
     assert problem(api.get(path)) == (404, "not_found")

@@ -1,0 +1,43 @@
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
+
+from accounts.models import Account
+from config import dumps
+
+
+class Command(BaseCommand):
+    help = "Load a backup into a service that has no accounts yet, and migrate it to this version."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", help="a file that `backup` wrote, or - for standard input")
+
+    def handle(self, *args: Any, file: str, **options: Any) -> None:
+        if Account._meta.db_table in connection.introspection.table_names() and Account.objects.exists():
+            raise CommandError("This service has accounts already. Restore into an empty one.")
+        with tempfile.NamedTemporaryFile() as piped:
+            if file == "-":
+                shutil.copyfileobj(sys.stdin.buffer, piped)
+                piped.flush()
+            self._restore(Path(piped.name if file == "-" else file).expanduser().absolute())
+        self.stdout.write(f"Restored {Account.objects.count()} accounts and their games.")
+
+    def _restore(self, backup: Path) -> None:
+        # Reading it through finds a file that is cut short, or no backup, before anything changes.
+        dumps.run("pg_restore", "--file=-", backup)
+        with connection.cursor() as cursor:
+            for table in connection.introspection.table_names():
+                cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
+        try:
+            name = connection.settings_dict["NAME"]
+            whole = ["--single-transaction", "--clean", "--if-exists", "--no-owner", "--no-privileges"]
+            dumps.run("pg_restore", *whole, f"--dbname={name}", backup)
+        finally:
+            call_command("migrate", verbosity=0)

@@ -1,0 +1,118 @@
+# `docker compose up` serves http://127.0.0.1:8000. docs/operations.md says how to put it behind HTTPS.
+# Passwords and keys are generated into the `secrets` volume at the first start.
+name: seabattle
+
+x-app: &app
+  build: .
+  restart: unless-stopped
+  init: true
+  volumes:
+    - secrets:/secrets:ro
+  environment:
+    DATABASE_URL_FILE: /secrets/database_url
+    REDIS_URL_FILE: /secrets/redis_url
+    SECRET_KEY_FILE: /secrets/secret_key
+    SEABATTLE_METRICS_TOKEN_FILE: /secrets/metrics_token
+    # These come from your shell, or from a .env file beside this one.
+    SEABATTLE_HOSTS:
+    SEABATTLE_HTTPS:
+    SEABATTLE_TRUSTED_PROXIES:
+    SEABATTLE_PLACE_SECONDS:
+    SEABATTLE_SHOT_SECONDS:
+    SEABATTLE_AWAY_SECONDS:
+    SEABATTLE_RATE_LIMITS:
+    SEABATTLE_LOG_REQUESTS:
+  depends_on:
+    migrate:
+      condition: service_completed_successfully
+    redis:
+      condition: service_healthy
+
+x-worker: &worker
+  <<: *app
+  healthcheck:
+    test: [CMD, test, -f, /data/ready]
+    interval: 10s
+    start_period: 2m
+
+services:
+  secrets:
+    build: .
+    command: [seabattle, secrets, /secrets]
+    volumes:
+      - secrets:/secrets
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    shm_size: 256mb
+    environment:
+      POSTGRES_USER: seabattle
+      POSTGRES_PASSWORD_FILE: /secrets/postgres_password
+    volumes:
+      - postgres:/var/lib/postgresql/data
+      - secrets:/secrets:ro
+    depends_on:
+      secrets:
+        condition: service_completed_successfully
+    healthcheck:
+      # Over TCP, since the server that runs while the image sets itself up listens on a socket alone.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, seabattle]
+      interval: 3s
+      start_period: 1m
+
+  redis:
+    image: redis:8
+    restart: unless-stopped
+    command: [redis-server, /secrets/redis.conf]
+    volumes:
+      - secrets:/secrets:ro
+    depends_on:
+      secrets:
+        condition: service_completed_successfully
+    healthcheck:
+      test: [CMD-SHELL, "REDISCLI_AUTH=$$(cat /secrets/redis_password) redis-cli ping | grep -q PONG"]
+      interval: 3s
+
+  migrate:
+    <<: *app
+    restart: "no"
+    command: [seabattle, migrate, --no-input]
+    depends_on:
+      postgres:
+        condition: service_healthy
+
+  web:
+    <<: *app
+    command: [seabattle, web, --host, 0.0.0.0, --port, "8000"]
+    ports:
+      - ${SEABATTLE_PUBLISH:-127.0.0.1:8000}:8000
+    healthcheck:
+      test: [CMD, curl, --fail, --silent, "http://127.0.0.1:8000/readyz"]
+      interval: 10s
+      start_period: 1m
+
+  clock:
+    <<: *worker
+    command: [seabattle, worker, clock, --ready-file, /data/ready]
+
+  computer:
+    <<: *worker
+    command: [seabattle, worker, computer, --ready-file, /data/ready]
+
+  analysis:
+    <<: *worker
+    command: [seabattle, worker, analysis, --ready-file, /data/ready]
+
+  beat:
+    <<: *app
+    command: [seabattle, beat]
+    healthcheck:
+      # Beat has no address of its own. It works if sweeps are being carried out.
+      test: [CMD-SHELL, "curl --silent http://web:8000/readyz | grep -q '\"sweep\":true'"]
+      interval: 10s
+      start_period: 1m
+
+volumes:
+  postgres:
+  secrets:

@@ -1,0 +1,26 @@
+"""The API's own address, for whoever opens it first."""
+
+from django.http import HttpResponse
+from rest_framework import serializers as fields
+from rest_framework.request import Request
+
+from accounts.api.replies import reply
+from accounts.api.routes import Open, Operation, Route
+from accounts.api.shapes import Shape
+
+INDEX = {"name": "Sea Battle", "docs": "/api/docs", "schema": "/api/schema"}
+
+
+class Directions(Shape):
+    name = fields.CharField()
+    docs = fields.CharField()
+    schema = fields.CharField()
+
+
+class Index(Route):
+    tag = "Service"
+
+    @Operation("get_index", Open.TO_ANYONE, {200: Directions})
+    def get(self, request: Request) -> HttpResponse:
+        """Find the reference and the schema."""
+        return reply(INDEX)

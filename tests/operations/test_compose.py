@@ -1,0 +1,141 @@
+"""docker-compose.yml without Docker: its own commands as plain processes, behind the nginx of the docs."""
+
+import os
+import re
+import ssl
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import httpx
+import pytest
+import yaml
+
+from config.local.ports import free_port
+from config.local.throwaway import temporary_folder, throwaway_services
+from tests.support.players import Api, firing, ok, sink_all
+from tests.support.service import clean_environment, eventually
+from tests.support.streams import stream
+from tests.support.tools import program
+
+ROOT = Path(__file__).parents[2]
+SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+MANUAL = (ROOT / "docs/operations.md").read_text()
+
+
+class Containers:
+    """Each has a /data of its own, and all share /secrets."""
+
+    def __init__(self, folder, stack):
+        self.folder, self.stack = folder, stack
+        documented = re.search(r"## HTTPS behind a proxy\s+```sh\n(.*?)```", MANUAL, re.DOTALL)[1]
+        self.dot_env = dict(re.findall(r"(\w+)=(.*)", documented.replace("battle.example.org", "localhost")))
+
+    def start(self, name, command=None, port=8000, **options):
+        data = self.folder / name
+        data.mkdir(exist_ok=True)
+
+        def here(text):
+            return text.replace("/secrets", f"{self.folder}/keys").replace("/data/", f"{data}/")
+
+        declared = SERVICES[name].get("environment", {})
+        environment = clean_environment() | {"SEABATTLE_DATA": str(data)}
+        environment |= {key: here(value or self.dot_env.get(key, "")) for key, value in declared.items()}
+        environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), environment["PATH"]])
+        local = {"0.0.0.0": "127.0.0.1", "8000": str(port)}
+        words = [local.get(word, here(word).replace(":8000", f":{port}")) for word in command or SERVICES[name]["command"]]
+        process = self.stack.enter_context(subprocess.Popen(words, cwd=data, env=environment, **options))
+        self.stack.callback(process.terminate)
+        return process
+
+    def run(self, name, command=None):
+        process = self.start(name, command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        output = process.communicate()[0]
+        assert process.returncode == 0, output
+        return output
+
+    def until_healthy(self, name, port):
+        kind, *check = SERVICES[name]["healthcheck"]["test"]
+        command = ["sh", "-c", check[0].replace("//web:", "//127.0.0.1:")] if kind == "CMD-SHELL" else check
+        eventually(lambda: self.start(name, command, port, stdout=subprocess.DEVNULL).wait() == 0, name, 200)
+
+
+def start_nginx(folder, stack, web_ports):
+    port, key, certificate = free_port(), folder / "privkey.pem", folder / "fullchain.pem"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    subprocess.run([program("openssl"), *request.split(), "-keyout", key, "-out", certificate], check=True)
+    site = re.search(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)[1].replace("/etc/ssl/battle", str(folder))
+    site = re.sub(r":800([01]);", lambda found: f":{web_ports[int(found[1])]};", site)
+    site = site.replace("listen 443", f"listen 127.0.0.1:{port}")
+    scratch = "".join(f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    log = "log_format upstreams $upstream_addr; access_log upstreams.log upstreams;"
+    (folder / "nginx.conf").write_text(f"daemon off; pid nginx.pid; events {{}} http {{ {scratch} {log} {site} }}")
+    nginx = subprocess.Popen([program("nginx"), "-p", folder, "-e", "stderr", "-c", "nginx.conf"])
+    stack.enter_context(nginx)
+    stack.callback(nginx.terminate)
+    return Api(f"https://localhost:{port}", verify=ssl.create_default_context(cafile=certificate))
+
+
+def test_the_file_is_valid_has_health_checks_and_holds_no_secret():
+    for name, service in SERVICES.items():
+        assert "healthcheck" in service or name in ("secrets", "migrate")
+        for variable in service.get("environment", {}):
+            assert variable.endswith("_FILE") or not re.search("PASSWORD|SECRET|TOKEN|URL", variable)
+    assert re.findall("^USER (.*)", (ROOT / "Dockerfile").read_text(), re.MULTILINE) == ["seabattle"]
+    subprocess.run([program("docker-compose"), "config", "-q"], cwd=ROOT, check=True)
+
+
+def test_the_manual_has_every_setting():
+    source = "".join(file.read_text() for file in (ROOT / "config").rglob("*.py"))
+    assert set(re.findall(r'"(SEABATTLE_[A-Z_]+)"', source)) <= set(re.findall(r"`(SEABATTLE_\w+)`", MANUAL))
+
+
+@pytest.mark.timeout(600)
+def test_its_commands_play_a_streamed_game_on_two_web_processes_behind_nginx():
+    program("nginx")
+    with temporary_folder() as folder, throwaway_services() as databases, ExitStack() as stack:
+        folder.chmod(0o711)
+        containers, ports = Containers(folder, stack), [free_port(), free_port()]
+        containers.run("secrets")
+        (folder / "keys/database_url").write_text(databases.database_url)
+        (folder / "keys/redis_url").write_text(databases.redis_url)
+        key = (folder / "keys/secret_key").read_text()
+        containers.run("secrets")
+        assert (folder / "keys/secret_key").read_text() == key
+        containers.run("migrate")
+        containers.run("web", re.search("^RUN (seabattle .*)", (ROOT / "Dockerfile").read_text(), re.M)[1].split())
+        assert "no issues" in containers.run("web", ["seabattle", "check", "--deploy", "--fail-level", "WARNING"])
+
+        running = [("web", ports[1]), *((name, ports[0]) for name in ("web", "clock", "computer", "analysis", "beat"))]
+        for name, port in running:
+            containers.start(name, port=port)
+        for name, port in running:
+            containers.until_healthy(name, port)
+        api = stack.enter_context(start_nginx(folder, stack, ports))
+
+        def reachable():
+            with suppress(httpx.ConnectError):
+                return api.http.get("/healthz")
+
+        eventually(reachable, "nginx")
+        ada, bob = api.account(), api.account()
+        game = firing(ada, bob)
+        with ThreadPoolExecutor() as threads, stream(bob, f"/games/{game}/events", after=6) as events:
+            ok(ada.fire(game, "J10"))
+            heard = [next(events)]  # Nothing buffers: it comes while the stream is open.
+            threads.submit(sink_all, game, ada, bob)
+            heard += events
+        assert heard == api.events(game, after=6)
+        assert heard[-1]["result"]["reason"] == "sunk"
+        assert {f"127.0.0.1:{port}" for port in ports} <= set((folder / "upstreams.log").read_text().split())
+
+        assert ada.play_out(ada.create(options={"computer": "hard"}))["result"]["reason"] == "sunk"
+        eventually(lambda: api.get(f"/games/{game}/analysis").status_code == 200, "the analysis", 120)
+        assert ok(api.get("/games", limit=1))["next"].startswith(str(api.http.base_url))
+        page = api.http.get("/admin/login/")
+        assert "Secure" in page.headers["Set-Cookie"]
+        assert api.http.get(re.search(r'href="(/static/[^"]+)"', page.text)[1]).status_code == 200
+        scraper = {"Authorization": "Bearer " + (folder / "keys/metrics_token").read_text()}
+        assert "seabattle_web_processes 2.0" in api.http.get("/metrics", headers=scraper).text
