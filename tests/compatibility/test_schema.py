@@ -1,0 +1,96 @@
+"""The committed schema is the contract. `manage.py spectacular` writes it: see docs/development.md."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from accounts.problems import CODES
+from tests.support.contract import operations, schema
+from tests.support.players import firing, ok, placing, sink_all
+from tests.support.ranked import rated_win
+
+ROOT = Path(__file__).parents[2]
+
+CONFIG = """
+headers = {{ Authorization = "Bearer {token}" }}
+
+[checks]
+enabled = false
+not_a_server_error.enabled = true
+status_code_conformance.enabled = true
+content_type_conformance.enabled = true
+response_headers_conformance.enabled = true
+response_schema_conformance.enabled = true
+
+[phases.coverage]
+enabled = false
+
+[phases.stateful]
+max-steps = 8
+
+[dictionaries.games]
+values = {games}
+
+[parameters]
+"path.game_id" = {{ dictionary = "games", probability = 0.7 }}
+wait = 0
+
+# These could end the signed-in run, so they get another account's token.
+[[operations]]
+include-operation-id = ["revoke_token", "delete_me", "change_password"]
+headers = {{ Authorization = "Bearer {spare}" }}
+"""
+
+
+def test_the_committed_schema_is_what_the_code_serves():
+    assert json.loads((ROOT / "docs/openapi.json").read_text()) == schema()
+
+
+def test_the_schema_has_every_error_and_every_event_that_the_code_can_write():
+    documented = {
+        example["value"]["code"]
+        for operation in operations().values()
+        for response in operation["responses"].values()
+        for example in response.get("content", {})
+        .get("application/problem+json", {})
+        .get("examples", {})
+        .values()
+    }
+    assert documented == set(CODES)
+
+    source = "".join(
+        file.read_text()
+        for folder in ("engine", "actions")
+        for file in (ROOT / "games" / folder).glob("*.py")
+    )
+    written = set(re.findall(r'\b(?:event\(|tell\(\w+,)\s*"(\w+)"', source))
+    published = {
+        component["properties"]["type"]["enum"][0]
+        for name, component in schema()["components"]["schemas"].items()
+        if name.endswith("Event") and "enum" in component.get("properties", {}).get("type", {})
+    }
+    assert published == written
+
+
+@pytest.mark.timeout(600)
+def test_schemathesis_finds_no_500_and_no_reply_that_differs(web, settings, tmp_path):
+    settings.RATE_LIMITS = False
+    ada, bob = web.api.account("anne"), web.api.account("mary")
+    ended = firing(ada, bob)
+    sink_all(ended, ada, bob)
+    games = [ended, firing(ada, bob), placing(ada, bob), bob.create(invite="anne"), rated_win(ada, bob)]
+    config = CONFIG.format(token=ada.token, spare=bob.token, games=json.dumps(games))
+    (tmp_path / "schemathesis.toml").write_text(config)
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{web.url}/api/schema"]
+    command += ["--seed", "1", "--no-color"]
+    command += ["--max-examples", os.environ.get("SCHEMATHESIS_EXAMPLES", "8")]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    print(done.stdout)
+    assert done.returncode == 0, done.stderr
+    assert "✅ Stateful" in done.stdout
+    ok(ada.get("/me"))  # It was signed in to the end.
