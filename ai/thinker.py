@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from queue import SimpleQueue
 from threading import Lock, Thread
-from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Answer = TypeVar("Answer")
 
@@ -12,32 +12,36 @@ Answer = TypeVar("Answer")
 class Thinker:
     """Does work on another thread, so that the caller can stop waiting for it.
 
-    Work that overruns is left to finish. Only one piece runs at a time, so overruns cannot pile up
-    and take the process's memory.
+    Work that overruns is left to finish. There is one thread, so overruns cannot pile up, and the
+    allocator keeps freed memory for only one. A standard pool's thread would not survive a fork,
+    and would hold up the exit.
     """
 
     def __init__(self) -> None:
-        self._busy = Lock()
+        self._starting = Lock()
+        self._thread: Thread | None = None
+        self._waiting: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
 
     def think(self, work: Callable[[], Answer], seconds: float) -> Answer:
         """What `work` returns or raises, or `TimeoutError`."""
-        deadline = monotonic() + seconds
+        with self._starting:
+            if self._thread is None or not self._thread.is_alive():
+                self._waiting = SimpleQueue()
+                self._thread = Thread(target=self._serve, name="thinker", daemon=True)
+                self._thread.start()
         answer: Future[Answer] = Future()
-
-        def run() -> None:
-            try:
-                answer.set_result(work())
-            except Exception as error:
-                answer.set_exception(error)
-            finally:
-                self._busy.release()
-
-        if not self._busy.acquire(timeout=seconds):
-            raise TimeoutError(f"Still busy with earlier work after {seconds} s.")
+        self._waiting.put((work, answer))
         try:
-            # A thread for each call: a pool's would not survive a fork, and would hold up the exit.
-            Thread(target=run, name="thinker", daemon=True).start()
-        except RuntimeError:
-            self._busy.release()
-            raise
-        return answer.result(max(deadline - monotonic(), 0))
+            return answer.result(seconds)
+        finally:
+            # Work that has not begun by now never does.
+            answer.cancel()
+
+    def _serve(self) -> None:
+        while True:
+            work, answer = self._waiting.get()
+            if answer.set_running_or_notify_cancel():
+                try:
+                    answer.set_result(work())
+                except Exception as error:
+                    answer.set_exception(error)

@@ -71,8 +71,8 @@ def test_overruns_do_not_pile_up(monkeypatch, caplog):
         finally:
             released.set()
     assert errors(caplog) == [TimeoutError, TimeoutError]
-    assert len(started) == 1
     assert_hard_is_back(caplog)
+    assert len(started) <= 1
 
 
 def test_only_warming_up_loads_numpy_and_numba():
