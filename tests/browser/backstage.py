@@ -1,0 +1,22 @@
+"""What no player can do, and what keeps these tests short: see a hidden fleet, and end a timer."""
+
+import psycopg
+
+from games.engine.storage import load_setup, load_state
+
+
+def hidden_fleet(service, game, seat=1):
+    with psycopg.connect(service.database_url) as database:
+        query = "SELECT setup::text, state::text FROM games_game WHERE id = %s"
+        setup, state = database.execute(query, [game]).fetchone()
+    return [ship.plain for ship in load_state(game, load_setup(setup), state).side(seat).fleet]
+
+
+def run_out(service, game):
+    """Move the deadline into the past. The service's own sweep does the rest."""
+    with psycopg.connect(service.database_url) as database:
+        database.execute(
+            "UPDATE games_game SET due_at = now(),"
+            " state = jsonb_set(state, '{deadline}', to_jsonb(%s::text)) WHERE id = %s",
+            ["2020-01-01T00:00:00.000Z", game],
+        )

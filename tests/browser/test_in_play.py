@@ -1,0 +1,153 @@
+"""Time, trouble and onlookers, against an opponent who plays through the API."""
+
+# ruff: noqa: RUF001 (the page has real apostrophes and signs)
+
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.backstage import run_out
+from tests.browser.tab import drop_out
+from tests.support.players import firing, ok, placing
+
+pytestmark = pytest.mark.xdist_group("browser")
+
+
+def squares_fired(api, game):
+    return [shot["square"] for shot in ok(api.get(f"/games/{game}/shots"))["results"]]
+
+
+def test_the_countdown_follows_the_servers_clock_and_the_title_follows_the_turn(open_tab, api, pair):
+    me, rival = pair
+    game = firing(me, rival)
+    tab = open_tab(me)
+    tab.page.clock.install(time=datetime.now(UTC) + timedelta(hours=3))
+    tab.go(f"/games/{game}", "Your turn")
+    timer = tab.main.get_by_role("timer")
+    expect(timer).to_have_text(re.compile(r"^(10:00|[89]:\d\d)$"))
+    tab.page.clock.fast_forward("05:00")
+    expect(timer).to_have_text(re.compile(r"^(5:00|[34]:\d\d)$"))
+
+    expect(tab.page).to_have_title("● Your turn · Sea Battle")
+    tab.fire("J10")
+    expect(tab.page).not_to_have_title(re.compile("Your turn"))
+    tab.square("J9").click()
+    expect(tab.toast).to_have_text("It is not your turn yet.")
+    ok(rival.fire(game, "A1"))
+    expect(tab.page).to_have_title(re.compile("Your turn"))
+    tab.square("J10").click()
+    expect(tab.toast).to_contain_text("You have already fired at J10.")
+    assert squares_fired(api, game) == ["J10", "A1"]
+
+
+def test_a_time_out_tells_of_the_automatic_shot_and_the_next_forfeits(open_tab, service, api, pair):
+    me, rival = pair
+    game = firing(me, rival)
+    tab = open_tab(me).go(f"/games/{game}", "Your turn")
+    run_out(service, game)
+    tab.sees(f"{rival.username}’s turn")
+    expect(tab.main.locator(".warnings")).to_contain_text(
+        f"You ran out of time, so an automatic shot was fired at {squares_fired(api, game)[0]}. "
+        "The next time-out in a row forfeits the game."
+    )
+    ok(rival.fire(game, "J10"))
+    run_out(service, game)
+    tab.sees("You lost")
+    expect(tab.main).to_contain_text("You ran out of time twice in a row.")
+    expect(tab.main.locator(".warnings")).to_be_hidden()
+
+
+def test_a_placing_time_out_shows_the_fleet_that_was_dealt(open_tab, service, pair):
+    me, rival = pair
+    game = placing(me, rival)
+    ok(rival.act(game, "ready"))
+    tab = open_tab(me).go(f"/games/{game}", "Place your fleet")
+    run_out(service, game)
+    tab.sees("Your turn")
+    expect(tab.main.locator(".warnings")).to_contain_text("the fleet was placed at random")
+    shown = tab.own.locator("[data-ship]").evaluate_all("cells => cells.map(cell => cell.dataset.square)")
+    assert set(shown) == {one for ship in me.look(game)["players"][0]["fleet"] for one in ship["squares"]}
+    tab.fire("J10")
+    expect(tab.main.locator(".warnings")).to_be_hidden()
+
+
+def test_an_opponent_who_drops_out_has_a_countdown_to_come_back(open_tab, pair):
+    me, rival = pair
+    game = firing(me, rival)
+    tab = open_tab(me).go(f"/games/{game}", "Your turn")
+    drop_out(rival, game)
+    warning = tab.main.locator(".warnings")
+    expect(warning).to_have_text(
+        re.compile(rf"{rival.username} lost the connection, and has (5:00|[34]:\d\d) to come back"),
+        use_inner_text=True,
+    )
+    rival.look(game)
+    expect(warning).to_be_hidden()
+
+
+def test_a_shot_whose_reply_is_lost_is_sent_again_and_taken_once(open_tab, api, pair):
+    me, rival = pair
+    game = firing(me, rival, after_hit="fire_again")
+    tab = open_tab(me)
+    tab.requests_may_fail = True
+    # With the stream down as well, the reply is the only way to learn of the shot.
+    tab.page.route(
+        f"**/games/{game}/events*",
+        lambda route: (
+            route.abort() if "event-stream" in route.request.headers["accept"] else route.fallback()
+        ),
+    )
+    statuses = []
+
+    def lose_the_first_reply(route):
+        reply = route.fetch()
+        statuses.append(reply.status)
+        return route.abort() if len(statuses) == 1 else route.fulfill(response=reply)
+
+    tab.page.route("**/shots", lose_the_first_reply)
+    tab.go(f"/games/{game}", "Your turn").fire("A1", lambda square: square.dblclick())
+    assert statuses == [201, 200]
+    assert squares_fired(api, game) == ["A1"]
+
+
+def test_the_game_is_followed_from_other_screens_and_new_game_asks_first(open_tab, api, pair):
+    me, rival = pair
+    game = firing(rival, me)
+    tab = open_tab(me).go(f"/games/{game}", f"{rival.username}’s turn")
+    tab.link("How to play").click()
+    tab.sees("How to play")
+    tab.page.reload()
+    expect(tab.banners).to_contain_text("Your game is still going on.")
+    ok(rival.fire(game, "J10"))
+    expect(tab.banners).to_contain_text("It is your turn.")
+    tab.link("Back to the game").click()
+    expect(tab.own_square("J10")).to_have_accessible_name("J10, miss, latest shot")
+
+    tab.button("New game").click()
+    tab.button("Keep playing").click()
+    assert api.look(game)["status"] == "firing"
+    tab.button("New game").click()
+    tab.page.get_by_role("dialog").get_by_role("button", name="Forfeit").click()
+    tab.sees("Set up a game")
+    result = api.look(game)["result"]
+    assert (result["winner"], result["reason"]) == (0, "left")
+
+    tab.go("/lobby", "Lobby").button("New game").click()
+    tab.sees("Set up a game")
+
+
+def test_a_spectator_follows_by_link_and_sees_no_ship_until_the_end(open_tab, pair):
+    host, guest = pair
+    game = firing(host, guest)
+    tab = open_tab().go(f"/games/{game}", f"{host.username}’s turn")
+    tab.square("B1").click()
+    ok(host.fire(game, "A1", 1))
+    expect(tab.square("A1")).to_have_accessible_name("A1, hit, latest shot")
+    expect(tab.main.locator(".ship")).to_have_count(0)
+    ok(guest.act(game, "leave"))
+    tab.sees(f"{host.username} won")
+    expect(tab.main.locator(".ship")).to_have_count(10)
+    expect(tab.main.get_by_text("never moved")).to_have_count(2)
+    assert tab.page.evaluate("localStorage['seabattle.token']") is None
