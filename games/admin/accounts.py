@@ -19,10 +19,12 @@ from games.queries.staff.finding import accounts_matching, listed_accounts, list
 
 
 class AccountAdmin(SubjectAdmin):
+    title = "Accounts"
     list_display = ["name", "kind", "standing", "joined"]
     list_filter = [filters.ByKind, filters.ByStanding, filters.ByDate]
     parameters = {"kind", "standing", "from", "to"}
     ordering = ["-created_at", "-id"]
+    matching = staticmethod(accounts_matching)
     search_help_text = "Any part of a name, or an account's id."
 
     page_template = "admin/account.html"
@@ -84,12 +86,6 @@ class AccountAdmin(SubjectAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Account]:
         return listed_accounts()
-
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Account], search_term: str
-    ) -> tuple[QuerySet[Account], bool]:
-        text = search_term.strip()
-        return accounts_matching(queryset, text) if text else queryset, False
 
     def name(self, account: Account) -> str:
         return str(account)

@@ -11,21 +11,17 @@ from games.queries.staff.finding import audit_log, entries_matching
 
 
 class AuditAdmin(ListAdmin):
+    title = "Audit log"
     list_display = ["when", "who", "what", "in_game", "to_account", "detail", "reason"]
     list_display_links = None
     list_filter = [filters.ByDeed, filters.ByEntryDate]
     parameters = {"action", "from", "to"}
     empty_value_display = ""
+    matching = staticmethod(entries_matching)
     search_help_text = "A game's id, the whole name of a player or a member of staff, or part of a reason."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
         return audit_log()
-
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[AuditEntry], search_term: str
-    ) -> tuple[QuerySet[AuditEntry], bool]:
-        text = search_term.strip()
-        return entries_matching(queryset, text) if text else queryset, False
 
     @admin.display(description="when (UTC)")
     def when(self, entry: AuditEntry) -> str:

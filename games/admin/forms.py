@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.admin.forms import AdminPasswordChangeForm
+from django.contrib.auth import authenticate
 from django.contrib.auth.models import Group
 from django.contrib.auth.password_validation import validate_password
 
@@ -77,6 +78,13 @@ class RolesForm(ReasonForm):
 
 class OwnPasswordForm(AdminPasswordChangeForm):
     """Django's own would save the whole row as it stood before the check, and leave the tokens working."""
+
+    def clean_old_password(self) -> str:
+        """Through the backend, which slows guessing."""
+        old: str = self.cleaned_data["old_password"]
+        if authenticate(username=self.user.get_username(), password=old) is None:
+            raise forms.ValidationError(self.error_messages["password_incorrect"], "password_incorrect")
+        return old
 
     def save(self, commit: bool = True) -> Any:
         assert isinstance(self.user, Account)

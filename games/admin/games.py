@@ -29,10 +29,12 @@ def game_row(game: Game) -> dict[str, Any]:
 
 
 class GameAdmin(SubjectAdmin):
+    title = "Games"
     list_display = ["id", "players", "status", "ruleset", "is_ranked", "outcome", "started"]
     list_filter = [filters.ByStatus, filters.ByRuleset, filters.ByRanked, filters.ByDate]
     parameters = {"status", "ruleset", "ranked", "from", "to"}
     ordering = ["-created_at", "-id"]
+    matching = staticmethod(games_matching)
     search_help_text = "A game's id, a player's whole name or id, or two names for the games between them."
 
     page_template = "admin/game.html"
@@ -80,11 +82,6 @@ class GameAdmin(SubjectAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         return listed_games(super().get_queryset(request))
-
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
-    ) -> tuple[QuerySet[Game], bool]:
-        return games_matching(queryset, search_term), False
 
     def players(self, game: Game) -> Any:
         return game_row(game)["players"]

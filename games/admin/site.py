@@ -1,15 +1,15 @@
 """The admin site: its front page, and the three lists."""
 
-from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.auth.views import PasswordChangeView
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, reverse
 
 from accounts.models import Account
 from games.admin.accounts import AccountAdmin
@@ -29,7 +29,6 @@ class Site(admin.AdminSite):
     index_title = "Right now"
     index_template = "admin/overview.html"
     enable_nav_sidebar = False
-    password_change_form = OwnPasswordForm
 
     def get_urls(self) -> list[URLResolver | URLPattern]:
         return [url for url in super().get_urls() if getattr(url, "name", None) not in UNUSED]
@@ -40,11 +39,18 @@ class Site(admin.AdminSite):
         now = overview()
         return super().index(request, {"now": now, "games": [*map(game_row, listed_games(now["newest"]))]})
 
-    def admin_view(self, view: Callable[..., HttpResponse], cacheable: bool = False) -> Any:
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return PasswordChangeView.as_view(
+            form_class=OwnPasswordForm,
+            success_url=reverse("admin:password_change_done"),
+            extra_context=self.each_context(request),
+        )(request)
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
         """A refusal says why, which Django's bare 403 page does not."""
 
         @wraps(view)
-        def explained(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        def explained(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
             try:
                 return view(request, *args, **kwargs)
             except PermissionDenied as refusal:

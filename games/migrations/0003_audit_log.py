@@ -95,7 +95,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "audit entry",
-                "verbose_name_plural": "audit log",
+                "verbose_name_plural": "audit entries",
                 "default_permissions": ["view"],
                 "constraints": [
                     models.CheckConstraint(

@@ -37,7 +37,7 @@ class AuditEntry(models.Model):
 
     class Meta:
         verbose_name = "audit entry"
-        verbose_name_plural = "audit log"
+        verbose_name_plural = "audit entries"
         default_permissions = ["view"]
         constraints = [models.CheckConstraint(name="audit_entry_has_a_reason", condition=~Q(reason=""))]
 

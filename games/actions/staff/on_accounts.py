@@ -57,7 +57,7 @@ def suspend(staff: Account, account_id: str, reason: str) -> None:
         account.save(update_fields=["suspended_at"])
         evict(account)
     end_games_of(account_id)
-    # Last, so that the player's streams carry each `game_ended` before they close.
+    # Last, because it closes the player's streams, which have each `game_ended` to carry first.
     wake(access_topic(account_id))
 
 

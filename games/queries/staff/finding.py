@@ -1,16 +1,15 @@
 """Lists for staff, and searching them. They never load a game's state, or a password's hash."""
 
-from django.db.models import Prefetch, Q, QuerySet
+from typing import Any
+
+from django.db.models import Q, QuerySet
 
 from accounts.models import Account, name_hash
 from games.models import AuditEntry, Game, Seat
 
-_NAMES = Account.objects.only("username", "deleted_at")
-
 
 def listed_games(games: QuerySet[Game]) -> QuerySet[Game]:
-    # Not a join: the last page would then look up the players of every game that it skips.
-    return games.defer("state").prefetch_related(Prefetch("seat0", _NAMES), Prefetch("seat1", _NAMES))
+    return games.select_related("seat0", "seat1").defer("state", "seat0__password", "seat1__password")
 
 
 def listed_accounts() -> QuerySet[Account]:
@@ -18,8 +17,8 @@ def listed_accounts() -> QuerySet[Account]:
 
 
 def audit_log() -> QuerySet[AuditEntry]:
-    entries = AuditEntry.objects.order_by("-id")
-    return entries.prefetch_related(Prefetch("staff", _NAMES), Prefetch("account", _NAMES))
+    entries = AuditEntry.objects.select_related("staff", "account").order_by("-id")
+    return entries.defer("staff__password", "account__password")
 
 
 def games_matching(games: QuerySet[Game], text: str) -> QuerySet[Game]:
@@ -29,7 +28,7 @@ def games_matching(games: QuerySet[Game], text: str) -> QuerySet[Game]:
         return games.none()
     for word in words:
         if players := _accounts_called(word):
-            games = games.filter(id__in=Seat.objects.filter(account__in=players).values("game"))
+            games = games.filter(id__in=_games_of(players))
         else:
             games = games.filter(id=word)
     return games
@@ -41,9 +40,12 @@ def accounts_matching(accounts: QuerySet[Account], text: str) -> QuerySet[Accoun
 
 def entries_matching(entries: QuerySet[AuditEntry], text: str) -> QuerySet[AuditEntry]:
     people = _accounts_called(text)
-    return entries.filter(
-        Q(game=text) | Q(staff__in=people) | Q(account__in=people) | Q(reason__icontains=text)
-    )
+    concerns_them = Q(staff__in=people) | Q(account__in=people) | Q(game__in=_games_of(people))
+    return entries.filter(concerns_them | Q(game=text) | Q(reason__icontains=text))
+
+
+def _games_of(account_ids: list[str]) -> QuerySet[Seat, Any]:
+    return Seat.objects.filter(account__in=account_ids).values("game")
 
 
 def _accounts_called(word: str) -> list[str]:

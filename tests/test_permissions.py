@@ -1,0 +1,219 @@
+"""Who may do what: every route of the API and of the admin, tried by every role.
+
+The roles: someone with no token; a guest; another account; the `owner` of the games, token and app that
+are named; that owner with a token of one scope (`read`, `play`, `acct`); a suspended account; staff with
+no role; a moderator; a fleet inspector; and a superuser. Each sends its token and its session's cookie.
+The games are private, except for `public` and `rated`.
+"""
+
+from http.cookies import SimpleCookie
+
+import orjson
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, resolve
+
+from games.models import AuditEntry, Deed
+from tests.admin.staff import Staff, signed_in
+from tests.support.fleets import FLEETS
+from tests.support.players import PASSWORD, firing, ok, placing
+from tests.support.ranked import rated_win
+
+TABLE = """
+                                 anon  guest other owner read  play  acct  susp  staff mod   insp  super
+/api/v1
+POST /accounts                   ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+POST /guests                     ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+POST /tokens                     ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /tokens                      401   ok    ok    ok    scope scope ok    susp  ok    ok    ok    ok
+DELETE /tokens/current           401   ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+DELETE /tokens/{token}           401   404   404   ok    scope scope ok    susp  404   404   404   404
+GET /me                          401   ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+DELETE /me                       401   ok    ok    ok    scope scope ok    susp  ok    ok    ok    ok
+PUT /me/password                 401   guest ok    ok    scope scope ok    susp  ok    ok    ok    ok
+GET /me/games                    401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+GET /me/events                   401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+POST /apps                       401   guest ok    ok    scope scope ok    susp  ok    ok    ok    ok
+GET /apps                        401   ok    ok    ok    scope scope ok    susp  ok    ok    ok    ok
+DELETE /apps/{app}               401   404   404   ok    scope scope ok    susp  404   404   404   404
+GET /players/ada                 ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /players/ada/games           ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+GET /players/ada/ratings         ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /players/ada/records         ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /rulesets                    ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /leaderboard                 ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+PUT+DELETE /queue                401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
+GET /queue                       401   guest ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+GET /games                       ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+POST /games                      401   ok    ok    ok    scope ok    scope susp  ok    ok    ok    ok
+/api/v1/games
+GET /{public}                    ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+GET /{firing}                    404   404   404   ok    ok    ok    scope susp  404   404   404   404
+POST /{open}/join                401   ok    ok    ok    scope ok    scope susp  ok    ok    ok    ok
+POST /{challenge}/join           401   invit invit ok    scope ok    scope susp  invit invit invit invit
+POST /{challenge}/decline        401   invit invit ok    scope ok    scope susp  invit invit invit invit
+PUT /{placing}/fleet             401   404   404   ok    scope ok    scope susp  404   404   404   404
+POST /{placing}/shuffle          401   404   404   ok    scope ok    scope susp  404   404   404   404
+POST /{placing}/ready            401   404   404   ok    scope ok    scope susp  404   404   404   404
+POST /{firing}/shots             401   404   404   ok    scope ok    scope susp  404   404   404   404
+POST /{public}/shots             401   seat  seat  ok    scope ok    scope susp  seat  seat  seat  seat
+GET /{firing}/shots              404   404   404   ok    ok    ok    scope susp  404   404   404   404
+GET /{firing}/events             404   404   404   ok    ok    ok    scope susp  404   404   404   404
+POST /{public}/leave             401   seat  seat  ok    scope ok    scope susp  seat  seat  seat  seat
+POST /{rated}/rematch            401   seat  seat  ok    scope ok    scope susp  seat  seat  seat  seat
+GET /{rated}/record              ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+GET /{ended}/record              404   404   404   ok    ok    ok    scope susp  404   404   404   404
+GET /{ended}/analysis            404   404   404   ok    ok    ok    scope susp  404   404   404   404
+/admin
+GET /                            login login login login login login login login ok    ok    ok    ok
+GET /login/                      ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok
+POST /logout/                    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok
+GET+POST /password_change/       login login login login login login login login ok    ok    ok    ok
+GET /password_change/done/       login login login login login login login login ok    ok    ok    ok
+GET /jsi18n/                     login login login login login login login login ok    ok    ok    ok
+GET /games/                      login login login login login login login login 404   ok    ok    ok
+GET /games/auditentry/           login login login login login login login login 403   ok    403   ok
+/admin/games/game
+GET /                            login login login login login login login login 403   ok    ok    ok
+GET /{firing}/                   login login login login login login login login 403   ok    ok    ok
+GET+POST /{firing}/extend/       login login login login login login login login 403   ok    403   ok
+GET+POST /{firing}/award/        login login login login login login login login 403   ok    403   ok
+GET+POST /{firing}/abort/        login login login login login login login login 403   ok    403   ok
+GET+POST /{firing}/reveal/       login login login login login login login login 403   403   ok    ok
+GET+POST /{rated}/annul/         login login login login login login login login 403   ok    403   ok
+GET+POST /{firing}/delete/       login login login login login login login login 404   404   404   404
+/admin/accounts/account
+GET /                            login login login login login login login login 403   ok    403   ok
+GET /{ada}/                      login login login login login login login login 403   ok    403   ok
+GET+POST /{ada}/suspend/         login login login login login login login login 403   ok    403   ok
+GET+POST /{susp}/restore/        login login login login login login login login 403   ok    403   ok
+GET+POST /{ada}/revoke_tokens/   login login login login login login login login 403   ok    403   ok
+GET+POST /{ada}/annul_all/       login login login login login login login login 403   ok    403   ok
+GET+POST /{other}/set_password/  login login login login login login login login 403   ok    403   ok
+GET+POST /{other}/set_roles/     login login login login login login login login 403   403   403   ok
+"""
+CODES = {
+    "not_authenticated": "401",
+    "not_found": "404",
+    "missing_scope": "scope",
+    "account_required": "guest",
+    "suspended": "susp",
+    "not_a_player": "seat",
+    "not_invited": "invit",
+}
+NEW = "another passphrase"
+BODIES = {
+    "POST accounts": {"username": "newcomer", "password": PASSWORD},
+    "POST tokens": {"username": "ada", "password": PASSWORD},
+    "DELETE me": {"password": PASSWORD},
+    "PUT password": {"current_password": PASSWORD, "password": NEW},
+    "POST apps": {"name": "An app", "redirect_uris": ["http://127.0.0.1/back"]},
+    "PUT fleet": {"ships": FLEETS["classic"]},
+    "POST shots": {"square": "A1"},
+}
+# Every form of the admin's finds what it needs here.
+FORM = {"reason": "Why not", "winner": 0, "seconds": 60, "password": NEW, "again": NEW}
+FORM |= {"old_password": PASSWORD, "new_password1": NEW, "new_password2": NEW}
+
+
+def rows():
+    heading, *lines = TABLE.strip().splitlines()
+    for line in lines:
+        if line.startswith("/"):
+            prefix = line
+            continue
+        methods, path, *cells = line.split()
+        for method in methods.split("+"):
+            yield method, prefix + path, dict(zip(heading.split(), cells, strict=True))
+
+
+def routes(patterns, prefix=""):
+    for pattern in patterns:
+        route = prefix + str(pattern.pattern).removeprefix("^")
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, route)
+        else:
+            yield route, pattern
+
+
+def test_the_table_has_every_route_and_every_action():
+    wanted = set()
+    for route, pattern in routes(get_resolver().url_patterns):
+        if route.startswith("api/v1/"):
+            view = pattern.callback.view_class
+            methods = [name.upper() for name in view.http_method_names if name != "head"]
+            wanted |= {(method, route) for method in methods if view.operation_for(method)}
+        elif route.startswith("admin/"):
+            changes = "deed" in pattern.default_args or pattern.name == "logout"
+            wanted.add(("POST" if changes else "GET", route))
+    tried = {(method, resolve(path.replace("{", "").replace("}", "")).route) for method, path, _ in rows()}
+    assert wanted - tried == set()
+    assert {deed.value for deed in Deed} <= {route.split("/")[-2] for _, route in wanted}
+
+
+@pytest.fixture
+def world(api, ada, bob, settings):
+    """Each role's token and session, and the ids that the table names."""
+    settings.RATE_LIMITS = False
+    players = {name: api.account(name) for name in ("other", "susp", "staff", "mod", "insp", "super")}
+    players |= {"guest": api.guest(), "owner": ada}
+    for role, scope in {"read": "read", "play": "play", "acct": "account"}.items():
+        players[role] = ada.with_token(scopes=[scope])
+    Staff(players["staff"])
+    Staff(players["mod"], "Moderator")
+    Staff(players["insp"], "Fleet inspector")
+    callers = {role: (player.headers, signed_in(player).cookies) for role, player in players.items()}
+    Staff(players["super"], superuser=True).did("suspend", players["susp"])
+
+    ids = {
+        "rated": rated_win(ada, bob),
+        "public": firing(ada, bob),
+        "firing": firing(ada, bob, visibility="private"),
+        "placing": placing(ada, bob, visibility="private"),
+        "ended": placing(ada, bob, visibility="private"),
+        "open": bob.create(opponent="player", visibility="private"),
+        "challenge": bob.create(invite="ada"),
+        "token": ok(ada.post("/tokens", BODIES["POST tokens"]))["id"],
+        "app": ok(ada.post("/apps", BODIES["POST apps"]))["id"],
+        "ada": ada.account["id"],
+        **{role: players[role].account["id"] for role in ("other", "susp")},
+    }
+    ok(bob.act(ids["ended"], "leave"))
+    return {"anon": ({}, {}), **callers}, ids
+
+
+def attempt(client, method, path, headers):
+    last = path.rstrip("/").rpartition("/")[2]
+    if path.startswith("/api"):
+        body = orjson.dumps(BODIES.get(f"{method} {last}", {}))
+        response = client.generic(method, path, body, "application/json", headers=headers)
+        code = response.json()["code"] if response.status_code >= 400 else "ok"
+        return CODES.get(code, code)
+
+    entries = AuditEntry.objects.count()
+    response = (
+        client.post(path, FORM, headers=headers) if method == "POST" else client.get(path, headers=headers)
+    )
+    outcome = "ok" if response.status_code < 400 else str(response.status_code)
+    if response.get("Location", "").startswith("/admin/login/"):
+        outcome = "login"
+    changes = method == "POST" and outcome == "ok" and last != "logout"
+    return outcome if AuditEntry.objects.count() == entries + changes else f"{outcome}, wrongly audited"
+
+
+@pytest.mark.parametrize("part", ["/api", "/admin"])
+def test_each_role_can_do_what_the_table_says_and_no_more(world, part):
+    callers, ids = world
+    client, wrong = Client(), []
+    for method, path, cells in rows():
+        for role, expected in cells.items() if path.startswith(part) else ():
+            headers, cookies = callers[role]
+            client.cookies = SimpleCookie({name: cookie.value for name, cookie in cookies.items()})
+            # Rolled back, so that every cell meets the same world.
+            with transaction.atomic():
+                outcome = attempt(client, method, path.format(**ids), headers)
+                transaction.set_rollback(True)
+            if outcome != expected:
+                wrong.append(f"{method} {path} as {role}: {outcome}, not {expected}")
+    assert not wrong, "\n".join(wrong)
