@@ -15,8 +15,14 @@ def decode(model: type[Model], data: Any) -> Model:
     try:
         decoded: Model = _convert(model, data)
     except (AttributeError, TypeError, ValueError) as error:
-        raise BadReply(f"The server's answer is no {model.__name__}: {error}") from error
+        raise BadReply(f"The answer is not the API's {model.__name__}: {error}") from error
     return decoded
+
+
+def field_of(reply: Any, name: str) -> Any:
+    if not isinstance(reply, dict) or name not in reply:
+        raise BadReply(f"The answer is not the API's: it has no `{name}`. Check the server's address.")
+    return reply[name]
 
 
 def _convert(kind: Any, value: Any) -> Any:

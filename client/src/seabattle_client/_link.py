@@ -13,6 +13,7 @@ import httpx
 from httpx_sse import EventSource
 
 from seabattle_client._addresses import API, server_url
+from seabattle_client._decoding import field_of
 from seabattle_client._refusals import refusal
 from seabattle_client._retries import FIRST_PAUSE, Retries
 from seabattle_client.errors import BadReply, SeaBattleError, Unreachable
@@ -55,7 +56,7 @@ class Link:
     def pages(self, path: str, **query: Any) -> Iterator[Any]:
         while True:
             page = self.send("GET", path, query=query)
-            yield from page["results"]
+            yield from field_of(page, "results")
             if not page["next"]:
                 return
             # Only its query: behind a proxy `next` may name another host, which must not get the token.

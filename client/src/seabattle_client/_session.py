@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from seabattle_client._addresses import DEFAULT_URL, segment
-from seabattle_client._decoding import decode
+from seabattle_client._decoding import decode, field_of
 from seabattle_client._link import Link
 from seabattle_client._models import Account
 from seabattle_client._token_file import read_token, write_token
@@ -101,7 +101,7 @@ class Session:
         self._keep(None)
 
     def _adopt(self, reply: Any) -> Account:
-        self._keep(reply["token"])
+        self._keep(field_of(reply, "token"))
         return decode(Account, reply["account"]) if "account" in reply else self.me()
 
     def _keep(self, token: str | None) -> None:

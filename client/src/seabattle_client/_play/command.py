@@ -11,6 +11,7 @@ from seabattle_client._play.arguments import read_arguments
 from seabattle_client._play.identity import identify, token_path
 from seabattle_client._play.match import Match
 from seabattle_client._play.screen import Quit, Screen
+from seabattle_client._play.words import outcome
 from seabattle_client._printable import printable
 from seabattle_client._retries import log
 from seabattle_client.errors import SeaBattleError
@@ -49,12 +50,22 @@ def _play(client: Client, screen: Screen, asked: argparse.Namespace) -> None:
         except (Quit, KeyboardInterrupt) as going:
             if isinstance(going, KeyboardInterrupt):
                 screen.say()
-            user = f" --user {asked.user}" if asked.user else ""
-            screen.say(f"The game goes on. To come back: seabattle-play {client.url}{user} --join {game.id}")
+            _take_leave(client, screen, game.id, asked.user)
             raise
         if game.status != "finished" or not screen.agrees("Play again?"):
             return
         game = _queue(client, screen, game.ruleset) if game.ranked else client.rematch(game.id)
+
+
+def _take_leave(client: Client, screen: Screen, game_id: str, username: str | None) -> None:
+    """A table that nobody has joined is closed, so that nobody sits down opposite an empty seat."""
+    client.retry_for = 0
+    with suppress(SeaBattleError):
+        if client.game(game_id).status == "waiting":
+            screen.say(outcome(client.leave(game_id)))
+            return
+    screen.say("The game goes on. To come back:")
+    screen.say(f"seabattle-play {client.url}{f' --user {username}' if username else ''} --join {game_id}")
 
 
 def _first_game(client: Client, screen: Screen, asked: argparse.Namespace) -> Game:

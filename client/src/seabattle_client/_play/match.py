@@ -28,6 +28,7 @@ class Match:
         self._watch = Watch(client, screen)
         self._heard = game.last_event
         self._shown: object = None
+        self._advice = list(_PLACING_HELP)
         self._news: list[Shot] = []
         self._commitments: dict[int, str] = {}
         self.game = game
@@ -57,17 +58,18 @@ class Match:
                 self._show_boards()
             return self._obey("Fire at", _FIRING_HELP)
         if game.status == "placing" and not game.me.ready:
-            first = not isinstance(self._shown, tuple)
             if self._is_new(game.me.fleet):
                 self._screen.say()
                 self._screen.draw(boards.layout(game.me))
-            for line in _PLACING_HELP if first else ():
-                self._screen.say(line)
+            while self._advice:
+                self._screen.say(self._advice.pop(0))
             return self._obey("Ready?", _PLACING_HELP)
-        if not game.options.computer and self._is_new(game.status):
-            if game.status == "firing":
+        if not game.options.computer and self._is_new(game.turn or game.status):
+            if game.turn:
                 self._show_boards()
-            self._screen.say(words.waiting(game, self._client.url))
+            self._screen.say(words.waiting(game))
+            if game.status == "waiting":
+                self._screen.say(f"{self._client.url}/#/games/{game.id}")
         events_after(self._client, game, game.last_event, LONGEST_WAIT)
         return self._client.game(game.id)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from seabattle_client._models import Placement, Ship
 
-HOW = "To move a ship, give its name or a square of it, and its new top or left end: carrier B2 down"
+HOW = "Move a ship by its name or a square of it, and where it starts: carrier B2 down"
 
 _SQUARE = r"[a-z][ -]?\d+|\d+[ -]?[a-z]"
 _DIRECTIONS = {"a": "across", "h": "across", "d": "down", "v": "down"}

@@ -56,10 +56,8 @@ def outcome(game: Game) -> str:
     return f"You {'win' if game.won else 'lose'}. {why}{''.join(ratings)}"
 
 
-def waiting(game: Game, server: str) -> str:
+def waiting(game: Game) -> str:
     if game.status != "waiting":
         return f"{name_of(game.opponent)} is {'aiming' if game.turn else 'still placing ships'}..."
     who = game.invite or "an opponent"
-    return (
-        f"Waiting for {who}, who can open this link, or give it to seabattle-play: {server}/#/games/{game.id}"
-    )
+    return f"Waiting for {who}, who can open this link, or give it to seabattle-play:"

@@ -84,9 +84,13 @@ def _name(record: Any) -> object:
     return record["game"].get("id") if isinstance(record.get("game"), dict) else None
 
 
+def _nameless(kind: object) -> str:
+    return "the computer" if kind == "computer" else f"a {kind}"
+
+
 def _outcome(record: Any) -> str:
     game = record["game"]
-    names = {player["seat"]: player["username"] or f"a {player['kind']}" for player in game["players"]}
+    names = {player["seat"]: player["username"] or _nameless(player["kind"]) for player in game["players"]}
     winner, reason = game["result"]["winner"], game["result"]["reason"]
     ending = "aborted" if winner is None else f"{names[winner]} beat {names[1 - winner]}"
     shots = sum(event["type"] == "shot_fired" for event in record["events"])

@@ -11,7 +11,8 @@ from typing import Any
 from seabattle_client._verify.nodes import Unreadable, quoted
 
 # Records come singly, one to a line, or in a list. Joined files leave byte-order marks in between.
-_BETWEEN = re.compile(r"[\s\[\],\ufeff\x00\x1a\x1e]*")
+# One that was pasted from a chat may still be in its code fence.
+_BETWEEN = re.compile(r"(?:[\s\[\],\ufeff\x00\x1a\x1e]|```[a-z]*)*+")
 # No line break means anything in a record, so dropping them all also mends lines that were wrapped.
 _MENDS = {ord("\r"): None, ord("\n"): None, 0xA0: " ", 0x201C: '"', 0x201D: '"'}
 _HTTP_HEAD = re.compile(r'HTTP/\d.*?(?=\{\s*"(?:format|game|rules|events|type)")')
@@ -34,7 +35,7 @@ def documents(chunks: Iterable[bytes]) -> Iterator[Any]:
         except json.JSONDecodeError as error:
             cut = error.msg.startswith("Unterminated") or error.pos >= len(pending) - _LONGEST_TOKEN
             if ended or not cut:
-                raise Unreadable(_complaint(error, cut)) from None
+                raise Unreadable(_complaint(error)) from None
             more = next(texts, None)
             pending, ended = pending + (more or ""), more is None
         except (RecursionError, ValueError):
@@ -44,11 +45,11 @@ def documents(chunks: Iterable[bytes]) -> Iterator[Any]:
             yield document
 
 
-def _complaint(error: json.JSONDecodeError, cut: bool) -> str:
+def _complaint(error: json.JSONDecodeError) -> str:
     near = error.doc[max(error.pos - _CONTEXT, 0) : error.pos + _CONTEXT]
     if error.pos == 0:
         return f"a record is JSON, but this starts with: {near}"
-    if cut:
+    if error.msg.startswith("Unterminated") or error.pos >= len(error.doc):
         return f"the JSON is cut short after: {error.doc[-_CONTEXT:]}"
     return f"this is not JSON ({error.msg}) near: {near}"
 

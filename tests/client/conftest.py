@@ -1,0 +1,39 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+from django.db import connections, transaction
+from seabattle_client import Client
+
+from games.actions import store
+from games.actions.computer import take_shot
+from tests.client.gateway import Gateway
+
+
+@pytest.fixture
+def computer(web, monkeypatch):
+    """The computer takes its shots on a thread of this process, in place of a worker."""
+    with ThreadPoolExecutor(1) as worker:
+
+        def send(job, *arguments):
+            transaction.on_commit(lambda: worker.submit(take_shot, *arguments))
+
+        monkeypatch.setattr(store, "send_after_commit", send)
+        yield
+        worker.submit(connections.close_all)
+
+
+@pytest.fixture
+def gateway():
+    with Gateway() as gateway:
+        yield gateway
+
+
+@pytest.fixture
+def connect(web, gateway):
+    """Makes a client for a player of `web.api`, whose requests pass through the gateway."""
+    gateway.upstream = web.url
+    with ExitStack() as stack:
+        yield lambda player=None, **options: stack.enter_context(
+            Client(gateway.url, player and player.token, **options)
+        )

@@ -1,0 +1,42 @@
+"""The examples in the guide and the reference."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[2]
+GUIDE, REFERENCE = (ROOT / "docs" / name for name in ("clients.md", "python-client.md"))
+BOT, TYPED = "A bot in five minutes", "A typed client from the schema"
+
+
+class Example(NamedTuple):
+    section: str
+    language: str
+    code: str
+
+    def at(self, url):
+        return self.code.replace("http://127.0.0.1:8000", url)
+
+
+def examples(page):
+    return [
+        Example(section.partition("\n")[0], language, code)
+        for section in page.read_text().split("\n## ")
+        for language, code in re.findall(r"^```(\w*)\n(.*?)^```", section, re.DOTALL | re.MULTILINE)
+    ]
+
+
+def in_section(name):
+    return [example for example in examples(GUIDE) if example.section == name]
+
+
+def shell(script, folder, env=None):
+    """Gives the output, and fails if any command does."""
+    env = env or {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    command = ["bash", "-euo", "pipefail", "-c", script]
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=240)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

@@ -1,0 +1,99 @@
+"""The guide and the reference, held to the code. The guide's bot has a test of its own."""
+
+import re
+
+import pytest
+import seabattle_client
+from playwright.sync_api import sync_playwright
+from seabattle_client import Bot, Client, errors
+
+from accounts.problems import CODES
+from games.api.event_shapes import GAME_EVENTS, AnyEvent
+from tests.client.examples import BOT, GUIDE, REFERENCE, TYPED, examples, in_section, shell
+from tests.client.gateway import answer, cut_stream_within
+from tests.support.tools import chromium, node_modules, program
+
+
+def was_played_out(web, report):
+    outcome, game = report.split()
+    result = web.api.look(game)["result"]
+    return (result["reason"], result["winner"]) == ("sunk", 0 if outcome == "won" else 1)
+
+
+def test_every_example_is_of_a_kind_that_a_test_runs():
+    others = {example.language for example in examples(GUIDE) if example.section not in (BOT, TYPED)}
+    assert others == {"sh", "js"}
+    assert {example.language for example in examples(REFERENCE)} == {"python", "text"}
+
+
+def test_the_curl_examples_run_in_order_and_print_what_their_comments_say(web, computer, tmp_path):
+    for name in ("curl", "jq", "sha256sum"):
+        program(name)
+    blocks = [each for each in examples(GUIDE) if each.language == "sh" and each.section not in (BOT, TYPED)]
+    script = "".join(block.at(web.url) for block in blocks)
+    *lines, verdict = shell(script, tmp_path).splitlines()
+    promised = re.findall(r"^# (.*)", script, re.MULTILINE)
+    assert lines[-len(promised) :] == promised
+    assert re.fullmatch(r"OK \S+: .*grace.* \(sunk\), \d+ shots", verdict)
+
+
+def test_the_python_examples_run(web, computer, capsys):
+    for example in examples(REFERENCE):
+        if example.language == "python":
+            exec(example.at(web.url), {})
+    assert re.search(r"B7 \w+\n.*already fired.*\n.*'game_ended'\]\n.*reason='sunk'", capsys.readouterr().out)
+
+
+def test_the_browser_example_plays_from_another_origin_through_a_broken_stream(web, computer, gateway):
+    (example,) = [example for example in examples(GUIDE) if example.language == "js"]
+    gateway.upstream = web.url
+    gateway.on("GET /page", answer(200, "<title>An app</title>", Content_Type="text/html"))
+    gateway.on("GET /api/v1/games/", cut_stream_within(12))
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium()).new_page()
+        page.goto(f"http://localhost:{gateway.server_port}/page")
+        code = example.at(gateway.url).replace("console.log(", "report.push(")
+        report = page.evaluate(f"async () => {{ const report = []; {code}; return report.join(' '); }}")
+    assert was_played_out(web, report)
+    assert gateway.count("GET /api/v1/games/") == 2
+
+
+def test_a_typescript_client_generated_from_the_schema_compiles_and_plays(web, computer, tmp_path):
+    source, commands = in_section(TYPED)
+    (tmp_path / "node_modules").symlink_to(node_modules())
+    (tmp_path / "play.mts").write_text(source.at(web.url))
+    assert was_played_out(web, shell(commands.at(web.url), tmp_path).splitlines()[-1])
+
+
+def test_the_guide_and_the_client_know_every_error_code():
+    rows = re.findall(r"^\| (\d{3}) \| `(\w+)` \|", GUIDE.read_text(), re.MULTILINE)
+    assert {code: int(status) for status, code in rows} == {code: each.status for code, each in CODES.items()}
+    classes = {kind.code: kind.__name__ for kind in errors.ApiError.__subclasses__()}
+    assert classes == {code: code.title().replace("_", "") for code in CODES}
+
+
+def test_the_guide_lists_what_every_event_carries():
+    for shape in GAME_EVENTS:
+        fields = shape().fields
+        (kind,) = fields["type"].choices
+        carried = ", ".join(f"`{name}`" for name in fields if name not in AnyEvent().fields)
+        assert f"| `{kind}` | {carried} |" in GUIDE.read_text()
+
+
+def test_the_reference_has_every_public_name():
+    methods = [name for kind in (Client, Bot) for name in dir(kind) if not name.startswith("_")]
+    missing = [
+        name
+        for name in [*seabattle_client.__all__, *methods]
+        if not re.search(rf"`{name}\b", REFERENCE.read_text())
+    ]
+    assert missing == []
+
+
+@pytest.mark.parametrize("command", ["seabattle-play", "seabattle-verify"])
+def test_the_reference_has_every_option(command, tmp_path):
+    section = REFERENCE.read_text().split(f"\n## {command}\n")[1].split("\n## ")[0]
+    documented, real = (
+        set(re.findall(r"--\w+", text)) for text in (section, shell(f"{command} -h", tmp_path))
+    )
+    assert documented == real - {"--help"}
