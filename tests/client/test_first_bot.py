@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 from contextlib import suppress
+from shlex import quote
 
 import pytest
 from seabattle_client import verify_record
@@ -24,9 +25,9 @@ def test_the_guides_bot_plays_ranked_games_against_itself_through_a_restart(serv
     folder.mkdir()
     program("uv")
     env = {name: value for name, value in os.environ.items() if name not in ("VIRTUAL_ENV", "PYTHONPATH")}
-    shell("uv build --wheel --out-dir " + str(tmp_path), ROOT / "client", env)
+    shell(f"uv build --wheel --out-dir {quote(str(tmp_path))}", ROOT / "client", env)
     (wheel,) = tmp_path.glob("seabattle_client-*.whl")
-    shell(install.code.replace("path/to/seabattle/client", str(wheel)), folder, env)
+    shell(install.code.replace("path/to/seabattle/client", quote(str(wheel))), folder, env)
     assert "django" not in shell("uv pip list", folder, env).lower()
 
     service, api = serve()

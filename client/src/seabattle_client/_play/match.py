@@ -30,15 +30,13 @@ class Match:
         self._shown: object = None
         self._advice = list(_PLACING_HELP)
         self._news: list[Shot] = []
-        self._commitments: dict[int, str] = {}
+        self._commitment: str | None = None
         self.game = game
 
     def play(self) -> Game:
         self._screen.say(words.setting(self.game), "bold")
         while self.game.result is None:
-            for player in self.game.players:
-                if player.fleet_commitment:
-                    self._commitments.setdefault(player.seat, player.fleet_commitment)
+            self._keep_commitment()
             try:
                 self.game = self._step()
             except _MISTAKES as mistake:
@@ -50,6 +48,13 @@ class Match:
             self._catch_up()
         self._finish()
         return self.game
+
+    def _keep_commitment(self) -> None:
+        """One that is first seen after a shot has been answered proves nothing about that answer."""
+        if self._commitment is None and self.game.status != "waiting":
+            enemy = self.game.opponent
+            if set("".join(enemy.waters)) == {"."}:
+                self._commitment = enemy.fleet_commitment
 
     def _step(self) -> Game:
         game = self.game
@@ -134,11 +139,11 @@ class Match:
         if game.me.fleet:
             self._show_boards()
         self._screen.say(words.outcome(game), "bold green" if game.won else "bold")
-        if len(self._commitments) < len(game.players):
+        if self._commitment is None:
             return
         try:
-            verify_record(self._client.record(game.id), commitments=self._commitments.values())
+            verify_record(self._client.record(game.id), commitments=[self._commitment])
         except errors.BadRecord as fault:
             self._screen.say(f"The game's record does not check out: {fault}", "bold red")
         else:
-            self._screen.say("Checked against the commitments: no ship moved, and every answer was true.")
+            self._screen.say("Checked against their commitment: no ship moved, and every answer was true.")

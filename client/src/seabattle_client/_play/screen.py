@@ -34,7 +34,7 @@ class Screen(logging.Handler):
     def ask(self, prompt: str) -> str:
         """The answer in lower case, with single spaces."""
         try:
-            answer = " ".join(input(prompt).lower().split())
+            answer = printable(" ".join(input(prompt).lower().split()))
         except EOFError:
             self.say()
             raise Quit from None
