@@ -21,6 +21,10 @@ FLAGS = [
     "--disable-gpu",
     "--disable-quic",
     "--no-proxy-server",
+    # Each window would load two pages for its unseen address bar, which costs more than the client does.
+    # This replaces Playwright's own list, from which the last four are kept.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
+    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,HttpsUpgrades,PaintHolding,MediaRouter,Translate",
     f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
