@@ -27,13 +27,17 @@ def service(**changed):
         f"SEABATTLE_{name}": str(value) for name, value in {"RATE_LIMITS": "off", **changed}.items()
     }
     with Service(environment) as running, Api(running.url) as api:
-        address = Env.db_url_config(running.database_url)
-        connection.close()
-        settings.DATABASES["default"].update(
-            {key: address[key] for key in ("NAME", "USER", "PASSWORD", "HOST", "PORT")}
-        )
-        settings.REDIS_URL = running.redis_url
+        use_database_of(running)
         yield running, api
+
+
+def use_database_of(running):
+    connection.close()
+    address = Env.db_url_config(running.database_url)
+    settings.DATABASES["default"].update(
+        {key: address[key] for key in ("NAME", "USER", "PASSWORD", "HOST", "PORT")}
+    )
+    settings.REDIS_URL = running.redis_url
 
 
 def usage_of(running, roles=ROLES):
