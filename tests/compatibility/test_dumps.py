@@ -1,0 +1,74 @@
+"""What any release stored opens whole in this one."""
+
+import gzip
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from tests.support.players import PASSWORD, Api, Player, ok
+from tests.support.service import Service
+
+DUMPS = Path(__file__).with_name("dumps")
+
+# These move with the clock, or with the fresh timers that a restored game gets.
+PASSING = {"server_time", "deviation", "provisional"}
+PASSING_WHILE_LIVE = {"deadline", "last_event"}
+
+
+class Restored(Service):
+    def __init__(self, dump):
+        super().__init__()
+        self.dump = dump
+
+    def start(self):
+        self.manage("restore", str(self.dump))
+        super().start()
+
+
+def assert_holds(then, now, where):
+    """A reply may have gained fields since, and a log may have gained `deadline_extended`."""
+    if isinstance(then, dict):
+        live = then.get("result", "") is None or "events" in then
+        for key in then.keys() - PASSING - (PASSING_WHILE_LIVE if live else set()):
+            assert_holds(then[key], now[key], f"{where}.{key}")
+    elif isinstance(then, list):
+        now = [
+            item for item in now if not (isinstance(item, dict) and item.get("type") == "deadline_extended")
+        ]
+        for number, items in enumerate(zip(then, now, strict=True)):
+            assert_holds(*items, f"{where}[{number}]")
+    else:
+        assert then == now, where
+
+
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("name", ["0.1.0"])
+def test_a_dump_migrates_reads_as_it_did_and_plays_on(name):
+    answers = json.loads(gzip.decompress((DUMPS / f"{name}.json.gz").read_bytes()))
+    with Restored(DUMPS / f"{name}.dump") as service, Api(service.url) as api:
+        players = {token: Player(api.http, token) for token in answers}
+        for token, replies in answers.items():
+            for path, then in replies.items():
+                assert_holds(then, ok(players[token].get(path)), path)
+        ok(api.post("/tokens", {"username": "ada", "password": PASSWORD}), 201)
+        assert api.post("/accounts", {"username": "Gone", "password": PASSWORD}).status_code == 409
+
+        ada, bob, guest, _ = players.values()
+        [challenge] = ok(bob.get("/me/games", status="invited"))["results"]
+        ok(bob.act(challenge["id"], "join"))
+        [table] = ok(api.get("/games", status="waiting"))["results"]
+        ok(guest.act(table["id"], "join"))
+        seats = [
+            (each, game["id"])
+            for each in players.values()
+            for game in ok(each.get("/me/games", status="live"))["results"]
+        ]
+        assert len({game for _, game in seats}) == 6
+        with ThreadPoolExecutor(len(seats)) as threads:
+            assert {
+                end["result"]["reason"] for end in threads.map(lambda seat: seat[0].play_out(seat[1]), seats)
+            } == {"sunk"}
+        later, earlier = ok(ada.get("/players/ada/ratings"))["results"]
+        assert later["before"] == earlier["after"]
