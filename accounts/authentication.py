@@ -28,6 +28,7 @@ class Caller:
     kind: str
     token_id: str
     scopes: list[str]
+    suspended: bool
     secret: str = field(repr=False)
 
     def may(self, scope: Scope) -> bool:
@@ -56,9 +57,7 @@ def identify(secret: str) -> Caller:
             "not_authenticated", "This token is unknown, expired or revoked. Sign in for a new one."
         )
     account_id, kind, token_id, scopes, suspended = row
-    if suspended:
-        raise Problem("suspended")
-    return Caller(account_id, kind, token_id, scopes, secret)
+    return Caller(account_id, kind, token_id, scopes, suspended, secret)
 
 
 def working_tokens(token_ids: Iterable[str | None]) -> set[str]:

@@ -15,7 +15,7 @@ from accounts.problems import Problem
 
 
 class Limit(NamedTuple):
-    count: int
+    most: int
     seconds: int
     what: str
     # Without Redis most limits let requests through. This one is then counted by each process.
@@ -45,7 +45,7 @@ def charge(name: str, *whose: str) -> None:
     if wait is None and limit.vital:
         wait = _hit(_in_this_process, name, whose)
     if wait:
-        detail = f"The limit is {limit.count} {limit.what} in {limit.seconds} s. Try again in {wait} s."
+        detail = f"The limit is {limit.most} {limit.what} in {limit.seconds} s. Try again in {wait} s."
         raise Problem("rate_limited", detail, limit=name, retry_after=wait)
 
 
@@ -65,7 +65,7 @@ def _hit(limiter: FixedWindowRateLimiter, name: str, whose: tuple[str, ...]) -> 
 
 
 def _item(name: str) -> RateLimitItem:
-    return RateLimitItemPerSecond(LIMITS[name].count, LIMITS[name].seconds)
+    return RateLimitItemPerSecond(LIMITS[name].most, LIMITS[name].seconds)
 
 
 @cache

@@ -14,7 +14,6 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 
 from accounts import redis_link, tally
-from accounts.api.replies import problem_reply
 from accounts.problems import Problem
 from config.celery import QUEUES
 from config.observe import BUCKETS
@@ -30,7 +29,7 @@ OVERDUE_AFTER = timedelta(seconds=5)
 def metrics(request: HttpRequest) -> HttpResponse:
     expected = settings.METRICS_TOKEN and f"Bearer {settings.METRICS_TOKEN}"
     if not (expected and constant_time_compare(request.headers.get("Authorization", ""), expected)):
-        return problem_reply(Problem("not_authenticated", "Send SEABATTLE_METRICS_TOKEN as a bearer token."))
+        raise Problem("not_authenticated", "Send SEABATTLE_METRICS_TOKEN as a bearer token.")
     return HttpResponse(generate_latest(_Service()), content_type=CONTENT_TYPE_LATEST)
 
 

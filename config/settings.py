@@ -22,7 +22,6 @@ ALLOWED_HOSTS = env.words("SEABATTLE_HOSTS") or ["*"]
 HTTPS = env.switch("SEABATTLE_HTTPS", "off")
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
-SECURE_REDIRECT_EXEMPT = [r"^(readyz|metrics)/?$"]  # These are asked from behind the proxy.
 # Whether HSTS binds subdomains, or is preloaded, is for the domain's owner to say at the proxy.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Native apps need plain HTTP redirects. Registration allows them to loopback addresses alone.

@@ -23,6 +23,7 @@ from tests.support.ranked import rated_win
 TABLE = """
                                  anon  guest other owner read  play  acct  susp  staff mod   insp  super
 /api/v1
+GET /                            ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 POST /accounts                   ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 POST /guests                     ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 POST /tokens                     ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
@@ -140,14 +141,20 @@ def routes(patterns, prefix=""):
 def test_the_table_has_every_route_and_every_action():
     wanted = set()
     for route, pattern in routes(get_resolver().url_patterns):
-        if route.startswith("api/v1/"):
+        if route.startswith("api/v1"):
             view = pattern.callback.view_class
             methods = [name.upper() for name in view.http_method_names if name != "head"]
             wanted |= {(method, route) for method in methods if view.operation_for(method)}
         elif route.startswith("admin/"):
             changes = "deed" in pattern.default_args or pattern.name == "logout"
             wanted.add(("POST" if changes else "GET", route))
-    tried = {(method, resolve(path.replace("{", "").replace("}", "")).route) for method, path, _ in rows()}
+    tried = {
+        (
+            method,
+            resolve(path.replace("{", "").replace("}", "").removesuffix("/" if "/v1" in path else "")).route,
+        )
+        for method, path, _ in rows()
+    }
     assert wanted - tried == set()
     assert {deed.value for deed in Deed} <= {route.split("/")[-2] for _, route in wanted}
 

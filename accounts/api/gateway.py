@@ -12,6 +12,8 @@ from accounts.api.replies import problem_reply
 from accounts.problems import Problem, unavailable
 
 PREFIX = "/api/v1"
+# Monitors ask for these from behind the proxy: over plain HTTP, and by any host name.
+FOR_MONITORS = ("/readyz", "/metrics")
 
 Handler = Callable[[HttpRequest], HttpResponse]
 logger = logging.getLogger(__name__)
@@ -23,10 +25,11 @@ def is_api(path: str) -> bool:
 
 def gateway(pages: Handler) -> Handler:
     def handle(request: HttpRequest) -> HttpResponse:
-        if not is_api(request.path_info):
+        path = request.path_info.rstrip("/")
+        if not is_api(path) and path not in FOR_MONITORS:
             return pages(request)
         try:
-            request.resolver_match = match = resolve(request.path_info.rstrip("/"))
+            request.resolver_match = match = resolve(path)
             response: HttpResponse = match.func(request, **match.kwargs)
         except Exception as error:
             response = problem_reply(as_problem(error))

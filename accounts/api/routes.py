@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter
@@ -90,9 +90,11 @@ class Route(APIView):
         operation = self.operation_for(method)
         if operation is None:
             raise MethodNotAllowed(method)
-        self.caller = caller = request.auth  # type: ignore[assignment]
+        self.caller = caller = cast("Caller | None", request.auth)
         if not (caller and operation.move):
             self._charge()
+        if caller and caller.suspended and not self.lets_the_suspended_listen():
+            raise Problem("suspended")
         if operation.access is not Open.TO_ANYONE and caller is None:
             raise Problem("not_authenticated")
         if isinstance(operation.access, Scope):
@@ -103,6 +105,9 @@ class Route(APIView):
             self.query = read(operation.query, given)
         if method not in ("GET", "HEAD"):
             self.body = read(operation.body or Input, read_json(request._request))
+
+    def lets_the_suspended_listen(self) -> bool:
+        return False
 
     def require(self, scope: Scope) -> None:
         if not self.me.may(scope):

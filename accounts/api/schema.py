@@ -4,6 +4,7 @@ import inspect
 from collections import defaultdict
 from typing import Any
 
+import orjson
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse
 
@@ -81,7 +82,14 @@ class RouteSchema(AutoSchema):
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
         schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
-        return {**schema, "additionalProperties": False} if isinstance(serializer, Input) else schema
+        if not isinstance(serializer, Input):
+            return schema
+        # Stock generators take a field with a `default` to be always there, and would make callers send it.
+        for field in schema.get("properties", {}).values():
+            if "default" in field:
+                default = f"By default `{orjson.dumps(field.pop('default')).decode()}`."
+                field["description"] = f"{field.get('description', '')} {default}".strip()
+        return {**schema, "additionalProperties": False}
 
     def _docstring(self) -> str:
         return inspect.getdoc(getattr(self.view, self.method.lower())) or ""

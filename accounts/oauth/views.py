@@ -1,19 +1,24 @@
 """The toolkit's endpoints, with our pages and limits."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from functools import wraps
 from typing import Any
 
+from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView, LogoutView
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DataError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.urls import path, re_path
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from oauth2_provider import views
 
 from accounts.addresses import address_of
 from accounts.rate_limits import charge
+
+SIGNED_IN_FOR = timedelta(minutes=10)
 
 View = Callable[..., HttpResponseBase]
 
@@ -25,6 +30,17 @@ class TokenView(views.TokenView):  # type: ignore[misc]
             # The code is used up after the token is saved. Of two who race with it, one must get nothing.
             transaction.set_rollback(status != 200)
         return HttpResponse(body, status=status, headers=headers)
+
+
+class SignInView(LoginView):
+    template_name = "accounts/sign_in.html"
+    next_page = "/"
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        response = super().form_valid(form)
+        # Long enough to answer. Left signed in, this browser could replace tokens that their owner revokes.
+        self.request.session.set_expiry(timezone.now() + SIGNED_IN_FOR)
+        return response
 
 
 def _guarded(view: View) -> View:
@@ -42,7 +58,6 @@ def _guarded(view: View) -> View:
 
 
 _authorize = views.AuthorizationView.as_view(template_name="accounts/consent.html")
-_sign_in = LoginView.as_view(template_name="accounts/sign_in.html", next_page="/")
 
 app_name = "oauth2_provider"
 urlpatterns = [
@@ -54,6 +69,6 @@ urlpatterns = [
     re_path(r"^oauth/authorize/?$", _guarded(_authorize), name="authorize"),
     re_path(r"^oauth/token/?$", _guarded(TokenView.as_view()), name="token"),
     re_path(r"^oauth/revoke/?$", _guarded(views.RevokeTokenView.as_view()), name="revoke-token"),
-    path("oauth/sign-in", _guarded(_sign_in), name="sign-in"),
+    path("oauth/sign-in", _guarded(SignInView.as_view()), name="sign-in"),
     path("oauth/sign-out", LogoutView.as_view(next_page="/"), name="sign-out"),
 ]

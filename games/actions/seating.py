@@ -4,11 +4,14 @@ from dataclasses import replace
 
 from accounts.ids import new_id
 from accounts.models import Account
+from ai.placing import hide_fleet
 from games.actions.chance import CHANCE
 from games.actions.news import tell
 from games.actions.store import apply
-from games.engine.placing import declare_ready, sit
-from games.engine.rules import Options, Rules
+from games.engine.fleets import Fleet
+from games.engine.placing import declare_ready, place, sit
+from games.engine.rules import Level, Options, Rules
+from games.engine.ships import positions
 from games.engine.state import Seat, Setup, Side, State
 from games.engine.storage import dump_setup, dump_state
 from games.models import Game
@@ -72,7 +75,19 @@ def seat_account(table: Table, seat: Seat, account: Account, rating: int | None 
 
 def seat_computer(table: Table) -> Table:
     step = sit(table.state, COMPUTER_SEAT, Side(computer=True), table.now, CHANCE)
+    setup = table.state.setup
+    if setup.options.computer is Level.HARD:
+        step = step.then(place, COMPUTER_SEAT, _hidden_fleet(setup.rules), table.now)
     return apply(table, step.then(declare_ready, COMPUTER_SEAT, table.now, CHANCE))
+
+
+def _hidden_fleet(rules: Rules) -> Fleet:
+    kinds = [kind for kind in rules.ships for _ in range(kind.count)]
+    hidden = hide_fleet(tuple(kind.length for kind in kinds), rules.may_touch, CHANCE)
+    return tuple(
+        next(ship for ship in positions(kind.name, kind.length) if ship.squares == squares)
+        for kind, squares in zip(kinds, hidden, strict=True)
+    )
 
 
 def announce_start(table: Table, *players: Account) -> None:

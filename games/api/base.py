@@ -82,7 +82,12 @@ class GameRoute(GamesRoute):
 
     def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
         error = _translate(exc)
-        if isinstance(error, Problem) and self.caller and error.status in REFUSALS:
+        if (
+            isinstance(error, Problem)
+            and self.caller
+            and not self.caller.suspended
+            and error.status in REFUSALS
+        ):
             # A refused request still shows that its player is there. And who you are comes first.
             try:
                 table = self.table()

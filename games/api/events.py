@@ -62,6 +62,10 @@ class LogRoute(GamesRoute):
 
 
 class GameLog(LogRoute, GameRoute):
+    def lets_the_suspended_listen(self) -> bool:
+        """A suspension ends the player's game, and a stream that is already open on it must tell them so."""
+        return self.asked_again and self.table().seat_of(self.viewer) is not None
+
     @Operation(
         "get_game_events",
         Open.TO_ANYONE,

@@ -4,12 +4,12 @@ import json
 import re
 from typing import Any
 
+from accounts.words import fold
 from games.arena.solitaire import Layout
 from games.engine.fleets import IllegalFleet, NoDirection, Placement, build_fleet
 from games.engine.rules import RULESETS, Rules
 from games.engine.ships import DIRECTION_SYNONYMS, Direction
 from games.engine.squares import NotASquare, parse_square
-from games.engine.words import fold
 
 EXAMPLE = '{"name": "carrier", "start": "A1", "direction": "across"}'
 

@@ -37,7 +37,7 @@ USES = {
 @pytest.fixture
 def tighten(monkeypatch):
     def tighten(name, count, seconds=600):
-        monkeypatch.setitem(LIMITS, name, LIMITS[name]._replace(count=count, seconds=seconds))
+        monkeypatch.setitem(LIMITS, name, LIMITS[name]._replace(most=count, seconds=seconds))
 
     return tighten
 
@@ -68,7 +68,7 @@ def test_a_429_names_its_limit_and_waiting_works(api, ada, tighten, name):
 def test_the_docs_list_every_limit():
     page = (Path(__file__).parents[2] / "docs/limits.md").read_text()
     listed = re.findall(r"^\| `(\w+)` \| ([\d,]+) \| (\d+) s \|", page, re.MULTILINE)
-    assert listed == [(name, f"{limit.count:,}", str(limit.seconds)) for name, limit in LIMITS.items()]
+    assert listed == [(name, f"{limit.most:,}", str(limit.seconds)) for name, limit in LIMITS.items()]
     for label, cap in {
         "`streams_per_account`": hub.MAX_PER_ACCOUNT,
         "`streams_per_address`": hub.MAX_PER_ADDRESS,

@@ -156,12 +156,11 @@ def test_a_moderator_finds_a_game_and_puts_it_right(page, serve):
     look(page, "ended")
 
     log, last = f"/games/{casual}/events", ada.look(casual)["last_event"]
-    with stream(ada, log, after=last) as hers, stream(bob, "/me/events") as his:
+    with stream(ada, log, after=last) as hers, stream(bob, log, after=last) as his:
         follow(page, "bob")
         follow(page, "Suspend")
         confirm(page, "Suspend")
-        assert [event["type"] for event in hers] == ["game_ended"]
-        assert list(his)  # Nothing but the suspension ends an account's stream.
+        assert [event["type"] for event in hers] == [event["type"] for event in his] == ["game_ended"]
     assert problem(bob.get("/me")) == (403, "suspended")
     assert ada.look(casual)["result"]["reason"] == "adjudicated"
     look(page, "account")

@@ -45,7 +45,10 @@ class Containers:
         environment |= {key: here(value or self.dot_env.get(key, "")) for key, value in declared.items()}
         environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), environment["PATH"]])
         local = {"0.0.0.0": "127.0.0.1", "8000": str(port)}
-        words = [local.get(word, here(word).replace(":8000", f":{port}")) for word in command or SERVICES[name]["command"]]
+        words = [
+            local.get(word, here(word).replace(":8000", f":{port}"))
+            for word in command or SERVICES[name]["command"]
+        ]
         process = self.stack.enter_context(subprocess.Popen(words, cwd=data, env=environment, **options))
         self.stack.callback(process.terminate)
         return process
@@ -69,9 +72,13 @@ def start_nginx(folder, stack, web_ports):
     site = re.search(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)[1].replace("/etc/ssl/battle", str(folder))
     site = re.sub(r":800([01]);", lambda found: f":{web_ports[int(found[1])]};", site)
     site = site.replace("listen 443", f"listen 127.0.0.1:{port}")
-    scratch = "".join(f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    scratch = "".join(
+        f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
     log = "log_format upstreams $upstream_addr; access_log upstreams.log upstreams;"
-    (folder / "nginx.conf").write_text(f"daemon off; pid nginx.pid; events {{}} http {{ {scratch} {log} {site} }}")
+    (folder / "nginx.conf").write_text(
+        f"daemon off; pid nginx.pid; events {{}} http {{ {scratch} {log} {site} }}"
+    )
     nginx = subprocess.Popen([program("nginx"), "-p", folder, "-e", "stderr", "-c", "nginx.conf"])
     stack.enter_context(nginx)
     stack.callback(nginx.terminate)
@@ -105,10 +112,17 @@ def test_its_commands_play_a_streamed_game_on_two_web_processes_behind_nginx():
         containers.run("secrets")
         assert (folder / "keys/secret_key").read_text() == key
         containers.run("migrate")
-        containers.run("web", re.search("^RUN (seabattle .*)", (ROOT / "Dockerfile").read_text(), re.M)[1].split())
-        assert "no issues" in containers.run("web", ["seabattle", "check", "--deploy", "--fail-level", "WARNING"])
+        containers.run(
+            "web", re.search("^RUN (seabattle .*)", (ROOT / "Dockerfile").read_text(), re.M)[1].split()
+        )
+        assert "no issues" in containers.run(
+            "web", ["seabattle", "check", "--deploy", "--fail-level", "WARNING"]
+        )
 
-        running = [("web", ports[1]), *((name, ports[0]) for name in ("web", "clock", "computer", "analysis", "beat"))]
+        running = [
+            ("web", ports[1]),
+            *((name, ports[0]) for name in ("web", "clock", "computer", "analysis", "beat")),
+        ]
         for name, port in running:
             containers.start(name, port=port)
         for name, port in running:

@@ -9,7 +9,8 @@ import pytest
 from django.utils import timezone
 
 from accounts import redis_link, wakeups
-from accounts.models import Token
+from accounts.models import Account, Token
+from games.actions.players import end_games_of
 from games.models import AccountEvent
 from games.queries import logs
 from games.streams import sse
@@ -159,3 +160,17 @@ def test_an_accounts_log_starts_at_the_oldest_event_kept(ada):
     )
     AccountEvent.objects.all().delete()
     assert ok(ada.get("/me/events")) == {"events": [], "last_event": ok(ada.get("/me"))["last_event"]}
+
+
+def test_a_suspended_player_hears_their_game_end_and_nothing_else(only_wakeups, ada, bob, eve):
+    own, others, account_id = placing(ada, bob), placing(bob, eve), ada.account["id"]
+    with (
+        stream(ada, f"/games/{own}/events", after=3) as playing,
+        stream(ada, f"/games/{others}/events", after=3) as watching,
+    ):
+        Account.objects.filter(id=account_id).update(suspended_at=timezone.now())
+        wakeups.wake(wakeups.access_topic(account_id))
+        assert list(watching) == []
+        assert problem(ada.get(f"/games/{own}/events", ACCEPT)) == (403, "suspended")
+        end_games_of(account_id)
+        assert [event["result"]["reason"] for event in playing] == ["adjudicated"]

@@ -11,12 +11,12 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
+from accounts.words import fold
 from games.arena import placers, plot, scores, trial
 from games.arena.fleet_file import BadFleets, read_fleets
 from games.arena.shooters import SHOOTERS
 from games.arena.solitaire import Layout
 from games.engine.rules import DEFAULT_RULESET, RULESETS, Rules
-from games.engine.words import fold
 
 DEFAULT_GAMES = 1000
 DEFAULT_LEVELS = ("easy", "normal", "density", "hard")
