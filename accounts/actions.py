@@ -129,9 +129,15 @@ def _make_room(account: Account, name: str, app: Application | None) -> None:
 def revoke(account_id: str, tokens: QuerySet[Token] | None = None) -> int:
     """Revoke these of the account's tokens, or all of them, and close their streams."""
     revoked, _ = (Token.objects.all() if tokens is None else tokens).filter(account=account_id).delete()
-    Grant.objects.filter(user=account_id).delete()  # A code that is not yet exchanged is a token too.
+    if tokens is None:
+        _withdraw_codes(account_id)
     wake(access_topic(account_id))
     return revoked
+
+
+def _withdraw_codes(account_id: str) -> None:
+    """An OAuth code that has not been exchanged yet is as good as a token."""
+    Grant.objects.filter(user=account_id).delete()
 
 
 def change_password(account_id: str, current: str, password: str, address: str, *, keep_token: str) -> None:
@@ -142,6 +148,7 @@ def change_password(account_id: str, current: str, password: str, address: str, 
         account.password = hashed
         account.save(update_fields=["password"])
         revoke(account_id, Token.objects.exclude(id=keep_token))
+        _withdraw_codes(account_id)
 
 
 def mark_deleted(account: Account) -> None:

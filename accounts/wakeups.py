@@ -5,8 +5,11 @@ be sent as they are; without them a listener reads again.
 """
 
 import secrets
+import threading
+import time
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
+from queue import SimpleQueue
 from typing import Any
 
 import orjson
@@ -15,12 +18,14 @@ from django.db import transaction
 from accounts import redis_link
 
 CHANNEL = "seabattle.wakeups"
-ORIGIN = secrets.token_hex(8)
+ORIGIN = secrets.token_hex(8).encode()
+SEND_AT_MOST_EVERY = 0.02
 
 Events = Sequence[dict[str, Any]]
 
 # This process's own listeners hear at once, with or without Redis.
 local_listeners: list[Callable[[str, Events], None]] = []
+_outbox: SimpleQueue[tuple[str, Events]] = SimpleQueue()
 
 
 def access_topic(account_id: str) -> str:
@@ -35,5 +40,28 @@ def wake(topic: str, events: Events = ()) -> None:
 def _publish(topic: str, events: Events) -> None:
     for listener in local_listeners:
         listener(topic, events)
-    message = orjson.dumps([ORIGIN, topic, events])
-    redis_link.attempt(lambda: redis_link.client().publish(CHANNEL, message))
+    _outbox.put((topic, events))
+    _start_sending()
+
+
+@cache
+def _start_sending() -> None:
+    threading.Thread(target=_send_forever, name="wakeups", daemon=True).start()
+
+
+def _send_forever() -> None:
+    """No move waits for Redis. A lone wake-up goes at once, and those of a busy moment go together."""
+    while True:
+        waiting = [_outbox.get()]
+        waiting += [_outbox.get() for _ in range(_outbox.qsize())]
+        redis_link.attempt(partial(_send, ORIGIN + orjson.dumps(waiting)))
+        time.sleep(SEND_AT_MOST_EVERY)
+
+
+def _send(message: bytes) -> None:
+    redis_link.client().publish(CHANNEL, message)
+
+
+def from_elsewhere(message: bytes) -> list[tuple[str, Events]]:
+    """The wake-ups in a message, unless this process sent it."""
+    return [] if message.startswith(ORIGIN) else orjson.loads(message[len(ORIGIN) :])

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from accounts import tally
-from games.actions.jobs import Job
+from games.actions.jobs import EXPIRES_SECONDS, Job
 
 # Each has a worker of its own, so that thinking never delays a timer, nor analysis a move.
 QUEUES = ("clock", "computer", "analysis")
@@ -29,9 +29,10 @@ app.add_defaults(
         },
         "worker_enable_remote_control": False,
         "worker_prefetch_multiplier": 1,
-        # A round that waited for a stopped worker is dropped: the next one does the same work.
+        # A round that has waited is dropped, since the next does the same work. The time allows for
+        # the clocks of beat and the worker to differ.
         "beat_schedule": {
-            task: {"task": task, "schedule": seconds, "options": {"expires": 4 * seconds}}
+            task: {"task": task, "schedule": seconds, "options": {"expires": seconds + EXPIRES_SECONDS}}
             for task, seconds in SCHEDULE.items()
         },
         # Otherwise Celery reconnects to Postgres for every task.

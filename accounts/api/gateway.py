@@ -29,6 +29,8 @@ def gateway(pages: Handler) -> Handler:
         if not is_api(path) and path not in FOR_MONITORS:
             return pages(request)
         try:
+            if path not in FOR_MONITORS:
+                request.get_host()
             request.resolver_match = match = resolve(path)
             response: HttpResponse = match.func(request, **match.kwargs)
         except Exception as error:

@@ -16,6 +16,7 @@ from django.views.decorators.cache import never_cache
 from oauth2_provider import views
 
 from accounts.addresses import address_of
+from accounts.problems import Problem
 from accounts.rate_limits import charge
 
 SIGNED_IN_FOR = timedelta(minutes=10)
@@ -43,12 +44,17 @@ class SignInView(LoginView):
         return response
 
 
-def _guarded(view: View) -> View:
+def _guarded(view: View, *, for_programs: bool = False) -> View:
     @wraps(view)
     def guarded(request: HttpRequest) -> HttpResponseBase:
-        charge("anonymous_requests", address_of(request))
         try:
+            charge("anonymous_requests", address_of(request))
             return view(request)
+        except Problem as problem:
+            if not for_programs:
+                raise
+            document = {"error": "temporarily_unavailable", **problem.document()}
+            return JsonResponse(document, status=problem.status, headers={"Retry-After": problem.retry_after})
         except (DataError, ValueError, ObjectDoesNotExist):
             # The toolkit passes parameters on unchecked: NUL, overlong or badly encoded ones end here.
             error = {"error": "invalid_request", "error_description": "A parameter is malformed or unknown."}
@@ -67,8 +73,10 @@ urlpatterns = [
         name="oauth-server-metadata",
     ),
     re_path(r"^oauth/authorize/?$", _guarded(_authorize), name="authorize"),
-    re_path(r"^oauth/token/?$", _guarded(TokenView.as_view()), name="token"),
-    re_path(r"^oauth/revoke/?$", _guarded(views.RevokeTokenView.as_view()), name="revoke-token"),
+    re_path(r"^oauth/token/?$", _guarded(TokenView.as_view(), for_programs=True), name="token"),
+    re_path(
+        r"^oauth/revoke/?$", _guarded(views.RevokeTokenView.as_view(), for_programs=True), name="revoke-token"
+    ),
     path("oauth/sign-in", _guarded(SignInView.as_view()), name="sign-in"),
     path("oauth/sign-out", LogoutView.as_view(next_page="/"), name="sign-out"),
 ]

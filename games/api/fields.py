@@ -34,16 +34,19 @@ class SquareField(serializers.CharField):
             self.fail("invalid_square")
 
 
+class Ignored(serializers.JSONField):
+    def to_internal_value(self, data: Any) -> None:
+        return None
+
+
 class ShipInput(Input):
     name = Text(max_length=40)
     start = SquareField(help_text="The top or left end.")
     direction = Choice(
         list(Direction), DIRECTION_SYNONYMS, required=False, help_text="A one-square ship needs none."
     )
-    length = serializers.JSONField(
-        required=False, help_text="Ignored, so that a ship can be sent back as it came."
-    )
-    squares = serializers.JSONField(required=False, help_text="Ignored.")
+    length = Ignored(required=False, help_text="Ignored, so that a ship can be sent back as it came.")
+    squares = Ignored(required=False, help_text="Ignored.")
 
 
 def placements(ships: list[dict[str, Any]]) -> list[Placement]:

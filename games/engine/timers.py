@@ -40,7 +40,8 @@ def forgive_outage(state: State, now: datetime) -> Step:
     """Start the running timers afresh. None is shortened, since staff may have extended it."""
     timers = state.setup.timers
     if state.closes_at:
-        return Step(start_timer(state, now))
+        # Nobody loses by this, so it is only kept from happening before the players can be back.
+        return Step(replace(state, closes_at=max(state.closes_at, now + TABLE_STAYS_OPEN)))
     if timers is None or not _timer_running(state):
         return Step(state)
     fresh = start_timer(state, now).deadline

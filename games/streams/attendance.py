@@ -1,7 +1,6 @@
 """Keeps this process's presence rows true to its open streams."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 
 from django.db import Error as DatabaseError
 
@@ -23,32 +22,31 @@ class Attendance:
         self.chores = Chores("presence", threads=2)
         self._lease_chores = lease_chores
         self._process_id: str | None = None
+        self._rows: dict[Listener, tuple[str, str]] = {}
         self._left_behind: list[tuple[str, str]] = []
         self.leaving = False
 
-    @asynccontextmanager
-    async def present(self, listener: Listener) -> AsyncIterator[None]:
+    async def arrive(self, listener: Listener) -> None:
+        """Count the stream as presence, if its view says so. `depart` must follow, even on failure."""
         game_id, account_id, process_id = (
             listener.hold.presence_in,
             listener.hold.account_id,
             self._process_id,
         )
         if game_id is None or account_id is None:
-            yield
             return
         if process_id is None:
             raise unavailable()
-        stream_id = new_id()
+        # Noted first, since an opening that fails may have been committed all the same.
+        stream_id, _ = self._rows[listener] = new_id(), game_id
         try:
-            try:
-                await self.chores.run(presence.open_stream, stream_id, game_id, account_id, process_id)
-            except DatabaseError:
-                raise unavailable() from None
-            yield
-        finally:
-            # Also after a failed opening, which may have been committed all the same.
-            if not self.leaving:
-                await self._close(stream_id, game_id)
+            await self.chores.run(presence.open_stream, stream_id, game_id, account_id, process_id)
+        except DatabaseError:
+            raise unavailable() from None
+
+    async def depart(self, listener: Listener) -> None:
+        if (row := self._rows.pop(listener, None)) and not self.leaving:
+            await self._close(*row)
 
     async def _close(self, stream_id: str, game_id: str) -> None:
         try:
@@ -63,9 +61,8 @@ class Attendance:
         ):
             # The players' streams no longer count. Their clients will open others that do.
             self._process_id = None
-            for listener in listeners:
-                if listener.hold.presence_in:
-                    listener.close()
+            for listener in self._rows:
+                listener.close()
         if self._process_id is None:
             process_id = new_id()
             await self._lease_chores.run(presence.take_lease, process_id)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from a2wsgi.wsgi import build_environ
 
-from accounts.api.gateway import is_api
 from games.holds import ENVIRON_KEY, Exchange, Hold
 from games.streams.lanes import Lanes
 from games.streams.wire import Reply, Scope
@@ -40,9 +39,8 @@ class Bridge:
         environ: Any = build_environ(scope, BytesIO(body))  # type: ignore[arg-type]
         environ["CONTENT_LENGTH"] = str(len(body))
         environ[ENVIRON_KEY] = exchange
-        if is_api(scope["path"]):
-            # The API ignores this label, but Django would read the query in its charset, or crash on it.
-            environ.pop("CONTENT_TYPE", None)
+        # Django would read the query in a charset that this names, or crash on it. No route takes multipart.
+        environ["CONTENT_TYPE"] = environ.get("CONTENT_TYPE", "").partition(";")[0]
         reply = Reply(0, [], b"")
 
         def start_response(status: str, headers: list[tuple[str, str]]) -> None:

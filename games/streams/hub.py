@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-import orjson
 import redis.asyncio
 from django.conf import settings
 
@@ -101,8 +100,7 @@ class Hub:
                     await subscription.subscribe(wakeups.CHANNEL)
                     while True:
                         if message := await subscription.get_message(timeout=4):
-                            origin, topic, events = orjson.loads(message["data"])
-                            if origin != wakeups.ORIGIN:
+                            for topic, events in wakeups.from_elsewhere(message["data"]):
                                 self.wake(topic, events)
             except (redis.RedisError, OSError) as error:
                 logger.info("Lost the subscription to Redis: %s", error)

@@ -75,11 +75,13 @@ class Router:
             with self.hub.listening(listener, since):
                 if first.hold.seconds is not None:
                     return await (await hold_request(self._bridge, scope, first, listener)).send(send)
-                async with self._attendance.present(listener):
-                    stream = Stream(self._bridge, self._turns, scope, send, listener)
+                stream = Stream(self._bridge, self._attendance, self._turns, scope, send, listener)
+                try:
                     await stream.open(first)
                     del first  # It may be a whole game's log, and the stream may stay for hours.
                     return await stream.follow()
+                finally:
+                    await self._attendance.depart(listener)
         finally:
             hang_up.cancel()
 

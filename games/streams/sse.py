@@ -6,6 +6,9 @@ from http import HTTPStatus
 
 import orjson
 
+from accounts.problems import Problem
+from games.holds import Hold
+from games.streams.attendance import Attendance
 from games.streams.bridge import Answer, Bridge
 from games.streams.listener import Batch, Listener
 from games.streams.wire import Scope, Send, own_headers, write
@@ -21,12 +24,19 @@ _COMMENT = b": still here\n\n"
 class Stream:
     """`turns` limits how many streams ask their view at once, so that a crowd cannot delay a shot."""
 
-    __slots__ = ("_bridge", "_listener", "_scope", "_send", "_turns", "_written_at")
+    __slots__ = ("_attendance", "_bridge", "_listener", "_scope", "_send", "_turns", "_written_at")
 
     def __init__(
-        self, bridge: Bridge, turns: asyncio.Semaphore, scope: Scope, send: Send, listener: Listener
+        self,
+        bridge: Bridge,
+        attendance: Attendance,
+        turns: asyncio.Semaphore,
+        scope: Scope,
+        send: Send,
+        listener: Listener,
     ) -> None:
         self._bridge = bridge
+        self._attendance = attendance
         self._turns = turns
         self._scope = scope
         self._send = send
@@ -34,7 +44,9 @@ class Stream:
         self._written_at = 0.0
 
     async def open(self, first: Answer) -> None:
-        await self._send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+        await self._attendance.arrive(self._listener)
+        headers = [*_HEADERS, (b"x-request-id", self._scope["request_id"].encode())]
+        await self._send({"type": "http.response.start", "status": 200, "headers": headers})
         await self._write(_OPENING)
         await self._write_page(first)
 
@@ -67,6 +79,8 @@ class Stream:
             headers.append((b"last-event-id", b"%d" % listener.cursor))
             answer = await self._bridge.ask_again({**self._scope, "headers": headers})
         if answer.hold:
+            if answer.hold.presence_in and not listener.hold.presence_in:
+                await self._become_presence(answer.hold)
             await self._write_page(answer)
         elif answer.reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             # Stay open: a browser's EventSource that came back to a 503 would give up for good.
@@ -74,6 +88,14 @@ class Stream:
             listener.stale = True
         else:
             listener.close()
+
+    async def _become_presence(self, hold: Hold) -> None:
+        """Its reader has joined the game that they were watching."""
+        self._listener.hold = hold
+        try:
+            await self._attendance.arrive(self._listener)
+        except Problem:
+            self._listener.close()
 
     async def _write_page(self, answer: Answer) -> None:
         assert answer.hold is not None

@@ -8,8 +8,10 @@ import pytest
 from django.utils import timezone
 from oauth2_provider.models import Grant
 
+from accounts import actions
 from accounts.models import Token
 from accounts.oauth import apps
+from accounts.rate_limits import LIMITS
 from tests.support.clock import at_once
 from tests.support.players import PASSWORD, Player, errors, ok, problem
 
@@ -237,4 +239,18 @@ def test_the_metadata_and_the_token_endpoint_are_open_to_any_origin(api):
     assert (
         "Access-Control-Allow-Origin"
         not in api.http.get(metadata["authorization_endpoint"], headers=origin).headers
+    )
+
+
+def test_at_the_cap_an_apps_new_token_replaces_its_oldest(flow, monkeypatch):
+    monkeypatch.setattr(actions, "MAX_TOKENS", 2)
+    assert [each.get("/me").status_code for each in (flow.player(), flow.player())] == [401, 200]
+
+
+def test_a_library_can_read_a_429_from_the_token_endpoint(flow, monkeypatch):
+    monkeypatch.setitem(LIMITS, "anonymous_requests", LIMITS["anonymous_requests"]._replace(most=1))
+    refused = flow.exchange("x")
+    assert (refusal(refused), refused.json()["limit"]) == (
+        (429, "temporarily_unavailable"),
+        "anonymous_requests",
     )

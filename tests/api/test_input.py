@@ -204,3 +204,15 @@ def test_a_wrong_value_in_any_query_is_refused(ada, bob, value):
 )
 def test_an_address_that_is_no_route_is_a_problem_too(api, path):
     assert problem(api.get(path)) == (404, "not_found")
+
+
+def test_what_a_ship_came_out_with_is_ignored_whatever_it_holds(ada):
+    body = json.dumps({"ships": [{**ship, "length": "deep"} for ship in CLASSIC]})
+    deep = body.replace('"deep"', "[" * 1010 + "]" * 1010)
+    ok(ada.request("PUT", f"/games/{ada.create()}/fleet", content=deep), 200)
+
+
+def test_a_host_name_that_is_not_ours_is_refused(api, settings):
+    settings.ALLOWED_HOSTS = ["battle.example"]
+    assert problem(api.get("/rulesets")) == (400, "bad_request")
+    ok(api.http.get("/readyz"))

@@ -60,7 +60,10 @@ def all_that_others_receive(api, hider, seeker, ruleset, fleet):
         collect()
     ok(seeker.act(game, "leave"))
     incidental = rf"{game}|\d{{4}}-\d\d-\d\dT[\d:.]+Z|[0-9a-f]{{64}}"
-    return [(dict(response.headers), re.sub(incidental, "_", response.text)) for response in received]
+    return [
+        ({**response.headers, "x-request-id": None}, re.sub(incidental, "_", response.text))
+        for response in received
+    ]
 
 
 @pytest.mark.parametrize("ruleset", FLEETS)

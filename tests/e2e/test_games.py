@@ -73,6 +73,7 @@ def test_a_chunked_body_is_read_and_one_that_grows_too_large_is_refused(api):
         (b"/api/v1/games?status=\xff", b""),
         (b"/api/v1/games/%ff%00", b""),
         (b"/api/v1/games?" + b"a=1&" * 2000, b""),
+        (b"/oauth/token?a=1", b"Content-Type: a/b; charset=hex\r\n"),
         (b"/api/v1/me", b"Authorization: Bearer \xff\xfe\r\n"),
         (b"/api/v1/games?status=x", b"Content-Type: text/plain; charset=rot13\r\n"),
         (b"/api/v1/games?status=x", b"Content-Type: ;;x*=nope''%ff\r\n"),

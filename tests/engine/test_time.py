@@ -106,3 +106,9 @@ def test_only_a_running_timer_can_be_extended():
     assert forgive_outage(waiting(), at(5)).events == ()
     with pytest.raises(Refused):
         extend(waiting(), 60, NOON)
+
+
+def test_an_outage_leaves_an_untimed_game_half_an_hour_at_least_but_no_new_week():
+    state = placing(timer=Timer.OFF, computer=Level.EASY)
+    assert forgive_outage(state, at(DAY)).state == state
+    assert forgive_outage(state, at(9 * DAY)).state.closes_at == at(9 * DAY + 1800)

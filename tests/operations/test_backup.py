@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
+from django.core.management import CommandError, call_command
+from django.db import connection
 
 from tests.support.fleets import OPEN_WATER
 from tests.support.players import Api, Player, firing, ok, sink_all
@@ -47,3 +49,13 @@ def test_a_backup_taken_during_play_restores_into_an_empty_service_where_the_gam
         assert restored[-1]["type"] == "shot_fired"
         assert ada.play_out(solo)["result"]["reason"] == "sunk"
         assert sink_all(duel, ada, bob)["result"]["reason"] == "sunk"
+
+
+def test_a_database_with_other_tables_is_not_restored_over(database):
+    with connection.cursor() as cursor:
+        cursor.execute("CREATE TABLE invoices ()")
+        try:
+            with pytest.raises(CommandError, match="not Sea Battle's, such as invoices"):
+                call_command("restore", "any.dump")
+        finally:
+            cursor.execute("DROP TABLE invoices")

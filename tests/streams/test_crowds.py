@@ -72,7 +72,7 @@ def test_a_reader_that_stops_keeps_no_backlog_and_is_dropped(monkeypatch):
 
         with listeners.listening(slow, 0), listeners.listening(quick, 0):
             following = [
-                asyncio.create_task(Stream(None, None, {}, send, listener).follow())
+                asyncio.create_task(Stream(None, None, None, {}, send, listener).follow())
                 for send, listener in ((never, slow), (at_once, quick))
             ]
             for number in range(1, 1001):

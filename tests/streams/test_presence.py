@@ -130,3 +130,14 @@ def test_a_shutdown_ends_streams_and_leaves_their_rows_to_the_sweep(web, ada, bo
     assert Presence.objects.count() == 1
     sweep_after(0)
     assert not Presence.objects.exists()
+
+
+def test_a_stream_opened_before_joining_becomes_its_players_presence(drop, web, api, ada, bob):
+    game = ada.create(invite="bob")
+    with stream(bob, f"/games/{game}/events", after=1) as events:
+        ok(bob.act(game, "join"))
+        assert next(events)["type"] == "player_joined"
+        drop(bob, game)
+        assert away(api, game) == [False, False]
+    web.until_listeners(0)
+    assert away(api, game) == [False, True]

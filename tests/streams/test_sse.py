@@ -88,7 +88,7 @@ def test_wakeups_from_other_processes_may_come_twice_or_out_of_order(
         ok(bob.fire(game, "A1"))
         ok(ada.act(game, "leave"))
         for wakeup in [withheld[1], withheld[0], *withheld]:
-            redis_link.client().publish(wakeups.CHANNEL, orjson.dumps(["elsewhere", *wakeup]))
+            redis_link.client().publish(wakeups.CHANNEL, b"another process." + orjson.dumps([wakeup]))
         assert [event["id"] for event in events] == [7, 8, 9]
 
 

@@ -4,7 +4,7 @@ import secrets
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import product
 from threading import Event
 
@@ -13,7 +13,7 @@ import psutil
 import redis
 
 from tests.support.fleets import FLEETS, OCCUPIED
-from tests.support.players import ok, unfired
+from tests.support.players import Api, Player, ok, unfired
 from tests.support.service import ROLES, eventually
 from tests.support.streams import stream
 
@@ -38,9 +38,12 @@ def retrying(request):
 class Lane:
     """Plays one game after another: slowly while the faults last, then to the end as fast as it can."""
 
-    def __init__(self, api, ruleset, players, hurry):
+    def __init__(self, url, stack, ruleset, players, hurry):
         self.ruleset, self.hurry = ruleset, hurry
-        self.players = [api.guest() for _ in range(players)]
+        # A client for each thread: one pool, shared as its connections die, can close one that is in use.
+        *clients, watching = (stack.enter_context(Api(url, verify=False)) for _ in range(players + 1))
+        self.players = [client.guest() for client in clients]
+        self.watcher = Player(watching.http, self.players[0].token)
         self.games, self.acknowledged, self.heard = [], [], {}
 
     def run(self):
@@ -82,7 +85,7 @@ class Lane:
         def resume():
             with (
                 suppress(httpx.HTTPError),
-                stream(self.players[0], f"/games/{game}/events", after=len(heard)) as events,
+                stream(self.watcher, f"/games/{game}/events", after=len(heard)) as events,
             ):
                 for event in events:
                     heard.append(event)
@@ -144,10 +147,16 @@ def _signal(processes, number):
 
 def run(service, api, *, rounds, lasting):
     """`lasting` gives a fault's seconds from its name. Returns the totals, or fails an assertion."""
+    with ExitStack() as stack:
+        return _run(service, api, stack, rounds, lasting)
+
+
+def _run(service, api, stack, rounds, lasting):
     hurry = Event()
     rulesets = [ruleset for _, ruleset in product(range(GAMES // 2), FLEETS)]
     lanes = [
-        Lane(api, ruleset, 1 if n < AGAINST_THE_COMPUTER else 2, hurry) for n, ruleset in enumerate(rulesets)
+        Lane(service.url, stack, ruleset, 1 if n < AGAINST_THE_COMPUTER else 2, hurry)
+        for n, ruleset in enumerate(rulesets)
     ]
     threads = ThreadPoolExecutor(GAMES)
     running = [threads.submit(lane.run) for lane in lanes]
@@ -194,8 +203,9 @@ def _check(api, lanes):
         for game in lane.games:
             log = api.events(game)
             assert lane.heard[game] == log, "a stream lost or repeated an event"
-            assert log[-1]["result"]["reason"] == "sunk", log[-1]
-            assert "timed_out" not in [event["type"] for event in log]
+            story = [(event["at"], event["type"]) for event in log]
+            assert "timed_out" not in dict(story).values(), story
+            assert log[-1]["result"]["reason"] == "sunk", story
             fired = [event["shot"] for event in log if event["type"] == "shot_fired"]
             assert [shot["number"] for shot in fired] == list(range(1, len(fired) + 1))
             stored += [(game, shot) for shot in fired if shot["seat"] < len(lane.players)]

@@ -20,7 +20,10 @@ class Command(BaseCommand):
         parser.add_argument("file", help="a file that `backup` wrote, or - for standard input")
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
-        if Account._meta.db_table in connection.introspection.table_names() and Account.objects.exists():
+        tables = set(connection.introspection.table_names())
+        if foreign := tables - {*connection.introspection.django_table_names(), "django_migrations"}:
+            raise CommandError(f"This database has tables that are not Sea Battle's, such as {min(foreign)}.")
+        if Account._meta.db_table in tables and Account.objects.exists():
             raise CommandError("This service has accounts already. Restore into an empty one.")
         with tempfile.NamedTemporaryFile() as piped:
             if file == "-":

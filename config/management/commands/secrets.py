@@ -4,6 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+# Tasks pile up while a worker is down, and anything in Redis may be lost.
+REDIS_MEMORY = "maxmemory 256mb\nmaxmemory-policy allkeys-lru\n"
+
 
 class Command(BaseCommand):
     help = "Write the passwords and keys that docker-compose.yml needs to a folder, keeping any there."
@@ -28,7 +31,7 @@ class Command(BaseCommand):
             postgres, redis = keep("postgres_password"), keep("redis_password")
             keep("database_url", f"postgres://seabattle:{postgres}@postgres:5432/seabattle")
             keep("redis_url", f"redis://:{redis}@redis:6379/0")
-            keep("redis.conf", f'requirepass {redis}\nsave ""\n')
+            keep("redis.conf", f'requirepass {redis}\nsave ""\n{REDIS_MEMORY}')
             keep("secret_key")
             keep("metrics_token")
         except OSError as error:

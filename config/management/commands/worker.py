@@ -25,5 +25,7 @@ class Command(BaseCommand):
             warm_up()
         if queue == "analysis":
             os.nice(10)  # On a shared machine, too, a live game's move comes first.
-        alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        app.start(["--quiet", "worker", "--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h", *alone])
+        flags = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+        # The sweeps that piled up while this worker was down would only hold up the next.
+        flags += ["--purge"] if queue == "clock" else []
+        app.start(["--quiet", "worker", "--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h", *flags])
