@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 SIZE = 10
 COLUMNS = "ABCDEFGHIJ"
@@ -19,8 +20,8 @@ class NotASquare(ValueError):
 
 
 def parse_square(text: str) -> Square:
-    """Read a square as people type it: `B7`, `b7`, ` B 7 `, `B-7`, `B07` or `7B`."""
-    match = _TYPED.fullmatch(text.strip().upper())
+    """Read a square as people type it: `B7`, `b7`, ` B 7 `, `B-7`, `B07`, `7B`, or in full width."""
+    match = _TYPED.fullmatch(normalize("NFKC", text).strip().upper())
     if match is None:
         raise NotASquare(text)
     return _BY_NAME[(match[1] or match[4]) + (match[2] or match[3])]

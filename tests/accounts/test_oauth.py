@@ -249,7 +249,7 @@ def test_at_the_cap_an_apps_new_token_replaces_its_oldest(flow, monkeypatch):
 
 def test_a_library_can_read_a_429_from_the_token_endpoint(flow, monkeypatch):
     monkeypatch.setitem(LIMITS, "anonymous_requests", LIMITS["anonymous_requests"]._replace(most=1))
-    refused = flow.exchange("x")
+    _, refused = (flow.exchange("x") for _ in range(2))
     assert (refusal(refused), refused.json()["limit"]) == (
         (429, "temporarily_unavailable"),
         "anonymous_requests",

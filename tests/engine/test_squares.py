@@ -3,7 +3,9 @@ import pytest
 from games.engine.squares import NAMES, NotASquare, each, parse_square, with_ring
 
 
-@pytest.mark.parametrize("text", ["B7", "b7", " B 7 ", "B-7", "B07", "7B", "7 b", "07-B", "b_7", "B7\n"])
+@pytest.mark.parametrize(
+    "text", ["B7", "b7", " B 7 ", "B-7", "B07", "7B", "7 b", "07-B", "b_7", "\uff22\uff17", "B7\n"]
+)
 def test_every_spelling_is_the_same_square(text):
     assert NAMES[parse_square(text)] == "B7"
 
