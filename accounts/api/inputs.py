@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from functools import cache
 from typing import Any
 
 from rest_framework import serializers
@@ -84,13 +85,19 @@ class Flag(serializers.BooleanField):
 def read(shape: type[Input], data: Any) -> dict[str, Any]:
     """The checked values, or a 422 that lists what is wrong."""
     try:
-        values: dict[str, Any] = shape().run_validation(data)
+        values: dict[str, Any] = _reader(shape).run_validation(data)
     except ValidationError as error:
         errors = list(_flatten(error.detail, ""))[:MAX_ERRORS]
         # A field may fail with a problem's own code, as a square does.
         code = errors[0]["code"] if len({each["code"] for each in errors}) == 1 else "invalid"
         raise bad_input(errors, code if code in CODES else "invalid") from None
     return values
+
+
+@cache
+def _reader(shape: type[Input]) -> Input:
+    """Making one copies all its fields, which costs more than reading does. Reading leaves it unchanged."""
+    return shape()
 
 
 def _flatten(detail: Any, path: str) -> Iterator[FieldError]:

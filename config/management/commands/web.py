@@ -1,3 +1,4 @@
+import gc
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
@@ -22,4 +23,7 @@ class Command(BaseCommand):
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host} port {port}: {error}") from None
         get_resolver().url_patterns  # noqa: B018  (loads every view now, not in the first request)
-        Server(Router(get_wsgi_application())).run([listening])
+        server = Server(Router(get_wsgi_application()))
+        # What is loaded by now stays for good, and a collection that walks it all holds up every request.
+        gc.freeze()
+        server.run([listening])
