@@ -102,7 +102,7 @@ class Api(Player):
 
     def __init__(self, url, **options):
         hooks = {"response": [check_reply]}
-        limits = httpx.Limits(max_connections=None)
+        limits = httpx.Limits(max_connections=None, keepalive_expiry=60)
         super().__init__(httpx.Client(base_url=url, event_hooks=hooks, timeout=60, limits=limits, **options))
         del self.account
 

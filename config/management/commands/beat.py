@@ -1,8 +1,16 @@
 from typing import Any
 
+from celery.beat import Scheduler
 from django.core.management.base import BaseCommand
 
 from config.celery import app
+
+
+class CalmScheduler(Scheduler):
+    """Unlike Celery's default, it keeps no file, and does not spin through the 10 ms before each task."""
+
+    def adjust(self, n: float, drift: float = 0) -> float:
+        return n
 
 
 class Command(BaseCommand):
@@ -10,5 +18,4 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # The default scheduler keeps a file in the working folder, and nothing here needs one.
-        app.start(["--quiet", "beat", "--scheduler=celery.beat:Scheduler"])
+        app.start(["--quiet", "beat", f"--scheduler={__name__}:CalmScheduler"])
