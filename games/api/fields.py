@@ -35,7 +35,7 @@ class SquareField(serializers.CharField):
 
 
 class Ignored(serializers.JSONField):
-    def to_internal_value(self, data: Any) -> None:
+    def to_internal_value(self, data: Any) -> Any:
         return None
 
 
