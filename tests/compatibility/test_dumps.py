@@ -19,7 +19,8 @@ PASSING_WHILE_LIVE = {"deadline", "last_event"}
 
 class Restored(Service):
     def __init__(self, dump):
-        super().__init__({"SEABATTLE_PLACE_SECONDS": "600", "SEABATTLE_SHOT_SECONDS": "600"})  # As it was made.
+        # The timers that it was made with.
+        super().__init__({"SEABATTLE_PLACE_SECONDS": "600", "SEABATTLE_SHOT_SECONDS": "600"})
         self.dump = dump
 
     def start(self):
