@@ -1,8 +1,10 @@
 """Sea Battle and boardgame.io in turn, on one Postgres: `python -m tests.bench.versus`. It needs Node 20."""
 
+import argparse
 import json
 import os
 import subprocess
+import sys
 from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,7 +16,6 @@ from config.bench import load
 from tests.bench.rig import service, spread, usage_of
 from tests.support.fault_run import Faults
 
-RUNS = 3
 SHOTS = 1500
 AT_ONCE = (1, 16, 64)
 PEER = Path(__file__).with_name("boardgameio") / "run"
@@ -58,14 +59,17 @@ def peers(running):
 
 
 def main():
-    runs = defaultdict(list)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=3, help="each takes about five minutes")
+    rounds, runs = parser.parse_args().runs, defaultdict(list)
     with service() as (running, _):
         with psycopg.connect(running.database_url, autocommit=True) as database:
             database.execute("CREATE DATABASE peer")
-        for _ in range(RUNS):
+        for _ in range(rounds):
             for name, measure in (("Sea Battle", ours), ("boardgame.io", peers)):
                 for games, figures in measure(running):
                     runs[games, name].append(figures)
+                    print(games, name, figures, file=sys.stderr)
     print("games | service | shots a second | median ms | p99 ms | CPU ms a shot | of which Postgres")
     for (games, name), figures in sorted(runs.items()):
         print(games, name, *map(spread, zip(*figures, strict=True)), sep=" | ")
