@@ -3,6 +3,7 @@
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import orjson
@@ -44,13 +45,20 @@ def read_cursor(query: dict[str, Any], *fields: "serializers.Field[Any, Any, Any
         ) from None
 
 
-def page(request: Request, results: Sequence[Any], last: Sequence[Any] | None) -> HttpResponse:
-    """`last` is what the next page's cursor holds, or None on the last page."""
-    following = None
-    if last is not None:
-        cursor = urlsafe_b64encode(orjson.dumps(last)).decode().rstrip("=")
+def page(
+    request: Request,
+    query: dict[str, Any],
+    rows: QuerySet[Row],
+    show: Callable[[list[Row]], Sequence[Any]],
+    place_of: Callable[[Row], Sequence[Any]],
+) -> HttpResponse:
+    """The first of these ordered rows. `place_of` the last one shown is what the next cursor holds."""
+    limit, following = query["limit"], None
+    found = list(rows[: limit + 1])
+    if len(found) > limit:
+        cursor = urlsafe_b64encode(orjson.dumps(place_of(found[limit - 1]))).decode().rstrip("=")
         following = replace_query_param(request.build_absolute_uri(), "cursor", cursor)
-    return reply({"results": results, "next": following})
+    return reply({"results": show(found[:limit]), "next": following})
 
 
 def newest_first(
@@ -67,9 +75,4 @@ def newest_first(
         rows = rows.filter(created_at__lte=created_at).exclude(
             created_at=created_at, **{f"{tie}__gte": place[1]}
         )
-    limit = query["limit"]
-    found = list(rows.order_by("-created_at", f"-{tie}")[: limit + 1])
-    last = (
-        [getattr(found[limit - 1], column) for column in ("created_at", tie)] if len(found) > limit else None
-    )
-    return page(request, show(found[:limit]), last)
+    return page(request, query, rows.order_by("-created_at", f"-{tie}"), show, attrgetter("created_at", tie))

@@ -8,15 +8,15 @@ from datetime import datetime, timedelta
 import orjson
 from django.db import connection, transaction
 
-from accounts.problems import Problem
 from accounts.wakeups import wake
 from games.actions.finish import finish
 from games.actions.jobs import Job, send_after_commit
+from games.engine.events import turn_of
 from games.engine.state import State, Step
 from games.engine.storage import dump_state
 from games.engine.timers import next_expiry
 from games.queries import logs
-from games.queries.tables import Table, lock
+from games.queries.tables import Table, lock, no_such_game
 
 REMIND_COMPUTER_AFTER = timedelta(seconds=2)
 
@@ -39,17 +39,16 @@ def locked(game_id: str) -> Iterator[Table]:
     with transaction.atomic():
         table = lock(game_id)
         if table is None:
-            raise Problem("not_found", "There is no game with that id that you can see.")
+            raise no_such_game()
         yield table
 
 
 def apply(table: Table, step: Step) -> Table:
     """Save the state, its events and the next due time. Listeners and workers hear after the commit."""
     before = table
-    if step.state == table.state:
-        if not step.events:
-            return table
-    elif step.state.over:
+    if not step.events and step.state == table.state:
+        return table
+    if step.state.over and not table.state.over:
         table, step = finish(table, step)
     state = step.state
     table = replace(table, state=state, last_event=table.last_event + len(step.events))
@@ -73,10 +72,7 @@ def apply(table: Table, step: Step) -> Table:
         # Filling a seat may change who can see the game, so listeners must then ask again.
         told = [logs.game_event(table, *each) for each in numbered] if before.state.full else []
         wake(logs.game_topic(table.id), told)
-    if state.computer_to_fire and (state.turn, state.next_shot) != (
-        before.state.turn,
-        before.state.next_shot,
-    ):
+    if state.computer_to_fire and turn_of(state) != turn_of(before.state):
         call_computer(state)
     return table
 

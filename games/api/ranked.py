@@ -117,14 +117,13 @@ class Leaderboard(RankedRoute):
         ):
             rating, account_id, above = place
             rows = rows.filter(rating__lte=rating).exclude(rating=rating, account__gte=account_id)
-        found = list(rows[: query["limit"] + 1])
-        shown = found[: query["limit"]]
-        results = [
-            {"rank": rank, "username": row.account.username, **ratings.shown(row, now)}
-            for rank, row in enumerate(shown, above + 1)
-        ]
-        last = [shown[-1].rating, shown[-1].account_id, above + len(shown)] if found != shown else None
-        return page(request, results, last)
+        return page(
+            request,
+            query,
+            rows,
+            lambda found: [ratings.standing(row, rank, now) for rank, row in enumerate(found, above + 1)],
+            lambda last: [last.rating, last.account_id, above + query["limit"]],
+        )
 
 
 class RatingHistory(RankedRoute):
@@ -134,8 +133,10 @@ class RatingHistory(RankedRoute):
         changes = ratings.history(players.named(username).id, self.query.get("ruleset"))
         if place := read_cursor(self.query, fields.IntegerField()):
             changes = changes.filter(number__lt=place[0])
-        found = list(changes[: self.query["limit"] + 1])
-        shown = found[: self.query["limit"]]
         return page(
-            request, [*map(ratings.shown_change, shown)], [shown[-1].number] if found != shown else None
+            request,
+            self.query,
+            changes,
+            lambda found: [ratings.shown_change(change) for change in found],
+            lambda last: [last.number],
         )

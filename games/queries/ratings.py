@@ -49,6 +49,10 @@ def leaderboard(ruleset: str, kind: str, now: datetime, *, provisional: bool) ->
     )
 
 
+def standing(rating: Rating, rank: int, now: datetime) -> dict[str, Any]:
+    return {"rank": rank, "username": rating.account.username, **shown(rating, now)}
+
+
 def history(account_id: str, ruleset: str | None) -> QuerySet[RatingChange]:
     changes = RatingChange.objects.filter(account=account_id).order_by("-number")
     return changes.filter(ruleset=ruleset) if ruleset else changes

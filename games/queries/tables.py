@@ -100,8 +100,13 @@ def lock(game_id: str, *, skip_locked: bool = False) -> Table | None:
 
 def require_visible(table: Table | None, account_id: str | None) -> Table:
     if table is None or not table.visible_to(account_id):
-        raise Problem("not_found", "There is no game with that id that you can see.")
+        raise no_such_game()
     return table
+
+
+def no_such_game() -> Problem:
+    """One reply for a missing game and for a private one, so that neither can be told from the other."""
+    return Problem("not_found", "There is no game with that id that you can see.")
 
 
 def database_time() -> datetime:
