@@ -22,6 +22,7 @@ x-app: &app
     SEABATTLE_AWAY_SECONDS:
     SEABATTLE_RATE_LIMITS:
     SEABATTLE_LOG_REQUESTS:
+    SEABATTLE_ONE_CORE:
   depends_on:
     migrate:
       condition: service_completed_successfully

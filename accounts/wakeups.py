@@ -20,6 +20,8 @@ from accounts import redis_link
 CHANNEL = "seabattle.wakeups"
 ORIGIN = secrets.token_hex(8).encode()
 SEND_AT_MOST_EVERY = 0.02
+# For a web process whose last message reached only itself. It is how late a second one may first hear.
+SEND_ALONE_EVERY = 0.25
 
 Events = Sequence[dict[str, Any]]
 
@@ -54,12 +56,12 @@ def _send_forever() -> None:
     while True:
         waiting = [_outbox.get()]
         waiting += [_outbox.get() for _ in range(_outbox.qsize())]
-        redis_link.attempt(partial(_send, ORIGIN + orjson.dumps(waiting)))
-        time.sleep(SEND_AT_MOST_EVERY)
+        subscribers = redis_link.attempt(partial(_send, ORIGIN + orjson.dumps(waiting)))
+        time.sleep(SEND_ALONE_EVERY if local_listeners and subscribers == 1 else SEND_AT_MOST_EVERY)
 
 
-def _send(message: bytes) -> None:
-    redis_link.client().publish(CHANNEL, message)
+def _send(message: bytes) -> object:
+    return redis_link.client().publish(CHANNEL, message)
 
 
 def from_elsewhere(message: bytes) -> list[tuple[str, Events]]:

@@ -12,6 +12,7 @@ from games.streams.wire import Scope
 THREADS = 4
 # A password takes as long as fifty shots, so those who sign in queue apart from those who play.
 PASSWORD_THREADS = 2
+PASSWORD_LANE = "passwords"
 
 # With this many requests in a lane, more are refused: first those that would start a game.
 MOST_FOR_NEW_GAMES = 200
@@ -43,7 +44,7 @@ class Lane:
 class Lanes:
     def __init__(self) -> None:
         self.play = Lane("django", THREADS)
-        self.passwords = Lane("passwords", PASSWORD_THREADS)
+        self.passwords = Lane(PASSWORD_LANE, PASSWORD_THREADS)
 
     def admit(self, scope: Scope) -> Lane:
         """The lane for a client's request, or a 503 if it would wait too long."""

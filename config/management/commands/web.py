@@ -1,12 +1,17 @@
 import gc
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
+from config.one_core import keep_to_one_core
 from config.web import Server, listen
 from games.streams.router import Router
+
+# In collections of the middle generation. Python's own is 10.
+FULL_COLLECTION_EVERY = 300
 
 
 class Command(BaseCommand):
@@ -24,6 +29,15 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot listen on {host} port {port}: {error}") from None
         get_resolver().url_patterns  # noqa: B018  (loads every view now, not in the first request)
         server = Server(Router(get_wsgi_application()))
-        # What is loaded by now stays for good, and a collection that walks it all holds up every request.
-        gc.freeze()
+        _collect_garbage_calmly()
+        if settings.ONE_CORE:
+            keep_to_one_core()
         server.run([listening])
+
+
+def _collect_garbage_calmly() -> None:
+    """A full collection holds up every request: for 0.2 s with 4,000 connections open."""
+    gc.freeze()  # What is loaded by now stays for good.
+    young, middle, _ = gc.get_threshold()
+    # Nearly all garbage dies young. But each waiting stream's timer grows old, which looks like growth.
+    gc.set_threshold(young, middle, FULL_COLLECTION_EVERY)
