@@ -3,6 +3,7 @@
 # ruff: noqa: RUF001 (the page has real apostrophes and signs)
 
 import re
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -151,3 +152,39 @@ def test_a_spectator_follows_by_link_and_sees_no_ship_until_the_end(open_tab, pa
     expect(tab.main.locator(".ship")).to_have_count(10)
     expect(tab.main.get_by_text("never moved")).to_have_count(2)
     assert tab.page.evaluate("localStorage['seabattle.token']") is None
+
+
+def test_a_read_that_a_proxy_limits_is_made_again_when_it_says(open_tab, pair):
+    me, rival = pair
+    game, tab, asked_at = firing(me, rival), open_tab(me), []
+    tab.requests_may_fail = True
+
+    def limit_the_first(route):
+        asked_at.append(time.monotonic())
+        if len(asked_at) > 1:
+            return route.fallback()
+        return route.fulfill(status=429, headers={"Retry-After": "2"}, body="<h1>Too many requests</h1>")
+
+    tab.page.route(f"**/games/{game}", limit_the_first)
+    tab.go(f"/games/{game}", "Your turn")
+    assert asked_at[1] - asked_at[0] >= 2
+
+
+def test_signing_in_costs_the_game_in_hand_only_with_the_right_password_and_a_yes(open_tab, api, pair):
+    me, rival = pair
+    guest = api.guest()
+    game = firing(guest, rival)
+    tab = open_tab(guest).go(f"/games/{game}", "Your turn").go("/sign-in?next=/my-games", "Sign in")
+    tab.requests_may_fail = True
+    tab.enter("Sign in", me.username, "not the password")
+    expect(tab.main.get_by_role("alert")).to_have_text("The username or the password is wrong.")
+    tab.enter("Sign in", me.username)
+    with tab.page.expect_response("**/tokens/current"):
+        tab.button("Keep playing").click()
+    assert (tab.player(api).look(game)["you"], api.look(game)["status"]) == (0, "firing")
+    assert len(ok(me.get("/tokens"))["results"]) == 1
+
+    tab.enter("Sign in", me.username)
+    tab.button("Forfeit").click()
+    tab.sees("My games")
+    assert api.look(game)["result"]["reason"] == "left"

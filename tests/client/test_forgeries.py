@@ -136,7 +136,7 @@ def test_a_ship_moved_with_a_new_commitment_is_caught_only_by_one_that_was_kept(
     ships = ",".join(sorted("{name}/{start}/{direction}".format(**ship) for ship in player["fleet"]))
     text = f"{record['game']['id']}:0:{record['events'][-1]['salts'][0]}:{ships}"
     player["fleet_commitment"] = ready["fleet_commitment"] = sha256(text.encode()).hexdigest()
-    verify_record(record)
+    verify_record(record, commitments=player["fleet_commitment"])
     with pytest.raises(BadRecord, match="that you kept"):
         verify_record(record, commitments=[kept])
 

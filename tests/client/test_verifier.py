@@ -79,7 +79,12 @@ def test_a_record_is_read_from_standard_input_or_any_of_its_games_addresses(web,
     ada, bob = web.api.account("ada"), web.api.guest()
     game = classic(ada, bob)
     sound = (0, f"OK {game}: ada beat a guest (sunk), 33 shots\n")
-    for path in (f"/api/v1/games/{game}", f"/api/v1/games/{game}/record/", f"/#/games/{game}"):
+    for path in (
+        f"/api/v1/games/{game}",
+        f"/api/v1/games/{game}/record/",
+        f"/#/games/{game}",
+        f"/#/games/{game}/replay",
+    ):
         assert verify(web.url + path) == sound
     assert verify(f"{web.url}/api/v1/players/ada/records") == sound
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(ada.get(f"/games/{game}/record").content)))
@@ -93,6 +98,9 @@ def test_a_record_is_read_from_standard_input_or_any_of_its_games_addresses(web,
     assert verify(address)[0] == 2
     assert verify(address, "--token", ada.token, "--commitment", kept.upper())[0] == 0
     assert verify(f"{web.url}/#/games/{game}", "--commitment", kept)[0] == 1
+    classic(ada, bob)
+    status, said = verify(f"{web.url}/api/v1/players/ada/records", "--commitment", kept)
+    assert (status, "belongs to one game" in said, "WRONG" in said) == (2, True, False)
 
 
 def test_an_export_gets_a_verdict_for_each_record(ada, bob, verify):

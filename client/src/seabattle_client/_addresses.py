@@ -9,7 +9,9 @@ import httpx
 DEFAULT_URL = "http://127.0.0.1:8000"
 API = "/api/v1"
 
-_GAME = re.compile(rf"(.+?)(?:{API}|/#)/games/([\w-]+)(?:/(?:record|events|shots))?/?(?:\?.*)?")
+_GAME = re.compile(
+    rf"(.+?)(?:{API}|/#)/games/([\w-]+)(?:/(?:record|events|shots|replay|analysis))?/?(?:\?.*)?"
+)
 
 
 class GameUrl(NamedTuple):

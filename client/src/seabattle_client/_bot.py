@@ -11,13 +11,12 @@ from seabattle_client._chart import Chart
 from seabattle_client._client import Client
 from seabattle_client._link import LONGEST_WAIT
 from seabattle_client._models import Game, Placement, Ruleset
+from seabattle_client._refusals import OVERTAKEN
 from seabattle_client._tables import Tables
 
 # Short, because an error in one of the games is only noticed between two such waits.
 CHALLENGE_WAIT = 5
 
-# A timer, the opponent or staff acted while the bot was thinking.
-_OVERTAKEN = (errors.StaleShot, errors.GameOver, errors.AlreadyReady)
 _WITHDRAWN = (errors.GameOver, errors.TableFull, errors.NotFound, errors.TooManyGames)
 
 
@@ -87,7 +86,7 @@ class Bot:
         while game.result is None and not stop.is_set():
             try:
                 game = self._move(game)
-            except _OVERTAKEN:
+            except OVERTAKEN:
                 game = self._client.game(game_id)
         if game.result and self._on_end:
             with self._thinking:

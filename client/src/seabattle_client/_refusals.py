@@ -10,6 +10,9 @@ import httpx
 from seabattle_client import errors
 from seabattle_client._decoding import decode
 
+# A timer, the opponent or staff acted while the player was thinking.
+OVERTAKEN = (errors.StaleShot, errors.GameOver, errors.AlreadyReady)
+
 _BY_CODE = {kind.code: kind for kind in errors.ApiError.__subclasses__()}
 # A proxy in front of the service gives these with a page of its own.
 _FROM_PROXIES = {429: "rate_limited", 502: "unavailable", 503: "unavailable", 504: "unavailable"}

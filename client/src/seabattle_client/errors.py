@@ -1,4 +1,4 @@
-"""Everything that the client raises. Each of the API's error codes has a class of its own."""
+"""What the client raises when a request fails. Each of the API's error codes has a class of its own."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

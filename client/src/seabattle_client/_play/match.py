@@ -11,12 +11,12 @@ from seabattle_client._play import boards, words
 from seabattle_client._play.moving import HOW, moved
 from seabattle_client._play.screen import Screen
 from seabattle_client._play.watch import Watch, events_after
+from seabattle_client._refusals import OVERTAKEN
 from seabattle_client._verify.record import verify_record
 
 _WAYS_OUT = "resign gives the game up. quit keeps it for later, with its timer running."
 _PLACING_HELP = ("Enter keeps this layout, and shuffle draws another.", HOW, _WAYS_OUT)
 _FIRING_HELP = ("Type a square in the right-hand board, like B7.", _WAYS_OUT)
-_OVERTAKEN = (errors.StaleShot, errors.GameOver, errors.AlreadyReady)
 _MISTAKES = (errors.InvalidSquare, errors.AlreadyFired, errors.IllegalFleet, errors.Invalid, errors.TooLarge)
 _SHOT_STYLES = {"hit": "yellow", "sunk": "bold red"}
 
@@ -43,7 +43,7 @@ class Match:
                 for detail in [error.detail for error in mistake.errors] or [mistake.detail]:
                     self._screen.say(detail, "yellow")
                 self.game = self._client.game(self.game.id)
-            except _OVERTAKEN:
+            except OVERTAKEN:
                 self.game = self._client.game(self.game.id)
             self._catch_up()
         self._finish()

@@ -4,7 +4,8 @@ import argparse
 import io
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from seabattle_client._printable import printable
@@ -15,6 +16,7 @@ from seabattle_client._verify.sources import chunks_of
 from seabattle_client.errors import BadRecord, SeaBattleError
 
 SOUND, WRONG, UNCHECKED, INTERRUPTED = 0, 1, 2, 130
+ONE_GAME = "a commitment belongs to one game, so give only that game's record with --commitment"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -35,10 +37,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         action="append",
         default=[],
         metavar="HASH",
-        help="a fleet_commitment that you kept from before the first shot; may be given twice",
+        help="a fleet_commitment that you kept from before the first shot; may be given twice, for one game",
     )
     parser.add_argument("--token", help="a player's token, to fetch a private game")
     asked = parser.parse_args(arguments)
+    if asked.commitment and len(asked.sources) > 1:
+        parser.error(ONE_GAME)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -55,7 +59,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _check(source: str, commitments: list[str], token: str | None) -> Iterator[int]:
     count = 0
     try:
-        for count, record in enumerate(documents(chunks_of(source, token)), 1):
+        records: Iterable[Any] = documents(chunks_of(source, token))
+        if commitments and len(records := list(islice(records, 2))) > 1:
+            raise ValueError(ONE_GAME)
+        for count, record in enumerate(records, 1):
             try:
                 verify_record(record, commitments=commitments)
             except Unreadable as error:

@@ -37,7 +37,7 @@ def verify_record(record: Any, *, commitments: Iterable[str] = ()) -> None:
         except BadRecord as fault:
             raise BadRecord(f"event {found}: {fault}") from None
     check_summary(last, replay)
-    for kept in commitments:
+    for kept in [commitments] if isinstance(commitments, str) else commitments:
         known = [side.commitment for side in replay.sides]
         require(kept.strip().lower() in known, f"neither fleet has the commitment that you kept, {kept}")
 

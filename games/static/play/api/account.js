@@ -37,10 +37,16 @@ export async function signUp(username, password) {
   become(await call("POST", "/accounts", { body: { username, password } }));
 }
 
-export async function signIn(username, password) {
+/** `beforeSwitching` runs once the password is known to be right, and may call the change off. */
+export async function signIn(username, password, beforeSwitching) {
   const made = await call("POST", "/tokens", { body: { username, password, name: "Browser" } });
+  if (!(await beforeSwitching())) {
+    await call("DELETE", "/tokens/current", { headers: { Authorization: `Bearer ${made.token}` } });
+    return false;
+  }
   token.set(made.token);
   await loadAccount();
+  return true;
 }
 
 export async function signOut() {

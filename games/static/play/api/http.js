@@ -20,8 +20,9 @@ export class Problem extends Error {
     Object.assign(this, { status, code, errors, retryAfter: retry_after });
   }
 
+  /** Whether waiting may mend it. */
   get passing() {
-    return this.status === 0 || this.status >= 500;
+    return [0, 408, 429].includes(this.status) || this.status >= 500;
   }
 }
 
@@ -40,8 +41,10 @@ export async function send(method, path, { body, headers, signal }) {
     },
   });
   if (response.ok) return response;
-  // A proxy's error page is not JSON.
-  const problem = new Problem({ ...(await response.json().catch(() => ({}))), status: response.status });
+  // A proxy's error page is not JSON, and says how long to wait in the header alone.
+  const told = await response.json().catch(() => ({}));
+  const wait = Number(response.headers.get("Retry-After")) || 0;
+  const problem = new Problem({ retry_after: wait, ...told, status: response.status });
   // Such a token is refused even on public routes, so keeping it would lock this browser out.
   const useless = ["not_authenticated", "suspended"].includes(problem.code);
   if (useless && sentWith && sentWith === token.value) token.set(null);
@@ -65,7 +68,10 @@ export async function call(method, path, options = {}) {
       } catch (error) {
         signal?.throwIfAborted();
         const problem = error instanceof Problem ? error : new Problem();
-        if (!repeatable || !problem.passing || Date.now() > giveUpAt) throw problem;
+        // Someone who pressed a button too often is told so. A read waits, since a game may hang on it.
+        const tooOften = problem.status === 429 && method !== "GET";
+        const outOfTime = Date.now() + problem.retryAfter * 1000 > giveUpAt;
+        if (!repeatable || !problem.passing || tooOften || outOfTime) throw problem;
         if (++failures === 1) retrying.set(retrying.value + 1);
         await pause(Math.max(problem.retryAfter * 1000, backOff(failures)), signal);
       }

@@ -63,6 +63,7 @@ export class LiveGame extends Watched {
     return this.#arrange("PUT", "fleet", { ships });
   }
 
+  /** A repeat only deals again, and the reply shows the layout that stands. */
   shuffle() {
     return this.#arrange("POST", "shuffle");
   }

@@ -20,9 +20,9 @@ export async function findGame(ruleset, signal) {
       if (ticket.status === "idle") ticket = await enter();
     }
   } catch (error) {
-    if (!signal.aborted) throw error;
     // Leaving can come too late, and the game must then be played.
-    ticket = await call("DELETE", "/queue", { repeatable: true });
+    ticket = await call("DELETE", "/queue", { repeatable: signal.aborted });
+    if (!signal.aborted && ticket.status !== "matched") throw error;
   }
   return ticket.status === "matched" ? ticket.game : null;
 }

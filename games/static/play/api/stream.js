@@ -26,7 +26,7 @@ export async function follow(path, { after, signal, onEvent }) {
       });
       if (ended) break;
     } catch (error) {
-      if (error instanceof Problem && !error.passing && error.status !== 429) {
+      if (error instanceof Problem && !error.passing) {
         recovered();
         throw error;
       }

@@ -1,4 +1,4 @@
-// Ways to get a seat. Each gives the game, and each is safe to retry.
+// Ways to get a seat. Each gives the game.
 
 import { ensureAccount } from "./account.js";
 import { call } from "./http.js";
@@ -17,4 +17,5 @@ export async function join(id) {
 
 export const decline = (id) => call("POST", `/games/${id}/decline`, { repeatable: true });
 
-export const rematch = (id) => call("POST", `/games/${id}/rematch`, { repeatable: true });
+// Not repeatable: if the offer was declined meanwhile, a repeat would make another.
+export const rematch = (id) => call("POST", `/games/${id}/rematch`);

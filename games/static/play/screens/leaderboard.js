@@ -61,7 +61,7 @@ function table(page, signal) {
   const body = h("tbody");
   const columns = ["Rank", "Player", "Rating", "Games"].map((name) => h("th", { scope: "col" }, name));
   return [
-    h("table", { class: "standings" }, h("thead", null, h("tr", null, columns)), body),
+    h("table", null, h("thead", null, h("tr", null, columns)), body),
     paged(body, page, row, signal),
     h("p", { class: "aside" }, "± is how unsure a rating is. A ? marks one that is still provisional."),
   ];

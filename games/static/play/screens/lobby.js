@@ -48,8 +48,8 @@ async function freshList(status, whenEmpty, signal, row) {
   const element = h("div");
   let showing;
 
-  async function refresh() {
-    const page = await get("/games", { query: { status, limit: 20 }, signal });
+  async function refresh(patience) {
+    const page = await get("/games", { query: { status, limit: 20 }, signal, patience });
     const ids = page.results.map(({ id }) => id).join();
     // Drawing the same list again would only take away the keyboard's place in it.
     if (ids !== showing) fill(element, gameList(page, whenEmpty, signal, row));
@@ -59,7 +59,7 @@ async function freshList(status, whenEmpty, signal, row) {
   async function keepFresh() {
     for (;;) {
       await pause(REFRESH_MILLISECONDS, signal);
-      if (!document.hidden) await refresh();
+      if (!document.hidden) await refresh(Infinity);
     }
   }
 

@@ -39,9 +39,7 @@ export function signInScreen({ query }) {
   ];
   async function submit({ username, password }) {
     // A game in hand belongs to the old token, and could not be finished.
-    if (!(await leaveSeat())) return;
-    await signIn(username.trim(), password);
-    go(query.get("next") ?? "/");
+    if (await signIn(username.trim(), password, leaveSeat)) go(query.get("next") ?? "/");
   }
   return h(
     "div",

@@ -38,7 +38,7 @@ export function scorecards(game, analysis) {
         null,
         figure("Fired", shots.length),
         figure("Accuracy", accuracy === null ? "–" : percent(accuracy)),
-        figure("Luck", `${signed(luck.toFixed(1))} hits`),
+        figure("Luck", `${signed((Math.round(luck * 10) / 10).toFixed(1))} hits`),
       ),
       shots.length > 0 && bars(shots),
     );

@@ -48,8 +48,8 @@ export class Board {
     });
   }
 
-  focus(square = this.#cursor, options) {
-    this.#cells.get(square).focus(options);
+  #focus(square) {
+    this.#cells.get(square).focus();
   }
 
   /** The column and row under a pointer, which may be off the board. */
@@ -122,9 +122,9 @@ export class Board {
   #press(event, onPick) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const { row } = placeOf(this.#cursor);
-    if (event.key in ARROWS) this.focus(step(this.#cursor, ARROWS[event.key]) ?? this.#cursor);
-    else if (event.key === "Home") this.focus(squareAt(0, row));
-    else if (event.key === "End") this.focus(squareAt(SIZE - 1, row));
+    if (event.key in ARROWS) this.#focus(step(this.#cursor, ARROWS[event.key]) ?? this.#cursor);
+    else if (event.key === "Home") this.#focus(squareAt(0, row));
+    else if (event.key === "End") this.#focus(squareAt(SIZE - 1, row));
     else if (event.key !== "Enter" && event.key !== " ") return;
     else if (!event.repeat) onPick?.(this.#cursor);
     event.preventDefault();

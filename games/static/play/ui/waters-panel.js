@@ -29,7 +29,7 @@ export function watersPanel(game, rules, seat, onPick) {
     fill(fleet, roster(rules, waters.wrecks));
   }
 
-  return { element, board, draw };
+  return { element, draw };
 }
 
 export function roster(rules, wrecks = []) {

@@ -3,7 +3,7 @@
 import { playerAt } from "../rules/game.js";
 
 export const spaced = (value) => value.replaceAll("_", " ");
-export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const signed = (number) => (Number(number) < 0 ? `−${String(number).slice(1)}` : `+${number}`);
 export const percent = (share) => `${Math.round(share * 100)}%`;
