@@ -1,1 +1,1 @@
-"""Who is calling, and how the API talks to them. Knows nothing of games."""
+"""Who is calling, and what all routes share: errors, limits and the link to Redis."""

@@ -4,7 +4,6 @@ import secrets
 import string
 
 ID_LENGTH = 12
-ID_PATTERN = f"[A-Za-z0-9]{{{ID_LENGTH}}}"
 
 
 def new_id() -> str:

@@ -11,6 +11,8 @@ from accounts.models import Account, name_hash
 from accounts.problems import Problem
 from accounts.rate_limits import charge, forgive
 
+MAX_PASSWORD_LENGTH = 1024
+
 
 def check_password(username: str, password: str, address: str) -> Account:
     """Guesses are counted by name and address together, so that a stranger cannot lock the owner out.

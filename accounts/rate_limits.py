@@ -28,6 +28,7 @@ LIMITS = {
     "sign_ups": Limit(300, 3600, "sign-ups from one address"),
     "guests": Limit(600, 3600, "new guests from one address"),
     "new_games": Limit(120, 60, "new games of one account"),
+    "reconnections": Limit(300, 600, "streams opened by one player on one game"),
     "exports": Limit(30, 600, "exports of records to one address"),
     "password_checks": Limit(600, 600, "passwords from one address", vital=True),
     "wrong_passwords": Limit(10, 300, "wrong passwords for one name from one address", vital=True),

@@ -1,7 +1,6 @@
 """`/metrics`. Every figure comes from Postgres or Redis, so any web process gives the whole service's."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 from itertools import accumulate
 from typing import Any
 
@@ -21,9 +20,8 @@ from games.actions.presence import LEASE
 from games.engine.state import LIVE
 from games.models import Game, Heartbeat, WebProcess
 from games.queries import tickets
+from games.queries.staff.overview import overdue
 from games.queries.tables import database_time
-
-OVERDUE_AFTER = timedelta(seconds=5)
 
 
 def metrics(request: HttpRequest) -> HttpResponse:
@@ -49,8 +47,8 @@ def _from_postgres() -> Iterator[Metric]:
     live = Game.objects.filter(status__in=LIVE).values_list("status").annotate(Count("id"))
     by_status = {(status.value,): 0 for status in LIVE} | {(status,): games for status, games in live}
     yield _gauges("live_games", "Games that have not ended.", ["status"], by_status)
-    overdue = Game.objects.filter(due_at__lt=now - OVERDUE_AFTER).count()
-    yield _gauge("overdue_games", "Games whose timer ran out over 5 s ago.", overdue)
+    late = overdue(Game.objects.all(), now).count()
+    yield _gauge("overdue_games", "Games whose timer, or computer's shot, is over 5 s late.", late)
     pools = tickets.attended(now).values_list("ruleset", "kind").annotate(Count("pk"))
     yield _gauges(
         "tickets", "Ranked tickets that can be paired.", ["ruleset", "kind"], {r[:2]: r[2] for r in pools}

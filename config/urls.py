@@ -9,8 +9,8 @@ from games.api.index import Index
 urlpatterns = [
     path("api/v1", Index.as_view()),
     path("api/v1/", include("games.api.urls")),
-    re_path(r"^api/schema/?$", reference.schema, name="schema"),
-    re_path(r"^api/docs/?$", reference.docs, name="docs"),
+    re_path(r"^api/schema/?$", reference.schema),
+    re_path(r"^api/docs/?$", reference.docs),
     path("readyz", readyz),
     path("metrics", metrics),
     path("", include("accounts.oauth.views")),

@@ -22,6 +22,8 @@ class Hold:
     every: float | None = None
     # The game in which this stream is its player's presence.
     presence_in: str | None = None
+    # Its caller does not play in the game, and so can wait their turn.
+    onlooker: bool = False
     # The log goes on past this reply.
     more: bool = False
 

@@ -32,4 +32,4 @@ def play(request: HttpRequest) -> HttpResponse:
     return response
 
 
-urlpatterns = [path("", play, name="play")]
+urlpatterns = [path("", play)]

@@ -1,4 +1,4 @@
-"""Tests that ask for `api` get a real Postgres and Redis. The others start nothing."""
+"""Each fixture here runs on a real Postgres and Redis. A test that asks for none starts nothing."""
 
 import logging
 from contextlib import ExitStack

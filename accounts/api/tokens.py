@@ -15,11 +15,12 @@ from accounts.api.replies import no_content, reply
 from accounts.api.routes import Open, Operation, Route
 from accounts.api.shapes import Shape, page_of, word
 from accounts.models import Kind, Scope, Token
+from accounts.passwords import MAX_PASSWORD_LENGTH
 from accounts.problems import Problem
 
 
 def password_field(**kwargs: Any) -> Text:
-    return Text(trim_whitespace=False, max_length=1024, **kwargs)
+    return Text(trim_whitespace=False, max_length=MAX_PASSWORD_LENGTH, **kwargs)
 
 
 def new_password_field() -> Text:

@@ -9,9 +9,11 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from config.bench.players import Duel, Player, Score
+from config.bench.connection import Connection
+from config.bench.players import BenchFailed, Duel, Player, Score
 from config.bench.usage import Usage
 
+CONNECT_SECONDS = 10
 SETTING_UP_AT_ONCE = 8
 WARM_UP_GAMES = 4
 SETTLE_SECONDS = 0.1
@@ -69,6 +71,10 @@ class Meter:
 
 
 async def run(url: str, plan: Plan, usage: Usage | None) -> dict[str, Any]:
+    try:
+        (await asyncio.wait_for(Connection.open(url), CONNECT_SECONDS)).transport.abort()
+    except OSError as error:
+        raise BenchFailed(f"Nothing answers at {url}: {str(error) or 'timed out'}") from None
     score, meter = Score(), Meter(usage)
     pairs = [(Player(url, score), Player(url, score)) for _ in range(plan.games)]
     try:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from config.celery import QUEUES
 from config.local.address import Address
 from config.local.child import Recipe
 from config.local.console import note
@@ -14,7 +15,6 @@ from config.local.private import prepare_folder
 from config.local.provisions import manage, migrate, provide_secret_key, provide_servers
 from config.local.supervisor import Supervisor, claim, supervising
 
-WORKERS = ("clock", "computer", "analysis")
 NEEDED_TO_PLAY = ("clock", "computer")
 START_SECONDS = 300
 CRASHES_AT_START = 3
@@ -57,7 +57,7 @@ def _start_roles(supervisor: Supervisor, address: Address) -> None:
         Recipe("web", *manage(folder, "web", "--host", address.host, "--port", str(address.port)))
     )
     supervisor.start(Recipe("beat", *manage(folder, "beat")))
-    for queue in WORKERS:
+    for queue in QUEUES:
         ready_file = _ready_file(folder, queue)
         ready_file.unlink(missing_ok=True)
         supervisor.start(Recipe(queue, *manage(folder, "worker", queue, "--ready-file", str(ready_file))))

@@ -3,20 +3,17 @@
 from dataclasses import replace
 from datetime import timedelta
 from statistics import fmean
-from typing import Any
 
 from ai.players import chances
 from games.actions.jobs import Job, send_after_commit
 from games.engine.squares import NAMES, parse_square
-from games.engine.state import SEATS, Refused, Seat, State
+from games.engine.state import SEATS, Plain, Refused, Seat, State
 from games.models import Analysis
 from games.queries import logs
 from games.queries.charts import chart_of
 from games.queries.tables import Table, read
 
 ASK_AGAIN_AFTER = timedelta(seconds=5)
-
-Plain = dict[str, Any]
 
 
 def analysis_of(table: Table) -> Plain | None:

@@ -1,7 +1,6 @@
 """Undoing a rated game's effect."""
 
-from accounts.actions import lock_accounts
-from games.actions.ratings import record_changes, take_back
+from games.actions.ratings import lock_players, record_changes, take_back
 from games.engine.state import Refused
 from games.models import Game, Seat
 from games.queries.tables import Table
@@ -12,9 +11,7 @@ def annul(table: Table) -> None:
     result = table.result
     if result is None or not result["rated"]:
         raise Refused("wrong_phase", "Only a rated game can be annulled, and only once.")
-    accounts = lock_accounts(table.account_ids)
-    players = [accounts[person.id] for person in table.people if person]
-    record_changes(table, players, take_back(table, players, result["rating_changes"]), reversal=True)
+    record_changes(table, take_back(table, lock_players(table), result["rating_changes"]), reversal=True)
     annulled = {**result, "rated": False, "unrated_because": "annulled", "rating_changes": []}
     Game.objects.filter(id=table.id).update(result=annulled)
     Seat.objects.filter(game=table.id).update(won=None)

@@ -10,7 +10,7 @@ from oauth2_provider.models import Grant
 
 from accounts.models import Account, Kind, Token
 from games.actions.tables import KEYS_ARE_KEPT
-from games.models import AccountEvent, IdempotencyKey, Seat
+from games.models import AccountEvent, IdempotencyKey, Rating, Seat
 from games.queries.tables import database_time
 
 IDLE_GUESTS_ARE_KEPT = timedelta(days=7)
@@ -31,6 +31,10 @@ def clear_old_rows() -> None:
     never_played = guests.exclude(Exists(Seat.objects.filter(account=OuterRef("pk"))))
     while _delete_guests(never_played):
         pass
+    # One row at a time, since the end of a game locks two.
+    unsettled = Rating.objects.filter(listed=True, settled_until__lt=now)
+    for rating_id in unsettled.values_list("id", flat=True):
+        unsettled.filter(id=rating_id).update(settled_until=None)
 
 
 def _delete(rows: QuerySet[Any]) -> None:

@@ -1,19 +1,35 @@
-"""Writing to an account's own log."""
+"""Writing to accounts' own logs."""
 
-from datetime import datetime
+from collections.abc import Sequence
 from typing import Any
 
-from accounts.models import Account
+import orjson
+from django.db import connection
+
 from accounts.wakeups import wake
 from games.engine.events import event
-from games.models import AccountEvent
 from games.queries.logs import account_topic
+from games.queries.tables import Table
+
+# One statement, because a sweep may have a thousand games to end.
+_TELL = """
+    WITH counted AS (
+        UPDATE accounts_account SET last_event = last_event + 1
+        WHERE id IN (SELECT id FROM accounts_account WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE)
+        RETURNING id, last_event
+    )
+    INSERT INTO games_accountevent (account_id, number, data, created_at)
+    SELECT id, last_event, %s::text::jsonb, %s FROM counted
+    RETURNING account_id, number
+"""
 
 
-def tell(account: Account, kind: str, game_id: str, now: datetime, **carried: Any) -> None:
-    """The account must be locked, and have been read under that lock."""
-    account.last_event += 1
-    account.save(update_fields=["last_event"])
-    data = event(kind, now, game=game_id, **carried)
-    AccountEvent.objects.create(account=account, number=account.last_event, data=data, created_at=now)
-    wake(account_topic(account.id))
+def tell(account_ids: Sequence[str], kind: str, table: Table, **carried: Any) -> dict[str, int]:
+    """Gives the event's number in each log. It locks the accounts, as `lock_accounts` would."""
+    data = orjson.dumps(event(kind, table.now, game=table.id, **carried)).decode()
+    with connection.cursor() as cursor:
+        cursor.execute(_TELL, [list(account_ids), data, table.now])
+        numbers = dict(cursor.fetchall())
+    for account_id in account_ids:
+        wake(account_topic(account_id))
+    return numbers

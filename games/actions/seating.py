@@ -91,8 +91,7 @@ def _hidden_fleet(rules: Rules) -> Fleet:
 
 
 def announce_start(table: Table, *players: Account) -> None:
-    for account in players:
-        tell(account, "game_started", table.id, table.now)
+    tell([account.id for account in players], "game_started", table)
 
 
 def _person(account: Account) -> Person:

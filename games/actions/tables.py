@@ -76,7 +76,7 @@ def _host(table: Table, seat: Seat, host: Account, invite: Account | None) -> Ta
         table = seat_computer(table)
         announce_start(table, host)
     if invite:
-        tell(invite, "challenged", table.id, table.now, by=host.id)
+        tell([invite.id], "challenged", table, by=host.id)
     return table
 
 

@@ -1,11 +1,10 @@
 """One player's waters, drawn from a spectator's view of them and the shots of the log."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from games.engine.squares import NAMES, SIZE
-
-Plain = dict[str, Any]
+from games.engine.state import Plain
 
 MARKS = {".": "", "o": "miss", "x": "hit", "#": "sunk", "S": "ship"}
 SIDES = {"across": ("left", "right"), "down": ("top", "bottom")}

@@ -7,8 +7,11 @@ from django.contrib.admin.forms import AdminPasswordChangeForm
 from django.contrib.auth import authenticate
 from django.contrib.auth.models import Group
 from django.contrib.auth.password_validation import validate_password
+from django.core.validators import MaxLengthValidator
+from django.http import HttpRequest
 
 from accounts.models import Account
+from accounts.passwords import MAX_PASSWORD_LENGTH
 from games.actions.staff.on_accounts import change_own_password
 from games.admin.names import seat_name
 from games.engine.state import SEATS
@@ -16,8 +19,6 @@ from games.models.audit import MAX_REASON_LENGTH
 from games.queries.tables import Table
 
 MAX_EXTENSION = 24 * 3600
-# The API would refuse to sign in with a longer one.
-MAX_PASSWORD_LENGTH = 1024
 
 
 class ReasonForm(forms.Form):
@@ -79,10 +80,15 @@ class RolesForm(ReasonForm):
 class OwnPasswordForm(AdminPasswordChangeForm):
     """Django's own would save the whole row as it stood before the check, and leave the tokens working."""
 
+    def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.request = request
+        self.fields["new_password1"].validators.append(MaxLengthValidator(MAX_PASSWORD_LENGTH))
+
     def clean_old_password(self) -> str:
         """Through the backend, which slows guessing."""
         old: str = self.cleaned_data["old_password"]
-        if authenticate(username=self.user.get_username(), password=old) is None:
+        if authenticate(self.request, username=self.user.get_username(), password=old) is None:
             raise forms.ValidationError(self.error_messages["password_incorrect"], "password_incorrect")
         return old
 

@@ -1,7 +1,6 @@
 """What a game's page shows. It starts from a spectator's view, so a live fleet cannot slip in."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from games.actions.analysis import analysis_of
 from games.admin.boards import board
@@ -9,12 +8,10 @@ from games.admin.names import outcome, seat_name
 from games.admin.timeline import timeline
 from games.engine.fleets import Fleet
 from games.engine.squares import COLUMNS
-from games.engine.state import SEATS
+from games.engine.state import SEATS, Plain
 from games.models import RatingChange
 from games.queries import logs, views
 from games.queries.tables import Table
-
-Plain = dict[str, Any]
 
 
 def game_page(table: Table, revealed: Sequence[Fleet] = ()) -> Plain:

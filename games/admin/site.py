@@ -1,6 +1,6 @@
 """The admin site: its front page, and the three lists."""
 
-from functools import wraps
+from functools import partial, wraps
 from http import HTTPStatus
 from typing import Any
 
@@ -41,7 +41,7 @@ class Site(admin.AdminSite):
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return PasswordChangeView.as_view(
-            form_class=OwnPasswordForm,
+            form_class=partial(OwnPasswordForm, request),
             success_url=reverse("admin:password_change_done"),
             extra_context=self.each_context(request),
         )(request)

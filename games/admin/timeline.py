@@ -1,11 +1,10 @@
 """A game's log, in sentences."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from games.admin.names import outcome
-
-Plain = dict[str, Any]
+from games.engine.state import Plain
 
 
 class Line(NamedTuple):

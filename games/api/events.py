@@ -12,6 +12,7 @@ from accounts.api.replies import no_content, reply
 from accounts.api.routes import Open, Operation
 from accounts.models import Scope
 from accounts.problems import Problem, bad_field
+from accounts.rate_limits import charge
 from games.api.base import GameRoute, GamesRoute, WaitQuery
 from games.api.event_shapes import AccountEvents, GameEvents
 from games.queries import logs
@@ -57,7 +58,7 @@ class LogRoute(GamesRoute):
         if self.streaming:
             self.hold(topic, page.cursor, more=page.more, **how)
         elif self.query["wait"] and not page.events and not over:
-            self.hold(topic, page.cursor, seconds=self.query["wait"])
+            self.hold(topic, page.cursor, seconds=self.query["wait"], **how)
         return reply({"events": page.events, "last_event": page.cursor})
 
 
@@ -85,11 +86,15 @@ class GameLog(LogRoute, GameRoute):
         one closes they have 60 seconds to come back.
         """
         table = self.table()
-        plays = table.seat_of(self.viewer) is not None and self.me.may(Scope.PLAY)
-        present = plays and self.query["presence"] and not table.state.over
+        onlooker, over = table.seat_of(self.viewer) is None, table.state.over
+        plays = not onlooker and not over and self.me.may(Scope.PLAY)
+        presence_in = game_id if plays and self.streaming and self.query["presence"] else None
+        if presence_in and not self.asked_again:
+            # Each coming and going is two events, and some readers load the whole log.
+            charge("reconnections", self.me.account_id, game_id)
         page = logs.game_events(table, self.after or 0)
         return self.deliver(
-            logs.game_topic(game_id), page, over=table.state.over, presence_in=game_id if present else None
+            logs.game_topic(game_id), page, over=over, presence_in=presence_in, onlooker=onlooker
         )
 
 

@@ -43,7 +43,10 @@ class OneGame(GameRoute):
         """
         table = self.table()
         if self.query["wait"] and not views.awaits(table, self.viewer):
-            self.hold(logs.game_topic(game_id), table.last_event, seconds=self.query["wait"])
+            onlooker = table.seat_of(self.viewer) is None
+            self.hold(
+                logs.game_topic(game_id), table.last_event, seconds=self.query["wait"], onlooker=onlooker
+            )
         return self.show(table)
 
 

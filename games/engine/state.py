@@ -12,7 +12,9 @@ from games.engine.squares import Squares
 
 Seat = int
 SEATS = (0, 1)
-Event = dict[str, Any]
+# A JSON object.
+Plain = dict[str, Any]
+Event = Plain
 Arguments = ParamSpec("Arguments")
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from functools import cache, lru_cache
-from typing import Any
 
 import orjson
 
@@ -10,11 +9,9 @@ from games.engine.events import stamp, unstamp
 from games.engine.rules import AfterHit, FirstShot, Level, Options, Rules, ShipClass, Timer, Timers
 from games.engine.ships import Direction, Ship
 from games.engine.squares import parse_square
-from games.engine.state import Reason, Setup, Side, State, Status
+from games.engine.state import Plain, Reason, Setup, Side, State, Status
 
 VERSION = 1
-
-Plain = dict[str, Any]
 
 
 def dump_setup(setup: Setup) -> Plain:

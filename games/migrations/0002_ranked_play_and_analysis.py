@@ -48,7 +48,7 @@ class Migration(migrations.Migration):
                 ("rated_at", models.DateTimeField()),
                 ("kind", models.CharField(max_length=8)),
                 ("listed", models.BooleanField()),
-                ("settled_until", models.DateTimeField()),
+                ("settled_until", models.DateTimeField(null=True)),
                 (
                     "account",
                     models.ForeignKey(
@@ -65,7 +65,12 @@ class Migration(migrations.Migration):
                         condition=models.Q(("listed", True)),
                         fields=["ruleset", "kind", "-rating", "-account"],
                         name="rating_leaderboard",
-                    )
+                    ),
+                    models.Index(
+                        condition=models.Q(("listed", True), ("settled_until__isnull", False)),
+                        fields=["ruleset", "kind", "-rating", "-account"],
+                        name="rating_settled_leaderboard",
+                    ),
                 ],
                 "constraints": [
                     models.UniqueConstraint(fields=("account", "ruleset"), name="one_rating_a_ruleset")

@@ -3,7 +3,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 KEEP_ENTRIES = """
-    CREATE FUNCTION games_refuse_audit_change() RETURNS trigger LANGUAGE plpgsql AS $$
+    CREATE OR REPLACE FUNCTION games_refuse_audit_change() RETURNS trigger LANGUAGE plpgsql AS $$
     BEGIN
         RAISE EXCEPTION 'The audit log can only be added to.' USING ERRCODE = 'restrict_violation';
     END $$

@@ -1,4 +1,4 @@
-"""Tickets and ratings. Each row changes only under its account's lock."""
+"""Tickets and ratings. Each row changes only under its account's lock, but for housekeeping."""
 
 from django.db import models
 from django.db.models import Q
@@ -38,8 +38,8 @@ class Rating(models.Model):
     rated_at = models.DateTimeField()
     kind = models.CharField(max_length=8)
     listed = models.BooleanField()
-    # When time away makes it provisional again.
-    settled_until = models.DateTimeField()
+    # When time away makes it provisional again. Null if it is provisional, and soon after that time.
+    settled_until = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_rating_a_ruleset", fields=["account", "ruleset"])]
@@ -48,7 +48,13 @@ class Rating(models.Model):
                 name="rating_leaderboard",
                 fields=["ruleset", "kind", "-rating", "-account"],
                 condition=Q(listed=True),
-            )
+            ),
+            # Most ratings are provisional, and a page of the others must not have to pass over them.
+            models.Index(
+                name="rating_settled_leaderboard",
+                fields=["ruleset", "kind", "-rating", "-account"],
+                condition=Q(listed=True, settled_until__isnull=False),
+            ),
         ]
 
 

@@ -30,7 +30,7 @@ def shown(rating: Rating | None, now: datetime) -> dict[str, Any]:
     return {
         "rating": round(current.rating),
         "deviation": round(current.deviation),
-        "provisional": rating is None or rating.settled_until <= now,
+        "provisional": not (rating and rating.settled_until and rating.settled_until > now),
         "games": wins + losses,
         "wins": wins,
         "losses": losses,

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, replace
-from typing import Any
 
 from games.engine.rules import RULESETS
-from games.engine.state import Refused
+from games.engine.state import Plain, Refused
 from games.models import Event
 from games.queries import logs, views
 from games.queries.lists import public_seats_of
@@ -15,8 +14,6 @@ from games.queries.tables import Table, read_many
 
 FORMAT = 1
 BATCH = 20
-
-Plain = dict[str, Any]
 
 
 def record_of(table: Table, account_id: str | None) -> Plain:

@@ -2,15 +2,12 @@
 
 from dataclasses import asdict
 from functools import cache
-from typing import Any
 
 from games.engine.events import commitment_of, stamp, turn_of
 from games.engine.rules import Options
 from games.engine.squares import SIZE, Squares, each
-from games.engine.state import SEATS, Seat, Side, Status
+from games.engine.state import SEATS, Plain, Seat, Side, Status
 from games.queries.tables import Table
-
-Plain = dict[str, Any]
 
 
 def summary(table: Table, account_id: str | None) -> Plain:

@@ -36,7 +36,7 @@ def win_chance(player: Strength, opponent: Strength) -> float:
     return _expected(player, opponent, _weight(doubt))
 
 
-def rate(player: Strength, games: Sequence[tuple[Strength, float]], tau: float = TAU) -> Strength:
+def rate(player: Strength, games: Sequence[tuple[Strength, float]]) -> Strength:
     """The player after one rating period. Each game is an opponent and a score: 1 for a win, 0 for a loss."""
     information = surprise = 0.0
     for opponent, score in games:
@@ -46,7 +46,7 @@ def rate(player: Strength, games: Sequence[tuple[Strength, float]], tau: float =
         surprise += weight * (score - expected)
 
     doubt = (player.deviation / SCALE) ** 2
-    volatility = _new_volatility(player.volatility, doubt, 1 / information, surprise / information, tau)
+    volatility = _new_volatility(player.volatility, doubt, 1 / information, surprise / information)
     doubt = 1 / (1 / (doubt + volatility**2) + information)
     return Strength(
         player.rating + SCALE * doubt * surprise, min(SCALE * sqrt(doubt), MAX_DEVIATION), volatility
@@ -61,22 +61,20 @@ def _expected(player: Strength, opponent: Strength, weight: float) -> float:
     return 1 / (1 + exp(weight * (opponent.rating - player.rating) / SCALE))
 
 
-def _new_volatility(
-    volatility: float, doubt: float, variance: float, improvement: float, tau: float
-) -> float:
+def _new_volatility(volatility: float, doubt: float, variance: float, improvement: float) -> float:
     """Solves for the log of its square, by the Illinois method."""
     start = log(volatility**2)
 
     def error(x: float) -> float:
         spread = doubt + variance + exp(x)
-        return exp(x) * (improvement**2 - spread) / (2 * spread**2) - (x - start) / tau**2
+        return exp(x) * (improvement**2 - spread) / (2 * spread**2) - (x - start) / TAU**2
 
     if (excess := improvement**2 - doubt - variance) > 0:
         newer = log(excess)
     else:
-        newer = start - tau
+        newer = start - TAU
         while error(newer) < 0:
-            newer -= tau
+            newer -= TAU
     older, older_error, newer_error = start, error(start), error(newer)
     while abs(newer - older) > TOLERANCE:
         guess = older + (older - newer) * older_error / (newer_error - older_error)

@@ -38,7 +38,6 @@ class Hub:
     @contextmanager
     def listening(self, listener: Listener, since: int) -> Iterator[None]:
         """Only the view knows the topic, so wake-ups from before it answered are looked up afterwards."""
-        self._check_caps(listener)
         topics, missed = listener.topics, self.mark - since
         if missed > len(self._recent) or any(
             topic in topics for topic in islice(reversed(self._recent), missed)
@@ -55,7 +54,7 @@ class Hub:
         finally:
             self._forget(listener)
 
-    def _check_caps(self, listener: Listener) -> None:
+    def over_a_cap(self, listener: Listener) -> Problem | None:
         account_id = listener.hold.account_id
         of_account = len(self._by_topic.get(wakeups.access_topic(account_id), ())) if account_id else 0
         for name, held, cap in (
@@ -64,7 +63,8 @@ class Hub:
         ):
             if settings.RATE_LIMITS and held >= cap:
                 detail = f"You have {cap} streams and held requests open. Close one, then try again."
-                raise Problem("rate_limited", detail, limit=name, retry_after=RETRY_SECONDS)
+                return Problem("rate_limited", detail, limit=name, retry_after=RETRY_SECONDS)
+        return None
 
     def _forget(self, listener: Listener) -> None:
         self.listeners.remove(listener)

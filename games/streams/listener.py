@@ -59,20 +59,17 @@ class Listener:
         self.closed = True
         self._wake()
 
-    async def wait(self, seconds: float) -> bool:
-        """False if nothing happened in that time."""
-        if not self._has_news():
-            loop = asyncio.get_running_loop()
-            self._signal = loop.create_future()
-            timer = loop.call_later(max(seconds, 0), self._wake)
-            try:
-                await self._signal
-            finally:
-                timer.cancel()
-        return self._has_news()
-
-    def _has_news(self) -> bool:
-        return self.closed or self.stale or bool(self.inbox)
+    async def wait(self, seconds: float) -> None:
+        """Until there is news, or the time is up."""
+        if self.closed or self.stale or self.inbox:
+            return
+        loop = asyncio.get_running_loop()
+        self._signal = loop.create_future()
+        timer = loop.call_later(max(seconds, 0), self._wake)
+        try:
+            await self._signal
+        finally:
+            timer.cancel()
 
     def _wake(self) -> None:
         if self._signal and not self._signal.done():

@@ -22,6 +22,7 @@ from games.streams.sse import Stream
 from games.streams.wire import Gone, Receive, Scope, Send, own_reply, read_body, refusal
 
 CATCHING_UP_AT_ONCE = 2
+ONLOOKERS_AT_ONCE = 1
 _JSON = {"Content-Type": "application/json"}
 
 
@@ -33,6 +34,7 @@ class Router:
         self._attendance = Attendance(self.hub, self._pulse.chores)
         self._downloads = Chores("downloads")
         self._turns = asyncio.Semaphore(CATCHING_UP_AT_ONCE)
+        self._onlookers = asyncio.Semaphore(ONLOOKERS_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -71,10 +73,15 @@ class Router:
                 return await send_download(first.reply, first.download, self._downloads, hang_up, send)
             assert first.hold is not None
             listener = Listener(first.hold, network_of(scope["client"][0]) if scope.get("client") else "")
+            if refused := self.hub.over_a_cap(listener):
+                if scope["method"] == "GET":
+                    raise refused
+                return await first.reply.send(send)  # A 429 would say that nothing was done.
             hang_up.add_done_callback(lambda _: listener.close())
             with self.hub.listening(listener, since):
                 if first.hold.seconds is not None:
-                    return await (await hold_request(self._bridge, scope, first, listener)).send(send)
+                    reply = await hold_request(self._bridge, self._onlookers, scope, first, listener)
+                    return await reply.send(send)
                 stream = Stream(self._bridge, self._attendance, self._turns, scope, send, listener)
                 try:
                     await stream.open(first)

@@ -15,9 +15,10 @@ from accounts.oauth import apps
 from accounts.rate_limits import LIMITS
 from games.actions import caps
 from games.streams import hub
-from tests.support.clock import at_once
 from tests.support.players import PASSWORD, Api, Player, firing, ok, placing, problem
+from tests.support.races import at_once
 from tests.support.ranked import ranked
+from tests.support.streams import ACCEPT
 from tests.support.web import WebThread
 
 LOGIN = {"username": "ada", "password": PASSWORD}
@@ -28,10 +29,16 @@ USES = {
     "sign_ups": lambda api, ada: api.post("/accounts", LOGIN),
     "guests": lambda api, ada: api.post("/guests"),
     "new_games": lambda api, ada: ada.post("/games"),
+    "reconnections": lambda api, ada: ada.get(f"/games/{a_game_of(ada)}/events", ACCEPT),
     "exports": lambda api, ada: api.get("/players/ada/records"),
     "password_checks": lambda api, ada: api.post("/tokens", LOGIN),
     "wrong_passwords": lambda api, ada: api.post("/tokens", GUESS),
 }
+
+
+def a_game_of(player):
+    games = ok(player.get("/me/games"))["results"]
+    return games[0]["id"] if games else player.create()
 
 
 @pytest.fixture

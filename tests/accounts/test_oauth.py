@@ -12,8 +12,8 @@ from accounts import actions
 from accounts.models import Token
 from accounts.oauth import apps
 from accounts.rate_limits import LIMITS
-from tests.support.clock import at_once
 from tests.support.players import PASSWORD, Player, errors, ok, problem
+from tests.support.races import at_once
 
 VERIFIER = "v" * 50
 REDIRECT = "http://127.0.0.1:5555/callback"

@@ -12,9 +12,10 @@ from games import tasks
 from games.actions.jobs import Job
 from games.models import Game
 from games.queries.tables import read
-from tests.support.clock import at_once, let_pass, sweep_after
+from tests.support.clock import let_pass, sweep_after
 from tests.support.fleets import FLEETS
 from tests.support.players import firing, ok, placing, sink_all
+from tests.support.races import at_once
 from tests.support.replay import replay
 
 WEEK = 7 * 24 * 3600

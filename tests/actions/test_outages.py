@@ -5,8 +5,9 @@ from django.utils import timezone
 from games import tasks
 from games.actions import clock, heartbeat
 from games.models import Heartbeat
-from tests.support.clock import at_once, let_pass
+from tests.support.clock import let_pass
 from tests.support.players import firing, ok
+from tests.support.races import at_once
 
 
 def last_beat(seconds_ago):

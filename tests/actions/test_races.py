@@ -4,9 +4,10 @@ from functools import partial
 
 from games import tasks
 from games.models import Game
-from tests.support.clock import at_once, let_pass
+from tests.support.clock import let_pass
 from tests.support.fleets import OPEN_WATER
 from tests.support.players import firing, ok, placing, sink_all
+from tests.support.races import at_once
 
 ROUNDS = 10
 

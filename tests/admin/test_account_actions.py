@@ -6,8 +6,8 @@ from accounts import wakeups
 from accounts.models import Account
 from games.actions.staff import on_accounts
 from tests.admin.staff import GAMES, Staff, audit, page_of, signed_in, text_of
-from tests.support.clock import at_once
 from tests.support.players import PASSWORD, firing, ok, problem
+from tests.support.races import at_once
 from tests.support.ranked import rated_win, rating
 
 NEW = "another passphrase"
@@ -126,12 +126,20 @@ def test_superusers_cannot_shut_the_last_of_them_out(api, root):
     assert Account.objects.filter(suspended_at=None).count() == len(audit()) == 1
 
 
+def test_guesses_at_ones_own_password_count_with_those_at_the_other_doors(api, mod):
+    fields = {"old_password": "a wrong one", "new_password1": NEW, "new_password2": NEW}
+    for _ in range(10):
+        mod.client.post("/admin/password_change/", fields)
+    assert problem(sign_in(api, "mod", PASSWORD)) == (429, "rate_limited")
+
+
 def test_staff_change_their_own_password_and_stay_signed_in(api, mod):
-    def change(old):
-        fields = {"old_password": old, "new_password1": NEW, "new_password2": NEW}
+    def change(old, new=NEW):
+        fields = {"old_password": old, "new_password1": new, "new_password2": new}
         return mod.client.post("/admin/password_change/", fields)
 
     assert "old password was entered incorrectly" in change("a wrong one").text
+    assert "at most 1024 characters" in change(PASSWORD, "x" * 1025).text
     assert change(PASSWORD).status_code == 302
     assert "Their own." in mod.page(page_of(mod.player))
     assert problem(mod.player.get("/me")) == (401, "not_authenticated")

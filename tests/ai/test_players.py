@@ -5,19 +5,26 @@ import pytest
 from ai.board import BOARD
 from ai.chart import Chart, ImpossibleChart
 from ai.players import LEVELS, choose_square
-from games.arena.solitaire import chart_of
-from games.engine.squares import NAMES
+from games.engine.rules import CLASSIC
+from games.engine.ships import Direction, ship_at
+from games.engine.squares import NAMES, parse_square
+from games.engine.state import Side
+from games.queries.charts import chart_of
 from tests.ai.charts import drawn, squares
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_moving_the_unhit_ships_cannot_change_the_choice(level):
-    wounded, fired = squares("C3 D3 E3"), squares("D3 A1 H8")
-    one = (wounded, squares("A9 B9"), squares("J1 J2 J3 J4"))
-    other = (wounded, squares("D4 D5"), squares("A6 B6 C6 D6"))
+    def side(*lying):
+        fleet = tuple(ship_at("ship", length, parse_square(start), way) for length, start, way in lying)
+        return Side(fleet=fleet, struck=squares("D3 A1 H8"))
+
+    across, down = Direction
+    one = side((3, "C3", across), (2, "A9", across), (4, "J1", down))
+    other = side((3, "D2", down), (2, "E4", down), (4, "A6", across))
     for seed in range(10):
         first, second = (
-            choose_square(chart_of(layout, fired, True), level, Random(seed)) for layout in (one, other)
+            choose_square(chart_of(CLASSIC.rules, enemy), level, Random(seed)) for enemy in (one, other)
         )
         assert first == second
 

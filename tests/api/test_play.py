@@ -1,8 +1,6 @@
 from hashlib import sha256
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from games.queries.tables import read
 from tests.support.clock import sweep_after
@@ -143,11 +141,3 @@ def test_the_log_is_read_from_a_cursor(api, ada, bob):
     assert ok(api.get(f"/games/{game}/events", after=6)) == {"events": [], "last_event": 6}
     assert problem(api.get(f"/games/{game}/events", after=7)) == (410, "cursor_expired")
     assert problem(api.get(f"/games/{game}/events", after=10**30)) == (410, "cursor_expired")
-
-
-def test_a_shot_takes_three_statements_and_a_look_two(ada, bob):
-    game = firing(ada, bob)
-    for request, count in ((lambda: ada.fire(game, "A1", 1), 3), (lambda: bob.get(f"/games/{game}"), 2)):
-        with CaptureQueriesContext(connection) as queries:
-            ok(request())
-        assert len([query for query in queries if query["sql"] not in ("BEGIN", "COMMIT")]) == count

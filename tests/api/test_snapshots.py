@@ -10,7 +10,7 @@ from games.models import Game, Heartbeat
 from tests.support.clock import let_pass
 from tests.support.fleets import FLEETS, OCCUPIED
 from tests.support.players import ok
-from tests.support.streams import advance, comparable
+from tests.support.snapshots import advance, comparable
 
 
 def random_snapshots(api, players, ruleset, rng):

@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from functools import partial
 from statistics import median
 
 from django.db import connection
@@ -17,42 +18,64 @@ from tests.bench.population import populate, token_of
 RUNS = 5
 REPEATS = 80
 # A page that is full at both sizes.
-PAGE = {"limit": 15}
+PAGE = {"limit": 10}
 
 
-def timed(call):
-    started = time.perf_counter()
-    call()
-    return (time.perf_counter() - started) * 1000
-
-
-def deepest_page(api):
-    """The last full page of the leaderboard."""
-    pages = [ok(api.get("/leaderboard", provisional="true", limit=50))["next"]]
+def last_pages(api, **board):
+    """The leaderboard's last full page, and its very last."""
+    pages = [ok(api.get("/leaderboard", **board, **PAGE))["next"]]
     while following := ok(api.get(pages[-1]))["next"]:
         pages.append(following)
-    return pages[-2]
+    return pages[-2:]
 
 
-def measure(running, api, deepest):
-    use_database_of(running)
-    players, regular = (api.guest(), api.guest()), Player(api.http, token_of(1))
-    game = firing(*players)
-    shots = iter([(player, square) for square in OPEN_WATER for player in players])
+class Site:
+    def __init__(self, running, api, size):
+        self.running, self.api = running, api
+        api.http.event_hooks = {}  # Checking replies against the schema would be timed too.
+        use_database_of(running)
+        populate(size)
+        connection.cursor().execute("CHECKPOINT")
+        regular = Player(api.http, token_of(1))
+        reads = {
+            "the lobby": partial(api.get, "/games", status="waiting", **PAGE),
+            "live games": partial(api.get, "/games", status="live", **PAGE),
+            "my games": partial(regular.get, "/me/games"),
+        }
+        for name, board in (("leaderboard", {}), ("with provisional", {"provisional": "true"})):
+            full, last = last_pages(api, **board)
+            reads[f"{name}: first page"] = partial(api.get, "/leaderboard", **board, **PAGE)
+            reads[f"{name}: last full page"] = partial(api.get, full)
+            reads[f"{name}: last page"] = partial(api.get, last)
+        self.requests = {"a shot": self.shoot, **reads}
 
-    def shoot():
-        player, square = next(shots)
-        ok(player.fire(game, square))
+    def new_game(self):
+        players = self.api.guest(), self.api.guest()
+        self.game = firing(*players)
+        self.shots = iter([(player, square) for square in OPEN_WATER for player in players])
 
-    calls = {
-        "a shot": shoot,
-        "the sweep": sweep,
-        "the lobby": lambda: ok(api.get("/games", status="waiting", **PAGE)),
-        "my games": lambda: ok(regular.get("/me/games")),
-        "the leaderboard's first page": lambda: ok(api.get("/leaderboard", provisional="true")),
-        "its last full page": lambda: ok(api.get(deepest)),
-    }
-    return {name: median(timed(call) for _ in range(REPEATS)) for name, call in calls.items()}
+    def shoot(self):
+        player, square = next(self.shots)
+        return player.fire(self.game, square)
+
+    def time_a_request(self, name):
+        started = time.perf_counter()
+        ok(self.requests[name]())
+        return (time.perf_counter() - started) * 1000
+
+    def time_a_sweep(self):
+        """In this process, once it has connected and prepared its statements."""
+        use_database_of(self.running)
+        for _ in range(4):
+            started = time.perf_counter()
+            sweep()
+        return (time.perf_counter() - started) * 1000
+
+
+def in_turn(sites, measure):
+    """Each site's median. They alternate call by call, so that the machine's moods fall on both."""
+    calls = [[measure(site) for site in sites] for _ in range(REPEATS)]
+    return [median(times) for times in zip(*calls, strict=True)]
 
 
 def bytes_a_game():
@@ -73,21 +96,18 @@ def bytes_a_game():
 def main():
     day = {"PLACE_SECONDS": 86_400, "SHOT_SECONDS": 86_400}
     with service(**day) as small, service(**day) as large:
-        sites = []
-        for (running, api), size in ((small, 10_000), (large, 100_000)):
-            api.http.event_hooks = {}  # Checking replies against the schema would be timed too.
-            use_database_of(running)
-            populate(size)
-            sites.append((running, api, deepest_page(api)))
+        sites = [Site(*small, 10_000), Site(*large, 100_000)]
         bytes_a_game()
-        connection.cursor().execute("CHECKPOINT")
-        times = defaultdict(lambda: ([], []))
+        times = defaultdict(list)
         for _ in range(RUNS):
-            for index, site in enumerate(sites):
-                for name, milliseconds in measure(*site).items():
-                    times[name][index].append(milliseconds)
+            for site in sites:
+                site.new_game()
+            times["the sweep"].append(in_turn(sites, Site.time_a_sweep))
+            for name in sites[0].requests:
+                times[name].append(in_turn(sites, partial(Site.time_a_request, name=name)))
     print("median ms | 10,000 | 100,000 | change")
-    for name, (before, after) in times.items():
+    for name, runs in times.items():
+        before, after = zip(*runs, strict=True)
         print(name, spread(before), spread(after), f"{median(after) / median(before) - 1:+.0%}", sep=" | ")
 
 

@@ -199,6 +199,7 @@ class _Ladder:
         rows = []
         for key, (strength, wins, losses, at) in self.ratings.items():
             settled_until = at + timedelta(days=days_until_provisional(strength))
+            settled_until = settled_until if settled_until > timezone.now() else None
             numbers = (strength.rating, strength.deviation, strength.volatility, wins, losses)
             rows.append((*key, *numbers, at, Kind.HUMAN.value, True, settled_until))
         Rating.objects.filter(account__in=_ours()).delete()

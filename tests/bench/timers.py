@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from threading import Event as Signal
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -12,29 +13,42 @@ from tests.bench.rig import percentile, service, spread, usage_of
 from tests.support.service import eventually
 
 # isort: split
-from accounts.actions import create_guest
-from games.actions import play, tables
+from accounts.ids import new_id
+from accounts.models import Account
+from config.bench.usage import Usage
+from games.actions import play
+from games.actions.seating import new_table, seat_account
 from games.engine.events import stamp
 from games.engine.rules import CLASSIC
+from games.engine.state import SEATS
 from games.models import Event, Game
 
 RUNS = 3
 
 
-def firing_games(count):
-    wish = tables.Wish(CLASSIC.rules, CLASSIC.against_player, "public")
+# The games are made in this process, and no timer of theirs may run out unasked.
+settings.SHOT_SECONDS = 3600
+
+
+def firing_games(count, ranked=False):
     games = []
     for _ in range(count):
-        host, guest = create_guest()[0].id, create_guest()[0].id
-        games.append(game := tables.open_table(host, wish).id)
-        tables.join(game, guest)
-        for player in (host, guest):
-            play.declare_ready(game, player)
+        players = [Account.objects.create(username=(name := new_id()), name_hash=name) for _ in SEATS]
+        with transaction.atomic():
+            table = new_table(CLASSIC.rules, CLASSIC.against_player, "public", ranked=ranked)
+            for seat, player in enumerate(players):
+                table = seat_account(table, seat, player)
+        for player in players:
+            play.declare_ready(table.id, player.id)
+        games.append(table.id)
     return games
 
 
-def lateness(games, over_seconds):
-    """Brings the games' deadlines forward, spread over that time, and gives how late each was carried out."""
+def lateness(games, over_seconds, timeouts=0):
+    """Brings the games' deadlines forward, spread over that time, and gives how late each was carried out.
+
+    With one time-out behind them, the players forfeit.
+    """
     first = timezone.now().replace(microsecond=0) + timedelta(seconds=5)
     due = {
         game: first + timedelta(milliseconds=over_seconds * 1000 * n // len(games))
@@ -44,7 +58,7 @@ def lateness(games, over_seconds):
         for game in Game.objects.filter(id__in=games).select_for_update():
             game.state |= {
                 "deadline": stamp(due[game.id]),
-                "sides": [{**s, "timeouts": 0} for s in game.state["sides"]],
+                "sides": [{**s, "timeouts": timeouts} for s in game.state["sides"]],
             }
             game.due_at = due[game.id]
             game.save(update_fields=["state", "due_at"])
@@ -65,7 +79,7 @@ def play_hard(api, ruleset, stop):
 
 def main():
     with service(SHOT_SECONDS=3600) as (running, api):
-        usage, idle = usage_of(running), []
+        usage, idle = Usage({"all": running.pid("serve")}), []
         time.sleep(10)  # The analysis worker may still be starting.
         for _ in range(RUNS):
             before = sum(usage.cpu_seconds().values())
@@ -75,6 +89,9 @@ def main():
 
         games = firing_games(1000)
         print("1,000 due in a second, the latest, s:", spread([max(lateness(games, 1)) for _ in range(RUNS)]))
+        for ranked in (False, True):
+            latest = [max(lateness(firing_games(1000, ranked), 1, timeouts=1)) for _ in range(RUNS)]
+            print(f"the same, each ending a {'ranked' if ranked else 'casual'} game:", spread(latest))
         print(
             "20 a second, p99, s:", spread([percentile(lateness(games[:200], 10), 0.99) for _ in range(RUNS)])
         )

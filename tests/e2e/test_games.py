@@ -1,4 +1,4 @@
-"""Whole games on the real `serve`."""
+"""The API on the real `serve`: whole games, and what only a real server is sent."""
 
 import re
 import subprocess

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
+import psycopg
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
@@ -35,11 +36,19 @@ def test_a_backup_taken_during_play_restores_into_an_empty_service_where_the_gam
         assert backup.stat().st_mode & 0o077 == 0
         assert "has accounts already" in service.manage("restore", str(backup), check=False).stderr
 
+        # It reads as a sound backup, but no other connection may put its row back.
+        rejected = tmp_path / "rejected.dump"
+        with psycopg.connect(service.database_url, autocommit=True) as database:
+            database.execute("CREATE TABLE mine (pid int CHECK (pid = pg_backend_pid()))")
+            database.execute("INSERT INTO mine VALUES (pg_backend_pid())")
+        service.manage("backup", str(rejected))
+
         service.stop()
         service.folder.rename(service.home / "lost")
         cut_short = tmp_path / "cut-short.dump"
         cut_short.write_bytes(backup.read_bytes()[:-200])
         assert "pg_restore failed" in service.manage("restore", str(cut_short), check=False).stderr
+        assert "violates check constraint" in service.manage("restore", str(rejected), check=False).stderr
         assert "Restored 2 accounts" in service.manage("restore", str(backup)).stdout
         service.start()
 

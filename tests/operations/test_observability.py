@@ -1,17 +1,21 @@
 import json
 import logging
+import re
 import subprocess
 import sys
+from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.db import IntegrityError
+from django.db.models import F
 from prometheus_client.parser import text_string_to_metric_families
 
 from accounts import redis_link, tally
 from config.logs import JsonFormatter
 from games import tasks
 from games.api import rulesets
-from games.models import Game
+from games.models import Event, Game
 from tests.support.players import PASSWORD, firing, ok
 
 SCRAPER = {"Authorization": "Bearer the-scrapers-token"}
@@ -74,6 +78,28 @@ def test_metrics_add_up_every_process(api, ada, bob, settings):
     assert (found["live_games", "firing"], found["live_games", "waiting"]) == (1, 0)
     assert found["tickets", "human", "classic"] == found["redis_up",] == 1
     assert found["sweep_age_seconds",] > 0
+
+
+def test_a_silent_computer_counts_as_overdue_although_the_sweep_keeps_putting_it_off(api, ada, settings):
+    settings.METRICS_TOKEN = "the-scrapers-token"
+    game = ada.create(options={"first_shot": "host"})
+    ok(ada.act(game, "ready"))
+    ok(ada.fire(game, "A1"))
+    Game.objects.update(due_at=F("due_at") + timedelta(minutes=5))
+    assert scrape(api)["overdue_games",] == 0
+    last = Event.objects.latest("number")
+    Event.objects.filter(number=last.number).update(data={**last.data, "at": "2020-01-01T00:00:00.000Z"})
+    assert scrape(api)["overdue_games",] == 1
+
+
+def test_the_docs_list_every_metric(api, settings):
+    settings.METRICS_TOKEN = "the-scrapers-token"
+    tasks.sweep()
+    served = re.findall(
+        r"^# TYPE seabattle_(\w+)", api.http.get("/metrics", headers=SCRAPER).text, re.MULTILINE
+    )
+    page = (Path(__file__).parents[2] / "docs/operations.md").read_text()
+    assert set(served) == set(re.findall(r"`seabattle_(\w+)`", page))
 
 
 def test_metrics_still_answer_without_redis(api, settings, monkeypatch):

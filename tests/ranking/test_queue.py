@@ -6,8 +6,8 @@ from django.utils import timezone
 from games import tasks
 from games.actions import pairing
 from games.models import Game, Ticket
-from tests.support.clock import at_once
 from tests.support.players import PASSWORD, ok, problem
+from tests.support.races import at_once
 from tests.support.ranked import age_tickets, ranked, rated_win
 from tests.support.service import eventually
 

@@ -13,9 +13,10 @@ from games.actions.annulment import annul
 from games.actions.store import locked
 from games.engine.state import Refused
 from games.models import Game, Rating, RatingChange
-from tests.support.clock import at_once, sweep_after
+from tests.support.clock import sweep_after
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, ok, sink_all
+from tests.support.races import at_once
 from tests.support.ranked import age_tickets, ranked, rated_win, rating
 
 NEW = {"rating": 1500, "deviation": 250, "provisional": True, "games": 0, "wins": 0, "losses": 0}
@@ -157,10 +158,14 @@ def test_a_rating_settles_with_games_and_is_provisional_again_after_time_away(ap
         assert board(api) == []
         rated_win(*(ada, api.account())[:: (-1) ** rating(ada)["games"]])
     assert rating(ada)["deviation"] <= 110
+    tasks.clear_old_rows()
     assert board(api) == ["ada"]
+    assert Rating.objects.exclude(settled_until=None).count() == 1
     year = timedelta(days=365)
     Rating.objects.update(rated_at=F("rated_at") - year, settled_until=F("settled_until") - year)
     assert (rating(ada)["deviation"] > 200, rating(ada)["provisional"], board(api)) == (True, True, [])
+    tasks.clear_old_rows()
+    assert (Rating.objects.exclude(settled_until=None).count(), rating(ada)["provisional"]) == (0, True)
 
 
 def test_each_ruleset_and_kind_has_a_leaderboard_that_the_deleted_leave(api, ada, bob, eve):

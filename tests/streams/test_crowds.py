@@ -5,11 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from threading import Event
 
+import pytest
 from django.db import connection
 
 from games.api import rulesets
 from games.holds import Hold
 from games.streams import hub, lanes, wire
+from games.streams.bridge import Bridge
 from games.streams.listener import MAX_BATCHES, Listener
 from games.streams.sse import Stream
 from tests.support.players import firing, ok, problem
@@ -125,3 +127,34 @@ def test_past_its_capacity_the_service_refuses_new_games_first_and_then_recovers
             released.set()
     ok(shot.result(), 201)
     ok(ada.post("/games"), 201)
+
+
+def test_a_ticket_past_the_cap_is_answered_at_once_since_it_was_made(web, ada, monkeypatch):
+    monkeypatch.setattr(hub, "MAX_PER_ACCOUNT", 0)
+    assert ok(ada.put("/queue?wait=30"))["status"] == "waiting"
+    assert problem(ada.get("/queue", wait=30)) == (429, "rate_limited")
+
+
+@pytest.mark.parametrize("path", ["?wait=30", "/events?after=6&wait=30"])
+def test_onlookers_who_hold_requests_do_not_crowd_out_the_next_move(web, ada, bob, monkeypatch, path):
+    game, released, call = firing(ada, bob), Event(), Bridge._call
+
+    def slow_when_woken(bridge, scope, body, exchange):
+        if exchange.again:
+            released.wait(60)
+        return call(bridge, scope, body, exchange)
+
+    monkeypatch.setattr(Bridge, "_call", slow_when_woken)
+    request = f"GET /api/v1/games/{game}{path} HTTP/1.1\r\nHost: x\r\n\r\n".encode()
+    with ExitStack() as stack:
+        stack.callback(released.set)
+        crowd = [stack.enter_context(connect(web.port, request)) for _ in range(10)]
+        web.until_listeners(len(crowd))
+        monkeypatch.setattr(lanes, "MOST", len(crowd))
+        ok(ada.fire(game, "A1"), 201)
+        eventually(lambda: web.router._bridge.lanes.play.load, "the crowd to wake")
+        ok(bob.fire(game, "A1"), 201)
+        released.set()
+        ok(ada.act(game, "leave"))
+        for onlooker in crowd:
+            assert read_until(onlooker, b"last_event").startswith(b"HTTP/1.1 200")

@@ -1,0 +1,59 @@
+"""`bench` counts truly. How fast anything is plays no part here."""
+
+import json
+import socket
+import subprocess
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from config.local.python import module_command
+from games.models import Event, Game
+from tests.support.service import clean_environment
+
+
+def bench(*arguments):
+    call_command("bench", *arguments, stdout=(said := StringIO()))
+    return said.getvalue()
+
+
+def test_its_figures_are_those_of_the_games_that_the_service_stored(web):
+    report = json.loads(bench("--url", f"{web.url}/api/v1/", "--games", "1", "--shots", "1", "--json"))
+    warm_up, measured = Game.objects.order_by("created_at")
+    assert warm_up.result["reason"] == measured.result["reason"] == "sunk"
+    assert report["shots"] == Event.objects.filter(game=measured, data__type="shot_fired").count()
+    assert (report["games_finished"], report["errors"], report["cpu_ms_per_shot"]) == (1, 0, None)
+    assert 0 < report["median_ms"] <= report["p99_ms"]
+
+
+def test_with_seconds_it_leaves_no_game_running(web):
+    said = bench("--url", web.url.removeprefix("http://"), "--games", "1", "--think", "0.2", "--seconds", "1")
+    assert "not measured with --url" in said
+    assert Game.objects.latest("created_at").result["reason"] == "left"
+
+
+def test_on_a_throwaway_service_it_adds_up_every_process(tmp_path):
+    environment = clean_environment() | {"SEABATTLE_DATA": str(tmp_path / "untouched")}
+    command = module_command("manage", "bench", "--games", "1", "--shots", "1", "--json")
+    report = json.loads(subprocess.check_output(command, env=environment))
+    cpu = report["cpu_ms_per_shot"]
+    assert cpu.pop("total") == pytest.approx(sum(cpu.values()), abs=0.01)
+    assert cpu.keys() == report["memory_mb"][-1].keys() == {"web", "workers", "postgres", "redis"}
+    assert min(cpu["web"], cpu["postgres"], report["load_cpu_ms_per_shot"]) > 0
+    assert not (tmp_path / "untouched").exists()
+
+
+def test_an_address_with_no_service_is_refused_at_once():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(CommandError, match="Nothing answers at"):
+            bench("--url", f"127.0.0.1:{closed.getsockname()[1]}")
+
+
+@pytest.mark.parametrize(
+    "arguments", ["--games 0", "--games many", "--think nan", "--seconds -1", "--url ftp://x", "--url x:port"]
+)
+def test_bad_options_are_named(arguments):
+    with pytest.raises(CommandError, match=arguments.split()[0]):
+        bench(*arguments.split())
