@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from django.db import connection
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
+from accounts import sql
 from accounts.models import Scope, digest
 from accounts.problems import Problem
 
@@ -49,19 +49,15 @@ class BearerAuthentication(BaseAuthentication):
 
 
 def identify(secret: str) -> Caller:
-    with connection.cursor() as cursor:
-        cursor.execute(_FIND, [digest(secret)])
-        row = cursor.fetchone()
-    if row is None:
+    rows = sql.run(_FIND, [digest(secret)])
+    if not rows:
         raise Problem(
             "not_authenticated", "This token is unknown, expired or revoked. Sign in for a new one."
         )
-    account_id, kind, token_id, scopes, suspended = row
+    account_id, kind, token_id, scopes, suspended = rows[0]
     return Caller(account_id, kind, token_id, scopes, suspended, secret)
 
 
 def working_tokens(token_ids: Iterable[str | None]) -> set[str]:
     """Those of these tokens that would still be accepted."""
-    with connection.cursor() as cursor:
-        cursor.execute(_WORKING, [list(filter(None, token_ids))])
-        return {token_id for (token_id,) in cursor.fetchall()}
+    return {token_id for (token_id,) in sql.run(_WORKING, [list(filter(None, token_ids))])}

@@ -147,6 +147,19 @@ SPECTACULAR_SETTINGS = {
     "SERVE_AUTHENTICATION": [],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SORT_OPERATIONS": False,
+    "TAGS": [
+        {"name": name}
+        for name in (
+            "Service",
+            "Accounts",
+            "Tables",
+            "Play",
+            "Events",
+            "Ranked play",
+            "Records",
+            "OAuth apps",
+        )
+    ],
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "POSTPROCESSING_HOOKS": ["games.api.schema.complete"],
     "SWAGGER_UI_DIST": "SIDECAR",

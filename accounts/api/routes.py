@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, TypeVar, cast
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.request import Request
@@ -84,6 +84,13 @@ class Route(APIView):
     def operation_for(cls, method: str) -> Operation | None:
         handler = getattr(cls, "get" if method == "HEAD" else method.lower(), None)
         return getattr(handler, "operation", None)
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        """DRF's view and request refer to themselves. Untied, they are freed at once, not by a collection."""
+        response = super().dispatch(request, *args, **kwargs)
+        self.request.parser_context = {}
+        vars(self).clear()
+        return response
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         method = request.method or ""

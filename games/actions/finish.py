@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from django.db import connection
-
+from accounts import sql
 from games.actions.news import tell
 from games.actions.ratings import lock_players, rate_game, record_changes
 from games.engine.state import State, Step
@@ -38,8 +37,7 @@ def finish(table: Table, step: Step) -> tuple[Table, Step]:
 
     tell(table.account_ids, "game_ended", table, status=state.status.value, result=result)
     record_changes(table, changes, reversal=False)
-    with connection.cursor() as cursor:
-        cursor.execute(_CLOSE_SEATS, {"game": table.id, "winner": _winners_id(table, state)})
+    sql.run(_CLOSE_SEATS, {"game": table.id, "winner": _winners_id(table, state)})
     ended = replace(table, result=result, ended_at=table.now)
     return ended, Step(state, (*earlier, {**last, "result": result}))
 

@@ -1,7 +1,6 @@
 """An outage is time in which no web process could take a move."""
 
-from django.db import connection
-
+from accounts import sql
 from games.models import Heartbeat
 
 OUTAGE_SECONDS = 5
@@ -17,5 +16,4 @@ _BEAT = """
 
 
 def beat() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(_BEAT, [Heartbeat.ID, OUTAGE_SECONDS])
+    sql.run(_BEAT, [Heartbeat.ID, OUTAGE_SECONDS])

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import orjson
-from django.db import connection
 
+from accounts import sql
 from accounts.wakeups import wake
 from games.engine.events import event
 from games.queries.logs import account_topic
@@ -27,9 +27,7 @@ _TELL = """
 def tell(account_ids: Sequence[str], kind: str, table: Table, **carried: Any) -> dict[str, int]:
     """Gives the event's number in each log. It locks the accounts, as `lock_accounts` would."""
     data = orjson.dumps(event(kind, table.now, game=table.id, **carried)).decode()
-    with connection.cursor() as cursor:
-        cursor.execute(_TELL, [list(account_ids), data, table.now])
-        numbers = dict(cursor.fetchall())
+    numbers = dict(sql.run(_TELL, [list(account_ids), data, table.now]))
     for account_id in account_ids:
         wake(account_topic(account_id))
     return numbers

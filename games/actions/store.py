@@ -6,8 +6,9 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 import orjson
-from django.db import connection, transaction
+from django.db import transaction
 
+from accounts import sql
 from accounts.wakeups import wake
 from games.actions.finish import finish
 from games.actions.jobs import Job, send_after_commit
@@ -52,21 +53,20 @@ def apply(table: Table, step: Step) -> Table:
         table, step = finish(table, step)
     state = step.state
     table = replace(table, state=state, last_event=table.last_event + len(step.events))
-    with connection.cursor() as cursor:
-        cursor.execute(
-            _SAVE,
-            {
-                "id": table.id,
-                "state": orjson.dumps(dump_state(state)).decode(),
-                "status": state.status.value,
-                "last_event": table.last_event,
-                "due_at": due_at(state, table.now),
-                "ended_at": table.ended_at,
-                "result": orjson.dumps(table.result).decode() if table.result else None,
-                "before": before.last_event,
-                "events": orjson.dumps(step.events).decode(),
-            },
-        )
+    sql.run(
+        _SAVE,
+        {
+            "id": table.id,
+            "state": orjson.dumps(dump_state(state)).decode(),
+            "status": state.status.value,
+            "last_event": table.last_event,
+            "due_at": due_at(state, table.now),
+            "ended_at": table.ended_at,
+            "result": orjson.dumps(table.result).decode() if table.result else None,
+            "before": before.last_event,
+            "events": orjson.dumps(step.events).decode(),
+        },
+    )
     if step.events:
         numbered = enumerate(step.events, before.last_event + 1)
         # Filling a seat may change who can see the game, so listeners must then ask again.

@@ -14,6 +14,14 @@ class Name(StringConverter):
 register_converter(Name, "name")
 
 urlpatterns = [
+    # These are tried in order, so play comes first.
+    path("games/<name:game_id>", play.OneGame.as_view()),
+    path("games/<name:game_id>/fleet", play.Fleet.as_view()),
+    path("games/<name:game_id>/shuffle", play.Shuffle.as_view()),
+    path("games/<name:game_id>/ready", play.Ready.as_view()),
+    path("games/<name:game_id>/shots", play.Shots.as_view()),
+    path("games/<name:game_id>/leave", play.Leave.as_view()),
+    path("games/<name:game_id>/events", events.GameLog.as_view()),
     path("accounts", players.Accounts.as_view()),
     path("guests", players.Guests.as_view()),
     path("tokens", tokens.Tokens.as_view()),
@@ -28,13 +36,6 @@ urlpatterns = [
     path("games/<name:game_id>/join", tables.Join.as_view()),
     path("games/<name:game_id>/decline", tables.Decline.as_view()),
     path("games/<name:game_id>/rematch", tables.Rematch.as_view()),
-    path("games/<name:game_id>", play.OneGame.as_view()),
-    path("games/<name:game_id>/fleet", play.Fleet.as_view()),
-    path("games/<name:game_id>/shuffle", play.Shuffle.as_view()),
-    path("games/<name:game_id>/ready", play.Ready.as_view()),
-    path("games/<name:game_id>/shots", play.Shots.as_view()),
-    path("games/<name:game_id>/leave", play.Leave.as_view()),
-    path("games/<name:game_id>/events", events.GameLog.as_view()),
     path("me/events", events.AccountLog.as_view()),
     path("queue", ranked.Queue.as_view()),
     path("leaderboard", ranked.Leaderboard.as_view()),

@@ -3,8 +3,7 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.db import connection
-
+from accounts import sql
 from accounts.models import Account
 from accounts.problems import Problem
 from games.engine.state import Event as Told
@@ -100,6 +99,4 @@ def _numbered(number: int, data: Told) -> Told:
 def last_events(topics: Collection[str]) -> dict[str, int]:
     """The number of the last event in each topic's log."""
     ids = [topic.partition(":")[2] for topic in topics]
-    with connection.cursor() as cursor:
-        cursor.execute(_LAST_EVENTS, {"ids": ids})
-        return dict(cursor.fetchall())
+    return dict(sql.run(_LAST_EVENTS, {"ids": ids}))

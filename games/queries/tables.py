@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 import orjson
-from django.db import connection
 
+from accounts import sql
 from accounts.problems import Problem
 from games.engine.state import SEATS, Seat, State
 from games.engine.storage import load_setup, load_state
@@ -111,16 +111,12 @@ def no_such_game() -> Problem:
 
 def database_time() -> datetime:
     """The one clock that all processes share, in whole milliseconds."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT date_trunc('milliseconds', clock_timestamp())")
-        now: datetime = cursor.fetchone()[0]
+    now: datetime = sql.run("SELECT date_trunc('milliseconds', clock_timestamp())")[0][0]
     return now
 
 
-def _tables(sql: str, argument: Any) -> list[Table]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [argument])
-        return [_table(row) for row in cursor.fetchall()]
+def _tables(statement: str, argument: Any) -> list[Table]:
+    return [_table(row) for row in sql.run(statement, [argument])]
 
 
 def _table(row: Sequence[Any]) -> Table:

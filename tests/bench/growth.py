@@ -35,7 +35,11 @@ class Site:
         api.http.event_hooks = {}  # Checking replies against the schema would be timed too.
         use_database_of(running)
         populate(size)
-        connection.cursor().execute("CHECKPOINT")
+        with connection.cursor() as cursor:
+            # Few of these accounts have played enough, so one rating in twenty is declared settled.
+            cursor.execute("UPDATE games_rating SET settled_until = now() + '1 day' WHERE id % 20 = 0")
+            cursor.execute("VACUUM ANALYZE games_rating")
+            cursor.execute("CHECKPOINT")
         regular = Player(api.http, token_of(1))
         reads = {
             "the lobby": partial(api.get, "/games", status="waiting", **PAGE),

@@ -1,10 +1,14 @@
-"""The statements that the hot routes run. One of each count reads the token."""
+"""What the hot routes cost. In each count of statements, one reads the token."""
+
+import gc
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from rest_framework.request import Request
 
 from games import tasks
+from games.api.play import Shots
 from tests.support.clock import sweep_after
 from tests.support.fleets import OCCUPIED
 from tests.support.players import firing, ok, sink_all
@@ -69,3 +73,19 @@ def test_a_sweep_with_nothing_due_takes_five(ada, bob):
     firing(ada, bob)
     sweep_after(0)
     assert statements(tasks.sweep) == 5
+
+
+def test_a_shot_leaves_no_request_for_the_collector(ada, bob):
+    game = firing(ada, bob)
+
+    def requests():
+        return sum(type(each) in (Shots, Request) for each in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = requests()
+        ok(ada.fire(game, "A1"), 201)
+        assert requests() == before
+    finally:
+        gc.enable()
