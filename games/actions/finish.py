@@ -24,7 +24,7 @@ def finish(table: Table, step: Step) -> tuple[Table, Step]:
     unrated_because, changes = _why_unrated(table, state), []
     if not unrated_because and state.winner is not None:
         players = lock_players(table)
-        if pair_is_capped(players[0].id, players[1].id, table.now):
+        if pair_is_capped(players[0], players[1], table.now):
             unrated_because = "pair_limit"
         else:
             changes = rate_game(table, players, state.winner)

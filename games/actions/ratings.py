@@ -3,16 +3,36 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from accounts.actions import lock_accounts
+import orjson
+
+from accounts import sql
 from accounts.models import Account
 from games.actions.news import tell
 from games.engine.state import SEATS, Plain, Seat
-from games.models import Rating, RatingChange
+from games.models import Rating
 from games.queries.ratings import strength
 from games.queries.tables import Table
 from games.ranking.glicko import days_until_provisional, rate
 
-_CHANGING = ["rating", "deviation", "volatility", "wins", "losses", "rated_at", "listed", "settled_until"]
+# Written by hand, because a sweep may have a thousand games to rate.
+_LOCK = "SELECT 1 FROM accounts_account WHERE id IN (%s, %s) ORDER BY id FOR NO KEY UPDATE"
+_FIELDS = ("rating", "deviation", "volatility", "wins", "losses", "rated_at", "settled_until")
+_COLUMNS = ", ".join(_FIELDS)
+_READ = f"SELECT account_id, {_COLUMNS} FROM games_rating WHERE account_id IN (%s, %s) AND ruleset = %s"
+_SAVE = f"""
+    INSERT INTO games_rating (account_id, ruleset, kind, listed, {_COLUMNS})
+    SELECT account_id, ruleset, account.kind,
+           suspended_at IS NULL AND deleted_at IS NULL AND wins + losses > 0, {_COLUMNS}
+    FROM jsonb_populate_recordset(NULL::games_rating, %s::text::jsonb)
+    JOIN accounts_account account ON account.id = account_id
+    ON CONFLICT (account_id, ruleset) DO UPDATE
+    SET listed = excluded.listed, {", ".join(f"{field} = excluded.{field}" for field in _FIELDS)}
+"""
+_RECORD = """
+    INSERT INTO games_ratingchange
+        (account_id, opponent_id, game_id, ruleset, reversal, before, after, deviation, number, created_at)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+"""
 
 
 class Change(NamedTuple):
@@ -27,16 +47,17 @@ class Change(NamedTuple):
         return {"seat": self.seat, "before": self.before, "after": self.after}
 
 
-def lock_players(table: Table) -> list[Account]:
-    """By seat."""
-    accounts = lock_accounts(table.account_ids)
-    return [accounts[person.id] for person in table.people if person]
+def lock_players(table: Table) -> list[str]:
+    """Their ids, by seat. It locks them as `lock_accounts` would."""
+    players = [person.id for person in table.people if person]
+    sql.run(_LOCK, players)
+    return players
 
 
-def rate_game(table: Table, players: list[Account], winner: Seat) -> list[Change]:
+def rate_game(table: Table, players: list[str], winner: Seat) -> list[Change]:
     """The game is a rating period of its own, from both ratings as they stood."""
     rows, now = _ratings_of(table, players), table.now
-    stood = [strength(row if row.pk else None, now) for row in rows]
+    stood = [strength(row if row.rated_at else None, now) for row in rows]
     changes = []
     for seat in SEATS:
         row, won = rows[seat], seat == winner
@@ -51,7 +72,7 @@ def rate_game(table: Table, players: list[Account], winner: Seat) -> list[Change
     return changes
 
 
-def take_back(table: Table, players: list[Account], changes: list[Plain]) -> list[Change]:
+def take_back(table: Table, players: list[str], changes: list[Plain]) -> list[Change]:
     """Take a game's changes off the current ratings. Deviations and later games stand."""
     rows, reversals = _ratings_of(table, players), []
     for change in changes:
@@ -67,38 +88,27 @@ def take_back(table: Table, players: list[Account], changes: list[Plain]) -> lis
 
 def record_changes(table: Table, changes: list[Change], *, reversal: bool) -> None:
     """Put the changes, which are by seat, in each player's log and history."""
-    history = []
-    for seat, account_id, before, after, deviation in changes:
-        told = {"ruleset": table.state.setup.rules.name, "before": before, "after": after}
-        numbers = tell([account_id], "rating_changed", table, **told)
-        history.append(
-            RatingChange(
-                account_id=account_id,
-                opponent_id=changes[1 - seat].account_id,
-                game_id=table.id,
-                reversal=reversal,
-                deviation=deviation,
-                number=numbers[account_id],
-                created_at=table.now,
-                **told,
-            )
+    ruleset = table.state.setup.rules.name
+    for seat, player, before, after, deviation in changes:
+        number = tell([player], "rating_changed", table, ruleset=ruleset, before=before, after=after)[player]
+        opponent = changes[1 - seat].account_id
+        sql.run(
+            _RECORD,
+            [player, opponent, table.id, ruleset, reversal, before, after, deviation, number, table.now],
         )
-    RatingChange.objects.bulk_create(history)
 
 
 def relist(account: Account) -> None:
-    """Put a locked account on the leaderboards or take it off, as it now stands."""
+    """Put a locked account on the leaderboards or take it off, as it has been saved."""
     _save(list(account.ratings.all()))
 
 
-def _ratings_of(table: Table, players: list[Account]) -> list[Rating]:
+def _ratings_of(table: Table, players: list[str]) -> list[Rating]:
     """By seat. A first rating is blank, and not yet saved."""
     ruleset = table.state.setup.rules.name
-    held = {row.account_id: row for row in Rating.objects.filter(account__in=players, ruleset=ruleset)}
-    rows = [held.get(account.id) or Rating(ruleset=ruleset, kind=account.kind) for account in players]
-    for row, account in zip(rows, players, strict=True):
-        row.account = account
-    return rows
+    found = sql.run(_READ, [*players, ruleset])
+    held = {player: dict(zip(_FIELDS, values, strict=True)) for player, *values in found}
+    return [Rating(account_id=player, ruleset=ruleset, **held.get(player, {})) for player in players]
 
 
 def _change(table: Table, seat: Seat, row: Rating, before: float) -> Change:
@@ -107,8 +117,5 @@ def _change(table: Table, seat: Seat, row: Rating, before: float) -> Change:
 
 
 def _save(rows: list[Rating]) -> None:
-    for row in rows:
-        row.listed = row.account.is_active and row.wins + row.losses > 0
-    Rating.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["account", "ruleset"], update_fields=_CHANGING
-    )
+    plain = [{name: getattr(row, name) for name in ("account_id", "ruleset", *_FIELDS)} for row in rows]
+    sql.run(_SAVE, [orjson.dumps(plain).decode()])

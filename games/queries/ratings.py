@@ -5,12 +5,18 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from accounts import sql
 from games.engine.rules import RULESETS
 from games.models import Rating, RatingChange
 from games.ranking.glicko import Strength, rested
 
 RATED_GAMES_A_PAIR = 10
 PAIR_WINDOW = timedelta(hours=24)
+
+_RATED_SINCE = """
+    SELECT count(*) FROM games_ratingchange
+    WHERE account_id = %s AND opponent_id = %s AND NOT reversal AND created_at > %s
+"""
 
 
 def strength(rating: Rating | None, now: datetime) -> Strength:
@@ -71,7 +77,5 @@ def shown_change(change: RatingChange) -> dict[str, Any]:
 
 
 def pair_is_capped(one: str, other: str, now: datetime) -> bool:
-    rated = RatingChange.objects.filter(
-        account=one, opponent=other, reversal=False, created_at__gt=now - PAIR_WINDOW
-    )
-    return rated.count() >= RATED_GAMES_A_PAIR
+    [(rated,)] = sql.run(_RATED_SINCE, [one, other, now - PAIR_WINDOW])
+    return bool(rated >= RATED_GAMES_A_PAIR)
