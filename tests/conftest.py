@@ -1,6 +1,7 @@
 """Each fixture here runs on a real Postgres and Redis. A test that asks for none starts nothing."""
 
 import logging
+import os
 from contextlib import ExitStack
 
 import environ
@@ -14,8 +15,10 @@ from django.db import connection
 from accounts import redis_link
 from config.local.throwaway import throwaway_services
 from tests.support.players import Api
-from tests.support.service import Service
+from tests.support.service import Service, shared_numba_cache
 from tests.support.web import WebThread
+
+os.environ.update(shared_numba_cache())
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import socket
 import sys
 from contextlib import ExitStack
@@ -36,13 +37,20 @@ class Terminal(pexpect.spawn):
         return self.exitstatus, self.before
 
 
+def heed_ctrl_c():
+    """A test run in the background ignores it, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.fixture
 def play(tmp_path):
     env = {"PATH": os.defpath, "TERM": "xterm", "XDG_STATE_HOME": str(tmp_path / "state")}
     with ExitStack() as stack:
 
         def start(*arguments):
-            terminal = Terminal(COMMAND, list(arguments), env=env, encoding="utf-8", timeout=90)
+            terminal = Terminal(
+                COMMAND, list(arguments), env=env, encoding="utf-8", timeout=90, preexec_fn=heed_ctrl_c
+            )
             terminal.delaybeforesend = None
             return stack.enter_context(terminal)
 

@@ -41,8 +41,13 @@ def clean_environment() -> dict[str, str]:
         for name, value in module_environment().items()
         if name in INHERITED or not name.startswith(IGNORED)
     }
+    return kept | shared_numba_cache()
+
+
+def shared_numba_cache() -> dict[str, str]:
+    """Hard is then compiled once for all tests, and for `bench`."""
     make_folders(cache_path(), 0o755)
-    return kept | {"NUMBA_CACHE_DIR": str(cache_path() / "numba-for-tests")}
+    return {"NUMBA_CACHE_DIR": str(cache_path() / "numba")}
 
 
 class Service:
