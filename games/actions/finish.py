@@ -36,7 +36,8 @@ def finish(table: Table, step: Step) -> tuple[Table, Step]:
     }
 
     tell(table.account_ids, "game_ended", table, status=state.status.value, result=result)
-    record_changes(table, changes, reversal=False)
+    if changes:
+        record_changes(table, changes, reversal=False)
     sql.run(_CLOSE_SEATS, {"game": table.id, "winner": _winners_id(table, state)})
     ended = replace(table, result=result, ended_at=table.now)
     return ended, Step(state, (*earlier, {**last, "result": result}))

@@ -1,6 +1,6 @@
 """Writing to accounts' own logs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -20,16 +20,20 @@ _TELL = """
         RETURNING id, last_event
     )
     INSERT INTO games_accountevent (account_id, number, data, created_at)
-    SELECT id, last_event, %s::text::jsonb, %s FROM counted
+    SELECT id, last_event, %s::text::jsonb -> id, %s FROM counted
     RETURNING account_id, number
 """
 
 
-def tell(account_ids: Sequence[str], kind: str, table: Table, **carried: Any) -> dict[str, int]:
-    """Gives the event's number in each log. It locks the accounts, as `lock_accounts` would."""
-    data = orjson.dumps(event(kind, table.now, game=table.id, **carried)).decode()
-    padded = [*account_ids, *[account_ids[0]] * (3 - len(account_ids))]
-    numbers = dict(sql.run(_TELL, [*padded, data, table.now]))
-    for account_id in account_ids:
+def tell(account_ids: Sequence[str], kind: str, table: Table, **carried: Any) -> None:
+    tell_each(kind, table, dict.fromkeys(account_ids, carried))
+
+
+def tell_each(kind: str, table: Table, carried: Mapping[str, Mapping[str, Any]]) -> dict[str, int]:
+    """Gives the event's number in each account's log. It locks the accounts, as `lock_accounts` would."""
+    events = {account: event(kind, table.now, game=table.id, **own) for account, own in carried.items()}
+    three = [*events] + [None] * (3 - len(events))
+    numbers = dict(sql.run(_TELL, [*three, orjson.dumps(events).decode(), table.now]))
+    for account_id in events:
         wake(account_topic(account_id))
     return numbers

@@ -7,7 +7,7 @@ import orjson
 
 from accounts import sql
 from accounts.models import Account
-from games.actions.news import tell
+from games.actions.news import tell_each
 from games.engine.state import SEATS, Plain, Seat
 from games.models import Rating
 from games.queries.ratings import strength
@@ -30,8 +30,9 @@ _SAVE = f"""
 """
 _RECORD = """
     INSERT INTO games_ratingchange
-        (account_id, opponent_id, game_id, ruleset, reversal, before, after, deviation, number, created_at)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+        (game_id, ruleset, reversal, created_at, account_id, opponent_id, before, after, deviation, number)
+    SELECT %s, %s, %s, %s, account_id, opponent_id, before, after, deviation, number
+    FROM jsonb_populate_recordset(NULL::games_ratingchange, %s::text::jsonb)
 """
 
 
@@ -89,13 +90,16 @@ def take_back(table: Table, players: list[str], changes: list[Plain]) -> list[Ch
 def record_changes(table: Table, changes: list[Change], *, reversal: bool) -> None:
     """Put the changes, which are by seat, in each player's log and history."""
     ruleset = table.state.setup.rules.name
-    for seat, player, before, after, deviation in changes:
-        number = tell([player], "rating_changed", table, ruleset=ruleset, before=before, after=after)[player]
-        opponent = changes[1 - seat].account_id
-        sql.run(
-            _RECORD,
-            [player, opponent, table.id, ruleset, reversal, before, after, deviation, number, table.now],
-        )
+    told = {
+        player: {"ruleset": ruleset, "before": before, "after": after}
+        for _, player, before, after, _ in changes
+    }
+    numbers = tell_each("rating_changed", table, told)
+    history = [
+        {**own._asdict(), "opponent_id": other.account_id, "number": numbers[own.account_id]}
+        for own, other in (changes, changes[::-1])
+    ]
+    sql.run(_RECORD, [table.id, ruleset, reversal, table.now, orjson.dumps(history).decode()])
 
 
 def relist(account: Account) -> None:

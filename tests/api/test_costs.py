@@ -45,7 +45,7 @@ def test_the_winning_shot_also_closes_both_seats_and_tells_both_accounts(ada, bo
 def test_the_end_of_a_ranked_game_also_rates_it(ada, bob):
     rated_win(ada, bob)
     game = ranked(ada, bob)
-    assert statements(lambda: ok(ada.act(game, "leave"))) == 13
+    assert statements(lambda: ok(ada.act(game, "leave"))) == 11
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_the_schema_has_every_error_and_every_event_that_the_code_can_write():
         for folder in ("engine", "actions")
         for file in (ROOT / "games" / folder).glob("*.py")
     )
-    written = set(re.findall(r'\b(?:event\(|tell\([^"\n]+,)\s*"(\w+)"', source))
+    written = set(re.findall(r'\b(?:event\(|tell_each\(|tell\([^"\n]+,)\s*"(\w+)"', source))
     published = {
         component["properties"]["type"]["enum"][0]
         for name, component in schema()["components"]["schemas"].items()
