@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import InterfaceError, OperationalError, connections, transaction
 from django.db.models.functions import Now
 
 from games.actions import presence
@@ -19,6 +20,7 @@ from games.models import Eviction, Game, Heartbeat
 from games.queries.tables import Table, lock
 
 BATCH = 500
+CROWD = 100
 PUT_OFF = timedelta(seconds=5)
 
 logger = logging.getLogger(__name__)
@@ -56,9 +58,22 @@ def _forgive(table: Table, outage_at: datetime | None) -> Table:
 
 def _expire_all(passed: datetime, outage_at: datetime | None) -> float:
     """Returns the seconds by which the most overdue game was late."""
+    games = Game.objects.filter(due_at__lte=passed).order_by("due_at")
+    due = list(games.values_list("id", "due_at")[:BATCH])
+    if len(due) < CROWD:
+        return _expire_each(due, passed, outage_at)
+    # Half of each game's time is spent waiting for Postgres, so a second connection shares a crowd.
+    with ThreadPoolExecutor(1) as helper:
+        theirs = helper.submit(_expire_each, due[1::2], passed, outage_at)
+        helper.submit(connections.close_all)
+        return max(_expire_each(due[::2], passed, outage_at), theirs.result())
+
+
+def _expire_each(
+    due: list[tuple[str, datetime | None]], passed: datetime, outage_at: datetime | None
+) -> float:
     lateness = 0.0
-    due = Game.objects.filter(due_at__lte=passed).order_by("due_at")
-    for game_id, was_due in due.values_list("id", "due_at")[:BATCH]:
+    for game_id, was_due in due:
         with _kept_apart(game_id), transaction.atomic():
             # A locked game is being moved in. If it is still due afterwards, the next sweep has it.
             if table := lock(game_id, skip_locked=True):

@@ -16,6 +16,7 @@ from tests.support.clock import let_pass, sweep_after
 from tests.support.fleets import FLEETS
 from tests.support.players import firing, ok, placing, sink_all
 from tests.support.races import at_once
+from tests.support.ranked import ranked
 from tests.support.replay import replay
 
 WEEK = 7 * 24 * 3600
@@ -132,6 +133,19 @@ def test_every_live_game_ends_if_it_is_left_alone(ada, bob, kind):
     for _ in range(5):
         sweep_after(WEEK + 1)
     assert_ended_once(ada, game, "timeout" if kind in ("placing", "firing") else "expired")
+
+
+def test_a_crowd_is_shared_by_two_connections_even_if_its_games_have_the_same_players(ada, bob, monkeypatch):
+    monkeypatch.setattr("games.actions.clock.CROWD", 2)
+    rated = ranked(ada, bob)
+    games = [rated, *(firing(*players) for players in [(ada, bob), (bob, ada)] * 3)]
+    for _ in range(5):
+        sweep_after(WEEK + 1)
+    for player in (ada, bob):
+        ended = [event["game"] for event in player.news() if event["type"] == "game_ended"]
+        assert sorted(ended) == sorted(games)
+    for game in games:
+        assert replay(game, read(game).state.setup, ada.events(game)) == read(game).state
 
 
 def test_sinking_and_declining_end_a_game_once_too(ada, bob):

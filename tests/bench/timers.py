@@ -1,9 +1,7 @@
 """How late timers are, and what an idle service costs: `python -m tests.bench.timers`."""
 
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from datetime import datetime, timedelta
 from threading import Event as Signal
 
@@ -73,22 +71,6 @@ def lateness(games, over_seconds, timeouts=0):
     return [(at - due[game]).total_seconds() for game, at in done]
 
 
-def forfeits(ranked):
-    return spread([max(lateness(firing_games(1000, ranked), 1, timeouts=1)) for _ in range(RUNS)])
-
-
-@contextmanager
-def second_clock(running):
-    ready = running.home / "ready"
-    command = [*running.program, "worker", "clock", "--ready-file", ready]
-    with subprocess.Popen(command, env=running.environment(), stderr=subprocess.DEVNULL) as worker:
-        try:
-            eventually(ready.exists, "the second worker")
-            yield
-        finally:
-            worker.terminate()
-
-
 def play_hard(api, ruleset, stop):
     player = api.guest()
     while not stop.is_set():
@@ -107,10 +89,9 @@ def main():
 
         games = firing_games(1000)
         print("1,000 due in a second, the latest, s:", spread([max(lateness(games, 1)) for _ in range(RUNS)]))
-        print("the same, each ending a casual game:", forfeits(ranked=False))
-        print("the same, each ending a ranked game:", forfeits(ranked=True))
-        with second_clock(running):
-            print("the same, with two clock workers:", forfeits(ranked=True))
+        for ranked in (False, True):
+            latest = [max(lateness(firing_games(1000, ranked), 1, timeouts=1)) for _ in range(RUNS)]
+            print(f"the same, each ending a {'ranked' if ranked else 'casual'} game:", spread(latest))
         print(
             "20 a second, p99, s:", spread([percentile(lateness(games[:200], 10), 0.99) for _ in range(RUNS)])
         )
