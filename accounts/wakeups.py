@@ -36,7 +36,8 @@ def access_topic(account_id: str) -> str:
 
 
 def wake(topic: str, events: Events = ()) -> None:
-    transaction.on_commit(partial(_publish, topic, events), robust=True)
+    # Not a `partial`: Django cannot log the failure of one, and would raise after all.
+    transaction.on_commit(lambda: _publish(topic, events), robust=True)
 
 
 def _publish(topic: str, events: Events) -> None:

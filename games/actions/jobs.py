@@ -22,7 +22,7 @@ class Job(StrEnum):
 
 
 def send_after_commit(job: Job, *arguments: Any) -> None:
-    transaction.on_commit(partial(redis_link.attempt, partial(_send, job, arguments)), robust=True)
+    transaction.on_commit(lambda: redis_link.attempt(partial(_send, job, arguments)), robust=True)
 
 
 def _send(job: Job, arguments: tuple[Any, ...]) -> None:

@@ -49,6 +49,12 @@ def test_the_computers_shot_is_sent_for_and_happens_once_however_often_it_runs(a
     assert [shot["seat"] for shot in ok(ada.get(f"/games/{game}/shots"))["results"]] == [0, 1]
 
 
+@pytest.mark.parametrize("telling", ["games.actions.jobs._send", "accounts.wakeups._publish"])
+def test_a_stored_shot_is_acknowledged_whatever_goes_wrong_after_its_commit(ada, monkeypatch, telling):
+    monkeypatch.setattr(telling, lambda *_: 1 / 0)
+    assert read(computers_turn(ada)).state.computer_to_fire
+
+
 def test_a_computers_shot_that_comes_after_the_end_does_nothing(ada):
     game = computers_turn(ada)
     last = ok(ada.act(game, "leave"))["last_event"]
