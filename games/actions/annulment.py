@@ -11,7 +11,8 @@ def annul(table: Table) -> None:
     result = table.result
     if result is None or not result["rated"]:
         raise Refused("wrong_phase", "Only a rated game can be annulled, and only once.")
-    record_changes(table, take_back(table, lock_players(table), result["rating_changes"]), reversal=True)
+    lock_players(table)
+    record_changes(table, take_back(table, result["rating_changes"]), reversal=True)
     annulled = {**result, "rated": False, "unrated_because": "annulled", "rating_changes": []}
     Game.objects.filter(id=table.id).update(result=annulled)
     Seat.objects.filter(game=table.id).update(won=None)

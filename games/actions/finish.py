@@ -23,11 +23,12 @@ def finish(table: Table, step: Step) -> tuple[Table, Step]:
     *earlier, last = step.events
     unrated_because, changes = _why_unrated(table, state), []
     if not unrated_because and state.winner is not None:
-        players = lock_players(table)
-        if pair_is_capped(players[0], players[1], table.now):
+        lock_players(table)
+        one, other = table.account_ids
+        if pair_is_capped(one, other, table.now):
             unrated_because = "pair_limit"
         else:
-            changes = rate_game(table, players, state.winner)
+            changes = rate_game(table, state.winner)
     result = {
         **last["result"],
         "rated": bool(changes),

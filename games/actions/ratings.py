@@ -48,16 +48,14 @@ class Change(NamedTuple):
         return {"seat": self.seat, "before": self.before, "after": self.after}
 
 
-def lock_players(table: Table) -> list[str]:
-    """Their ids, by seat. It locks them as `lock_accounts` would."""
-    players = [person.id for person in table.people if person]
-    sql.run(_LOCK, players)
-    return players
+def lock_players(table: Table) -> None:
+    """As `lock_accounts` would. A ranked game's `account_ids` are its two players, by seat."""
+    sql.run(_LOCK, table.account_ids)
 
 
-def rate_game(table: Table, players: list[str], winner: Seat) -> list[Change]:
+def rate_game(table: Table, winner: Seat) -> list[Change]:
     """The game is a rating period of its own, from both ratings as they stood."""
-    rows, now = _ratings_of(table, players), table.now
+    rows, now = _ratings_of(table), table.now
     stood = [strength(row if row.rated_at else None, now) for row in rows]
     changes = []
     for seat in SEATS:
@@ -73,9 +71,9 @@ def rate_game(table: Table, players: list[str], winner: Seat) -> list[Change]:
     return changes
 
 
-def take_back(table: Table, players: list[str], changes: list[Plain]) -> list[Change]:
+def take_back(table: Table, changes: list[Plain]) -> list[Change]:
     """Take a game's changes off the current ratings. Deviations and later games stand."""
-    rows, reversals = _ratings_of(table, players), []
+    rows, reversals = _ratings_of(table), []
     for change in changes:
         seat = change["seat"]
         row, before = rows[seat], rows[seat].rating
@@ -107,9 +105,9 @@ def relist(account: Account) -> None:
     _save(list(account.ratings.all()))
 
 
-def _ratings_of(table: Table, players: list[str]) -> list[Rating]:
+def _ratings_of(table: Table) -> list[Rating]:
     """By seat. A first rating is blank, and not yet saved."""
-    ruleset = table.state.setup.rules.name
+    players, ruleset = table.account_ids, table.state.setup.rules.name
     found = sql.run(_READ, [*players, ruleset])
     held = {player: dict(zip(_FIELDS, values, strict=True)) for player, *values in found}
     return [Rating(account_id=player, ruleset=ruleset, **held.get(player, {})) for player in players]
