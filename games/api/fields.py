@@ -1,17 +1,28 @@
-"""Squares and ships, as people type them."""
+"""Squares and ships, as people type them. `arena` reads its fleets with these too."""
 
 from typing import Any
 
 from rest_framework import serializers
 
-from accounts.api.inputs import Choice, Input, Text
+from accounts.api.inputs import Choice, Flag, Input, Text
 from accounts.problems import CODES
 from accounts.words import fold
 from games.engine.fleets import Placement
-from games.engine.ships import DIRECTION_SYNONYMS, Direction
+from games.engine.rules import RULESETS
+from games.engine.ships import Direction
 from games.engine.squares import NotASquare, Square, parse_square
 
 MAX_SHIPS = 50
+DIRECTION_SYNONYMS = {
+    **dict.fromkeys(["a", "h", "horizontal", "horizontally", "right", "east"], Direction.ACROSS),
+    **dict.fromkeys(["d", "v", "vertical", "vertically", "south"], Direction.DOWN),
+}
+# By their letters alone, so that `PatrolBoat` and `battle ship` are found too.
+SHIP_NAMES = {
+    **{kind.name.replace("_", ""): kind.name for each in RULESETS.values() for kind in each.rules.ships},
+    "aircraftcarrier": "carrier",
+    "sub": "submarine",
+}
 
 
 class SquareField(serializers.CharField):
@@ -49,5 +60,15 @@ class ShipInput(Input):
     squares = Ignored(required=False, help_text="Ignored.")
 
 
+class FleetInput(Input):
+    ships = serializers.ListSerializer(child=ShipInput(), max_length=MAX_SHIPS)  # type: ignore[var-annotated]
+    ready = Flag(default=False, help_text="Also declare ready.")
+
+
 def placements(ships: list[dict[str, Any]]) -> list[Placement]:
-    return [Placement(fold(ship["name"]), ship["start"], ship.get("direction")) for ship in ships]
+    return [Placement(_ship_name(ship["name"]), ship["start"], ship.get("direction")) for ship in ships]
+
+
+def _ship_name(typed: str) -> str:
+    name = fold(typed)
+    return SHIP_NAMES.get(name.replace("_", ""), name)

@@ -1,10 +1,9 @@
 """Reading a game and moving in it."""
 
 from django.http import HttpResponse
-from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.api.inputs import Flag, Input, WholeNumber
+from accounts.api.inputs import Input, WholeNumber
 from accounts.api.replies import reply
 from accounts.api.routes import Open, Operation
 from accounts.api.shapes import page_of
@@ -12,15 +11,10 @@ from accounts.models import Scope
 from games.actions import play
 from games.api import shapes
 from games.api.base import GameRoute, WaitQuery
-from games.api.fields import MAX_SHIPS, ShipInput, SquareField, placements
+from games.api.fields import FleetInput, SquareField, placements
 from games.queries import logs, views
 
 PLACING_ERRORS = ["not_a_player", "game_over", "already_ready", "wrong_phase"]
-
-
-class FleetInput(Input):
-    ships = serializers.ListSerializer(child=ShipInput(), max_length=MAX_SHIPS)  # type: ignore[var-annotated]
-    ready = Flag(default=False, help_text="Also declare ready.")
 
 
 class ShotInput(Input):

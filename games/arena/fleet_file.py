@@ -1,25 +1,20 @@
-"""Reading fleets from a file: one a line, each a JSON list of ships as the API takes or gives them."""
+"""Finding the fleets in a file of JSON. Their ships are read as the API reads them."""
 
 import json
 import re
 from typing import Any
 
-from accounts.words import fold
+from accounts.api.inputs import read
+from accounts.problems import Problem
+from games.api.fields import FleetInput, placements
 from games.arena.solitaire import Layout
-from games.engine.fleets import IllegalFleet, NoDirection, Placement, build_fleet
+from games.engine.fleets import IllegalFleet, NoDirection, build_fleet
 from games.engine.rules import RULESETS, Rules
-from games.engine.ships import DIRECTION_SYNONYMS, Direction
-from games.engine.squares import NotASquare, parse_square
 
-EXAMPLE = '{"name": "carrier", "start": "A1", "direction": "across"}'
+EXAMPLE = '[{"name": "carrier", "start": "A1", "direction": "across"}, ...]'
 
-_FIELDS = ("name", "start", "direction")
-# The API adds these to the ships that it returns.
-_IGNORED_FIELDS = ("length", "squares")
-_SHIP_NAMES = sorted({kind.name for ruleset in RULESETS.values() for kind in ruleset.rules.ships})
-_DIRECTIONS = {**{direction.value: direction for direction in Direction}, **DIRECTION_SYNONYMS}
-# Not str.splitlines(), which also splits at characters that an editor does not count as ending a line.
-_LINE_END = re.compile(r"\r\n|\r|\n")
+# Joining files leaves byte-order marks between them, and Windows' `copy` a closing Ctrl-Z.
+_BETWEEN_FLEETS = re.compile(r"(?:[\s\ufeff\x1a]+|(?:#|//).*)*+")
 
 
 class BadFleets(ValueError):
@@ -27,43 +22,36 @@ class BadFleets(ValueError):
 
 
 def read_fleets(content: bytes, rules: Rules) -> list[Layout]:
-    """Blank lines and lines that start with `#` or `//` are passed over."""
-    layouts = []
-    for number, line in enumerate(_LINE_END.split(_decode(content)), start=1):
-        # Joining files leaves byte-order marks on later lines, and Windows' `copy` a closing Ctrl-Z.
-        text = line.strip("\ufeff\x1a").strip()
-        if text and not text.startswith(("#", "//")):
-            try:
-                layouts.append(_layout(_ships(text), rules))
-            except BadFleets as error:
-                raise BadFleets(f"line {number}: {error}") from None
+    """Fleets follow one another, each on any number of lines, or are all in one list."""
+    text = re.sub(r"\r\n?", "\n", content.decode(json.detect_encoding(content), errors="replace"))
+    layouts, end = [], 0
+    while (gap := _BETWEEN_FLEETS.match(text, end)) and (start := gap.end()) < len(text):
+        which = ""
+        try:
+            value, end = _json_at(text, start)
+            several = isinstance(value, list) and value and all(map(_is_fleet, value))
+            for number, fleet in enumerate(value if several else [value], start=1):
+                which = f", fleet {number}" if several else ""
+                layouts.append(_layout(fleet, rules))
+        except BadFleets as error:
+            line = text.count("\n", 0, start) + 1
+            raise BadFleets(f"line {line}{which}: {error}") from None
     if not layouts:
-        raise BadFleets(f"there is no fleet in it. Write one a line, as a list of ships such as {EXAMPLE}.")
+        raise BadFleets(f"there is no fleet in it. Write each as a list of ships, such as {EXAMPLE}.")
     return layouts
 
 
-def _decode(content: bytes) -> str:
-    """UTF-8, or the UTF-16 and UTF-32 that Windows tools write. Only a comment needs more than ASCII."""
-    return content.decode(json.detect_encoding(content), errors="replace")
-
-
-def _ships(text: str) -> list[Any]:
+def _json_at(text: str, start: int) -> tuple[Any, int]:
     try:
-        ships = json.loads(text, object_pairs_hook=_without_repeats)
+        return json.JSONDecoder(object_pairs_hook=_without_repeats).raw_decode(text, start)
     except json.JSONDecodeError as error:
         raise BadFleets(
-            f"this is not JSON ({error.msg}, column {error.colno}). Give each fleet one line of its own."
+            f"this is not JSON ({error.msg}: line {error.lineno}, column {error.colno})."
         ) from None
     except BadFleets:
         raise
     except (RecursionError, ValueError):
         raise BadFleets("this JSON is nested too deeply, or has a number too long, to be a fleet.") from None
-    # The body of a request to place a fleet.
-    if isinstance(ships, dict) and ships.keys() <= {"ships", "ready"}:
-        ships = ships.get("ships")
-    if not isinstance(ships, list):
-        raise BadFleets(f"a fleet is a list of ships, such as [{EXAMPLE}, ...].")
-    return ships
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -75,49 +63,30 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _layout(ships: list[Any], rules: Rules) -> Layout:
-    placements = [_placement(ship, f"ship {number}") for number, ship in enumerate(ships, start=1)]
+def _is_fleet(value: Any) -> bool:
+    """A list of ships, or the body of a request to place them."""
+    return isinstance(value, list) or (isinstance(value, dict) and "ships" in value)
+
+
+def _layout(value: Any, rules: Rules) -> Layout:
+    if not _is_fleet(value):
+        raise BadFleets(f"a fleet is a list of ships, such as {EXAMPLE}.")
+    body = {**value, "ready": None} if isinstance(value, dict) else {"ships": value}
     try:
-        fleet = build_fleet(rules, placements)
+        ships = placements(read(FleetInput, body)["ships"])
+        fleet = build_fleet(rules, ships)
+    except Problem as problem:
+        raise BadFleets(" ".join(f"{each['field']}: {each['detail']}" for each in problem.errors)) from None
     except NoDirection as error:
-        raise BadFleets(f"ship {error.ship + 1}: {error}") from None
+        raise BadFleets(f"ships[{error.ship}].direction: {error}") from None
     except IllegalFleet as error:
-        raise BadFleets(f"{error}{_other_ruleset(placements, rules)}") from None
-    # Longest first, so that the order of a line's ships changes nothing.
+        raise BadFleets(f"{error}{_other_ruleset({ship.name for ship in ships}, rules)}") from None
+    # Longest first, so that the order of a fleet's ships changes nothing.
     return tuple(sorted((ship.squares for ship in fleet), key=lambda ship: (-ship.bit_count(), ship)))
 
 
-def _other_ruleset(placements: list[Placement], rules: Rules) -> str:
-    names = {placement.name for placement in placements}
+def _other_ruleset(names: set[str], rules: Rules) -> str:
     for name, other in RULESETS.items():
         if other.rules != rules and names == {kind.name for kind in other.rules.ships}:
             return f" For these ships, use --ruleset {name}."
     return ""
-
-
-def _placement(ship: Any, label: str) -> Placement:
-    if not isinstance(ship, dict):
-        raise BadFleets(f"{label} is not an object such as {EXAMPLE}.")
-    for key in ship:
-        if key not in _FIELDS + _IGNORED_FIELDS:
-            raise BadFleets(f"{label} has an unknown field {key!r}. Its fields are {', '.join(_FIELDS)}.")
-    name, start = _text(ship, "name", label), _text(ship, "start", label)
-    if fold(name) not in _SHIP_NAMES:
-        raise BadFleets(f"{label} is named {name!r}. The ships are: {', '.join(_SHIP_NAMES)}.")
-    try:
-        square = parse_square(start)
-    except NotASquare:
-        raise BadFleets(f"{label} starts at {start!r}, which is not a square from A1 to J10.") from None
-    if ship.get("direction") is None:
-        return Placement(fold(name), square)
-    direction = _text(ship, "direction", label)
-    if fold(direction) not in _DIRECTIONS:
-        raise BadFleets(f"{label} has the direction {direction!r}: use across or down.")
-    return Placement(fold(name), square, _DIRECTIONS[fold(direction)])
-
-
-def _text(ship: dict[str, Any], key: str, label: str) -> str:
-    value = ship.get(key)
-    if not isinstance(value, str):
-        raise BadFleets(f"{label} needs its {key!r} as text, as in {EXAMPLE}.")
-    return value

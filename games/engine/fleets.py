@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import combinations
 from math import prod
@@ -10,7 +10,7 @@ from random import Random
 
 from games.engine.rules import Rules
 from games.engine.ships import Direction, Ship, positions, ship_at
-from games.engine.squares import NAMES, Square, each
+from games.engine.squares import NAMES, SIZE, Square, each
 
 Fleet = tuple[Ship, ...]
 
@@ -50,6 +50,22 @@ class NoDirection(ValueError):
 def build_fleet(rules: Rules, placements: Sequence[Placement]) -> Fleet:
     """The fleet, in the order given. Raises `IllegalFleet` with every flaw, or `NoDirection`."""
     _check_ships(rules, placements)
+    fleet, flaws = _lay_out(rules, placements)
+    if not flaws:
+        return fleet
+    _, flaws_with_letters_as_rows = _lay_out(rules, [_transposed(each) for each in placements])
+    if not flaws_with_letters_as_rows:
+        hint = "The fleet would fit if letters were rows, but here letters are columns and numbers are rows."
+        flaws[0] = replace(flaws[0], detail=f"{flaws[0].detail} {hint}")
+    raise IllegalFleet(flaws)
+
+
+def _transposed(placement: Placement) -> Placement:
+    row, column = divmod(placement.start, SIZE)
+    return replace(placement, start=column * SIZE + row)
+
+
+def _lay_out(rules: Rules, placements: Sequence[Placement]) -> tuple[Fleet, list[Flaw]]:
     lengths = {kind.name: kind.length for kind in rules.ships}
     ships: dict[int, Ship] = {}
     flaws = []
@@ -62,10 +78,7 @@ def build_fleet(rules: Rules, placements: Sequence[Placement]) -> Fleet:
         else:
             detail = f"The {name} at {NAMES[start]} runs off the board: it is {length} squares long."
             flaws.append(Flaw("off_board", detail, index))
-    flaws.extend(_clashes(rules, ships))
-    if flaws:
-        raise IllegalFleet(flaws)
-    return tuple(ships.values())
+    return tuple(ships.values()), [*flaws, *_clashes(rules, ships)]
 
 
 def _check_ships(rules: Rules, placements: Sequence[Placement]) -> None:
@@ -73,12 +86,17 @@ def _check_ships(rules: Rules, placements: Sequence[Placement]) -> None:
     given = Counter(placement.name for placement in placements)
     if given == wanted:
         return
-    parts = {f"A {rules.name} fleet is": wanted, "Missing:": wanted - given, "Extra:": given - wanted}
-    detail = " ".join(
-        f"{label} {', '.join(f'{count} {name}' for name, count in ships.items())}."
-        for label, ships in parts.items()
-        if ships
-    )
+    listed = ", ".join(f"{kind.count} {kind.name} (length {kind.length})" for kind in rules.ships)
+    detail, missing, extra = f"A {rules.name} fleet is {listed}.", wanted - given, given - wanted
+    for label, ships in (("Missing", missing), ("Extra", extra)):
+        if ships:
+            detail += f" {label}: {', '.join(f'{count} {name}' for name, count in ships.items())}."
+    if "cruiser" in missing and "patrol_boat" in extra and "destroyer" in given:
+        # Renaming them unasked would change the length of a ship that the player has named.
+        detail += (
+            " These are the boxed game's later names, which give the destroyer another length:"
+            " its destroyer (length 3) is the cruiser here, and its patrol boat (length 2) is the destroyer."
+        )
     raise IllegalFleet([Flaw("wrong_ships", detail)])
 
 

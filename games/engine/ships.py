@@ -13,9 +13,6 @@ class Direction(StrEnum):
     DOWN = "down"
 
 
-DIRECTION_SYNONYMS = {"horizontal": Direction.ACROSS, "vertical": Direction.DOWN}
-
-
 @dataclass(frozen=True)
 class Ship:
     """`start` is the top or left end. Make one with `ship_at`, which keeps it on the board."""

@@ -38,6 +38,20 @@ def test_fleets_as_the_api_takes_and_gives_them(line):
     assert read_fleets(f"{LINE}\n{line}\n".encode(), CLASSIC.rules) == [LAYOUT, LAYOUT]
 
 
+@pytest.mark.parametrize("indent", [None, 2, "\t"])
+@pytest.mark.parametrize("fleet", [SHIPS, {"ships": SHIPS}], ids=["list", "body"])
+def test_fleets_on_any_number_of_lines_or_in_one_list(fleet, indent):
+    one, both = json.dumps(fleet, indent=indent), json.dumps([fleet, fleet], indent=indent)
+    assert read_fleets(one.encode(), CLASSIC.rules) == [LAYOUT]
+    for text in (one + one, f"{one}\n# and\n{one}\n\x1a", both):
+        assert read_fleets(text.encode(), CLASSIC.rules) == [LAYOUT, LAYOUT]
+
+
+def test_a_bad_fleet_in_a_list_is_named_by_its_place():
+    with pytest.raises(BadFleets, match=r"^line 1, fleet 2: .*Missing: 1 destroyer"):
+        read_fleets(json.dumps([SHIPS, SHIPS[:4]], indent=2).encode(), CLASSIC.rules)
+
+
 def test_a_one_square_ship_needs_no_direction():
     ships = [*FLEETS["ten_ship"][:-1], {"name": "Patrol Boat", "start": "J5"}]
     (layout,) = read_fleets(json.dumps(ships).encode(), TEN_SHIP.rules)
@@ -53,17 +67,17 @@ def test_a_one_square_ship_needs_no_direction():
         pytest.param("9" * 5000, "number too long", id="long number"),
         ("7", "a list of ships"),
         (json.dumps(SHIPS[0]), "a list of ships"),
-        ('["carrier"]', "ship 1 is not an object"),
+        ('["carrier"]', r"ships\[0\]: Send a JSON object"),
         ('[{"name": "carrier", "name": "cruiser"}]', "'name' is given twice"),
         ("[]", "Missing: 1 carrier"),
         (json.dumps(FLEETS["ten_ship"]), "use --ruleset ten_ship"),
-        (with_last(start="K1"), "ship 5 starts at 'K1'"),
-        (with_last(name="canoe"), "ship 5 is named 'canoe'"),
-        (with_last(start=5), "ship 5 needs its 'start' as text"),
-        (with_last(name=None), "ship 5 needs its 'name' as text"),
-        (with_last(direction="up"), "ship 5 has the direction 'up'"),
-        (with_last(direction=None), "ship 5: A ship longer than one square needs a direction"),
-        (with_last(dir="down"), "unknown field 'dir'"),
+        (with_last(start="K1"), r"ships\[4\].start: .*square"),
+        (with_last(name="canoe"), "Extra: 1 canoe"),
+        (with_last(start=5), r"ships\[4\].start: Send the square as a string"),
+        (with_last(name=None), r"ships\[4\].name: .*null"),
+        (with_last(direction="up"), r"ships\[4\].direction: Choose one of: across, down"),
+        (with_last(direction=None), r"ships\[4\].direction: A ship longer than one square needs"),
+        (with_last(dir="down"), r"ships\[4\].dir: There is no such field"),
         (with_last(start="J5"), "runs off the board"),
         (with_last(start="A4"), "overlaps the submarine"),
     ],

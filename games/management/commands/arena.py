@@ -53,7 +53,7 @@ class Command(BaseCommand):
         source.add_argument(
             "--fleets",
             metavar="FILE",
-            help="Play these fleets in turn: one a line, each a JSON list of ships as in the API. "
+            help="Play these fleets in turn: each a JSON list of ships as in the API, on one line or many. "
             "- is standard input.",
         )
         parser.add_argument("--json", action="store_true", help="Print one JSON object instead of a table.")
