@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from accounts import tally
 from accounts.addresses import address_of
 from accounts.api.gateway import Handler
+from accounts.exchange import exchange_of
 from config.logs import request_id
-from games.holds import exchange_of
 
 BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0)
 METHODS = ("GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS")

@@ -15,6 +15,7 @@ from django.db import connection
 from accounts import redis_link
 from config.celery import app
 from config.local.throwaway import throwaway_services
+from config.postgres.base import limit_waits
 from tests.support.players import Api
 from tests.support.service import Service, shared_numba_cache
 from tests.support.web import WebThread
@@ -34,6 +35,8 @@ def django_db_setup(django_db_blocker):
         settings.SECRET_KEY = "for tests"
         with django_db_blocker.unblock():
             call_command("migrate", verbosity=0)
+            connection.close()
+        limit_waits()
         yield
 
 

@@ -1,11 +1,46 @@
-"""Django's Postgres backend, with a health check that costs no round trip."""
+"""Django's Postgres backend, with a bound on every wait and a health check that costs no round trip."""
 
 import select
+from typing import Any
 
+import psycopg
 from django.db.backends.postgresql import base
+
+# In milliseconds. The third frees the locks of a process that has frozen in mid-transaction.
+TIMEOUTS = {"lock_timeout": 2000, "statement_timeout": 8000, "idle_in_transaction_session_timeout": 10_000}
+# A frozen Postgres cancels nothing, and its machine still answers keepalives.
+READ_SECONDS = 10
+KEEPALIVES = {"keepalives_idle": 5, "keepalives_interval": 2, "keepalives_count": 3}
+
+
+def limit_waits() -> None:
+    """For a web process or a worker. A migration or an operator's script takes as long as it needs."""
+    DatabaseWrapper.waits_are_limited = True
+
+
+class ImpatientConnection(psycopg.Connection[Any]):
+    def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
+        try:
+            return super().wait(gen, interval, timeout or READ_SECONDS)
+        except psycopg.errors._WaitTimeout:
+            self.pgconn.finish()
+            raise psycopg.OperationalError(f"Postgres gave no answer in {READ_SECONDS} s.") from None
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    waits_are_limited = False
+
+    def get_connection_params(self) -> dict[str, Any]:
+        return KEEPALIVES | super().get_connection_params()
+
+    def init_connection_state(self) -> None:
+        if self.waits_are_limited:
+            # Django has no setting for the class of its connections.
+            self.connection.__class__ = ImpatientConnection
+            # Not sent as `options` on connecting, which PgBouncer refuses.
+            self.connection.execute("; ".join(f"SET {name} = {limit}" for name, limit in TIMEOUTS.items()))
+        super().init_connection_state()
+
     def is_usable(self) -> bool:
         """An idle connection has nothing to read, unless the server has said goodbye or gone."""
         if self.connection is None or self.connection.closed:

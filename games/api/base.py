@@ -11,12 +11,12 @@ from accounts.api.inputs import Input
 from accounts.api.paging import newest_first
 from accounts.api.replies import reply
 from accounts.api.routes import Route
+from accounts.exchange import Hold, exchange_of
 from accounts.models import Scope
 from accounts.problems import FieldError, Problem, bad_field
 from games.actions.presence import visit
 from games.engine.fleets import IllegalFleet, NoDirection
 from games.engine.state import Refused
-from games.holds import Hold, exchange_of
 from games.models import Game, Seat
 from games.queries import views
 from games.queries.tables import Table, read, read_many, require_visible

@@ -7,13 +7,13 @@ from rest_framework.request import Request
 from accounts.api.replies import reply, to_json
 from accounts.api.routes import Open, Operation
 from accounts.api.shapes import Shape
+from accounts.exchange import exchange_of
 from accounts.rate_limits import charge
 from games.actions.analysis import analysis_of
 from games.api import shapes
 from games.api.base import GameRoute, GamesRoute
 from games.api.event_shapes import GAME_EVENTS, event_list
 from games.api.rulesets import Ruleset
-from games.holds import exchange_of
 from games.queries import players, records
 
 NDJSON = "application/x-ndjson"

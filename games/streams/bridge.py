@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from a2wsgi.wsgi import build_environ
 
-from games.holds import ENVIRON_KEY, Exchange, Hold
+from accounts.exchange import ENVIRON_KEY, Exchange, Hold
 from games.streams.lanes import Lanes
 from games.streams.wire import Reply, Scope
 

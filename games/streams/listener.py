@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from accounts.exchange import Hold
 from accounts.wakeups import access_topic
-from games.holds import Hold
 
 MAX_BATCHES = 32
 

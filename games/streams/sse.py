@@ -6,8 +6,8 @@ from http import HTTPStatus
 
 import orjson
 
+from accounts.exchange import Hold
 from accounts.problems import Problem
-from games.holds import Hold
 from games.streams.attendance import Attendance
 from games.streams.bridge import Answer, Bridge
 from games.streams.listener import Batch, Listener

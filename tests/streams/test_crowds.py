@@ -8,8 +8,8 @@ from threading import Event
 import pytest
 from django.db import connection
 
+from accounts.exchange import Hold
 from games.api import rulesets
-from games.holds import Hold
 from games.streams import hub, lanes, wire
 from games.streams.bridge import Bridge
 from games.streams.listener import MAX_BATCHES, Listener

@@ -7,6 +7,7 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from config.one_core import keep_to_one_core
+from config.postgres.base import limit_waits
 from config.web import Server, listen
 from games.streams.router import Router
 
@@ -27,6 +28,7 @@ class Command(BaseCommand):
             listening = listen(host, port)
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host} port {port}: {error}") from None
+        limit_waits()
         get_resolver().url_patterns  # noqa: B018  (loads every view now, not in the first request)
         server = Server(Router(get_wsgi_application()))
         _collect_garbage_calmly()

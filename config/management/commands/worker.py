@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from ai.players import warm_up
 from config.celery import QUEUES, app
+from config.postgres.base import limit_waits
 
 
 class Command(BaseCommand):
@@ -18,6 +19,7 @@ class Command(BaseCommand):
         parser.add_argument("--ready-file", type=Path, help="a file to create once the worker takes tasks")
 
     def handle(self, *args: Any, queue: str, ready_file: Path | None, **options: Any) -> None:
+        limit_waits()
         if ready_file:
             ready_file.unlink(missing_ok=True)
             signals.worker_ready.connect(lambda **_: ready_file.touch(), weak=False)
