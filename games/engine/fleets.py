@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from hashlib import sha256
-from itertools import combinations
-from math import prod
+from itertools import combinations, islice
+from math import ceil, prod, sqrt
 from random import Random
+from typing import NamedTuple
 
 from games.engine.rules import Rules
 from games.engine.ships import Direction, Ship, positions, ship_at
-from games.engine.squares import NAMES, SIZE, Square, each
+from games.engine.squares import BOARD, NAMES, SIZE, Square, each
 
 Fleet = tuple[Ship, ...]
+
+TRIES_A_CALL = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,24 +117,62 @@ def random_fleet(rules: Rules, rng: Random) -> Fleet:
     """A fleet drawn uniformly from all legal ones.
 
     Any clash discards the whole fleet: redrawing only the clashing ship would favour some layouts.
-    A crowded ruleset takes thousands of tries, so each try draws one number and reads the ships
-    off its digits, which spares the secure source a call for every ship.
+    A try is one digit for each ship, and each legal fleet is spelt by exactly one string of digits.
     """
-    choices = [positions(kind.name, kind.length) for kind in rules.ships for _ in range(kind.count)]
-    layouts = prod(map(len, choices))
+    draws = _draws(rules)
+    # A crowded ruleset takes hundreds of tries, and a call to the secure source costs more than a try.
+    tries = 1 if rules.may_touch else TRIES_A_CALL
+    strings = prod(draw.base for draw in draws)
     while True:
-        digits = rng.randrange(layouts)
-        fleet = []
-        blocked = 0
-        for ships in choices:
-            digits, index = divmod(digits, len(ships))
-            ship = ships[index]
-            if ship.squares & blocked:
-                break
-            blocked |= ship.squares if rules.may_touch else ship.with_ring
-            fleet.append(ship)
-        else:
-            return tuple(fleet)
+        batch = rng.randrange(strings**tries)
+        for _ in range(tries):
+            batch, digits = divmod(batch, strings)
+            if fleet := _spelt_by(digits, draws, rules.may_touch):
+                return fleet
+
+
+class _Draw(NamedTuple):
+    """A ship's digit is below `base`. It picks one of `ships`, or with `among_free` one of the free squares."""
+
+    ships: tuple[Ship, ...]
+    base: int
+    among_free: bool
+
+
+@cache
+def _draws(rules: Rules) -> list[_Draw]:
+    """One-square ships that may not touch are drawn among the free squares, of which there are few.
+
+    Their base must not depend on where the earlier ships lie, so it is a bound on the free squares.
+    Grow each square into a 2x2 block, on a board one larger each way. Ships that do not touch then take
+    2(length + 1) cells each and share none, and n free squares take at least (sqrt(n) + 1)^2 of the rest.
+    """
+    draws, cells = [], (SIZE + 1) ** 2
+    for kind in rules.ships:
+        ships, among_free = positions(kind.name, kind.length), kind.length == 1 and not rules.may_touch
+        for _ in range(kind.count):
+            base = cells + 1 - ceil(sqrt(4 * cells)) if among_free else len(ships)
+            draws.append(_Draw(ships, base, among_free))
+            cells -= 2 * (kind.length + 1)
+    return draws
+
+
+def _spelt_by(digits: int, draws: list[_Draw], may_touch: bool) -> Fleet | None:
+    fleet = []
+    blocked = 0
+    for ships, base, among_free in draws:
+        digits, index = divmod(digits, base)
+        if among_free:
+            free = BOARD & ~blocked
+            if index >= free.bit_count():
+                return None
+            index = next(islice(each(free), index, None))
+        ship = ships[index]
+        if ship.squares & blocked:
+            return None
+        blocked |= ship.squares if may_touch else ship.with_ring
+        fleet.append(ship)
+    return tuple(fleet)
 
 
 def commitment(game_id: str, seat: int, salt: str, fleet: Fleet) -> str:

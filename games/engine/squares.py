@@ -10,6 +10,7 @@ COLUMNS = "ABCDEFGHIJ"
 Square = int
 Squares = int
 
+BOARD = (1 << SIZE * SIZE) - 1
 NAMES = tuple(f"{column}{row}" for row in range(1, SIZE + 1) for column in COLUMNS)
 _BY_NAME = {name: square for square, name in enumerate(NAMES)}
 _TYPED = re.compile(r"([A-J])[\s_-]*0*(10|[1-9])|0*(10|[1-9])[\s_-]*([A-J])")

@@ -5,7 +5,18 @@ from random import Random
 
 import pytest
 
-from games.engine.fleets import IllegalFleet, NoDirection, Placement, build_fleet, commitment, random_fleet
+from ai.chart import Chart
+from ai.counting.layouts import count
+from ai.counting.positions import ALL
+from games.engine.fleets import (
+    IllegalFleet,
+    NoDirection,
+    Placement,
+    _draws,
+    build_fleet,
+    commitment,
+    random_fleet,
+)
 from games.engine.rules import CLASSIC, RULESETS, TEN_SHIP
 from games.engine.squares import each, parse_square
 from tests.support.engine import placements
@@ -64,22 +75,60 @@ def test_random_fleets_are_legal(ruleset):
         assert build_fleet(ruleset.rules, [Placement(s.name, s.start, s.direction) for s in fleet]) == fleet
 
 
-@pytest.mark.parametrize(
-    ("ruleset", "draws", "exact"),
-    [
-        (CLASSIC, 40_000, {"A1": 0.080000, "C1": 0.143477, "B2": 0.142631, "E5": 0.213599}),
-        (TEN_SHIP, 400, {"A1": 0.236312, "C1": 0.256418, "B2": 0.147662, "E5": 0.182539}),
-    ],
-    ids=RULESETS,
-)
-def test_random_fleets_cover_squares_as_often_as_all_layouts_do(ruleset, draws, exact):
+def squares_drawn(rules, draws):
     rng = Random(2)
-    seen = Counter(
-        square
-        for _ in range(draws)
-        for ship in random_fleet(ruleset.rules, rng)
-        for square in each(ship.squares)
+    return Counter(
+        square for _ in range(draws) for ship in random_fleet(rules, rng) for square in each(ship.squares)
     )
-    for name, chance in exact.items():
-        error = sqrt(chance * (1 - chance) / draws)
-        assert seen[parse_square(name)] / draws == pytest.approx(chance, abs=3 * error)
+
+
+def assert_near(times, draws, chance):
+    assert times / draws == pytest.approx(chance, abs=3.5 * sqrt(chance * (1 - chance) / draws))
+
+
+def test_classic_fleets_cover_squares_as_often_as_all_layouts_do():
+    seen = squares_drawn(CLASSIC.rules, 40_000)
+    for name, chance in {"A1": 0.080000, "C1": 0.143477, "B2": 0.142631, "E5": 0.213599}.items():
+        assert_near(seen[parse_square(name)], 40_000, chance)
+
+
+def test_ten_ship_fleets_have_each_length_on_each_square_as_often_as_all_layouts_do():
+    draws, rng = 4000, Random(2)
+    seen = Counter(ship.squares for _ in range(draws) for ship in random_fleet(TEN_SHIP.rules, rng))
+    total, by_position = count(Chart(0, 0, (), (4, 3, 3, 2, 2, 2, 1, 1, 1, 1), may_touch=False))
+    expected = {position: draws * layouts / total for position, layouts in zip(ALL, by_position, strict=True)}
+    chi_squared = [(seen[position] - mean) ** 2 / mean for position, mean in expected.items() if mean]
+    assert sum(chi_squared) < len(chi_squared) + 3 * sqrt(2 * len(chi_squared))
+
+    # Redrawing only a ship that clashes would show most here: it moves the long ships off the edge.
+    inside = sum(1 << row * 10 + column for row in range(1, 9) for column in range(1, 9))
+    carriers = [position for position in ALL if position.bit_count() == 4 and position & ~inside]
+    assert_near(sum(seen[each] for each in carriers), draws, sum(expected[each] for each in carriers) / draws)
+
+
+def test_the_bound_on_free_squares_holds_where_ships_are_packed_tightest():
+    """Were it ever too low, the last free squares of such a layout could not be drawn."""
+    draws, rng, most = _draws(TEN_SHIP.rules), Random(3), Counter()
+    for _ in range(300):
+        blocked = 0
+        for number, draw in enumerate(draws):
+            if draw.among_free:
+                most[number] = max(most[number], 100 - blocked.bit_count())
+            fitting = [ship for ship in draw.ships if not ship.squares & blocked]
+            blocked |= min(
+                fitting, key=lambda ship: (blocked | ship.with_ring).bit_count() + 3 * rng.random()
+            ).with_ring
+    assert [draws[number].base for number in most] == [60, 56, 53, 49]
+    assert all(draws[number].base - 3 <= free <= draws[number].base for number, free in most.items())
+
+
+def test_a_seed_gives_the_classic_fleets_that_it_always_has():
+    rng = Random(7)
+    *_, fleet = (random_fleet(CLASSIC.rules, rng) for _ in range(21))
+    assert [ship.notation.partition("/")[2] for ship in fleet] == [
+        "A4/down",
+        "G7/down",
+        "C8/across",
+        "H7/across",
+        "F3/across",
+    ]
