@@ -5,6 +5,7 @@ from dataclasses import replace
 from accounts import sql
 from games.actions.news import tell
 from games.actions.ratings import lock_players, rate_game, record_changes
+from games.engine.endings import nobody_played
 from games.engine.state import State, Step
 from games.queries.ratings import pair_is_capped
 from games.queries.tables import Table
@@ -49,7 +50,9 @@ def _why_unrated(table: Table, state: State) -> str | None:
         return "aborted"
     if state.setup.options.computer:
         return "computer"
-    return None if table.ranked else "casual"
+    if not table.ranked:
+        return "casual"
+    return "no_play" if nobody_played(state) else None
 
 
 def _winners_id(table: Table, state: State) -> str | None:

@@ -34,7 +34,8 @@ def outcome(result: dict[str, Any] | None, names: list[str]) -> str:
     if result is None:
         return ""
     how = "No winner" if result["winner"] is None else f"{names[result['winner']]} won"
-    return f"{how} ({result['reason']}){', annulled' if result['unrated_because'] == 'annulled' else ''}"
+    note = {"annulled": ", annulled", "no_play": ", no play"}.get(result["unrated_because"], "")
+    return f"{how} ({result['reason']}){note}"
 
 
 def moment(at: datetime) -> str:

@@ -64,7 +64,7 @@ class Result(Shape):
     winner = seat("Null if aborted.", null=True)
     reason = word(state.Reason)
     rated = fields.BooleanField()
-    unrated_because = word(["casual", "computer", "pair_limit", "aborted", "annulled"], null=True)
+    unrated_because = word(["casual", "computer", "pair_limit", "aborted", "annulled", "no_play"], null=True)
     rating_changes = SeatRatingChange(many=True)
 
 

@@ -41,3 +41,13 @@ def leave(state: State, seat: Seat, now: datetime) -> Step:
     if state.status is Status.WAITING:
         return end(state, None, Reason.CANCELLED, now)
     return end(state, 1 - seat, Reason.LEFT, now)
+
+
+def nobody_played(state: State) -> bool:
+    """Whether the game ran out on the clock, with neither player having declared ready or fired.
+
+    A player who is made ready by the timer has one time-out, and forfeits at the next without a shot.
+    So any shot, even an automatic one, shows that its player made a move.
+    """
+    moved = any(side.struck or (side.ready and not side.timeouts) for side in state.sides if side)
+    return state.reason in (Reason.TIMEOUT, Reason.DISCONNECTED) and not moved

@@ -109,6 +109,11 @@ def timed_out_from_placing_on(ada, bob):
     return _let_time_out(placing(ada, bob), ada)
 
 
+@ending("timeout")
+def nobody_played(ada, bob):
+    return _let_time_out(ranked(ada, bob), ada)
+
+
 @ending("disconnected")
 def disconnected(ada, bob):
     return _let_time_out(_change(placing(ada, bob), absence.go_away, 1), ada)

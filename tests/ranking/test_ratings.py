@@ -13,6 +13,7 @@ from games.actions.annulment import annul
 from games.actions.store import locked
 from games.engine.state import Refused
 from games.models import Game, Rating, RatingChange
+from tests.admin.staff import GAMES, Staff
 from tests.support.clock import sweep_after
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, ok, sink_all
@@ -52,6 +53,11 @@ def by_timing_out(game, winner, loser):
 
 
 def by_staying_away(game, winner, loser):
+    ok(winner.act(game, "ready"))
+    go_away(game, loser)
+
+
+def go_away(game, loser):
     presence.take_lease("process")
     presence.open_stream(stream := new_id(), game, loser.account["id"], "process")
     presence.close_stream(stream, game)
@@ -82,6 +88,25 @@ def test_every_ending_with_a_winner_is_rated_once(api, ada, bob, ending):
         1500,
         1393,
     )
+
+
+@pytest.mark.parametrize("reason", ["timeout", "disconnected"])
+def test_a_game_in_which_nobody_moved_is_not_rated(api, ada, bob, reason):
+    game = ranked(ada, bob)
+    if reason == "disconnected":
+        go_away(game, bob)
+    for _ in range(2):
+        sweep_after(1000)
+    result = api.look(game)["result"]
+    assert (result["reason"], result["rated"], result["unrated_because"]) == (reason, False, "no_play")
+    assert (rating(ada), rating(bob), history(bob)) == (NEW, NEW, [])
+    assert "no play" in Staff(api.account(), superuser=True).page(GAMES)
+
+
+def test_an_award_is_rated_though_nobody_moved(api, ada, bob):
+    game = ranked(ada, bob)
+    Staff(api.account(), superuser=True).did("award", game, winner=0)
+    assert api.look(game)["result"]["rated"]
 
 
 def test_the_database_refuses_a_second_change_or_reversal(ada, bob):

@@ -29,6 +29,10 @@ def check_ending(event: Node, replay: Replay) -> None:
     else:
         _check_win(winner, reason, replay)
     _check_ratings(result, winner, replay.game)
+    # The converse is not required, since version 0.1.0 rated such games.
+    if result["unrated_because"].value == "no_play":
+        require(not replay.played, "the game is unrated for want of play, but a player made a move")
+        require(reason in ("timeout", "disconnected"), f"a game that ends as {quoted(reason)} is not no_play")
 
 
 def _check_abort(reason: str, replay: Replay) -> None:

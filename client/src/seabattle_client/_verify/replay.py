@@ -16,6 +16,7 @@ class Replay:
         self.phase = "waiting"
         self.turn: int | None = None
         self.shots = 0
+        self.played = False  # Whether anyone has made a move that the timer did not make for them.
         self.late: int | None = None  # The seat whose time-out has yet to take effect.
         self.after_hit = game["options"]["after_hit"].text()
         if self.after_hit not in ("alternate", "fire_again"):
@@ -122,6 +123,7 @@ class Replay:
         require(not automatic or self.late == seat, f"{move} is automatic, but seat {seat} had not timed out")
         require(automatic or self.late is None, f"{move} follows a time-out, but is not automatic")
         self.late = None
+        self.played |= not automatic
 
     def _check_turn(self, turn: Node) -> None:
         if self.turn is None:

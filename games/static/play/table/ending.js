@@ -12,6 +12,7 @@ import { fairPlay } from "./fair-play.js";
 
 const UNRATED = {
   pair_limit: "This game was not rated: these two players have met too often lately.",
+  no_play: "This game was not rated: neither player declared ready or fired a shot.",
   annulled: "The staff annulled this game, so it no longer counts for the ratings.",
 };
 

@@ -17,13 +17,16 @@ function warningsFor(seat, live, signal) {
   const late = h("p");
   const name = h("span");
   const clock = countdown(signal);
-  const away = h("p", null, name, " lost the connection, and has ", clock.element, " to come back.");
+  const advice = h("span", null, " Declare ready, or the game will not be rated.");
+  const away = h("p", null, name, " lost the connection, and has ", clock.element, " to come back.", advice);
 
   live.watch(({ game }) => {
     const player = game.result ? null : playerAt(game, seat);
     const awayUntil = seat !== game.you && player?.away_until;
     set(late, { hidden: !player?.timeouts });
     set(away, { hidden: !awayUntil });
+    const nobodyReady = !game.players.some(({ ready }) => ready);
+    set(advice, { hidden: !(game.ranked && game.you !== null && nobodyReady) });
     late.textContent = player?.timeouts ? lateness(game, seat) : "";
     name.textContent = nameOf(game, seat);
     clock.runTo(awayUntil);
