@@ -28,7 +28,7 @@ def new_password_field() -> Text:
 
 
 class SignInInput(Input):
-    username = Text(trim_whitespace=False, max_length=150)
+    username = Text(max_length=150)
     password = password_field()
     name = Text(required=False, allow_blank=True, max_length=100, help_text="To tell your tokens apart.")
     scopes = serializers.ListField(

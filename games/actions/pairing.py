@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from accounts.actions import lock_accounts
 from games.actions.chance import CHANCE
+from games.actions.offers import lock_and_close_offers
 from games.actions.seating import announce_start, new_table, seat_account
 from games.engine.rules import RULESETS
 from games.models import Ticket, Visibility
@@ -48,12 +48,15 @@ def choose_matches(now: datetime) -> list[Match]:
 @transaction.atomic
 def start_game(match: Match, chosen_at: datetime) -> None:
     """Unless either ticket has changed since it was chosen: cancelled, moved, or paired by another pass."""
-    accounts = lock_accounts(seeker.id for seeker in match.pair)
+    accounts = lock_and_close_offers([seeker.id for seeker in match.pair])
+    if accounts is None:
+        return
     now = database_time()
     unchanged = tickets.attended(now).filter(
         account__in=accounts, ruleset=match.ruleset, waiting_since__lte=chosen_at
     )
     if unchanged.count() < 2:
+        transaction.set_rollback(True)  # Their offers stay open.
         return
     ruleset = RULESETS[match.ruleset]
     players = CHANCE.sample(list(accounts.values()), 2)

@@ -16,6 +16,7 @@ from accounts.rate_limits import charge
 from games.actions.players import delete_account
 from games.api import shapes
 from games.api.base import GamesRoute
+from games.api.filters import game_filter
 from games.api.tables import GamesQuery
 from games.engine.state import Status
 from games.queries import lists, players
@@ -23,7 +24,6 @@ from games.queries import lists, players
 
 class SignUpInput(Input):
     username = Text(
-        trim_whitespace=False,
         validators=[validate_username],
         help_text="3 to 24 of `A-Za-z0-9_-`. Unique whatever its case, and never used again.",
     )
@@ -135,10 +135,8 @@ class MyGames(PlayersRoute):
     @Operation("list_my_games", Scope.READ, {200: page_of(shapes.GameSummary)}, query=MyGamesQuery)
     def get(self, request: Request) -> HttpResponse:
         """List your games, newest first."""
-        status, ruleset = self.query.get("status"), self.query.get("ruleset")
-        if status != lists.INVITED:
-            return self.list_games(lists.seats_of(self.me.account_id, status, ruleset))
-        return self.list_games(lists.challenges_to(self.me.account_id, ruleset))
+        listed = lists.challenges_to if self.query.get("status") == lists.INVITED else lists.seats_matching
+        return self.list_games(listed(self.me.account_id, game_filter(self.query)))
 
 
 class OnePlayer(PlayersRoute):
@@ -159,6 +157,4 @@ class PlayerGames(PlayersRoute):
     def get(self, request: Request, username: str) -> HttpResponse:
         """List a player's public games, newest first."""
         account = players.named(username)
-        return self.list_games(
-            lists.public_seats_of(account.id, self.query.get("status"), self.query.get("ruleset"))
-        )
+        return self.list_games(lists.public_seats_of(account.id, game_filter(self.query)))

@@ -13,6 +13,7 @@ from games.actions.analysis import analysis_of
 from games.api import shapes
 from games.api.base import GameRoute, GamesRoute
 from games.api.event_shapes import GAME_EVENTS, event_list
+from games.api.filters import FilterQuery, game_filter
 from games.api.rulesets import Ruleset
 from games.queries import players, records
 
@@ -86,10 +87,11 @@ class GameAnalysis(GameRoute):
 class PlayerRecords(GamesRoute):
     tag = "Records"
 
-    @Operation("export_player_records", Open.TO_ANYONE, {(200, NDJSON): Record})
+    @Operation("export_player_records", Open.TO_ANYONE, {(200, NDJSON): Record}, query=FilterQuery)
     def get(self, request: Request, username: str) -> HttpResponse:
-        """Download all of a player's public records, newest first, one on each line."""
+        """Download a player's public records, newest first, one on each line."""
+        wanted = game_filter(self.query)
         charge("exports", self.address)
-        batches = records.public_records(players.named(username).id)
+        batches = records.public_records(players.named(username).id, wanted)
         exchange_of(request._request).download = (b"".join(map(to_json, batch)) for batch in batches)
         return HttpResponse(content_type=NDJSON)

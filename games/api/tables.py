@@ -16,6 +16,7 @@ from accounts.problems import bad_field
 from games.actions import tables
 from games.api import shapes
 from games.api.base import GameRoute, GamesRoute
+from games.api.filters import FilterQuery, game_filter
 from games.engine.rules import DEFAULT_RULESET, RULESETS, AfterHit, FirstShot, Level, Timer
 from games.engine.state import Status
 from games.models import Visibility
@@ -45,9 +46,8 @@ class TableInput(Input):
     )
 
 
-class GamesQuery(PageQuery):
+class GamesQuery(PageQuery, FilterQuery):
     status = Choice([*Status, ANY_LIVE], required=False, help_text="`live` is waiting, placing or firing.")
-    ruleset = Choice(list(RULESETS), required=False)
 
 
 def _wish(body: dict[str, Any]) -> tables.Wish:
@@ -106,7 +106,7 @@ class Games(GamesRoute):
 
         `status=waiting` is the lobby, which leaves out challenges.
         """
-        return self.list_games(public_games(self.query.get("status"), self.query.get("ruleset")))
+        return self.list_games(public_games(game_filter(self.query)))
 
 
 class Join(GameRoute):

@@ -6,9 +6,12 @@ from games.api import events, play, players, ranked, records, rulesets, tables
 
 
 class Name(StringConverter):
-    """Ids and usernames. Anything else is no route, and so never reaches a query."""
+    """Ids and usernames, trimmed. Anything else is no route, and so never reaches a query."""
 
-    regex = "[A-Za-z0-9_-]{1,64}"
+    regex = r"\s*[A-Za-z0-9_-]{1,64}\s*"
+
+    def to_python(self, value: str) -> str:
+        return value.strip()
 
 
 register_converter(Name, "name")

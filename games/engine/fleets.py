@@ -132,7 +132,7 @@ def random_fleet(rules: Rules, rng: Random) -> Fleet:
 
 
 class _Draw(NamedTuple):
-    """A ship's digit is below `base`. It picks one of `ships`, or with `among_free` one of the free squares."""
+    """A ship's digit is below `base`. It picks one of `ships`, or with `among_free` a free square."""
 
     ships: tuple[Ship, ...]
     base: int

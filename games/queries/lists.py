@@ -1,7 +1,13 @@
 """Which games belong in which list."""
 
-from django.db.models import QuerySet
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
 
+from django.db.models import Q, QuerySet
+
+from accounts.models import Kind
 from games.engine.state import LIVE, Status
 from games.models import Game, Seat, Visibility
 
@@ -9,28 +15,70 @@ ANY_LIVE = "live"
 INVITED = "invited"
 
 
-def public_games(status: str | None, ruleset: str | None) -> QuerySet[Game]:
-    games = Game.objects.filter(visibility=Visibility.PUBLIC).only("created_at")
-    if status:
-        games = games.filter(status__in=LIVE if status == ANY_LIVE else [status])
-    if status == Status.WAITING:
-        games = games.filter(invite=None)
-    return games.filter(ruleset=ruleset) if ruleset else games
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GameFilter:
+    """None lets any game through. `since` and `until` bound `created_at`, and are inclusive."""
+
+    status: str | None = None
+    ruleset: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    ranked: bool | None = None
+    opponent_id: str | None = None
+
+    def lookups(self, to_game: str = "") -> dict[str, Any]:
+        """For all but the status and the opponent. A seat has its game's `created_at`, in its own index."""
+        lookups = {
+            f"{to_game}ruleset": self.ruleset,
+            f"{to_game}ranked": self.ranked,
+            "created_at__gte": self.since,
+            "created_at__lte": self.until,
+        }
+        return {name: value for name, value in lookups.items() if value is not None}
 
 
-def challenges_to(account_id: str, ruleset: str | None = None) -> QuerySet[Game]:
-    games = Game.objects.filter(invite=account_id, status=Status.WAITING).only("created_at")
-    return games.filter(ruleset=ruleset) if ruleset else games
+EVERY_GAME = GameFilter()
 
 
-def seats_of(account_id: str, status: str | None, ruleset: str | None = None) -> QuerySet[Seat]:
+def public_games(wanted: GameFilter) -> QuerySet[Game] | QuerySet[Seat]:
+    lobby = wanted.status == Status.WAITING
+    if wanted.opponent_id:
+        seats = public_seats_of(wanted.opponent_id, replace(wanted, opponent_id=None))
+        return seats.filter(game__invite=None) if lobby else seats
+    games = Game.objects.filter(visibility=Visibility.PUBLIC, **wanted.lookups()).only("created_at")
+    if wanted.status:
+        games = games.filter(status__in=LIVE if wanted.status == ANY_LIVE else [wanted.status])
+    return games.filter(invite=None) if lobby else games
+
+
+def challenges_to(account_id: str, wanted: GameFilter = EVERY_GAME) -> QuerySet[Game]:
+    games = Game.objects.filter(invite=account_id, status=Status.WAITING, **wanted.lookups())
+    if challenger := wanted.opponent_id:
+        games = games.filter(Q(seat0=challenger) | Q(seat1=challenger))
+    return games.only("created_at")
+
+
+def seats_of(account_id: str, status: str | None) -> QuerySet[Seat]:
     seats = Seat.objects.filter(account=account_id)
     if status in (ANY_LIVE, *LIVE):
         seats = seats.filter(live=True)
-    if status and status != ANY_LIVE:
-        seats = seats.filter(game__status=status)
-    return seats.filter(game__ruleset=ruleset) if ruleset else seats
+    return seats.filter(game__status=status) if status and status != ANY_LIVE else seats
 
 
-def public_seats_of(account_id: str, status: str | None, ruleset: str | None = None) -> QuerySet[Seat]:
-    return seats_of(account_id, status, ruleset).filter(game__visibility=Visibility.PUBLIC)
+def seats_matching(account_id: str, wanted: GameFilter) -> QuerySet[Seat]:
+    seats = seats_of(account_id, wanted.status).filter(**wanted.lookups("game__"))
+    if (other := wanted.opponent_id) is None:
+        return seats
+    if other == account_id:
+        return seats.none()
+    return seats.filter(Q(game__seat0=other) | Q(game__seat1=other) | Q(game__invite=other))
+
+
+def public_seats_of(account_id: str, wanted: GameFilter) -> QuerySet[Seat]:
+    return seats_matching(account_id, wanted).filter(game__visibility=Visibility.PUBLIC)
+
+
+def offers_of(account_ids: Collection[str]) -> list[str]:
+    """The tables at which these people, but not bots, wait for an opponent. All such tables are timed."""
+    seats = Seat.objects.filter(account__in=account_ids, live=True, game__status=Status.WAITING)
+    return list(seats.exclude(account__kind=Kind.BOT).order_by("created_at").values_list("game", flat=True))

@@ -8,7 +8,7 @@ from games.engine.rules import RULESETS
 from games.engine.state import Plain, Refused
 from games.models import Event
 from games.queries import logs, views
-from games.queries.lists import public_seats_of
+from games.queries.lists import EVERY_GAME, GameFilter, public_seats_of
 from games.queries.rulesets import describe
 from games.queries.tables import Table, read_many
 
@@ -22,9 +22,9 @@ def record_of(table: Table, account_id: str | None) -> Plain:
     return _records([table], account_id)[0]
 
 
-def public_records(account_id: str) -> Iterator[list[Plain]]:
+def public_records(account_id: str, wanted: GameFilter = EVERY_GAME) -> Iterator[list[Plain]]:
     """Newest first, a few at a time. Nothing is held in the database between batches."""
-    seats = public_seats_of(account_id, None).filter(live=False).order_by("-created_at", "-game_id")
+    seats = public_seats_of(account_id, wanted).filter(live=False).order_by("-created_at", "-game_id")
     rest = seats
     while batch := list(rest.values_list("created_at", "game")[:BATCH]):
         yield _records(read_many([game_id for _, game_id in batch]), None)

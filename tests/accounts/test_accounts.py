@@ -25,7 +25,7 @@ def test_in_a_username_only_the_case_is_ignored(api):
     assert ok(api.get("/players/ADA_L"))["username"] == "Ada_L"
 
 
-@pytest.mark.parametrize("username", ["ab", "a" * 25, "a b c", " ada", "ada\n", "adé", "<b>x", "", 123, None])
+@pytest.mark.parametrize("username", ["ab", "a" * 25, "a b c", " ab ", "a\nda", "adé", "<b>x", "", 123, None])
 def test_a_bad_username_is_refused(api, username):
     assert {field for field, _ in errors(sign_up(api, username))} == {"username"}
     assert not Account.objects.exists()

@@ -145,6 +145,23 @@ def test_a_long_list_of_games_is_read_page_by_page(open_tab, api):
     expect(tab.button("Show more")).to_have_count(0)
 
 
+def test_my_games_are_filtered_and_a_pasted_name_finds_its_player(open_tab, api):
+    me, rival = api.account(), api.account()
+    me.create()
+    challenge = me.create(invite=rival.username)
+    tab = open_tab(me).go("/my-games", "My games")
+    tab.main.get_by_text("Filter").click()
+    tab.page.get_by_label("Opponent").fill(f"{rival.username} ")
+    tab.page.get_by_label("Begun from").fill("2020-01-01")
+    tab.button("Find games").click()
+    expect(tab.link("Resume")).to_have_count(1)
+    expect(tab.link("Resume")).to_have_attribute("href", f"#/games/{challenge}")
+    tab.page.get_by_label("Begun up to").fill("2020-01-01")
+    tab.button("Find games").click()
+    expect(tab.main).to_contain_text("No game matches.")
+    tab.go(f"/players/{rival.username}%20", rival.username)
+
+
 def test_bad_links_get_a_sentence_and_text_never_becomes_markup(open_tab):
     tab = open_tab().go("/no/such/page", "Run aground")
     tab.requests_may_fail = True

@@ -71,6 +71,11 @@ def against_the_computer(ada, bob):
 
 
 @ending("left")
+def left_at_once(ada, bob):
+    return _act(bob, placing(ada, bob), "leave")
+
+
+@ending("left")
 def left_while_placing(ada, bob):
     return _act(bob, _act(ada, placing(ada, bob), "ready"), "leave")
 

@@ -2,6 +2,7 @@
 
 import stat
 from dataclasses import replace
+from datetime import timedelta, timezone
 
 import pytest
 from seabattle_client import Client, Placement, errors
@@ -124,3 +125,36 @@ def test_an_address_is_read_as_it_is_typed(typed):
 def test_what_is_no_address_is_refused_at_once(typed):
     with pytest.raises(ValueError, match="not a server's address"):
         Client(typed)
+
+
+def test_lists_and_exports_take_filters(web, connect):
+    ada, bob = web.api.account("ada"), web.api.account("bob")
+    rated, solo = rated_win(ada, bob), ok(ada.act(ada.create(), "leave"))["id"]
+    client = connect(ada)
+    began = client.game(solo).created_at
+    for filters, games in [
+        ({"since": began.astimezone(timezone(timedelta(hours=2)))}, [solo]),
+        ({"until": began.date(), "ranked": None}, [solo, rated]),
+        ({"ranked": False}, [solo]),
+        ({"opponent": "Bob "}, [rated]),
+    ]:
+        for listed in (
+            client.games(**filters),
+            client.my_games(**filters),
+            client.player_games("ada ", **filters),
+        ):
+            assert [game.id for game in listed] == games
+        assert [record["game"]["id"] for record in client.player_records("ada", **filters)] == games
+    with pytest.raises(errors.Invalid, match="ambiguous"):
+        next(client.player_records("ada", since="01/02/2026"))
+    with pytest.raises(TypeError, match="no filter 'after'"):
+        client.games(after="2026-01-01")
+
+
+def test_a_name_with_spaces_around_it_is_the_same_account(connect):
+    client = connect()
+    assert client.sign_in_or_up(" ada ", PASSWORD).username == "ada"
+    token = client.token
+    client.sign_in_or_up("Ada ", PASSWORD)
+    assert client.token == token
+    assert connect().sign_in_or_up("ada ", PASSWORD).username == "ada"

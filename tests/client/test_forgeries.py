@@ -111,7 +111,7 @@ FORGERIES = [
     ("adjudicated", lambda r: end_as(r, winner=None, reason="cancelled"), "cannot be cancelled"),
     ("adjudicated", lambda r: end_as(r, winner=None, reason="expired"), "cannot expire"),
     ("timed_out_firing", lambda r: end_as(r, unrated_because="no_play"), "but a player made a move"),
-    ("annulled", lambda r: end_as(r, rated=False, rating_changes=[], unrated_because="no_play"), "not no_play"),
+    ("left_at_once", lambda r: end_as(r, unrated_because="no_play"), "is not no_play"),
     ("cancelled", lambda r: end_as(r, winner=0, reason="left"), "before the game has begun"),
     ("timed_out_firing", lambda r: first(r, "timed_out").update(timeouts=2), "timeouts is 2"),
     ("timed_out_firing", lambda r: first(r, "timed_out").update(seat=1), "no move to make"),

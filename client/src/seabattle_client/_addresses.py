@@ -40,6 +40,6 @@ def server_url(typed: str) -> str:
 
 def segment(name: str) -> str:
     """An id or a username, which must not be able to change the route that it is put in."""
-    if not name.strip("."):
+    if not name.strip().strip("."):
         raise ValueError(f"{name!r} is not an id or a username.")
-    return quote(name, safe="")
+    return quote(name.strip(), safe="")

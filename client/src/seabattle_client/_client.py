@@ -2,11 +2,12 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from typing import Any
+from typing import Any, Unpack
 from uuid import uuid4
 
 from seabattle_client._addresses import segment
 from seabattle_client._decoding import decode
+from seabattle_client._filters import Filters, as_query
 from seabattle_client._models import Event, Game, Placement, Ruleset, Shot, Standing
 from seabattle_client._queue import await_match
 from seabattle_client._session import Session
@@ -18,13 +19,23 @@ class Client(Session):
     def rulesets(self) -> dict[str, Ruleset]:
         return {entry["name"]: decode(Ruleset, entry) for entry in self._link.pages("/rulesets")}
 
-    def games(self, *, status: str | None = None, ruleset: str | None = None) -> Iterator[Game]:
+    def games(self, *, status: str | None = None, **filters: Unpack[Filters]) -> Iterator[Game]:
         """Public games, newest first. `status="waiting"` is the lobby."""
-        return (decode(Game, game) for game in self._link.pages("/games", status=status, ruleset=ruleset))
+        return self._games("/games", status, filters)
 
-    def my_games(self, *, status: str | None = None) -> Iterator[Game]:
+    def my_games(self, *, status: str | None = None, **filters: Unpack[Filters]) -> Iterator[Game]:
         """`status="live"` finds games to resume, and `"invited"` the challenges to you."""
-        return (decode(Game, game) for game in self._link.pages("/me/games", status=status))
+        return self._games("/me/games", status, filters)
+
+    def player_games(
+        self, username: str, *, status: str | None = None, **filters: Unpack[Filters]
+    ) -> Iterator[Game]:
+        """A player's public games, newest first."""
+        return self._games(f"/players/{segment(username)}/games", status, filters)
+
+    def player_records(self, username: str, **filters: Unpack[Filters]) -> Generator[dict[str, Any]]:
+        """A player's public records, newest first, each as `record` gives it."""
+        return self._link.lines(f"/players/{segment(username)}/records", **as_query(filters))
 
     def leaderboard(
         self, *, ruleset: str = "classic", kind: str = "human", provisional: bool = False
@@ -104,6 +115,9 @@ class Client(Session):
         with closing(self._link.follow("/me/events", after)) as log:
             for event in log:
                 yield decode(Event, {**event, "data": event})
+
+    def _games(self, path: str, status: str | None, filters: Filters) -> Iterator[Game]:
+        return (decode(Game, game) for game in self._link.pages(path, status=status, **as_query(filters)))
 
     def _on_game(self, method: str, game_id: str, route: str = "", **request: Any) -> Game:
         return decode(Game, self._link.send(method, _path(game_id, route), **request))

@@ -62,6 +62,21 @@ class Link:
             # Only its query: behind a proxy `next` may name another host, which must not get the token.
             query = dict(parse_qsl(urlsplit(page["next"]).query))
 
+    def lines(self, path: str, **query: Any) -> Generator[Any]:
+        """The JSON on each line of a download. Once one has been given, a retry would give it twice."""
+        retries, begun = Retries(self.patience), False
+        while True:
+            try:
+                with self.open("GET", self.url + API + path, query=query) as response:
+                    for line in response.iter_lines():
+                        begun = True
+                        yield parse(line)
+                return
+            except SeaBattleError as error:
+                if begun:
+                    raise
+                retries.wait_or_raise(error)
+
     def follow(self, path: str, after: int | None, **query: Any) -> Generator[Any]:
         """Each event of a log once, in order, across any number of connections."""
         retries, accept = Retries(self.patience), {"Accept": "text/event-stream"}

@@ -84,7 +84,7 @@ class Session:
             except NotAuthenticated:
                 self._keep(None)
             else:
-                if (account.username or "").lower() == username.lower():
+                if (account.username or "").lower() == username.strip().lower():
                     return account
         # Asking first spares the account a failed sign-in, and the address a refused sign-up.
         try:

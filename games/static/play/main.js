@@ -30,7 +30,7 @@ const ROUTES = [
   [/^\/how-to-play$/, howToPlayScreen],
   [/^\/sign-in$/, signInScreen],
   [/^\/sign-up$/, signUpScreen],
-  [/^\/players\/([\w-]+)$/, profileScreen],
+  [/^\/players\/(?:%20)*([\w-]+)(?:%20)*$/, profileScreen],
   [/^\/games\/([\w-]+)$/, gameScreen],
   [/^\/games\/([\w-]+)\/replay$/, replayScreen],
 ];

@@ -65,7 +65,9 @@ def _take_leave(client: Client, screen: Screen, game_id: str, username: str | No
             screen.say(outcome(client.leave(game_id)))
             return
     screen.say("The game goes on. To come back:")
-    screen.say(f"seabattle-play {client.url}{f' --user {username}' if username else ''} --join {game_id}")
+    screen.say(
+        f"seabattle-play {client.url}{f' --user {username.strip()}' if username else ''} --join {game_id}"
+    )
 
 
 def _first_game(client: Client, screen: Screen, asked: argparse.Namespace) -> Game:

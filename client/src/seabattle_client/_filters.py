@@ -1,0 +1,18 @@
+"""What lists of games and exports can be narrowed by."""
+
+from datetime import date
+from typing import Any, TypedDict
+
+
+class Filters(TypedDict, total=False):
+    ruleset: str | None
+    since: date | str | None
+    until: date | str | None
+    ranked: bool | None
+    opponent: str | None
+
+
+def as_query(filters: Filters) -> dict[str, Any]:
+    if unknown := filters.keys() - Filters.__optional_keys__:
+        raise TypeError(f"There is no filter {min(unknown)!r}. Use {', '.join(Filters.__annotations__)}.")
+    return {name: value.isoformat() if isinstance(value, date) else value for name, value in filters.items()}
