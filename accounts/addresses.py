@@ -1,8 +1,12 @@
 """Where a request comes from, for limits. The server has already applied a trusted proxy's headers."""
 
+from contextvars import ContextVar
 from ipaddress import IPv6Address, IPv6Network
 
 from django.http import HttpRequest
+
+# That of the request being served, for work that it hands on to a worker.
+current_address: ContextVar[str] = ContextVar("current_address", default="")
 
 
 def address_of(request: HttpRequest) -> str:

@@ -42,10 +42,14 @@ class BearerAuthentication(BaseAuthentication):
         header = request.META.get("HTTP_AUTHORIZATION")
         if header is None:
             return None
-        scheme, _, secret = header.strip().partition(" ")
-        if scheme.lower() != "bearer":
+        if (secret := bearer_secret(header)) is None:
             raise Problem("not_authenticated")
-        return None, identify(secret.strip())
+        return None, identify(secret)
+
+
+def bearer_secret(header: str) -> str | None:
+    scheme, _, secret = header.strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
 
 
 def identify(secret: str) -> Caller:

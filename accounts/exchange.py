@@ -1,4 +1,4 @@
-"""How a view asks for its reply to be held or streamed. The view decides; `games.streams` only waits."""
+"""What a view tells the router beside its reply: to hold or stream it, and how the request went."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -37,6 +37,14 @@ class Exchange:
     hold: Hold | None = None
     # The reply's body, in parts. Each may be made on another thread, so none may leave a query open.
     download: Iterator[bytes] | None = None
+    # Whose token it came with.
+    account_id: str | None = None
+    # A move that others are told of, which counts against no share.
+    advanced_a_game: bool = False
+    # A move in a game with no timer, which can wait with other requests.
+    untimed: bool = False
+    # In a way that any other request might meet too, unlike one row's lock.
+    database_failed: bool = False
 
 
 def exchange_of(request: HttpRequest) -> Exchange:

@@ -4,7 +4,8 @@ import threading
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections
+from psycopg.errors import IdleInTransactionSessionTimeout, LockNotAvailable, ReadOnlySqlTransaction
 
 _cursors = threading.local()
 
@@ -22,3 +23,14 @@ def run(statement: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> list[
         cursor = kept[key] = database.cursor()
     cursor.execute(statement, values)
     return [] if cursor.rownumber is None else cursor.fetchall()
+
+
+def is_lock_timeout(error: BaseException) -> bool:
+    return isinstance(error.__cause__, LockNotAvailable)
+
+
+def is_database_failure(error: BaseException) -> bool:
+    """Whether Postgres is away, slow, full or read-only, and no one row or statement is to blame."""
+    if isinstance(error, OperationalError | InterfaceError):
+        return not is_lock_timeout(error)
+    return isinstance(error.__cause__, IdleInTransactionSessionTimeout | ReadOnlySqlTransaction)

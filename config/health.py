@@ -1,4 +1,4 @@
-"""`/readyz`. The router answers `/healthz` itself."""
+"""`/readyz`. The router answers `/healthz` itself, and this with a 503 while moves are failing."""
 
 from datetime import timedelta
 

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from django.http import HttpRequest, HttpResponse
 
 from accounts import tally
-from accounts.addresses import address_of
+from accounts.addresses import address_of, current_address
 from accounts.api.gateway import Handler
 from accounts.exchange import exchange_of
 from config.logs import request_id
@@ -27,7 +27,7 @@ def observe(handle: Handler) -> Handler:
         if exchange.request_id is None:
             given = request.META.get("HTTP_X_REQUEST_ID", "")
             exchange.request_id = given if _GIVEN_ID.fullmatch(given) else secrets.token_hex(8)
-        marked = request_id.set(exchange.request_id)
+        marked, addressed = request_id.set(exchange.request_id), current_address.set(address_of(request))
         started = time.perf_counter()
         try:
             response = handle(request)
@@ -39,6 +39,7 @@ def observe(handle: Handler) -> Handler:
             return response
         finally:
             request_id.reset(marked)
+            current_address.reset(addressed)
 
     return observed
 
@@ -58,6 +59,6 @@ def _record(request: HttpRequest, status: int, seconds: float) -> None:
             "game": match.kwargs.get("game_id") if match and status < 400 else None,
             "status": status,
             "ms": round(seconds * 1000, 1),
-            "address": address_of(request),
+            "address": current_address.get(),
         }
         logger.info("request", extra={"fields": fields})

@@ -3,7 +3,7 @@
 from celery import shared_task
 
 from games.actions import analysis, clock, computer, housekeeping, pairing
-from games.actions.jobs import Job
+from games.actions.jobs import Job, do_next
 
 
 @shared_task(name="games.sweep")
@@ -13,7 +13,7 @@ def sweep() -> None:
 
 @shared_task(name=Job.COMPUTER_SHOT.value)
 def computer_shot(game_id: str, number: int) -> None:
-    computer.take_shot(game_id, number)
+    do_next(Job.COMPUTER_SHOT, computer.take_shot, game_id, number)
 
 
 @shared_task(name="games.pair")
@@ -23,7 +23,7 @@ def pair() -> None:
 
 @shared_task(name=Job.ANALYSE.value)
 def analyse(game_id: str) -> None:
-    analysis.work_out(game_id)
+    do_next(Job.ANALYSE, analysis.work_out, game_id)
 
 
 @shared_task(name="games.clear_old_rows")

@@ -4,10 +4,10 @@ import logging
 from collections.abc import Callable
 
 from django.core.exceptions import BadRequest, SuspiciousOperation
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve
 
+from accounts import sql
 from accounts.api.replies import problem_reply
 from accounts.problems import Problem, unavailable
 
@@ -51,7 +51,7 @@ def as_problem(error: Exception) -> Problem:
             return Problem("not_found", "There is no such route. /api/docs lists them all.")
         case SuspiciousOperation() | BadRequest():
             return Problem("bad_request")
-        case OperationalError() | InterfaceError():
+        case _ if sql.is_database_failure(error) or sql.is_lock_timeout(error):
             logger.warning("Postgres failed a request: %s", error)
             return unavailable()
     logger.error("A request failed", exc_info=error)

@@ -11,12 +11,15 @@ from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from accounts import sql
 from accounts.addresses import address_of
 from accounts.api.bodies import read_json
 from accounts.api.gateway import as_problem
 from accounts.api.inputs import Input, read
+from accounts.api.parameters import ignored_parameters
 from accounts.api.replies import problem_reply
 from accounts.authentication import BearerAuthentication, Caller
+from accounts.exchange import Exchange, exchange_of
 from accounts.models import Scope
 from accounts.problems import Problem
 from accounts.rate_limits import charge
@@ -46,7 +49,7 @@ class Operation:
     query: type[Input] | None = None
     headers: Sequence[OpenApiParameter] = ()
     errors: Sequence[str] = ()
-    # A move counts against the limit on requests only if it is refused.
+    # A move has threads of its own, and counts against the limit on requests only if it is refused.
     move: bool = False
 
     def __call__(self, handler: Handler) -> Handler:
@@ -76,9 +79,13 @@ class Route(APIView):
         return address_of(self.request._request)
 
     @property
+    def exchange(self) -> Exchange:
+        return exchange_of(self.request._request)
+
+    @property
     def asked_again(self) -> bool:
         """Whether this is a held request or stream being looked at anew, and not the client's own."""
-        return False
+        return self.exchange.again
 
     @classmethod
     def operation_for(cls, method: str) -> Operation | None:
@@ -98,6 +105,7 @@ class Route(APIView):
         if operation is None:
             raise MethodNotAllowed(method)
         self.caller = caller = cast("Caller | None", request.auth)
+        self.exchange.account_id = caller.account_id if caller else None
         if not (caller and operation.move):
             self._charge()
         if caller and caller.suspended and not self.lets_the_suspended_listen():
@@ -106,8 +114,10 @@ class Route(APIView):
             raise Problem("not_authenticated")
         if isinstance(operation.access, Scope):
             self.require(operation.access)
+        known = (operation.query or Input)._declared_fields
+        if unknown := [name for name in request.query_params if name not in known]:
+            self.headers["Ignored-Parameters"] = ignored_parameters(request._request, unknown, known)
         if operation.query:
-            known = operation.query._declared_fields
             given = {name: value for name, value in request.query_params.items() if value and name in known}
             self.query = read(operation.query, given)
         if method not in ("GET", "HEAD"):
@@ -123,6 +133,7 @@ class Route(APIView):
             )
 
     def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
+        self.exchange.database_failed = sql.is_database_failure(exc)
         problem = Problem("method_not_allowed") if isinstance(exc, MethodNotAllowed) else as_problem(exc)
         try:
             self._charge()

@@ -27,6 +27,19 @@ _WITH_A_BODY = ("malformed_json", "request_timeout", "too_large", "invalid")
 _RETRY_AFTER = OpenApiParameter(
     "Retry-After", int, OpenApiParameter.HEADER, description="Seconds to wait.", response=[429, 503]
 )
+_PREFER = OpenApiParameter(
+    "Prefer",
+    str,
+    OpenApiParameter.HEADER,
+    description="With `handling=strict`, a query parameter that this route does not know is refused.",
+)
+_IGNORED = OpenApiParameter(
+    "Ignored-Parameters",
+    str,
+    OpenApiParameter.HEADER,
+    description="The query parameters that this route does not know.",
+    response=[200, 201, 202, 204],
+)
 
 
 class RouteSchema(AutoSchema):
@@ -55,7 +68,13 @@ class RouteSchema(AutoSchema):
         return [{"token": []}, {}] if self.operation.access is Open.TO_ANYONE else [{"token": []}]
 
     def get_override_parameters(self) -> list[Any]:
-        return [*filter(None, [self.operation.query]), *self.operation.headers, _RETRY_AFTER]
+        return [
+            *filter(None, [self.operation.query]),
+            *self.operation.headers,
+            _PREFER,
+            _IGNORED,
+            _RETRY_AFTER,
+        ]
 
     def get_response_serializers(self) -> Any:
         replies: dict[tuple[int, str], Any] = {
@@ -99,7 +118,7 @@ class RouteSchema(AutoSchema):
         codes = [*operation.errors, *_EVERYWHERE]
         codes += ["missing_scope"] if isinstance(operation.access, Scope) else []
         codes += ["not_found"] if "{" in self.path else []
-        codes += ["invalid"] if operation.query else []
+        codes += ["invalid"]
         codes += _WITH_A_BODY if self.method != "GET" else []
         by_status = defaultdict(list)
         for code in dict.fromkeys(codes):

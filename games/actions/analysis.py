@@ -16,7 +16,7 @@ from games.queries.tables import Table, read
 ASK_AGAIN_AFTER = timedelta(seconds=5)
 
 
-def analysis_of(table: Table) -> Plain | None:
+def analysis_of(table: Table, asker_id: str | None = None) -> Plain | None:
     """None until a worker has it ready. Asking again replaces a task that was lost."""
     if not table.state.over:
         raise Refused("wrong_phase", "A game is analysed only once it has ended.")
@@ -24,7 +24,7 @@ def analysis_of(table: Table) -> Plain | None:
     document: Plain | None = analysis.document
     overdue = Analysis.objects.filter(game=table.id, asked_at__lt=table.now - ASK_AGAIN_AFTER)
     if document is None and (new or overdue.update(asked_at=table.now)):
-        send_after_commit(Job.ANALYSE, table.id)
+        send_after_commit(Job.ANALYSE, table.id, account_id=asker_id)
     return document
 
 

@@ -1,13 +1,26 @@
-"""An outage is time in which no web process could take a move."""
+"""The heartbeat says up to when moves have been getting through. A long gap in it is an outage."""
+
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
 
 from accounts import sql
-from games.models import Heartbeat
+from accounts.models import Token
+from games.models import Heartbeat, Seat, Stall
+from games.queries.tables import database_time
 
 OUTAGE_SECONDS = 5
+# A player who was refused has this long to try again, on the service's time.
+RETRY_SECONDS = 5
 
 # One write both finds the gap and moves the beat past it, so no sweep sees one without the other.
+# It changes no game, but needs the same locks on tables as a move does.
 _BEAT = """
-    INSERT INTO games_heartbeat AS heart (id, beat_at, lateness) VALUES (%s, clock_timestamp(), 0)
+    WITH games AS (UPDATE games_game SET last_event = 0 FROM accounts_token, accounts_account WHERE false),
+         events AS (DELETE FROM games_event WHERE false)
+    INSERT INTO games_heartbeat AS heart (id, beat_at, lateness)
+    SELECT %s, clock_timestamp() - make_interval(secs => %s), 0 WHERE %s
     ON CONFLICT (id) DO UPDATE SET
         outage_at = CASE WHEN excluded.beat_at - heart.beat_at > make_interval(secs => %s)
                          THEN excluded.beat_at ELSE heart.outage_at END,
@@ -15,5 +28,42 @@ _BEAT = """
 """
 
 
-def beat() -> None:
-    sql.run(_BEAT, [Heartbeat.ID, OUTAGE_SECONDS])
+class Stalled(NamedTuple):
+    """Requests to a game with a token that may be a player's. The times are `time.monotonic`'s."""
+
+    game_id: str
+    token_hash: str
+    since: float
+    until: float
+
+
+def beat(as_of: float | None = None, stalled: Sequence[Stalled] = (), getting_through: bool = True) -> None:
+    """Stalls are stored first, so that a sweep which sees the beat sees them too."""
+    if stalled:
+        _store(stalled)
+    waited = time.monotonic() - as_of if as_of else 0.0
+    sql.run(_BEAT, [Heartbeat.ID, waited, getting_through, OUTAGE_SECONDS])
+
+
+def _store(stalled: Sequence[Stalled]) -> None:
+    tokens = Token.objects.filter(secret_hash__in={each.token_hash for each in stalled})
+    accounts = dict(tokens.values_list("secret_hash", "account"))
+    seats = Seat.objects.filter(game__in={each.game_id for each in stalled}, live=True)
+    players = set(seats.values_list("game", "account"))
+    zero = database_time() - timedelta(seconds=time.monotonic())
+    stalls = {
+        player: Stall(
+            game_id=each.game_id,
+            account_id=accounts[each.token_hash],
+            since=zero + timedelta(seconds=each.since),
+            until=zero + timedelta(seconds=each.until + RETRY_SECONDS),
+        )
+        for each in stalled
+        if (player := (each.game_id, accounts.get(each.token_hash))) in players
+    }
+    Stall.objects.bulk_create(
+        [stalls[player] for player in sorted(stalls)],
+        update_conflicts=True,
+        unique_fields=["game", "account"],
+        update_fields=["until"],
+    )

@@ -1,19 +1,29 @@
-"""Asking a worker for something, by the task's name. The request may be lost: the sweep asks again."""
+"""Asking a worker for something. The request may be lost: the sweep, or whoever wants it, asks again.
+
+Celery's queue is first come, first served. So each job is also listed in Redis with who asked for it,
+and a task does whichever job is next in turn, which need not be the one that it was sent for.
+"""
 
 import threading
+import time
+from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
+import orjson
+from cachetools import LRUCache
 from celery import current_app
 from django.conf import settings
 from django.db import transaction
 
 from accounts import redis_link
+from accounts.addresses import current_address
 
 EXPIRES_SECONDS = 30
 
 _thread = threading.local()
+_served_at: LRUCache[str, float] = LRUCache(10_000)
 
 
 class Job(StrEnum):
@@ -21,11 +31,55 @@ class Job(StrEnum):
     ANALYSE = "games.analyse"
 
 
-def send_after_commit(job: Job, *arguments: Any) -> None:
-    transaction.on_commit(lambda: redis_link.attempt(partial(_send, job, arguments)), robust=True)
+class Asker(NamedTuple):
+    """`address` is empty for the sweep, and `account_id` for someone with no token."""
+
+    address: str
+    account_id: str
+    asked_at: float
 
 
-def _send(job: Job, arguments: tuple[Any, ...]) -> None:
+def send_after_commit(job: Job, *arguments: Any, account_id: str | None = None) -> None:
+    asker = Asker(current_address.get(), account_id or "", time.time())
+    transaction.on_commit(lambda: redis_link.attempt(partial(_send, job, arguments, asker)), robust=True)
+
+
+def do_next(job: Job, work: Callable[..., None], *sent_for: Any) -> None:
+    """Addresses take turns, and so do the accounts at one address."""
+    arguments, address = redis_link.attempt(partial(_claim_next, job)) or (sent_for, "")
+    # What follows from this job, such as another shot after a hit, waits for the same address's turn.
+    marked = current_address.set(address)
+    try:
+        work(*arguments)
+    finally:
+        current_address.reset(marked)
+
+
+def _claim_next(job: Job) -> tuple[list[Any], str] | None:
+    client, now = redis_link.client(), time.time()
+    listed: dict[bytes, bytes] = client.hgetall(_list_of(job))  # type: ignore[assignment]
+    waiting = {arguments: Asker(*orjson.loads(asker)) for arguments, asker in listed.items()}
+
+    def place(arguments: bytes) -> tuple[float, ...]:
+        address, account_id, asked_at = waiting[arguments]
+        return _served_at.get(address, 0), _served_at.get(f"{address} {account_id}", 0), asked_at
+
+    for arguments in sorted(waiting, key=place):
+        address, account_id, asked_at = waiting[arguments]
+        # Of two workers, only one removes it.
+        if client.hdel(_list_of(job), arguments.decode()) and now - asked_at < EXPIRES_SECONDS:
+            _served_at[address] = _served_at[f"{address} {account_id}"] = now
+            return orjson.loads(arguments), address
+    return None
+
+
+def _list_of(job: Job) -> str:
+    return f"seabattle.waiting.{job}"
+
+
+def _send(job: Job, arguments: tuple[Any, ...], asker: Asker) -> None:
+    listed = orjson.dumps(arguments).decode()
+    redis_link.client().hsetnx(_list_of(job), listed, orjson.dumps(tuple(asker)).decode())
     # Celery's own connections wait minutes for a frozen Redis, as a worker should and a request must not.
     connection = vars(_thread).pop("connection", None) or current_app.connection_for_write(
         settings.REDIS_URL, transport_options={**redis_link.TIMEOUTS, "max_retries": 0}

@@ -1,5 +1,7 @@
 """Taking an account out of play. The mark is committed first, then each game ends in its own transaction."""
 
+from contextlib import suppress
+
 from django.db import transaction
 
 from accounts.actions import lock_active, mark_deleted
@@ -12,6 +14,7 @@ from games.engine.endings import end
 from games.engine.state import Reason, Status
 from games.models import Eviction, Ticket
 from games.queries.lists import ANY_LIVE, challenges_to, seats_of
+from games.queries.tables import UnreadableGame
 
 
 def delete_account(account_id: str, password: str | None, address: str) -> None:
@@ -42,7 +45,7 @@ def end_games_of(account_id: str) -> None:
         *challenges_to(account_id).values_list("id", flat=True),
     ]
     for game_id in [] if account.is_active else game_ids:
-        with locked(game_id) as table:
+        with suppress(UnreadableGame), locked(game_id) as table:
             state, seat = table.state, table.seat_of(account_id)
             if state.over:
                 continue

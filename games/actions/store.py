@@ -1,12 +1,13 @@
 """The one way in which a game changes: a step of the engine's, saved under the game's lock."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 import orjson
-from django.db import transaction
+from django.db import OperationalError, transaction
 
 from accounts import sql
 from accounts.wakeups import wake
@@ -20,6 +21,9 @@ from games.queries import logs
 from games.queries.tables import Table, lock, no_such_game
 
 REMIND_COMPUTER_AFTER = timedelta(seconds=2)
+BLOCKED_FOR = 30
+
+_blocked_until: dict[str, float] = {}
 
 # One statement, because every shot runs it.
 _SAVE = """
@@ -37,11 +41,20 @@ _SAVE = """
 
 @contextmanager
 def locked(game_id: str) -> Iterator[Table]:
-    with transaction.atomic():
-        table = lock(game_id)
-        if table is None:
-            raise no_such_game()
-        yield table
+    """A game that has just waited in vain for a lock hardly waits again, lest it take every thread."""
+    try:
+        with transaction.atomic():
+            if _blocked_until.get(game_id, 0) > time.monotonic():
+                sql.run("SET LOCAL lock_timeout = '50ms'")
+            table = lock(game_id)
+            if table is None:
+                raise no_such_game()
+            yield table
+    except OperationalError as error:
+        if sql.is_lock_timeout(error):
+            _blocked_until[game_id] = time.monotonic() + BLOCKED_FOR
+        raise
+    _blocked_until.pop(game_id, None)
 
 
 def apply(table: Table, step: Step) -> Table:
@@ -73,12 +86,12 @@ def apply(table: Table, step: Step) -> Table:
         told = [logs.game_event(table, *each) for each in numbered] if before.state.full else []
         wake(logs.game_topic(table.id), told)
     if state.computer_to_fire and turn_of(state) != turn_of(before.state):
-        call_computer(state)
+        call_computer(table)
     return table
 
 
-def call_computer(state: State) -> None:
-    send_after_commit(Job.COMPUTER_SHOT, state.game_id, state.next_shot)
+def call_computer(table: Table) -> None:
+    send_after_commit(Job.COMPUTER_SHOT, table.id, table.state.next_shot, account_id=table.account_ids[0])
 
 
 def due_at(state: State, now: datetime) -> datetime | None:

@@ -11,7 +11,7 @@ from accounts.api.inputs import Input
 from accounts.api.paging import newest_first
 from accounts.api.replies import reply
 from accounts.api.routes import Route
-from accounts.exchange import Hold, exchange_of
+from accounts.exchange import Hold
 from accounts.models import Scope
 from accounts.problems import FieldError, Problem, bad_field
 from games.actions.presence import visit
@@ -60,13 +60,9 @@ class GamesRoute(Route):
     def show(self, table: Table, status: int = 200) -> HttpResponse:
         return reply(views.game(table, self.viewer), status)
 
-    @property
-    def asked_again(self) -> bool:
-        return exchange_of(self.request._request).again
-
     def hold(self, topic: str, cursor: int, **how: Any) -> None:
         account_id, token_id = (self.caller.account_id, self.caller.token_id) if self.caller else (None, None)
-        exchange_of(self.request._request).hold = Hold(topic, cursor, account_id, token_id, **how)
+        self.exchange.hold = Hold(topic, cursor, account_id, token_id, **how)
 
 
 class GameRoute(GamesRoute):

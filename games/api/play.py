@@ -1,5 +1,7 @@
 """Reading a game and moving in it."""
 
+from typing import Any
+
 from django.http import HttpResponse
 from rest_framework.request import Request
 
@@ -8,6 +10,7 @@ from accounts.api.replies import reply
 from accounts.api.routes import Open, Operation
 from accounts.api.shapes import page_of
 from accounts.models import Scope
+from accounts.rate_limits import charge
 from games.actions import play
 from games.api import shapes
 from games.api.base import GameRoute, WaitQuery
@@ -44,7 +47,21 @@ class OneGame(GameRoute):
         return self.show(table)
 
 
-class Fleet(GameRoute):
+class MoveRoute(GameRoute):
+    """Only what can be done again and again is limited. Each kind of move in a game has its own count."""
+
+    def limit(self, name: str) -> None:
+        charge(name, self.me.account_id, self.kwargs["game_id"], type(self).__name__)
+
+    def game_after(self, moved: play.Moved, *, new_layout: bool = False) -> dict[str, Any]:
+        self.exchange.advanced_a_game = moved.told
+        self.exchange.untimed = moved.table.state.setup.timers is None
+        if not (moved.told or new_layout):
+            self.limit("repeats")
+        return views.game(moved.table, self.viewer)
+
+
+class Fleet(MoveRoute):
     @Operation(
         "place_fleet",
         Scope.PLAY,
@@ -59,18 +76,22 @@ class Fleet(GameRoute):
         An illegal one is refused and the last one stays: `errors[].code` is `overlap`, `touching`,
         `off_board` or `wrong_ships`.
         """
-        ships = placements(self.body["ships"])
-        return self.show(play.place_fleet(game_id, self.me.account_id, ships, ready=self.body["ready"]))
+        ships, ready = placements(self.body["ships"]), self.body["ready"]
+        if not ready:
+            self.limit("shuffles")
+        moved = play.place_fleet(game_id, self.me.account_id, ships, ready=ready)
+        return reply(self.game_after(moved, new_layout=not ready))
 
 
-class Shuffle(GameRoute):
+class Shuffle(MoveRoute):
     @Operation("shuffle_fleet", Scope.PLAY, {200: shapes.Game}, errors=PLACING_ERRORS, move=True)
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Get a new random layout."""
-        return self.show(play.shuffle(game_id, self.me.account_id))
+        self.limit("shuffles")
+        return reply(self.game_after(play.shuffle(game_id, self.me.account_id), new_layout=True))
 
 
-class Ready(GameRoute):
+class Ready(MoveRoute):
     @Operation(
         "declare_ready",
         Scope.PLAY,
@@ -80,10 +101,10 @@ class Ready(GameRoute):
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Declare ready with the layout that you have."""
-        return self.show(play.declare_ready(game_id, self.me.account_id))
+        return reply(self.game_after(play.declare_ready(game_id, self.me.account_id)))
 
 
-class Shots(GameRoute):
+class Shots(MoveRoute):
     @Operation(
         "fire",
         Scope.PLAY,
@@ -108,9 +129,7 @@ class Shots(GameRoute):
         current one is `stale_shot`.
         """
         fired = play.fire(game_id, self.me.account_id, self.body["square"], self.body.get("number"))
-        return reply(
-            {"shot": fired.shot, "game": views.game(fired.table, self.viewer)}, 200 if fired.repeat else 201
-        )
+        return reply({"shot": fired.shot, "game": self.game_after(fired)}, 201 if fired.told else 200)
 
     @Operation("list_shots", Open.TO_ANYONE, {200: page_of(shapes.Shot)}, errors=["missing_scope"])
     def get(self, request: Request, game_id: str) -> HttpResponse:
@@ -118,8 +137,8 @@ class Shots(GameRoute):
         return reply({"results": logs.shots(self.table().id), "next": None})
 
 
-class Leave(GameRoute):
+class Leave(MoveRoute):
     @Operation("leave_game", Scope.PLAY, {200: shapes.Game}, errors=["not_a_player"], move=True)
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Leave: forfeit the game, or close a table that has not filled."""
-        return self.show(play.leave(game_id, self.me.account_id))
+        return reply(self.game_after(play.leave(game_id, self.me.account_id)))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from games.engine.events import event, stamp
-from games.engine.state import SEATS, Refused, State, Status, Step, require_live
+from games.engine.state import SEATS, Refused, Seat, State, Status, Step, require_live
 
 TABLE_STAYS_OPEN = timedelta(minutes=30)
 UNTIMED_GAME_STAYS_OPEN = timedelta(days=7)
@@ -51,6 +51,22 @@ def forgive_outage(state: State, now: datetime) -> Step:
         if until := state.side(seat).away_until:
             state = state.changing(seat, away_until=max(until, after(now, timers.away)))
     return _extended(state, "outage", now)
+
+
+def give_back(state: State, seat: Seat, seconds: float, now: datetime) -> Step:
+    """Add time that a player lost to the timers that run against them, up to their full lengths."""
+    timers = state.setup.timers
+    if state.over or timers is None:
+        return Step(state)
+    side, longer = state.side(seat), state
+    awaited = state.turn == seat or (state.status is Status.PLACING and not side.ready)
+    if awaited and state.deadline and (fresh := start_timer(state, now).deadline):
+        longer = replace(longer, deadline=max(state.deadline, min(after(state.deadline, seconds), fresh)))
+    if until := side.away_until:
+        longer = longer.changing(
+            seat, away_until=max(until, min(after(until, seconds), after(now, timers.away)))
+        )
+    return Step(state) if longer == state else _extended(longer, "outage", now)
 
 
 def extend(state: State, seconds: float, now: datetime) -> Step:

@@ -1,7 +1,7 @@
 from games.models.accounts import AccountEvent, Eviction, IdempotencyKey
 from games.models.audit import AuditEntry, Deed
 from games.models.games import Analysis, Event, Game, Seat, Visibility
-from games.models.liveness import Heartbeat, Presence, WebProcess
+from games.models.liveness import Heartbeat, Presence, Stall, WebProcess
 from games.models.ranked import Rating, RatingChange, Ticket
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Rating",
     "RatingChange",
     "Seat",
+    "Stall",
     "Ticket",
     "Visibility",
     "WebProcess",

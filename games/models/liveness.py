@@ -3,7 +3,7 @@
 from django.db import models
 
 from accounts.ids import ID_LENGTH
-from games.models.games import Game
+from games.models.games import Game, loose_account
 
 
 class Heartbeat(models.Model):
@@ -12,7 +12,7 @@ class Heartbeat(models.Model):
     ID = 1
 
     id = models.SmallIntegerField(primary_key=True, default=ID)
-    # When a web process could last take a move.
+    # Up to when moves have been getting through.
     beat_at = models.DateTimeField(null=True)
     # When the latest outage ended, and the latest that every game has been extended for.
     outage_at = models.DateTimeField(null=True)
@@ -20,6 +20,17 @@ class Heartbeat(models.Model):
     # When a sweep last finished, and how overdue the first game that it found was.
     swept_at = models.DateTimeField(null=True)
     lateness = models.FloatField(default=0)
+
+
+class Stall(models.Model):
+    """Time that a player lost to the service, until the sweep has given it back."""
+
+    pk = models.CompositePrimaryKey("game", "account")
+    # No constraint: checking one would wait for the game's lock, which may be the very trouble.
+    game = models.ForeignKey(Game, models.DO_NOTHING, db_index=False, db_constraint=False, related_name="+")
+    account = loose_account()
+    since = models.DateTimeField()
+    until = models.DateTimeField()
 
 
 class WebProcess(models.Model):

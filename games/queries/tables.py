@@ -1,5 +1,6 @@
 """A game's row, read with the names of its people and the database's time."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -30,6 +31,13 @@ _ONE = _READ.format("id = %s")
 _MANY = _READ.format("id = ANY(%s)")
 _LOCKED = _READ.format("id = %s FOR NO KEY UPDATE")
 _LOCKED_IF_FREE = _READ.format("id = %s FOR NO KEY UPDATE SKIP LOCKED")
+
+
+logger = logging.getLogger(__name__)
+
+
+class UnreadableGame(Exception):
+    pass
 
 
 class Person(NamedTuple):
@@ -89,8 +97,14 @@ def read(game_id: str) -> Table | None:
 
 
 def read_many(game_ids: Sequence[str]) -> list[Table]:
-    found = {table.id: table for table in _tables(_MANY, list(game_ids))}
-    return [found[game_id] for game_id in game_ids]
+    """In that order. A game that cannot be read is logged and left out, so that it costs no other."""
+    found = {}
+    for row in sql.run(_MANY, [list(game_ids)]):
+        try:
+            found[row[0]] = _table(row)
+        except UnreadableGame:
+            logger.exception("A game was left out of a list")
+    return [found[game_id] for game_id in game_ids if game_id in found]
 
 
 def lock(game_id: str, *, skip_locked: bool = False) -> Table | None:
@@ -122,8 +136,12 @@ def _tables(statement: str, argument: Any) -> list[Table]:
 def _table(row: Sequence[Any]) -> Table:
     game_id, setup, state, result = row[:4]
     first, second, invited = (row[at] and Person(*row[at : at + 3]) for at in (4, 7, 10))
+    try:
+        loaded = load_state(game_id, load_setup(setup), state)
+    except Exception as error:
+        raise UnreadableGame(f"The stored state of game {game_id} cannot be read.") from error
     return Table(
-        load_state(game_id, load_setup(setup), state),
+        loaded,
         result and orjson.loads(result),
         (first, second),
         invited,

@@ -7,23 +7,25 @@ from django.db import Error as DatabaseError
 from accounts.ids import new_id
 from accounts.problems import unavailable
 from games.actions import presence
-from games.streams.chores import Chores
 from games.streams.hub import Hub
+from games.streams.lanes import Lane
 from games.streams.listener import Listener
+from games.streams.shares import Share
+from games.streams.threads import Threads
 
 RENEW_EVERY = 2
 
 
 class Attendance:
-    """`lease_chores` must stay free, so that a crowd of closing streams cannot cost the lease."""
+    """Streams come and go in their callers' turns. The lease is kept on `upkeep`, which no crowd fills."""
 
-    def __init__(self, hub: Hub, lease_chores: Chores) -> None:
+    def __init__(self, hub: Hub, lane: Lane, upkeep: Threads) -> None:
         self._hub = hub
-        self.chores = Chores("presence", threads=2)
-        self._lease_chores = lease_chores
+        self._lane = lane
+        self._upkeep = upkeep
         self._process_id: str | None = None
         self._rows: dict[Listener, tuple[str, str]] = {}
-        self._left_behind: list[tuple[str, str]] = []
+        self._left_behind: list[tuple[Share, str, str]] = []
         self.leaving = False
 
     async def arrive(self, listener: Listener) -> None:
@@ -40,23 +42,25 @@ class Attendance:
         # Noted first, since an opening that fails may have been committed all the same.
         stream_id, _ = self._rows[listener] = new_id(), game_id
         try:
-            await self.chores.run(presence.open_stream, stream_id, game_id, account_id, process_id)
+            await self._lane.run(
+                listener.share, presence.open_stream, stream_id, game_id, account_id, process_id
+            )
         except DatabaseError:
             raise unavailable() from None
 
     async def depart(self, listener: Listener) -> None:
         if (row := self._rows.pop(listener, None)) and not self.leaving:
-            await self._close(*row)
+            await self._close(listener.share, *row)
 
-    async def _close(self, stream_id: str, game_id: str) -> None:
+    async def _close(self, share: Share, stream_id: str, game_id: str) -> None:
         try:
-            await self.chores.run(presence.close_stream, stream_id, game_id)
+            await self._lane.run(share, presence.close_stream, stream_id, game_id)
         except DatabaseError:
-            self._left_behind.append((stream_id, game_id))
+            self._left_behind.append((share, stream_id, game_id))
 
     async def renew(self) -> None:
         listeners = self._hub.listeners
-        if self._process_id and not await self._lease_chores.run(
+        if self._process_id and not await self._upkeep.run(
             presence.renew_lease, self._process_id, len(listeners)
         ):
             # The players' streams no longer count. Their clients will open others that do.
@@ -65,17 +69,17 @@ class Attendance:
                 listener.close()
         if self._process_id is None:
             process_id = new_id()
-            await self._lease_chores.run(presence.take_lease, process_id)
+            await self._upkeep.run(presence.take_lease, process_id)
             self._process_id = process_id
 
     async def tidy(self) -> None:
         """Remove the rows of streams that closed while Postgres was down."""
         left_behind, self._left_behind = self._left_behind, []
-        for stream_id, game_id in left_behind:
-            await self._close(stream_id, game_id)
+        for row in left_behind:
+            await self._close(*row)
 
     async def give_up(self) -> None:
         """Leave all rows to the sweep: there may be thousands, and a shutdown does not wait."""
         if self._process_id:
             with suppress(DatabaseError):
-                await self._lease_chores.run(presence.give_up_lease, self._process_id)
+                await self._upkeep.run(presence.give_up_lease, self._process_id)

@@ -1,14 +1,26 @@
-"""Calls Django on a fixed number of threads, none of which ever waits for a client."""
+"""Calls Django for a request, in its lane and its caller's turn. No thread ever waits for a client."""
 
+import time
 from collections.abc import Callable, Iterator
+from http import HTTPStatus
 from io import BytesIO
 from typing import Any, NamedTuple
 
 from a2wsgi.wsgi import build_environ
+from cachetools import LRUCache
 
+from accounts.api.gateway import PREFIX, is_api
 from accounts.exchange import ENVIRON_KEY, Exchange, Hold
-from games.streams.lanes import Lanes
+from games.streams import lanes
+from games.streams.lanes import Lane, Lanes, TooBusy
+from games.streams.shares import Arrival, Shares
+from games.streams.stalls import Stalls
 from games.streams.wire import Reply, Scope
+
+UNTIMED_GAMES_REMEMBERED = 10_000
+
+_WITH_A_PASSWORD = {("POST", "/accounts"), ("POST", "/tokens"), ("PUT", "/me/password"), ("DELETE", "/me")}
+_STARTING_A_GAME = ("/guests", "/games", "/join", "/rematch", "/queue")
 
 
 class Answer(NamedTuple):
@@ -23,17 +35,63 @@ class Bridge:
     def __init__(self, django: Callable[..., Any]) -> None:
         self._django = django
         self.lanes = Lanes()
+        self.shares = Shares()
+        self.stalls = Stalls()
+        self._untimed: LRUCache[str | None, bool] = LRUCache(UNTIMED_GAMES_REMEMBERED)
 
-    async def ask(self, scope: Scope, body: bytes) -> Answer:
+    async def ask(self, scope: Scope, arrival: Arrival, body: bytes) -> Answer:
         exchange = Exchange()
-        answer = await self.lanes.admit(scope).run(self._call, scope, body, exchange)
+        answer = await self._ask(*self._lane_for(scope, arrival), arrival, scope, body, exchange)
         scope["request_id"] = exchange.request_id
         return answer
 
-    async def ask_again(self, scope: Scope) -> Answer:
+    async def ask_again(self, scope: Scope, hold: Hold) -> Answer:
         """Always a GET: whatever the request changed, it changed once."""
+        lane = self.lanes.background if hold.onlooker else self.lanes.ordinary
         exchange = Exchange(again=True, request_id=scope["request_id"])
-        return await self.lanes.play.run(self._call, {**scope, "method": "GET"}, b"", exchange)
+        scope = {**scope, "method": "GET"}
+        return await self._ask(lane, None, self.shares.arrival(scope), scope, b"", exchange)
+
+    def _lane_for(self, scope: Scope, arrival: Arrival) -> tuple[Lane, int]:
+        """The lane, and how many may be waiting in it."""
+        method, path, moves = scope["method"], scope["path"].rstrip("/"), self.lanes.moves
+        is_move = arrival.operation and arrival.operation.move and arrival.token_hash
+        if is_move and not self._untimed.get(arrival.game_id):
+            return moves, lanes.MOST
+        if path == "/readyz":
+            return self.lanes.readiness, lanes.MOST
+        if (method, path.removeprefix(PREFIX)) in _WITH_A_PASSWORD or (method == "POST" and not is_api(path)):
+            return self.lanes.passwords, lanes.MOST_PASSWORDS
+        if method in ("POST", "PUT") and path.endswith(_STARTING_A_GAME):
+            moves_waiting = max(moves.threads.load, moves.addresses.lengths.get(arrival.share.address, 0))
+            if moves_waiting >= lanes.MOST_FOR_NEW_GAMES:
+                raise TooBusy(lanes.MOST_FOR_NEW_GAMES)
+            return self.lanes.ordinary, lanes.MOST_FOR_NEW_GAMES
+        return self.lanes.ordinary, lanes.MOST
+
+    async def _ask(
+        self, lane: Lane, most: int | None, arrival: Arrival, scope: Scope, body: bytes, exchange: Exchange
+    ) -> Answer:
+        arrived = time.monotonic()
+        async with lane.turn(arrival.share, most):
+            # From here on, a wait or a refusal is not the caller's own doing.
+            if most is not None and lane.threads.load >= most:
+                self.stalls.refused(arrival, arrived)
+                raise TooBusy(most)
+            with self.stalls.watching(arrival):
+                answer, seconds = await lane.threads.run_timed(self._call, scope, body, exchange)
+            if not exchange.advanced_a_game:
+                lane.pace.charge(arrival.share.caller, seconds)
+
+        if answer.reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            self.stalls.refused(arrival, arrived)
+            if exchange.database_failed and lane is self.lanes.moves:
+                self.stalls.moves_are_failing()
+        elif arrival.token_hash:
+            self.shares.learn(arrival.token_hash, exchange.account_id)
+        if exchange.untimed:
+            self._untimed[arrival.game_id] = True
+        return answer
 
     def _call(self, scope: Any, body: bytes, exchange: Exchange) -> Answer:
         environ: Any = build_environ(scope, BytesIO(body))  # type: ignore[arg-type]

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 
@@ -14,13 +14,18 @@ from accounts import wakeups
 from accounts.authentication import working_tokens
 from accounts.problems import Problem
 from games.queries.logs import last_events
-from games.streams.chores import Chores
 from games.streams.listener import Batch, Listener
+from games.streams.threads import Threads
 
 MAX_PER_ACCOUNT = 250
 MAX_PER_ADDRESS = 2000
 RETRY_SECONDS = 5
 LOOK_EVERY = 2
+# So many of a topic's listeners are woken at once. Spectators and the rest are woken a few at a time,
+# with pauses in which moves get through.
+WOKEN_AT_ONCE = 6
+CROWD_STEP = 10
+CROWD_PAUSE = 0.002
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +36,8 @@ class Hub:
         self._by_topic: defaultdict[str, set[Listener]] = defaultdict(set)
         self._by_address: Counter[str] = Counter()
         self._recent: deque[str] = deque(maxlen=4096)
+        self._crowd: OrderedDict[Listener, None] = OrderedDict()
+        self._crowd_timer: asyncio.TimerHandle | None = None
         self._closed = False
         # Counts wake-ups. Read it before asking a view, and pass it to `listening`.
         self.mark = 0
@@ -46,7 +53,7 @@ class Hub:
         if self._closed:
             listener.close()
         self.listeners.add(listener)
-        self._by_address[listener.address] += 1
+        self._by_address[listener.share.address] += 1
         for topic in topics:
             self._by_topic[topic].add(listener)
         try:
@@ -59,7 +66,7 @@ class Hub:
         of_account = len(self._by_topic.get(wakeups.access_topic(account_id), ())) if account_id else 0
         for name, held, cap in (
             ("streams_per_account", of_account, MAX_PER_ACCOUNT),
-            ("streams_per_address", self._by_address[listener.address], MAX_PER_ADDRESS),
+            ("streams_per_address", self._by_address[listener.share.address], MAX_PER_ADDRESS),
         ):
             if settings.RATE_LIMITS and held >= cap:
                 detail = f"You have {cap} streams and held requests open. Close one, then try again."
@@ -68,9 +75,9 @@ class Hub:
 
     def _forget(self, listener: Listener) -> None:
         self.listeners.remove(listener)
-        self._by_address[listener.address] -= 1
-        if not self._by_address[listener.address]:
-            del self._by_address[listener.address]
+        self._by_address[listener.share.address] -= 1
+        if not self._by_address[listener.share.address]:
+            del self._by_address[listener.share.address]
         for topic in listener.topics:
             self._by_topic[topic].remove(listener)
             if not self._by_topic[topic]:
@@ -80,9 +87,28 @@ class Hub:
         self.mark += 1
         self._recent.append(topic)
         if listeners := self._by_topic.get(topic):
-            batch = Batch.of(events) if events else None
-            for listener in listeners:
-                listener.hear(batch)
+            self._tell(listeners, Batch.of(events) if events else None)
+
+    def _tell(self, listeners: Iterable[Listener], batch: Batch | None) -> None:
+        woken = 0
+        for listener in listeners:
+            listener.hear(batch)
+            if listener.hold.onlooker or woken == WOKEN_AT_ONCE:
+                self._crowd[listener] = None
+            else:
+                woken += 1
+                listener.wake()
+        self._wake_the_crowd_soon()
+
+    def _wake_the_crowd_soon(self) -> None:
+        if self._crowd and not self._crowd_timer:
+            self._crowd_timer = asyncio.get_running_loop().call_later(CROWD_PAUSE, self._wake_some)
+
+    def _wake_some(self) -> None:
+        for _ in range(min(CROWD_STEP, len(self._crowd))):
+            self._crowd.popitem(last=False)[0].wake()
+        self._crowd_timer = None
+        self._wake_the_crowd_soon()
 
     def close(self) -> None:
         self._closed = True
@@ -108,15 +134,17 @@ class Hub:
                 logger.exception("A wake-up could not be passed on")
             await asyncio.sleep(0.5)
 
-    async def look_for_lost_wakeups(self, chores: Chores) -> None:
+    async def look_for_lost_wakeups(self, threads: Threads) -> None:
         """A few queries for all listeners together, so that a lost wake-up only delays."""
         listeners = list(self.listeners)
         if not listeners:
             return
-        last = await chores.run(last_events, {listener.hold.topic for listener in listeners})
-        tokens = await chores.run(working_tokens, {listener.hold.token_id for listener in listeners})
-        for listener in listeners:
+        last = await threads.run(last_events, {listener.hold.topic for listener in listeners})
+        tokens = await threads.run(working_tokens, {listener.hold.token_id for listener in listeners})
+
+        def missed_one(listener: Listener) -> bool:
             hold = listener.hold
             heard = listener.inbox[-1].last if listener.inbox else listener.cursor
-            if last.get(hold.topic, 0) > heard or (hold.token_id and hold.token_id not in tokens):
-                listener.hear(None)
+            return last.get(hold.topic, 0) > heard or bool(hold.token_id and hold.token_id not in tokens)
+
+        self._tell(filter(missed_one, listeners), None)

@@ -8,8 +8,9 @@ import orjson
 
 from accounts.exchange import Hold
 from accounts.wakeups import access_topic
+from games.streams.shares import Share
 
-MAX_BATCHES = 32
+MAX_BATCHES = 256
 
 
 class Batch(NamedTuple):
@@ -31,11 +32,11 @@ class Batch(NamedTuple):
 class Listener:
     """`stale` means that the view must be asked again. A listener that falls behind keeps only that flag."""
 
-    __slots__ = ("_signal", "address", "closed", "cursor", "hold", "inbox", "stale")
+    __slots__ = ("_signal", "closed", "cursor", "hold", "inbox", "share", "stale")
 
-    def __init__(self, hold: Hold, address: str) -> None:
+    def __init__(self, hold: Hold, share: Share) -> None:
         self.hold = hold
-        self.address = address
+        self.share = share
         self.cursor = hold.cursor
         self.inbox: list[Batch] = []
         self.stale = False
@@ -48,16 +49,16 @@ class Listener:
         return [hold.topic, access_topic(hold.account_id)] if hold.account_id else [hold.topic]
 
     def hear(self, batch: Batch | None) -> None:
+        """It is acted on once the listener is woken."""
         if batch and len(self.inbox) < MAX_BATCHES:
             self.inbox.append(batch)
         else:
             self.inbox.clear()
             self.stale = True
-        self._wake()
 
     def close(self) -> None:
         self.closed = True
-        self._wake()
+        self.wake()
 
     async def wait(self, seconds: float) -> None:
         """Until there is news, or the time is up."""
@@ -65,12 +66,12 @@ class Listener:
             return
         loop = asyncio.get_running_loop()
         self._signal = loop.create_future()
-        timer = loop.call_later(max(seconds, 0), self._wake)
+        timer = loop.call_later(max(seconds, 0), self.wake)
         try:
             await self._signal
         finally:
             timer.cancel()
 
-    def _wake(self) -> None:
+    def wake(self) -> None:
         if self._signal and not self._signal.done():
             self._signal.set_result(None)

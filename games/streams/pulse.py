@@ -4,7 +4,8 @@ import logging
 import time
 
 from games.actions import heartbeat
-from games.streams.chores import Chores
+from games.streams.stalls import Stalls
+from games.streams.threads import Threads
 
 BEAT_EVERY = 0.25
 FROZEN_AFTER = 3
@@ -13,8 +14,11 @@ logger = logging.getLogger(__name__)
 
 
 class Pulse:
-    def __init__(self) -> None:
-        self.chores = Chores("pulse")
+    """A beat waits for the threads that moves wait for, so whatever holds them up holds it up too."""
+
+    def __init__(self, moves: Threads, stalls: Stalls) -> None:
+        self._moves = moves
+        self._stalls = stalls
         self._failed = False
         self._beating_since: float | None = None
 
@@ -24,9 +28,10 @@ class Pulse:
         return self._failed or (since is not None and time.monotonic() - since > FROZEN_AFTER)
 
     async def beat(self) -> None:
-        self._beating_since = time.monotonic()
+        self._beating_since = since = time.monotonic()
         try:
-            await self.chores.run(heartbeat.beat)
+            with self._stalls.reporting() as stalled:
+                await self._moves.run(heartbeat.beat, since, stalled, self._stalls.moves_get_through)
         except Exception as error:
             if not self._failed:
                 logger.error("Answering 503 until Postgres is back: %s", error)

@@ -1,50 +1,56 @@
 """The ASGI application: every request goes to Django, and stays here only if its view asks."""
 
 import asyncio
-from collections.abc import Callable
+import logging
+import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from django.db import InterfaceError, OperationalError
+
 from accounts import tally, wakeups
-from accounts.addresses import network_of
 from accounts.api.gateway import is_api
 from accounts.problems import Problem, unavailable
 from games.streams.attendance import RENEW_EVERY, Attendance
-from games.streams.bridge import Bridge
-from games.streams.chores import Chores, repeat
+from games.streams.bridge import Answer, Bridge
 from games.streams.download import send_download
 from games.streams.held import hold_request
 from games.streams.hub import LOOK_EVERY, Hub
+from games.streams.lanes import Pace
 from games.streams.listener import Listener
 from games.streams.pulse import BEAT_EVERY, Pulse
+from games.streams.shares import Arrival
 from games.streams.sse import Stream
-from games.streams.wire import Gone, Receive, Scope, Send, own_reply, read_body, refusal
+from games.streams.threads import Threads
+from games.streams.wire import Gone, Receive, Reply, Scope, Send, own_reply, read_body, refusal
 
-CATCHING_UP_AT_ONCE = 2
-ONLOOKERS_AT_ONCE = 1
+READY_WITHIN = 1.5
 _JSON = {"Content-Type": "application/json"}
+
+logger = logging.getLogger(__name__)
 
 
 class Router:
     def __init__(self, django: Callable[..., Any]) -> None:
         self.hub = Hub()
-        self._bridge = Bridge(django)
-        self._pulse = Pulse()
-        self._attendance = Attendance(self.hub, self._pulse.chores)
-        self._downloads = Chores("downloads")
-        self._turns = asyncio.Semaphore(CATCHING_UP_AT_ONCE)
-        self._onlookers = asyncio.Semaphore(ONLOOKERS_AT_ONCE)
+        self._bridge = bridge = Bridge(django)
+        self._pulse = Pulse(bridge.lanes.moves.threads, bridge.stalls)
+        self._upkeep = Threads("upkeep")
+        self._attendance = Attendance(self.hub, bridge.lanes.ordinary, self._upkeep)
+        self._own_replies = Pace()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._live(receive, send)
             return
+        arrival = self._bridge.shares.arrival(scope)
         try:
-            await self._serve(scope, receive, send)
+            await self._serve(scope, arrival, receive, send)
         except Problem as problem:
             tally.count("refusals", problem.code)
-            await refusal(problem).send(send)
+            await self._reply_without_django(arrival, refusal(problem), send)
         except Gone:
             pass
 
@@ -53,26 +59,39 @@ class Router:
         self._attendance.leaving = True
         self.hub.close()
 
-    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path, down = scope["path"], self._pulse.postgres_down
+    async def _reply_without_django(self, arrival: Arrival, reply: Reply, send: Send) -> None:
+        """Even these are paced, or a caller who loops them would fill the event loop."""
+        self._own_replies.charge(arrival.share.caller)
+        await self._own_replies.rest(arrival.share.caller)
+        await reply.send(send)
+
+    async def _serve(self, scope: Scope, arrival: Arrival, receive: Receive, send: Send) -> None:
+        path = scope["path"].rstrip("/")
         # These are answered without a thread, since all may be waiting for a frozen Postgres.
-        if path.rstrip("/") == "/healthz":
-            return await own_reply({"up": True}, 200, _JSON).send(send)
-        if down and scope["method"] != "OPTIONS" and (is_api(path) or path.rstrip("/") == "/readyz"):
+        if path == "/healthz":
+            return await self._reply_without_django(arrival, own_reply({"up": True}, 200, _JSON), send)
+        if self._pulse.postgres_down and scope["method"] != "OPTIONS" and (is_api(path) or path == "/readyz"):
+            self._bridge.stalls.refused(arrival, time.monotonic())
             raise unavailable()
 
         body = await read_body(scope, receive)
+        if path == "/readyz":
+            return await (await self._readiness(scope, arrival)).reply.send(send)
         since = self.hub.mark
-        first = await self._bridge.ask(scope, body)
+        first = await self._bridge.ask(scope, arrival, body)
         if scope["method"] == "HEAD" or not (first.hold or first.download):
             return await first.reply.send(send)
 
+        # The view has checked the token, so by now its account is known.
+        share = self._bridge.shares.arrival(scope).share
         hang_up: asyncio.Future[Any] = asyncio.ensure_future(receive())
         try:
             if first.download:
-                return await send_download(first.reply, first.download, self._downloads, hang_up, send)
+                parts = filter(None, first.download)
+                next_part = partial(self._bridge.lanes.background.run, share, next, parts, b"")
+                return await send_download(first.reply, next_part, hang_up, send)
             assert first.hold is not None
-            listener = Listener(first.hold, network_of(scope["client"][0]) if scope.get("client") else "")
+            listener = Listener(first.hold, share)
             if refused := self.hub.over_a_cap(listener):
                 if scope["method"] == "GET":
                     raise refused
@@ -80,9 +99,9 @@ class Router:
             hang_up.add_done_callback(lambda _: listener.close())
             with self.hub.listening(listener, since):
                 if first.hold.seconds is not None:
-                    reply = await hold_request(self._bridge, self._onlookers, scope, first, listener)
+                    reply = await hold_request(self._bridge, scope, first, listener)
                     return await reply.send(send)
-                stream = Stream(self._bridge, self._attendance, self._turns, scope, send, listener)
+                stream = Stream(self._bridge, self._attendance, scope, send, listener)
                 try:
                     await stream.open(first)
                     del first  # It may be a whole game's log, and the stream may stay for hours.
@@ -92,25 +111,30 @@ class Router:
         finally:
             hang_up.cancel()
 
+    async def _readiness(self, scope: Scope, arrival: Arrival) -> Answer:
+        if self._bridge.stalls.moves_get_through:
+            with suppress(TimeoutError):
+                return await asyncio.wait_for(self._bridge.ask(scope, arrival, b""), READY_WITHIN)
+        raise unavailable()
+
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
-        loop, looking = asyncio.get_running_loop(), Chores("looking")
+        loop = asyncio.get_running_loop()
 
         def wake(topic: str, events: wakeups.Events) -> None:
             loop.call_soon_threadsafe(self.hub.wake, topic, events)
 
         wakeups.local_listeners.append(wake)
         await self._pulse.beat()
-        if not self._pulse.postgres_down:
-            await self._attendance.renew()
+        await _attempt(self._attendance.renew)
         duties = [
             asyncio.create_task(duty)
             for duty in (
                 self.hub.follow_redis(),
-                repeat(LOOK_EVERY, partial(self.hub.look_for_lost_wakeups, looking)),
-                repeat(BEAT_EVERY, self._pulse.beat),
-                repeat(RENEW_EVERY, self._attendance.renew),
-                repeat(RENEW_EVERY, self._attendance.tidy),
+                _repeat(LOOK_EVERY, partial(self.hub.look_for_lost_wakeups, self._upkeep)),
+                _repeat(BEAT_EVERY, self._pulse.beat),
+                _repeat(RENEW_EVERY, self._attendance.renew),
+                _repeat(RENEW_EVERY, self._attendance.tidy),
             )
         ]
         await send({"type": "lifespan.startup.complete"})
@@ -121,12 +145,21 @@ class Router:
             duty.cancel()
         with suppress(TimeoutError):
             await asyncio.wait_for(self._attendance.give_up(), 1)
-        for threads in (
-            self._bridge.lanes,
-            looking,
-            self._downloads,
-            self._pulse.chores,
-            self._attendance.chores,
-        ):
-            threads.stop()
+        self._bridge.lanes.stop()
+        self._upkeep.stop()
         await send({"type": "lifespan.shutdown.complete"})
+
+
+async def _repeat(seconds: float, step: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await _attempt(step)
+        await asyncio.sleep(seconds)
+
+
+async def _attempt(step: Callable[[], Awaitable[None]]) -> None:
+    try:
+        await step()
+    except (OperationalError, InterfaceError) as error:
+        logger.info("Waiting for Postgres: %s", error)
+    except Exception:
+        logger.exception("A periodic step failed")

@@ -17,27 +17,19 @@ COMMENT_EVERY = 8
 RETRY_AFTER_FAILURE = 1
 
 _HEADERS = own_headers({"Content-Type": "text/event-stream; charset=utf-8", "X-Accel-Buffering": "no"})
+_FROM_THE_VIEW = (b"x-request-id", b"ignored-parameters")
 _OPENING = b"retry: 1000\n: open\n\n"
 _COMMENT = b": still here\n\n"
 
 
 class Stream:
-    """`turns` limits how many streams ask their view at once, so that a crowd cannot delay a shot."""
-
-    __slots__ = ("_attendance", "_bridge", "_listener", "_scope", "_send", "_turns", "_written_at")
+    __slots__ = ("_attendance", "_bridge", "_listener", "_scope", "_send", "_written_at")
 
     def __init__(
-        self,
-        bridge: Bridge,
-        attendance: Attendance,
-        turns: asyncio.Semaphore,
-        scope: Scope,
-        send: Send,
-        listener: Listener,
+        self, bridge: Bridge, attendance: Attendance, scope: Scope, send: Send, listener: Listener
     ) -> None:
         self._bridge = bridge
         self._attendance = attendance
-        self._turns = turns
         self._scope = scope
         self._send = send
         self._listener = listener
@@ -45,7 +37,7 @@ class Stream:
 
     async def open(self, first: Answer) -> None:
         await self._attendance.arrive(self._listener)
-        headers = [*_HEADERS, (b"x-request-id", self._scope["request_id"].encode())]
+        headers = _HEADERS + [header for header in first.reply.headers if header[0] in _FROM_THE_VIEW]
         await self._send({"type": "http.response.start", "status": 200, "headers": headers})
         await self._write(_OPENING)
         await self._write_page(first)
@@ -57,27 +49,32 @@ class Stream:
             if listener.stale:
                 await self._catch_up()
             elif listener.inbox:
-                await self._pass_on(listener.inbox.pop(0))
+                await self._pass_on()
             if time.monotonic() >= self._written_at + COMMENT_EVERY:
                 await self._write(_COMMENT)
             await listener.wait(self._written_at + COMMENT_EVERY - time.monotonic())
         await self._write(b"", more=False)
 
-    async def _pass_on(self, batch: Batch) -> None:
-        if batch.first == self._listener.cursor + 1:
-            await self._write_batch(batch)
-        elif batch.last > self._listener.cursor:
-            self._listener.stale = True
+    async def _pass_on(self) -> None:
+        listener, following = self._listener, []
+        for batch in listener.inbox:
+            if batch.first == listener.cursor + 1:
+                following.append(batch)
+                listener.cursor = batch.last
+            elif batch.last > listener.cursor:
+                listener.stale = True
+        listener.inbox.clear()
+        if following:
+            await self._write_batch(
+                following[-1]._replace(frames=b"".join(each.frames for each in following))
+            )
 
     async def _catch_up(self) -> None:
         listener = self._listener
-        async with self._turns:
-            if listener.closed:
-                return
-            listener.stale = False
-            headers = [header for header in self._scope["headers"] if header[0] != b"last-event-id"]
-            headers.append((b"last-event-id", b"%d" % listener.cursor))
-            answer = await self._bridge.ask_again({**self._scope, "headers": headers})
+        listener.stale = False
+        headers = [header for header in self._scope["headers"] if header[0] != b"last-event-id"]
+        headers.append((b"last-event-id", b"%d" % listener.cursor))
+        answer = await self._bridge.ask_again({**self._scope, "headers": headers}, listener.hold)
         if answer.hold:
             if answer.hold.presence_in and not listener.hold.presence_in:
                 await self._become_presence(answer.hold)

@@ -29,6 +29,8 @@ USES = {
     "sign_ups": lambda api, ada: api.post("/accounts", LOGIN),
     "guests": lambda api, ada: api.post("/guests"),
     "new_games": lambda api, ada: ada.post("/games"),
+    "shuffles": lambda api, ada: ada.act(a_game_of(ada), "shuffle"),
+    "repeats": lambda api, ada: ada.act(a_game_of(ada), "ready"),
     "reconnections": lambda api, ada: ada.get(f"/games/{a_game_of(ada)}/events", ACCEPT),
     "exports": lambda api, ada: api.get("/players/ada/records"),
     "password_checks": lambda api, ada: api.post("/tokens", LOGIN),
@@ -95,6 +97,27 @@ def test_a_legal_move_is_never_limited_but_a_refused_one_is(ada, bob, tighten):
         ok(player.act(game, verb))
     ok(ada.fire(game, "A1"), 201)
     ok(ada.act(game, "leave"))
+
+
+def test_shuffles_and_repeats_are_limited_but_no_first_move_is(ada, bob, tighten):
+    game, other = placing(ada, bob), placing(ada, bob)
+    tighten("shuffles", 1)
+    tighten("repeats", 1)
+
+    def statuses(move, times):
+        return [move().status_code for _ in range(times)]
+
+    kept = ok(ada.act(game, "shuffle"))["players"][0]["fleet"]
+    assert ada.act(game, "shuffle").json()["limit"] == "shuffles"
+    assert ada.look(game)["players"][0]["fleet"] == kept
+    ok(ada.act(other, "shuffle"))
+    assert statuses(lambda: ada.place(game, kept), 2) == [200, 429]
+    assert statuses(lambda: ada.place(game, kept, ready=True), 3) == [200, 200, 429]
+    assert statuses(lambda: bob.act(game, "ready"), 3) == [200, 200, 429]
+    assert statuses(lambda: ada.fire(game, "A1", 1), 3) == [201, 200, 429]
+    ok(bob.fire(game, "A1", 2), 201)
+    ok(ada.fire(game, "A2", 3), 201)
+    assert statuses(lambda: ada.act(game, "leave"), 3) == [200, 200, 429]
 
 
 def test_a_held_request_is_charged_once(web, tighten):
@@ -170,7 +193,7 @@ def test_live_games_are_capped_but_a_ranked_game_is_not_refused(ada, bob, monkey
     assert problem(ada.act(table, "join")) == problem(ada.act(ended, "rematch")) == (409, "too_many_games")
     ranked(ada, bob)
     settings.RATE_LIMITS = False
-    ok(ada.act(table, "join"))
+    ok(ada.post("/games"), 201)
 
 
 def test_tokens_are_capped_but_signing_in_always_works(api, ada, monkeypatch):

@@ -1,13 +1,17 @@
 import subprocess
 import sys
 
+import httpx
 import pytest
+from django.core.wsgi import get_wsgi_application
 
+from games import tasks
 from games.actions import seating
 from games.engine.fleets import build_fleet
 from games.engine.rules import RULESETS
 from games.queries.tables import read
 from tests.support.engine import placements
+from tests.support.players import Api, ok
 from tests.support.service import clean_environment
 
 
@@ -19,6 +23,36 @@ def test_hard_alone_takes_care_over_its_fleet_which_is_legal(ada, monkeypatch, r
         fleet = read(ada.create(ruleset=ruleset, options={"computer": level})).state.side(1).fleet
     assert hidden == [tuple(ship.squares for ship in fleet)]
     assert build_fleet(RULESETS[ruleset].rules, placements([ship.plain for ship in fleet])) == fleet
+
+
+def waiting_for_the_computer(player):
+    game = player.create(options={"first_shot": "host", "computer": "easy"})
+    ok(player.act(game, "ready"))
+    ok(player.fire(game, "A1"))
+    return game
+
+
+def served_in_order(games):
+    """Runs the tasks as Celery would, first come first, and gives the games in the order of their shots."""
+    order = []
+    for game in games:
+        tasks.computer_shot(game, 2)
+        order += [each for each in games if each not in order and read(each).state.next_shot == 3]
+    assert sorted(order) == sorted(games)
+    return order
+
+
+def test_accounts_take_turns_for_the_computer(ada, bob):
+    games = [waiting_for_the_computer(player) for player in [ada] * 6 + [bob] * 2]
+    assert served_in_order(games)[:4] == [games[0], games[6], games[1], games[7]]
+
+
+def test_many_guests_at_one_address_have_one_turn_at_the_computer(api, ada):
+    transport = httpx.WSGITransport(get_wsgi_application(), remote_addr="203.0.113.9")
+    with Api("http://testserver", transport=transport) as elsewhere:
+        games = [waiting_for_the_computer(elsewhere.guest()) for _ in range(6)]
+    games.append(waiting_for_the_computer(ada))
+    assert games[-1] in served_in_order(games)[:2]
 
 
 def test_the_web_process_never_imports_numba():

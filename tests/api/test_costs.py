@@ -69,10 +69,10 @@ def test_a_read_takes_as_many_however_much_it_shows(api, ada, bob, path, count):
         assert statements(lambda: ok(ada.get(path))) == count
 
 
-def test_a_sweep_with_nothing_due_takes_five(ada, bob):
+def test_a_sweep_with_nothing_due_takes_six(ada, bob):
     firing(ada, bob)
     sweep_after(0)
-    assert statements(tasks.sweep) == 5
+    assert statements(tasks.sweep) == 6
 
 
 def test_a_shot_leaves_no_request_for_the_collector(ada, bob):

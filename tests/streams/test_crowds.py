@@ -1,7 +1,6 @@
 """Many listeners, slow ones and stalled ones do not get in a player's way."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from threading import Event
 
@@ -9,10 +8,10 @@ import pytest
 from django.db import connection
 
 from accounts.exchange import Hold
-from games.api import rulesets
-from games.streams import hub, lanes, wire
+from games.streams import hub, wire
 from games.streams.bridge import Bridge
 from games.streams.listener import MAX_BATCHES, Listener
+from games.streams.shares import Share
 from games.streams.sse import Stream
 from tests.support.players import firing, ok, problem
 from tests.support.service import eventually
@@ -63,7 +62,7 @@ def test_a_reader_that_stops_keeps_no_backlog_and_is_dropped(monkeypatch):
 
     async def scenario():
         listeners = hub.Hub()
-        slow, quick = (Listener(Hold("game:g", 0, None, None), "") for _ in range(2))
+        slow, quick = (Listener(Hold("game:g", 0, None, None), Share("", "")) for _ in range(2))
         written = []
 
         async def never(message):
@@ -74,7 +73,7 @@ def test_a_reader_that_stops_keeps_no_backlog_and_is_dropped(monkeypatch):
 
         with listeners.listening(slow, 0), listeners.listening(quick, 0):
             following = [
-                asyncio.create_task(Stream(None, None, None, {}, send, listener).follow())
+                asyncio.create_task(Stream(None, None, {}, send, listener).follow())
                 for send, listener in ((never, slow), (at_once, quick))
             ]
             for number in range(1, 1001):
@@ -95,38 +94,13 @@ def test_stalled_uploads_and_downloads_hold_no_thread(web, ada, bob, monkeypatch
     upload = b"POST /api/v1/guests HTTP/1.1\r\nHost: x\r\nContent-Length: 10\r\n\r\n{"
     downloads = b"GET /api/schema HTTP/1.1\r\nHost: x\r\n\r\n" * 20
     with ExitStack() as stack:
-        for _ in range(lanes.THREADS + 2):
+        for _ in range(6):
             stack.enter_context(connect(web.port, upload))
             stack.enter_context(connect(web.port, downloads, receive_buffer=1024))
         ok(ada.fire(game, "A1"), 201)
     monkeypatch.setattr(wire, "UPLOAD_SECONDS", 0.05)
     with connect(web.port, upload) as stalled:
         assert read_until(stalled, b"request_timeout").startswith(b"HTTP/1.1 408")
-
-
-def test_past_its_capacity_the_service_refuses_new_games_first_and_then_recovers(
-    web, api, ada, bob, monkeypatch
-):
-    game, released, lane = firing(ada, bob), Event(), web.router._bridge.lanes.play
-    monkeypatch.setattr(lanes, "MOST_FOR_NEW_GAMES", lanes.THREADS)
-    monkeypatch.setattr(lanes, "MOST", lanes.THREADS + 1)
-    describe = rulesets.describe
-    monkeypatch.setattr(rulesets, "describe", lambda ruleset: released.wait(60) and describe(ruleset))
-    with ThreadPoolExecutor(10) as threads:
-        try:
-            for _ in range(lanes.THREADS):
-                threads.submit(api.get, "/rulesets")
-            eventually(lambda: lane.load == lanes.THREADS, "every thread to be busy")
-            refused = ada.post("/games")
-            assert (problem(refused), refused.headers["Retry-After"]) == ((503, "unavailable"), "5")
-            shot = threads.submit(ada.fire, game, "A1")
-            eventually(lambda: lane.load == lanes.MOST, "the shot to wait its turn")
-            assert problem(bob.get(f"/games/{game}")) == (503, "unavailable")
-            api.account()
-        finally:
-            released.set()
-    ok(shot.result(), 201)
-    ok(ada.post("/games"), 201)
 
 
 def test_a_ticket_past_the_cap_is_answered_at_once_since_it_was_made(web, ada, monkeypatch):
@@ -150,11 +124,33 @@ def test_onlookers_who_hold_requests_do_not_crowd_out_the_next_move(web, ada, bo
         stack.callback(released.set)
         crowd = [stack.enter_context(connect(web.port, request)) for _ in range(10)]
         web.until_listeners(len(crowd))
-        monkeypatch.setattr(lanes, "MOST", len(crowd))
         ok(ada.fire(game, "A1"), 201)
-        eventually(lambda: web.router._bridge.lanes.play.load, "the crowd to wake")
+        eventually(lambda: web.router._bridge.lanes.background.threads.load, "the crowd to wake")
         ok(bob.fire(game, "A1"), 201)
+        assert ada.look(game)["turn"]["number"] == 3
         released.set()
         ok(ada.act(game, "leave"))
         for onlooker in crowd:
             assert read_until(onlooker, b"last_event").startswith(b"HTTP/1.1 200")
+
+
+def test_players_hear_of_a_shot_before_a_crowd_does_and_then_all_the_crowd_does():
+    async def scenario():
+        listeners, share = hub.Hub(), Share("", "")
+        crowd = [Listener(Hold("game:g", 0, None, None, onlooker=True), share) for _ in range(100)]
+        player = Listener(Hold("game:g", 0, "ada", "token"), share)
+        with ExitStack() as stack:
+            for listener in (*crowd, player):
+                stack.enter_context(listeners.listening(listener, 0))
+            watching = [asyncio.create_task(listener.wait(3600)) for listener in crowd]
+            playing = asyncio.create_task(player.wait(3600))
+            await asyncio.sleep(0)
+            listeners.wake("game:g", [{"id": 1, "type": "shot_fired"}])
+            await playing
+            woken_first = sum(task.done() for task in watching)
+            await asyncio.gather(*watching)
+        return woken_first, {len(listener.inbox) for listener in crowd}
+
+    woken_first, heard = asyncio.run(scenario())
+    assert woken_first <= 2 * hub.CROWD_STEP
+    assert heard == {1}

@@ -1,8 +1,10 @@
 """Calls that race each other."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from threading import Barrier
 
+import psycopg
 from django.db import connection
 
 
@@ -20,3 +22,16 @@ def at_once(*calls):
 
     with ThreadPoolExecutor(len(calls)) as threads:
         return list(threads.map(run, calls))
+
+
+@contextmanager
+def holding(statement, *values, url=None):
+    """The statement's locks, held by another session: in the tests' database, or in the one at `url`."""
+    with psycopg.connect(url or "", **({} if url else _address())) as session:
+        session.execute(statement, values or None)
+        yield session
+
+
+def _address():
+    parts = connection.get_connection_params()
+    return {name: parts[name] for name in ("dbname", "user", "password", "host", "port")}

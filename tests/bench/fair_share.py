@@ -1,0 +1,242 @@
+"""An honest game's shots while one caller loops a route: `python -m tests.bench.fair_share [PART ...]`.
+
+Rate limits are on, and everybody has the same address. The loops ignore Retry-After.
+"""
+
+import asyncio
+import multiprocessing
+import secrets
+import sys
+import time
+from collections import Counter
+from contextlib import contextmanager, suppress
+from statistics import median
+
+import uvloop
+
+from config.bench.connection import Connection
+from tests.bench.rig import service
+from tests.support.fleets import FLEETS, OPEN_WATER
+from tests.support.players import PASSWORD, firing, ok, placing, sink_all
+
+# isort: split
+from tests.bench import population
+
+SHOTS = 60
+PAUSE = 0.04
+LONGEST_FLOOD = 120
+
+
+def flood(url, requests, connections, started, stop, report):
+    """In a process of its own. Connection `n` loops `requests[n]`, and hangs up on a stream that opens."""
+    answers, until = Counter(), time.monotonic() + LONGEST_FLOOD
+
+    async def loop(method, path, token, body=None, extra=""):
+        connection = None
+        while time.monotonic() < until:
+            with suppress(OSError):
+                if connection is None or connection.transport.is_closing():
+                    connection = await Connection.open(url)
+                if path.startswith("//"):
+                    connection._prefix = ""
+                secret = f"sb_{secrets.token_hex()}" if token == "invented" else token
+                if extra == "watch":
+                    await connection.stream(path, secret, lambda _: None)
+                elif extra == "reconnect":
+                    await connection.stream(
+                        path, secret, lambda _, opened=connection: opened.transport.abort()
+                    )
+                else:
+                    response = await connection.request(method, path.replace("//", "/"), secret, body, extra)
+                    answers[response.status] += 1
+
+    async def run():
+        loops = [asyncio.create_task(loop(*requests[n % len(requests)])) for n in range(connections)]
+        await asyncio.sleep(1)
+        started.set()
+        await asyncio.to_thread(stop.wait, LONGEST_FLOOD)
+        for task in loops:
+            task.cancel()
+
+    uvloop.run(run())
+    report.put(dict(answers))
+
+
+@contextmanager
+def flooding(running, requests, connections):
+    context = multiprocessing.get_context("fork")
+    started, stop, report, answers = context.Event(), context.Event(), context.Queue(), {}
+    process = context.Process(target=flood, args=(running.url, requests, connections, started, stop, report))
+    process.start()
+    try:
+        assert started.wait(60)
+        yield answers
+    finally:
+        stop.set()
+        answers.update(report.get(timeout=30))
+        process.join()
+
+
+class HonestGame:
+    def __init__(self, running, api):
+        self.url, self.players = running.url, (api.guest(), api.guest())
+        self.id, self.shots = firing(*self.players), 0
+
+    def fire(self, count, pause=PAUSE):
+        """The milliseconds that each shot took, retries included."""
+        return uvloop.run(self._fire(count, pause))
+
+    async def _fire(self, count, pause):
+        connection, times = await Connection.open(self.url), []
+        for _ in range(count):
+            await asyncio.sleep(pause)
+            shot = {"square": OPEN_WATER[self.shots // 2], "number": self.shots + 1}
+            token, sent = self.players[self.shots % 2].token, time.perf_counter()
+            while True:
+                reply = await connection.request("POST", f"/games/{self.id}/shots", token, shot)
+                if not reply.retry_after:
+                    break
+                await asyncio.sleep(reply.retry_after)
+            assert reply.status == 201, reply
+            times.append((time.perf_counter() - sent) * 1000)
+            self.shots += 1
+        connection.transport.abort()
+        return times
+
+    def leave(self):
+        timeouts = sum(event["type"] == "timed_out" for event in self.players[0].events(self.id))
+        ok(self.players[0].act(self.id, "leave"))
+        return timeouts
+
+
+def routes(api, rival):
+    """By name, a function that sets a new caller up and gives the requests for its connections."""
+    ended = firing(api.guest(), rival)
+    ok(rival.act(ended, "leave"))
+    winner = api.guest()
+    sink_all(played := firing(winner, rival), winner, rival)
+    name = population.username(0)
+
+    def read(path):
+        return lambda: [("GET", path, api.guest().token)]
+
+    def in_game(method, verb, body=None, extra=""):
+        def requests():
+            guest = api.guest()
+            game = placing(guest, api.guest(), "ten_ship", timer="relaxed")
+            return [(method, f"/games/{game}/{verb}", guest.token, body, extra)]
+
+        return requests
+
+    def create(table):
+        return lambda: [("POST", "/games", api.guest().token, table)]
+
+    return {
+        "GET /games?limit=200": read("/games?limit=200"),
+        "GET /games?opponent=": read(f"/games?limit=200&opponent={name}&ranked=true"),
+        "GET /me/games?limit=200": lambda: [("GET", "/me/games?limit=200", population.token_of(0))],
+        "GET /players/{name}/games": read(f"/players/{name}/games?limit=200"),
+        "GET /players/{name}": read(f"/players/{name}"),
+        "GET /players/{name}/ratings": read(f"/players/{name}/ratings?limit=200"),
+        "GET /leaderboard": read("/leaderboard?limit=200&provisional=true"),
+        "GET …/record": read(f"/games/{played}/record"),
+        "GET …/events": read(f"/games/{played}/events"),
+        "GET …/shots": read(f"/games/{played}/shots"),
+        "GET /players/{name}/records": read(f"/players/{name}/records"),
+        "GET /api/schema": lambda: [("GET", "//api/schema", None)],
+        "GET /admin/login/": lambda: [("GET", "//admin/login/", None)],
+        "GET /healthz": lambda: [("GET", "//healthz", None)],
+        "GET /me, invented tokens": lambda: [("GET", "/me", "invented")],
+        "POST …/shuffle": in_game("POST", "shuffle"),
+        "POST …/ready": in_game("POST", "ready"),
+        "PUT …/fleet": in_game("PUT", "fleet", {"ships": FLEETS["ten_ship"]}),
+        "A stream, opened and closed": in_game("GET", "events", extra="reconnect"),
+        "POST /games, Hard": create({"ruleset": "ten_ship", "options": {"computer": "hard"}}),
+        "POST /tokens": lambda: [
+            ("POST", "/tokens", None, {"username": rival.username, "password": PASSWORD})
+        ],
+    }
+
+
+def compare(running, api, name, requests, connections):
+    """`requests` is given the honest game. Its shots are timed before the flood, in it and after it."""
+    game = HonestGame(running, api)
+    quiet = game.fire(20)
+    with flooding(running, requests(game), connections) as answers:
+        loaded = game.fire(SHOTS)
+    time.sleep(3)  # What the caller left waiting is still served.
+    quiet += game.fire(20)
+    print(
+        f"{name:32}{median(quiet):6.1f} ms quiet{median(loaded):7.1f} ms,"
+        f"{median(loaded) / median(quiet):5.1f} times;"
+        f" longest {max(loaded):5.0f} ms; time-outs {game.leave()}; {answers}",
+        flush=True,
+    )
+
+
+def each_route(running, api):
+    print("On 100 connections:")
+    for name, requests in routes(api, api.account()).items():
+        compare(running, api, name, lambda _, requests=requests: requests(), 100)
+
+
+def crowds(running, api):
+    print("On 1,500 connections:")
+    known = routes(api, api.account())
+    for name in ("POST …/shuffle", "POST …/ready", "GET /games?limit=200", "GET /healthz"):
+        compare(running, api, name, lambda _, name=name: known[name](), 1500)
+
+    def watch(game):
+        return [("GET", f"/games/{game.id}/events", None, None, "watch")]
+
+    def poll(game):
+        return [("GET", f"/games/{game.id}?wait=30", None)]
+
+    game = HonestGame(running, api)
+    for name, requests in (("Spectators' streams", watch), ("Spectators' held requests", poll)):
+        quiet = game.fire(20)
+        with flooding(running, requests(game), 1500):
+            arriving = game.fire(20, pause=1)
+            settled = game.fire(40)
+        print(
+            f"{name:32}{median(quiet):6.1f} ms quiet; arriving: longest {max(arriving):.0f} ms;"
+            f" then {median(settled):.1f} ms; time-outs {game.leave()}"
+        )
+        game = HonestGame(running, api)
+        time.sleep(5)
+
+    print("On 100 connections, as 100 guests:")
+    guests = [("GET", "/games?limit=200", api.guest().token) for _ in range(100)]
+    compare(running, api, "GET /games?limit=200", lambda _: guests, 100)
+
+
+def computer(running, api):
+    """How long Easy takes to answer, while another guest keeps 99 games against Hard waiting for it."""
+    greedy, honest = api.guest(), api.guest()
+    table = {"ruleset": "ten_ship", "options": {"computer": "hard", "after_hit": "alternate"}}
+    games = [greedy.create(**table) for _ in range(99)]
+    own = honest.create(options={"computer": "easy", "first_shot": "host"})
+    for player, game in [*((greedy, game) for game in games), (honest, own)]:
+        ok(player.act(game, "ready"))
+    waits = []
+    for square in OPEN_WATER[:6]:
+        for game in games:
+            greedy.fire(game, square)
+        sent = time.perf_counter()
+        ok(honest.fire(own, square))
+        honest.look(own, wait=30)
+        waits.append((time.perf_counter() - sent) * 1000)
+    print(f"Easy beside 99 games of Hard: median {median(waits):.0f} ms, longest {max(waits):.0f}")
+
+
+def main():
+    parts = {"routes": each_route, "crowds": crowds, "computer": computer}
+    for name in sys.argv[1:] or parts:
+        with service(RATE_LIMITS="on", SHOT_SECONDS=15) as (running, api):
+            population.populate(5000)
+            time.sleep(5)  # The analysis worker may still be starting.
+            parts[name](running, api)
+
+
+if __name__ == "__main__":
+    main()

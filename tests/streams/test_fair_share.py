@@ -1,0 +1,194 @@
+"""Callers take turns. These tests look at the order of requests, never at their speed."""
+
+import asyncio
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from threading import Semaphore
+
+import httpx
+import pytest
+
+from games.streams import lanes
+from games.streams.bridge import Bridge
+from tests.support.players import Api, Player, firing, ok, placing, problem
+from tests.support.service import eventually
+
+
+class Turnstile:
+    """Requests marked `X-Slow` keep their thread until they are let through. `started` has their marks."""
+
+    def __init__(self, web, threads):
+        self.lanes, self.started, self.passes, self._threads = (
+            web.router._bridge.lanes,
+            [],
+            Semaphore(0),
+            threads,
+        )
+
+    def waiting(self):
+        every = (self.lanes.moves, self.lanes.ordinary, self.lanes.passwords)
+        return sum(length for lane in every for length in lane.callers.lengths.values())
+
+    def send(self, mark, player, method="GET", path="/rulesets"):
+        before = self.waiting()
+        reply = self._threads.submit(player.request, method, path, headers={"X-Slow": mark})
+        eventually(lambda: self.waiting() > before, "the request to queue")
+        return reply
+
+    def order(self):
+        """Lets them through one at a time."""
+        while waiting := self.waiting():
+            self.passes.release()
+            eventually(lambda waiting=waiting: self.waiting() < waiting, "a request to finish")
+        return self.started
+
+
+@pytest.fixture
+def turnstile(web, monkeypatch):
+    call = Bridge._call
+
+    def slowly(bridge, scope, body, exchange):
+        if mark := dict(scope["headers"]).get(b"x-slow"):
+            turnstile.started.append(mark.decode())
+            assert turnstile.passes.acquire(timeout=60)
+        return call(bridge, scope, body, exchange)
+
+    monkeypatch.setattr(Bridge, "_call", slowly)
+    monkeypatch.setattr(lanes, "LONGEST_WAIT", 60)
+    with ThreadPoolExecutor(50) as threads:
+        turnstile = Turnstile(web, threads)
+        yield turnstile
+        turnstile.passes.release(1000)
+
+
+@pytest.fixture
+def at(web):
+    """A caller with no token at another loopback address."""
+    with ExitStack() as stack:
+        yield lambda n: stack.enter_context(
+            Api(web.url, transport=httpx.HTTPTransport(local_address=f"127.0.0.{n}"))
+        )
+
+
+def known(player):
+    ok(player.get("/me"))
+    return player
+
+
+@pytest.mark.parametrize(
+    "caller",
+    ["one token", "many tokens", "many addresses", "no token", "invented tokens", "a revoked token of ada's"],
+)
+def test_one_caller_has_one_thread_however_it_asks(turnstile, api, at, ada, bob, eve, caller):
+    revoked = known(ada.with_token())
+    ok(revoked.delete("/tokens/current"))
+    assert revoked.get("/me").status_code == 401
+    flood = {
+        "one token": lambda n: known(eve),
+        "many tokens": lambda n: known(eve.with_token()),
+        "many addresses": lambda n: known(Player(at(n + 2).http, eve.token)),
+        "no token": lambda n: api,
+        "invented tokens": lambda n: Player(api.http, "sb_" + secrets.token_hex()),
+        "a revoked token of ada's": lambda n: revoked,
+    }[caller]
+    game = firing(ada, bob)
+    for player in [flood(n) for n in range(8)]:
+        turnstile.send("flood", player)
+    ok(ada.fire(game, "A1"), 201)
+    assert ada.look(game)["turn"]["seat"] == 1
+    assert turnstile.started == ["flood"]
+
+
+def test_many_guests_at_one_address_never_have_every_thread(turnstile, at, ada, bob):
+    game, crowd = firing(ada, bob), at(2)
+    guests = [(guest := crowd.guest(), guest.create()) for _ in range(8)]
+    for guest, own_game in guests:
+        turnstile.send("read", guest)
+        turnstile.send("move", guest, "POST", f"/games/{own_game}/shuffle")
+    ok(ada.fire(game, "A1"), 201)
+    ada.look(game)
+    assert sorted(turnstile.started) == ["move"] * 3 + ["read"] * 2
+
+
+def test_a_caller_waits_for_one_request_of_each_other_caller(turnstile, api, ada, bob, eve):
+    for player in (known(ada), known(bob), known(eve)):
+        for _ in range(5 if player is not eve else 1):
+            turnstile.send(player.username, player)
+    assert turnstile.order().index("eve") == 2
+
+
+def test_a_move_in_a_timed_game_does_not_wait_for_anything_else(turnstile, at, ada, bob):
+    timed, untimed = placing(ada, bob), ada.create(options={"timer": "off"})
+    ok(ada.act(untimed, "shuffle"))
+    for n in range(3):
+        turnstile.send("read", at(n + 2))
+    turnstile.send("own read", ada)
+    turnstile.send("untimed", ada, "POST", f"/games/{untimed}/ready")
+    ok(ada.act(timed, "ready"))
+    assert turnstile.started == ["read"] * 3
+
+
+def test_a_caller_with_too_many_waiting_is_refused_alone_and_for_new_games_first(
+    turnstile, ada, bob, monkeypatch
+):
+    game = firing(ada, bob)
+    monkeypatch.setattr(lanes, "MOST_FOR_NEW_GAMES", 3)
+    monkeypatch.setattr(lanes, "MOST", 4)
+    for _ in range(3):
+        turnstile.send("flood", ada)
+    refused = ada.post("/games")
+    assert (problem(refused), refused.headers["Retry-After"]) == ((503, "unavailable"), "5")
+    turnstile.send("flood", ada)
+    refused = ada.get("/me")
+    assert (problem(refused), refused.headers["Retry-After"]) == ((503, "unavailable"), "1")
+    ok(ada.fire(game, "A1"), 201)
+    ok(bob.post("/games"), 201)
+    turnstile.order()
+    ok(ada.post("/games"), 201)
+
+
+def test_while_moves_pile_up_no_game_starts(turnstile, ada, bob, eve, monkeypatch):
+    game = placing(ada, bob)
+    monkeypatch.setattr(lanes, "MOST_FOR_NEW_GAMES", 2)
+    for player in (ada, bob):
+        turnstile.send("move", player, "POST", f"/games/{game}/ready")
+    assert problem(eve.post("/games")) == (503, "unavailable")
+    ok(eve.get("/me"))
+
+
+def test_a_request_waits_only_so_long_for_its_turn(turnstile, ada, monkeypatch):
+    turnstile.send("slow", known(ada))
+    monkeypatch.setattr(lanes, "LONGEST_WAIT", 0.05)
+    assert problem(ada.get("/me")) == (503, "unavailable")
+    turnstile.order()
+    assert turnstile.lanes.ordinary.callers.lengths == turnstile.lanes.ordinary.addresses.lengths == {}
+
+
+def test_a_caller_rests_once_past_its_share_of_the_cpu_unless_limits_are_off(monkeypatch, settings):
+    rests = []
+
+    async def rest(seconds):
+        rests.append(seconds)
+
+    monkeypatch.setattr(lanes.asyncio, "sleep", rest)
+    monkeypatch.setattr(lanes.time, "monotonic", lambda: 100.0)
+    pace = lanes.Pace()
+    for caller, seconds in {"light": 0.05, "heavy": 0.2, "very heavy": 60}.items():
+        pace.charge(caller, seconds)
+        asyncio.run(pace.rest(caller))
+    settings.RATE_LIMITS = False
+    pace.charge("unlimited", 60)
+    asyncio.run(pace.rest("unlimited"))
+    assert rests == pytest.approx([0.5, 1], abs=0.01)
+
+
+def test_only_a_move_that_takes_a_game_forward_is_free(ada, bob, monkeypatch):
+    game, charged = placing(ada, bob), []
+    monkeypatch.setattr(lanes.Pace, "charge", lambda pace, caller, seconds=0: charged.append(caller))
+    costs = []
+    for verb in ("shuffle", "ready", "ready", "shots", "leave", "leave"):
+        ada.act(game, verb)
+        costs.append(charged.count(ada.account["id"]))
+        charged.clear()
+    assert costs == [1, 0, 1, 1, 0, 1]
