@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypedDict
 
 CONTENT_TYPE = "application/problem+json"
 MAX_BODY_BYTES = 64 * 1024
+MAX_HEAD_BYTES = 32 * 1024
 
 
 class Meaning(NamedTuple):
@@ -44,6 +45,7 @@ CODES = {
     "illegal_fleet": Meaning(422, "The fleet breaks the rules: see `errors`."),
     "idempotency_mismatch": Meaning(422, "That Idempotency-Key came with another request. Use a new key."),
     "rate_limited": Meaning(429, "Wait for `retry_after` seconds, then try again."),
+    "headers_too_large": Meaning(431, f"Send at most {MAX_HEAD_BYTES // 1024} KiB of address and headers."),
     "internal_error": Meaning(500, "Something went wrong on our side, and has been logged. Try again."),
     "unavailable": Meaning(503, "The service cannot answer just now. Try again shortly."),
 }

@@ -7,6 +7,7 @@ from contextlib import suppress
 import uvicorn
 from django.conf import settings
 
+from config.http_protocol import HttpProtocol
 from games.streams.router import Router
 
 # A peer that acknowledges nothing for this long is dropped. With a stream's comments, that is how a
@@ -22,6 +23,7 @@ class Server(uvicorn.Server):
                 router,
                 interface="asgi3",
                 lifespan="on",
+                http=HttpProtocol,
                 ws="none",
                 log_config=None,
                 access_log=False,

@@ -20,6 +20,7 @@ _EVERYWHERE = (
     "method_not_allowed",
     "suspended",
     "rate_limited",
+    "headers_too_large",
     "internal_error",
     "unavailable",
 )

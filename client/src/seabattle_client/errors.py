@@ -141,6 +141,10 @@ class TooLarge(ApiError):
     code = "too_large"
 
 
+class HeadersTooLarge(ApiError):
+    code = "headers_too_large"
+
+
 class Invalid(ApiError):
     code = "invalid"
 
