@@ -4,6 +4,7 @@
 import os
 import signal
 import sys
+from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -14,6 +15,9 @@ from config.local.errors import CannotStart
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["version"] or "--version" in sys.argv[1:]:
+        print(version("seabattle"))  # Django would give its own.
+        return
     # Not a default: the variable may be left over from work on some other Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     try:

@@ -1,6 +1,7 @@
 """Django's settings, all read from the environment. `manage.py` fills in what `serve` keeps."""
 
 import os
+from importlib.metadata import version
 
 import django_stubs_ext
 from corsheaders.defaults import default_headers
@@ -10,6 +11,8 @@ from config import environment as env
 from config.local.folder import data_path
 
 django_stubs_ext.monkeypatch()
+
+VERSION = version("seabattle")
 
 PLACE_SECONDS = env.seconds("SEABATTLE_PLACE_SECONDS", 90)
 SHOT_SECONDS = env.seconds("SEABATTLE_SHOT_SECONDS", 30)

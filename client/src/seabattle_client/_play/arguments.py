@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from importlib.metadata import version
 
 from seabattle_client._addresses import DEFAULT_URL, server_url, split_game_url
 
@@ -12,6 +13,7 @@ def read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
         description="Play Sea Battle. With no options, resume your latest game or play the computer.",
         allow_abbrev=False,
     )
+    parser.add_argument("--version", action="version", version=version("seabattle-client"))
     parser.add_argument(
         "url",
         nargs="?",

@@ -5,6 +5,7 @@ import io
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from importlib.metadata import version
 from itertools import islice
 from typing import Any
 
@@ -26,6 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         epilog="Exits with 0 if all are sound, 1 if any is wrong, and else 2 if any could not be checked.",
         allow_abbrev=False,
     )
+    parser.add_argument("--version", action="version", version=version("seabattle-client"))
     parser.add_argument(
         "sources",
         nargs="+",
