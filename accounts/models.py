@@ -98,3 +98,12 @@ class Token(models.Model):
     app = models.ForeignKey(
         settings.OAUTH2_PROVIDER_APPLICATION_MODEL, models.CASCADE, null=True, related_name="+"
     )
+    # Of the OAuth code and verifier that it was given for. If they come again, it is revoked.
+    grant_hash = models.CharField(max_length=64, db_collation="C", null=True, editable=False)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["grant_hash"], condition=models.Q(grant_hash__isnull=False), name="token_grant"
+            )
+        ]

@@ -3,9 +3,11 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
+from oauth2_provider.models import Grant
 from oauth2_provider.oauth2_validators import OAuth2Validator
-from oauthlib.oauth2 import InvalidGrantError
+from oauthlib.oauth2 import InvalidGrantError, UnsupportedResponseTypeError
 
 from accounts.actions import issue_token, lock_active, revoke
 from accounts.models import Scope, Token, digest
@@ -13,21 +15,56 @@ from accounts.problems import Problem
 
 
 class Validator(OAuth2Validator):  # type: ignore[misc]
-    def validate_grant_type(self, client_id: str, grant_type: str, *args: Any, **kwargs: Any) -> bool:
-        return grant_type == "authorization_code"
+    def validate_response_type(self, client_id: str, response_type: str, client: Any, request: Any) -> bool:
+        if response_type != "code":
+            raise UnsupportedResponseTypeError(request=request)
+        return True
+
+    def save_authorization_code(self, client_id: str, code: dict[str, str], request: Any) -> None:
+        super().save_authorization_code(client_id, code, request)
+        if "redirect_uri" not in dict(request.uri_query_params):
+            Grant.objects.filter(code=code["code"]).update(redirect_uri="")
+
+    def confirm_redirect_uri(self, client_id: str, code: str, uri: str, client: Any, request: Any) -> bool:
+        """One that was named when the code was asked for must be named again (RFC 6749, 4.1.3)."""
+        named = Grant.objects.filter(code=code).values_list("redirect_uri", flat=True).first()
+        if (named and request.using_default_redirect_uri) or uri != (named or client.redirect_uris):
+            raise InvalidGrantError(
+                "Send the redirect_uri that the code was asked for with.", request=request
+            )
+        return True
 
     def save_bearer_token(self, token: dict[str, Any], request: Any, *args: Any, **kwargs: Any) -> None:
         scopes = [scope for scope in request.scopes if scope in (Scope.READ, Scope.PLAY)]
         expires_at = timezone.now() + timedelta(seconds=token["expires_in"])
         try:
             account = lock_active(request.user.id)
-            _, secret = issue_token(account, request.client.name, scopes, expires_at, app=request.client)
+            granted, secret = issue_token(
+                account, request.client.name, scopes, expires_at, app=request.client
+            )
         except Problem as problem:
             raise InvalidGrantError(problem.detail, request=request) from None
+        granted.grant_hash = _grant_hash(request.code, request.code_verifier)
+        granted.save(update_fields=["grant_hash"])
         token["access_token"] = secret
         token.pop("refresh_token", None)
 
     def revoke_token(self, token: str, token_type_hint: str, request: Any, *args: Any, **kwargs: Any) -> None:
-        granted = Token.objects.filter(secret_hash=digest(token), app=request.client)
-        for account_id in granted.values_list("account", flat=True):
-            revoke(account_id, granted)
+        found = Token.objects.filter(secret_hash=digest(token))
+        if found.exclude(app=request.client).exists():
+            raise InvalidGrantError("That token was not given to this app.", request=request)
+        _revoke(found)
+
+
+def revoke_what_was_given_for(code: str, verifier: str) -> None:
+    """A code that comes twice may be stolen. The verifier is needed, or any onlooker could end a grant."""
+    _revoke(Token.objects.filter(grant_hash=_grant_hash(code, verifier)))
+
+
+def _grant_hash(code: str, verifier: str) -> str:
+    return digest(f"{code} {verifier}")
+
+
+def _revoke(tokens: QuerySet[Token]) -> None:
+    for account_id in tokens.values_list("account", flat=True):
+        revoke(account_id, tokens)

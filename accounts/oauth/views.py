@@ -4,18 +4,24 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView, LogoutView
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DataError, transaction
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse, QueryDict
 from django.urls import path, re_path
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from oauth2_provider import views
+from oauth2_provider.exceptions import OAuthToolkitError
+from oauth2_provider.settings import oauth2_settings
+from oauthlib.oauth2 import OAuth2Error
 
 from accounts.addresses import address_of
+from accounts.oauth import parameters
+from accounts.oauth.validator import revoke_what_was_given_for
 from accounts.problems import Problem
 from accounts.rate_limits import charge
 
@@ -24,13 +30,63 @@ SIGNED_IN_FOR = timedelta(minutes=10)
 View = Callable[..., HttpResponseBase]
 
 
+class AuthorizationView(views.AuthorizationView):  # type: ignore[misc]
+    template_name = "accounts/consent.html"
+    http_method_names = ["get", "head", "post"]
+
+    def dispatch(self, request: HttpRequest) -> Any:
+        asked = parameters.known(request.GET, parameters.TO_AUTHORIZE)
+        # With `none`, the toolkit would send a visitor to any app's address unasked (RFC 9700, 4.11.2).
+        if "login" in request.GET.get("prompt", "").split():
+            asked["prompt"] = "login"
+        request.GET, request.META["QUERY_STRING"] = asked, asked.urlencode()  # type: ignore[assignment]
+        return super().dispatch(request)
+
+    def validate_authorization_request(self, request: HttpRequest) -> tuple[list[str], dict[str, Any]]:
+        scopes, credentials = super().validate_authorization_request(request)
+        try:
+            parameters.check_authorization(request.GET)
+        except OAuth2Error as error:
+            error.state = credentials["state"]
+            raise OAuthToolkitError(error, credentials["redirect_uri"]) from None
+        return scopes, credentials
+
+    def post(self, request: HttpRequest) -> Any:
+        """The form says only yes or no. The toolkit would trust its hidden fields, and trim the state."""
+        allow, request.POST = "allow" in request.POST, QueryDict()
+        try:
+            scopes, credentials = self.validate_authorization_request(request)
+            address, *_ = self.create_authorization_response(request, " ".join(scopes), credentials, allow)
+        except OAuthToolkitError as error:
+            return self.error_response(error, None)
+        return self.redirect(address, None)
+
+    def error_response(self, error: OAuthToolkitError, application: None) -> Any:
+        response = super().error_response(error, application)
+        if "Location" in response:  # The metadata promises the issuer in every answer (RFC 9207).
+            issuer = oauth2_settings.oauth2_authorization_server_issuer(self.request)
+            response["Location"] += "&" + urlencode({"iss": issuer})
+        return response
+
+
 class TokenView(views.TokenView):  # type: ignore[misc]
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def post(self, request: HttpRequest) -> HttpResponse:
+        request.POST = form = parameters.known(request.POST, parameters.TO_EXCHANGE)  # type: ignore[assignment]
+        parameters.check_exchange(form)
         with transaction.atomic():
             _, headers, body, status = self.create_token_response(request)
             # The code is used up after the token is saved. Of two who race with it, one must get nothing.
             transaction.set_rollback(status != 200)
-        return HttpResponse(body, status=status, headers=headers)
+        if status != 200:
+            revoke_what_was_given_for(form.get("code", ""), form.get("code_verifier", ""))
+        return HttpResponse(body, status=status, headers={**headers, "Content-Type": "application/json"})
+
+
+class RevokeTokenView(views.RevokeTokenView):  # type: ignore[misc]
+    def post(self, request: HttpRequest) -> Any:
+        request.POST = parameters.known(request.POST, parameters.TO_REVOKE)  # type: ignore[assignment]
+        parameters.check_once_each(request.POST)
+        return super().post(request)
 
 
 class SignInView(LoginView):
@@ -55,15 +111,32 @@ def _guarded(view: View, *, for_programs: bool = False) -> View:
                 raise
             document = {"error": "temporarily_unavailable", **problem.document()}
             return JsonResponse(document, status=problem.status, headers={"Retry-After": problem.retry_after})
+        except OAuth2Error as refused:
+            return JsonResponse(dict(refused.twotuples), status=refused.status_code)
         except (DataError, ValueError, ObjectDoesNotExist):
             # The toolkit passes parameters on unchecked: NUL, overlong or badly encoded ones end here.
             error = {"error": "invalid_request", "error_description": "A parameter is malformed or unknown."}
             return JsonResponse(error, status=400)
 
-    return never_cache(guarded)
+    return _with_headers(guarded)
 
 
-_authorize = views.AuthorizationView.as_view(template_name="accounts/consent.html")
+def _with_headers(view: View) -> View:
+    @wraps(view)
+    def with_headers(request: HttpRequest) -> HttpResponseBase:
+        response = view(request)
+        response["Pragma"] = "no-cache"
+        response["Content-Security-Policy"] = "frame-ancestors 'none'"
+        if response.status_code == 302 and request.method == "POST":
+            response.status_code = 303  # Only this one forbids a browser to post the password onward.
+        if response.status_code == 401 and request.headers.get("Authorization", "").lower().startswith(
+            "basic "
+        ):
+            response["WWW-Authenticate"] = 'Basic realm="OAuth apps"'
+        return response
+
+    return never_cache(with_headers)
+
 
 app_name = "oauth2_provider"
 urlpatterns = [
@@ -72,11 +145,9 @@ urlpatterns = [
         views.OAuthServerMetadataView.as_view(),
         name="oauth-server-metadata",
     ),
-    re_path(r"^oauth/authorize/?$", _guarded(_authorize), name="authorize"),
+    re_path(r"^oauth/authorize/?$", _guarded(AuthorizationView.as_view()), name="authorize"),
     re_path(r"^oauth/token/?$", _guarded(TokenView.as_view(), for_programs=True), name="token"),
-    re_path(
-        r"^oauth/revoke/?$", _guarded(views.RevokeTokenView.as_view(), for_programs=True), name="revoke-token"
-    ),
+    re_path(r"^oauth/revoke/?$", _guarded(RevokeTokenView.as_view(), for_programs=True), name="revoke-token"),
     path("oauth/sign-in", _guarded(SignInView.as_view()), name="sign-in"),
-    path("oauth/sign-out", LogoutView.as_view(next_page="/"), name="sign-out"),
+    path("oauth/sign-out", _with_headers(LogoutView.as_view(next_page="/")), name="sign-out"),
 ]

@@ -1,9 +1,5 @@
-from base64 import urlsafe_b64encode
 from functools import partial
-from hashlib import sha256
-from html.parser import HTMLParser
 
-import httpx
 import pytest
 from django.utils import timezone
 from oauth2_provider.models import Grant
@@ -12,70 +8,14 @@ from accounts import actions
 from accounts.models import Token
 from accounts.oauth import apps
 from accounts.rate_limits import LIMITS
+from tests.support.oauth import APP, Flow, hidden_fields, refusal
 from tests.support.players import PASSWORD, Player, errors, ok, problem
 from tests.support.races import at_once
-
-VERIFIER = "v" * 50
-REDIRECT = "http://127.0.0.1:5555/callback"
-APP = {"name": "<i>Periscope</i>", "redirect_uris": ["http://127.0.0.1/callback", "https://app.example/back"]}
-
-
-def hidden_fields(page):
-    fields = {}
-
-    class Reader(HTMLParser):
-        def handle_starttag(self, tag, attributes):
-            if (found := dict(attributes)).get("type") == "hidden":
-                fields[found["name"]] = found.get("value", "")
-
-    Reader().feed(page.text)
-    return fields
-
-
-class Flow:
-    """Ada, signed in in her browser, and an app of Bob's."""
-
-    def __init__(self, api, client_id):
-        self.http, self.client_id = api.http, client_id
-        page = self.http.get("/oauth/sign-in")
-        self.http.post(page.url, data={**hidden_fields(page), "username": "Ada", "password": PASSWORD})
-
-    def ask(self, **changes):
-        challenge = urlsafe_b64encode(sha256(VERIFIER.encode()).digest()).decode().rstrip("=")
-        asked = {
-            "client_id": self.client_id,
-            "response_type": "code",
-            "redirect_uri": REDIRECT,
-            "scope": "play",
-        }
-        asked |= {"state": "s", "code_challenge": challenge, "code_challenge_method": "S256", **changes}
-        return self.http.get("/oauth/authorize", params={k: v for k, v in asked.items() if v is not None})
-
-    def answer(self, page, **form):
-        if page.status_code == 200:
-            page = self.http.post(page.url, data={**hidden_fields(page), **form})
-        return httpx.URL(page.headers["Location"]).params
-
-    def code(self, **changes):
-        return self.answer(self.ask(**changes), allow="true")["code"]
-
-    def exchange(self, code, **changes):
-        form = {"grant_type": "authorization_code", "client_id": self.client_id, "redirect_uri": REDIRECT}
-        return self.http.post(
-            "/oauth/token", data={**form, "code": code, "code_verifier": VERIFIER, **changes}
-        )
-
-    def player(self, **changes):
-        return Player(self.http, ok(self.exchange(self.code(**changes)))["access_token"])
 
 
 @pytest.fixture
 def flow(api, ada, bob):
     return Flow(api, ok(bob.post("/apps", APP), 201)["client_id"])
-
-
-def refusal(response):
-    return response.status_code, response.json()["error"]
 
 
 def test_a_grant_is_an_ordinary_token_listed_and_revoked_with_the_rest(flow, ada):
@@ -114,7 +54,7 @@ def test_a_code_works_once_and_not_for_long(flow):
     code = flow.code()
     Grant.objects.update(expires=timezone.now())
     assert refusal(flow.exchange(code)) == (400, "invalid_grant")
-    assert Token.objects.exclude(app=None).count() == 1
+    assert not Token.objects.exclude(app=None).exists()
 
 
 @pytest.mark.parametrize(
@@ -181,8 +121,7 @@ def test_odd_parameters_are_never_our_fault(flow, odd):
 
 def test_an_app_can_give_its_token_back_and_loses_all_when_it_is_deleted(flow, ada, bob):
     first, second = flow.player(), flow.player()
-    for secret in (first.token, ada.token):
-        ok(flow.http.post("/oauth/revoke", data={"client_id": flow.client_id, "token": secret}))
+    assert [flow.revoke(each.token).status_code for each in (first, ada)] == [200, 400]
     assert [each.get("/me").status_code for each in (first, second, ada)] == [401, 200, 200]
     assert problem(ada.delete(f"/apps/{flow.client_id}")) == (404, "not_found")
     assert [app["id"] for app in ok(bob.get("/apps"))["results"]] == [flow.client_id]
