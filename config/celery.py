@@ -1,9 +1,9 @@
 """Celery's queues and schedule. Deadlines live in Postgres and are swept, so no task is ever delayed."""
 
+import os
 from typing import Any
 
 from celery import Celery, signals
-from django.conf import settings
 from django.db import close_old_connections
 
 from accounts import tally
@@ -13,11 +13,21 @@ from games.actions.jobs import EXPIRES_SECONDS, Job
 QUEUES = ("clock", "computer", "analysis")
 SCHEDULE = {"games.sweep": 0.25, "games.pair": 0.5, "games.clear_old_rows": 900}
 
-app = Celery("seabattle", include=["games.tasks"])
+# Celery puts these before its configuration. Here they can only be left over from some other project.
+for _name in list(os.environ):
+    if _name.startswith("CELERY_") or _name in (
+        "APP",
+        "BROKER_URL",
+        "CONFIG_MODULE",
+        "LOADER",
+        "RESULT_BACKEND",
+    ):
+        del os.environ[_name]
+
+app = Celery("seabattle", amqp="config.broker:Amqp", include=["games.tasks"])
 app.set_default()
 app.add_defaults(
     lambda: {
-        "broker_url": settings.REDIS_URL,
         "broker_connection_retry_on_startup": True,
         "broker_connection_max_retries": None,
         "task_ignore_result": True,

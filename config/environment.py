@@ -1,8 +1,11 @@
 """Reading settings from the environment, with a sentence for each that is wrong."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import redis
 from django.core.exceptions import ImproperlyConfigured
 
 MAY_BE_IN_A_FILE = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "SEABATTLE_METRICS_TOKEN")
@@ -42,3 +45,19 @@ def seconds(name: str, default: float) -> float:
     except ValueError:
         pass
     raise ImproperlyConfigured(f"{name} must be seconds, above 0 and at most a day, not {text(name)!r}.")
+
+
+def redis_url() -> str:
+    """The placeholder lets commands that need no Redis run."""
+    url = text("REDIS_URL", "unix:///REDIS_URL-is-not-set")
+    # The library's own error may quote the password.
+    with suppress(ValueError, TypeError, redis.RedisError):
+        redis.ConnectionPool.from_url(url).make_connection()
+        parts = urlsplit(url)
+        # It would take a path that is no number for database 0.
+        if not parts.fragment and (parts.scheme == "unix" or int(parts.path.strip("/") or 0) >= 0):
+            return url
+    raise ImproperlyConfigured(
+        "REDIS_URL must be like redis://:password@host:6379/0, rediss://host or unix:///path?db=0, with only "
+        "redis-py's options after the ?. In a password, write / ? # % as %2F %3F %23 %25."
+    )

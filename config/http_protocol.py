@@ -91,6 +91,8 @@ class HttpProtocol(HttpToolsProtocol):
 
     def _refuse(self, problem: Problem) -> None:
         self._refused = True
+        if self.transport.is_closing():
+            return
         if self._is_answering():
             if self.pipeline or self.cycle.response_started or not self.cycle.more_body:
                 self.cycle.keep_alive = False  # Earlier requests get their replies, and then it closes.

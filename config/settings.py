@@ -33,7 +33,7 @@ SILENCED_SYSTEM_CHECKS += ["oauth2_provider.W008"]
 
 # The placeholders let commands that need no service run. Django refuses to sign with an empty key.
 SECRET_KEY = env.text("SECRET_KEY")
-REDIS_URL = env.text("REDIS_URL", "unix:///REDIS_URL-is-not-set")
+REDIS_URL = env.redis_url()
 DATABASES = {
     "default": Env.db_url_config(env.text("DATABASE_URL", "postgres:////DATABASE_URL-is-not-set/none"))
 }
