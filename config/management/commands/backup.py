@@ -7,8 +7,6 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from config import dumps
 
-DUMP = ("pg_dump", "--format=custom", "--no-owner", "--no-privileges")
-
 
 class Command(BaseCommand):
     help = "Write a consistent copy of the whole database to a file. Play goes on meanwhile."
@@ -19,7 +17,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         if file == "-":
-            dumps.run(*DUMP, output=sys.stdout.buffer)
+            dumps.dump(sys.stdout.buffer)
             return
         target = Path(file).expanduser()
         try:
@@ -28,7 +26,7 @@ class Command(BaseCommand):
                 unfinished = Path(scratch) / "dump"
                 unfinished.touch(0o600)
                 with unfinished.open("wb") as output:
-                    dumps.run(*DUMP, output=output)
+                    dumps.dump(output)
                 unfinished.replace(target)
         except OSError as error:
             raise CommandError(f"Cannot write {target}: {error.strerror}.") from None

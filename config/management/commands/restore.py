@@ -34,13 +34,11 @@ class Command(BaseCommand):
 
     def _restore(self, backup: Path) -> None:
         # Reading it through finds a file that is cut short, or no backup, before anything changes.
-        dumps.run("pg_restore", "--file=-", backup)
+        dumps.read_through(backup)
         with connection.cursor() as cursor:
             for table in connection.introspection.table_names():
                 cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
         try:
-            name = connection.settings_dict["NAME"]
-            whole = ["--single-transaction", "--clean", "--if-exists", "--no-owner", "--no-privileges"]
-            dumps.run("pg_restore", *whole, f"--dbname={name}", backup)
+            dumps.restore(backup)
         finally:
             call_command("migrate", verbosity=0)
