@@ -3,6 +3,7 @@
 import resource
 import socket
 from contextlib import suppress
+from ipaddress import IPv4Network
 
 import uvicorn
 from django.conf import settings
@@ -29,7 +30,7 @@ class Server(uvicorn.Server):
                 access_log=False,
                 server_header=False,
                 proxy_headers=bool(settings.TRUSTED_PROXIES),
-                forwarded_allow_ips=settings.TRUSTED_PROXIES,
+                forwarded_allow_ips=_in_both_families(settings.TRUSTED_PROXIES),
                 timeout_keep_alive=75,
                 timeout_graceful_shutdown=3,
             )
@@ -38,6 +39,16 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._router.begin_shutdown()
         await super().shutdown(sockets)
+
+
+def _in_both_families(proxies: list[str]) -> list[str]:
+    """To a server that listens on `::`, the IPv4 peer 10.0.0.1 is ::ffff:10.0.0.1."""
+    both = list(proxies)
+    for proxy in proxies:
+        with suppress(ValueError):
+            network = IPv4Network(proxy)
+            both.append(f"::ffff:{network.network_address}/{96 + network.prefixlen}")
+    return both
 
 
 def allow_many_connections() -> None:

@@ -34,7 +34,7 @@ def web_port(host: str, port: int) -> int:
 def _is_free(host: str, port: int) -> bool:
     try:
         family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        socket.create_server(address, family=family).close()
+        socket.create_server(address, family=family, dualstack_ipv6=host == "::").close()
     except (socket.gaierror, UnicodeError) as error:
         raise CannotStart(
             f"Cannot find the host {host!r}. Give --host an address of this machine."
