@@ -44,6 +44,7 @@ services:
       - secrets:/secrets
 
   postgres:
+    # The volume holds this version's files. From 18 on the image also keeps them elsewhere: see "Upgrading".
     image: postgres:17
     restart: unless-stopped
     shm_size: 256mb

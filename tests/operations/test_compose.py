@@ -94,6 +94,23 @@ def test_the_file_is_valid_has_health_checks_and_holds_no_secret():
     subprocess.run([program("docker-compose"), "config", "-q"], cwd=ROOT, check=True)
 
 
+def test_postgres_finds_the_volume_that_the_first_release_made():
+    """Another major version cannot read those files, and from 18 on the image does not look at this path."""
+    postgres = SERVICES["postgres"]
+    assert postgres["image"] == "postgres:17"
+    assert "postgres:/var/lib/postgresql/data" in postgres["volumes"]
+    assert "PGDATA" not in postgres["environment"]
+    assert yaml.safe_load((ROOT / "docker-compose.yml").read_text())["name"] == "seabattle"
+    assert "postgresql-client-17" in (ROOT / "Dockerfile").read_text()
+
+
+def test_the_manual_asks_for_a_host_of_its_own_since_addresses_start_at_the_root(api):
+    behind_a_prefix = {"X-Forwarded-Prefix": "/battle"}
+    assert ok(api.http.get("/api/v1", headers=behind_a_prefix))["docs"] == "/api/docs"
+    assert api.http.get("/battle/api/v1", headers=behind_a_prefix).status_code == 404
+    assert "needs a host of its own" in MANUAL
+
+
 def test_the_manual_has_every_setting():
     source = "".join(file.read_text() for file in (ROOT / "config").rglob("*.py"))
     assert set(re.findall(r'"(SEABATTLE_[A-Z_]+)"', source)) <= set(re.findall(r"`(SEABATTLE_\w+)`", MANUAL))

@@ -153,6 +153,6 @@ def test_timers_and_the_computer_go_on_after_redis_vanishes_whatever_celery_find
 
             eventually(lambda: ada.look(solo)["turn"]["seat"] == 0, "the computer's shot", 40)
             eventually(lambda: ada.look(duel)["result"], "the time-outs", 40)
-            ok(ada.act(solo, "forfeit"))
+            ok(ada.act(solo, "leave"))
             eventually(lambda: api.get(f"/games/{solo}/analysis").status_code == 200, "the analysis")
             assert [service.pid(role) for role in roles] == processes

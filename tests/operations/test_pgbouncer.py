@@ -1,0 +1,96 @@
+"""The manual's pgbouncer.ini and DATABASE_URL, with a real PgBouncer."""
+
+import re
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+
+from config.local.account import postgres_account
+from config.local.ports import free_port
+from config.local.python import module_command
+from config.local.throwaway import temporary_folder, throwaway_services
+from config.postgres.base import TIMEOUTS
+from tests.support.players import Api, firing, ok, problem
+from tests.support.service import Service, clean_environment, eventually
+from tests.support.tools import program
+
+SECTION = (Path(__file__).parents[2] / "docs/operations.md").read_text().partition("## PgBouncer")[2]
+
+pytestmark = pytest.mark.xdist_group("pgbouncer")
+
+
+@pytest.fixture(scope="module")
+def urls():
+    """Straight to a migrated Postgres, through PgBouncer, and Redis."""
+    pgbouncer = program("pgbouncer")
+    with throwaway_services() as given, temporary_folder() as folder:
+        direct, port = urlsplit(given.database_url), free_port()
+        environment = clean_environment() | {"DATABASE_URL": given.database_url, "SECRET_KEY": "x"}
+        subprocess.run(module_command("manage", "migrate", "-v0"), env=environment, check=True)
+
+        def here(text):
+            changes = {
+                "5432": direct.port,
+                "6432": port,
+                "/etc/pgbouncer": folder,
+                "PASSWORD": direct.password,
+            }
+            return re.sub("|".join(changes), lambda found: str(changes[found[0]]), text)
+
+        (folder / "pgbouncer.ini").write_text(here(re.search(r"```ini\n(.*?)```", SECTION, re.DOTALL)[1]))
+        (folder / "userlist.txt").write_text(here(re.search(r'`("seabattle" .*?)`', SECTION)[1]) + "\n")
+        pooled = here(re.search(r"DATABASE_URL='(.*)'", SECTION)[1])
+        account = postgres_account()  # Like Postgres, it refuses to run as root.
+        for path in (folder, *folder.iterdir()):
+            account.take(path)
+
+        def listening():
+            with suppress(psycopg.OperationalError), connect(pooled):
+                return True
+
+        with subprocess.Popen([pgbouncer, "pgbouncer.ini"], cwd=folder, **account.switch) as process:
+            try:
+                eventually(listening, "PgBouncer", 20)
+                yield given.database_url, pooled, given.redis_url
+            finally:
+                process.kill()
+
+
+def connect(url):
+    return psycopg.connect(url.partition("?")[0], prepare_threshold=None)
+
+
+def test_a_server_connection_has_the_services_bounds_though_nobody_set_them_on_it(urls):
+    direct, pooled, _ = urls
+    with connect(direct) as holder, connect(pooled) as waiter:
+        settings = "SELECT name, setting::int FROM pg_settings WHERE name = ANY(%s)"
+        assert dict(waiter.execute(settings, [list(TIMEOUTS)])) == TIMEOUTS
+        holder.execute("LOCK games_game")
+        with pytest.raises(psycopg.errors.LockNotAvailable):
+            waiter.execute("SELECT FROM games_game")
+
+
+@pytest.mark.timeout(600)
+def test_games_are_played_timed_out_and_refused_when_locked(urls):
+    direct, pooled, redis_url = urls
+    env = {"DATABASE_URL": pooled, "REDIS_URL": redis_url, "SEABATTLE_SHOT_SECONDS": "1"}
+    with Service(env) as service, Api(service.url) as api:
+        ada, bob = api.account(), api.account()
+        solo = ada.create(options={"computer": "normal", "timer": "off"})
+        assert ada.play_out(solo)["result"]["reason"] == "sunk"
+        eventually(lambda: api.get(f"/games/{solo}/analysis").status_code == 200, "the analysis")
+
+        duel = firing(ada, bob)
+        eventually(lambda: ada.look(duel)["result"], "the time-outs")
+        assert "timed_out" in {event["type"] for event in api.events(duel)}
+        assert '"level":"ERROR"' not in service.output()
+
+        held = ada.create(options={"computer": "easy", "timer": "off"})
+        with connect(direct) as holder:
+            holder.execute("SELECT FROM games_game WHERE id = %s FOR UPDATE", [held])
+            assert problem(ada.act(held, "ready")) == (503, "unavailable")
+        ok(ada.act(held, "ready"))
