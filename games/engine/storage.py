@@ -1,7 +1,9 @@
-"""Setup and state as plain JSON. Stored games outlive the code: a change here needs a new version."""
+"""Setup and state as plain JSON. Stored games outlive the code: a change here needs an `Upgrade`."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache, lru_cache
+from typing import Literal, NamedTuple
 
 import orjson
 
@@ -11,7 +13,17 @@ from games.engine.ships import Direction, Ship
 from games.engine.squares import parse_square
 from games.engine.state import Plain, Reason, Setup, Side, State, Status
 
-VERSION = 1
+
+class Upgrade(NamedTuple):
+    """Turns each document of one version into the next version's. By default it is left as it is."""
+
+    setup: Callable[[Plain], Plain] = dict
+    state: Callable[[Plain], Plain] = dict
+
+
+# The first leads from version 1 to 2. Rows are upgraded as they are read, so none may ever be removed.
+UPGRADES: tuple[Upgrade, ...] = ()
+VERSION = 1 + len(UPGRADES)
 
 
 def dump_setup(setup: Setup) -> Plain:
@@ -21,7 +33,7 @@ def dump_setup(setup: Setup) -> Plain:
 @lru_cache(maxsize=512)
 def load_setup(text: str) -> Setup:
     """From JSON text, of which a service holds only a few kinds."""
-    plain = _versioned(text)
+    plain = _upgraded(text, "setup")
     rules, options, timers = plain["rules"], plain["options"], plain["timers"]
     return Setup(
         Rules(rules["name"], tuple(ShipClass(**ship) for ship in rules["ships"]), rules["may_touch"]),
@@ -49,7 +61,7 @@ def dump_state(state: State) -> Plain:
 
 
 def load_state(game_id: str, setup: Setup, text: str) -> State:
-    plain = _versioned(text)
+    plain = _upgraded(text, "state")
     first, second = (side and _load_side(side) for side in plain["sides"])
     return State(
         game_id,
@@ -96,10 +108,13 @@ def _load_ship(text: str) -> Ship:
     return Ship(name, int(length), parse_square(start), Direction(direction))
 
 
-def _versioned(text: str) -> Plain:
+def _upgraded(text: str, part: Literal["setup", "state"]) -> Plain:
     plain: Plain = orjson.loads(text)
-    if plain["version"] != VERSION:
-        raise ValueError(
-            f"This game is stored in version {plain['version']}, which needs a newer Sea Battle."
-        )
+    version = plain["version"]
+    if not isinstance(version, int) or version < 1:
+        raise ValueError(f"There is no version {version!r} of a game's {part}.")
+    if version > VERSION:
+        raise ValueError(f"This game is stored in version {version}, which needs a newer Sea Battle.")
+    for upgrade in UPGRADES[version - 1 :]:
+        plain = getattr(upgrade, part)(plain)
     return plain
