@@ -1,15 +1,22 @@
 """`bench` counts truly. How fast anything is plays no part here."""
 
+import asyncio
 import json
 import socket
 import subprocess
+import sys
+from contextlib import ExitStack
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
 
+from config.bench import load
+from config.bench.players import Duel
+from config.bench.usage import Usage
 from config.local.python import module_command
 from games.models import Event, Game
+from tests.support import burner
 from tests.support.service import clean_environment
 
 
@@ -33,12 +40,49 @@ def test_with_seconds_it_leaves_no_game_running(web):
     assert Game.objects.latest("created_at").result["reason"] == "left"
 
 
-def test_on_a_throwaway_service_it_adds_up_every_process(tmp_path):
+def test_its_cpu_is_what_the_processes_spent_by_their_own_clocks_while_shots_were_fired(web, monkeypatch):
+    spent, play = [], Duel.play
+    with ExitStack() as stack:
+        burners = {
+            role: stack.enter_context(
+                subprocess.Popen(
+                    [sys.executable, burner.__file__],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    bufsize=0,
+                )
+            )
+            for role in ("web", "clock", "computer")
+        }
+
+        async def burn_and_play(*arguments):
+            for process in burners.values():
+                process.stdin.write(b"\n")
+            spent.append({role: float(process.stdout.readline()) for role, process in burners.items()})
+            await play(*arguments)
+
+        monkeypatch.setattr(Duel, "play", burn_and_play)
+        usage = Usage({role: process.pid for role, process in burners.items()})
+        report = asyncio.run(load.run(web.url, load.Plan(games=1, shots=1), usage))
+
+    _warm_up, measured = spent
+    shots = Event.objects.filter(game=Game.objects.latest("created_at"), data__type="shot_fired").count()
+    seconds = {
+        "web": measured["web"],
+        "workers": measured["clock"] + measured["computer"],
+        "total": sum(measured.values()),
+    }
+    # The system counts in hundredths of a second. Missing any one way of spending would lose a third.
+    expected = {part: each * 1000 / shots for part, each in seconds.items()}
+    assert report["cpu_ms_per_shot"] == pytest.approx(expected, rel=0.12)
+
+
+def test_on_a_throwaway_service_it_measures_every_part(tmp_path):
     environment = clean_environment() | {"SEABATTLE_DATA": str(tmp_path / "untouched")}
     command = module_command("manage", "bench", "--games", "1", "--shots", "1", "--json")
     report = json.loads(subprocess.check_output(command, env=environment))
     cpu = report["cpu_ms_per_shot"]
-    assert cpu.pop("total") == pytest.approx(sum(cpu.values()), abs=0.01)
+    del cpu["total"]
     assert cpu.keys() == report["memory_mb"][-1].keys() == {"web", "workers", "postgres", "redis"}
     assert min(cpu["web"], cpu["postgres"], report["load_cpu_ms_per_shot"]) > 0
     assert not (tmp_path / "untouched").exists()
