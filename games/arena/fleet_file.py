@@ -35,7 +35,9 @@ def read_fleets(content: bytes, rules: Rules) -> list[Layout]:
                 layouts.append(_layout(fleet, rules))
         except BadFleets as error:
             line = text.count("\n", 0, start) + 1
-            raise BadFleets(f"line {line}{which}: {error}") from None
+            # The message may quote the file, whose control characters must not reach a terminal.
+            said = "".join(each if each.isprintable() else repr(each)[1:-1] for each in str(error))
+            raise BadFleets(f"line {line}{which}: {said}") from None
     if not layouts:
         raise BadFleets(f"there is no fleet in it. Write each as a list of ships, such as {EXAMPLE}.")
     return layouts

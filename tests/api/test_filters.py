@@ -115,3 +115,11 @@ def test_a_filter_that_cannot_be_read_is_refused_by_name(ada, path):
     }
     assert {query: errors(ada.get(f"{path}?{query}"))[0] for query in refusals} == refusals
     assert "01/02/2026 is ambiguous" in ada.get(path, since="01/02/2026").json()["detail"]
+
+
+def test_an_export_goes_on_past_a_batch_with_nothing_readable(web, monkeypatch):
+    monkeypatch.setattr(records, "BATCH", 1)
+    ada = web.api.account("ada")
+    older, broken = (ended(ada, ada.create()) for _ in range(2))
+    Game.objects.filter(id=broken).update(state={"version": 99})
+    assert found(ada, "/players/ada/records") == [older]

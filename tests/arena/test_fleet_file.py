@@ -73,6 +73,7 @@ def test_a_one_square_ship_needs_no_direction():
         (json.dumps(FLEETS["ten_ship"]), "use --ruleset ten_ship"),
         (with_last(start="K1"), r"ships\[4\].start: .*square"),
         (with_last(name="canoe"), "Extra: 1 canoe"),
+        (with_last(name="\x1b[2J"), r"Extra: 1 \\x1b\[2j"),
         (with_last(start=5), r"ships\[4\].start: Send the square as a string"),
         (with_last(name=None), r"ships\[4\].name: .*null"),
         (with_last(direction="up"), r"ships\[4\].direction: Choose one of: across, down"),

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from tests.browser.backstage import run_out
 from tests.browser.tab import drop_out
 from tests.support.players import firing, ok, placing
+from tests.support.service import eventually
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -86,6 +87,17 @@ def test_an_opponent_who_drops_out_has_a_countdown_to_come_back(open_tab, pair):
     )
     rival.look(game)
     expect(warning).to_be_hidden()
+
+
+def test_a_ranked_player_whose_opponent_drops_out_is_told_to_declare_ready(open_tab, pair):
+    me, rival = pair
+    game = eventually(lambda: [ok(each.put("/queue?wait=1"))["game"] for each in pair][-1], "a match")
+    tab = open_tab(me).go(f"/games/{game}", "Place your fleet")
+    drop_out(rival, game)
+    advice = tab.main.get_by_text("Declare ready, or the game will not be rated.").filter(visible=True)
+    expect(advice).to_be_visible()
+    ok(me.act(game, "ready"))
+    expect(advice).to_be_hidden()
 
 
 def test_a_shot_whose_reply_is_lost_is_sent_again_and_taken_once(open_tab, api, pair):

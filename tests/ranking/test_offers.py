@@ -99,3 +99,10 @@ def test_a_join_that_races_the_pairing_comes_before_it_or_is_refused(api, eve):
         if joined.is_success:
             started = [event["game"] for event in host.news() if event["type"] == "game_started"]
             assert started[0] == table
+
+
+def test_a_table_that_cannot_be_read_stops_no_pairing(ada, bob):
+    broken, sound = ada.create(opponent="player"), ada.create(opponent="player")
+    Game.objects.filter(id=broken).update(state={"version": 99})
+    ranked(ada, bob)
+    assert statuses(broken, sound) == ["waiting", "aborted"]
