@@ -13,7 +13,6 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
 from accounts import redis_link
-from config.celery import app
 from config.local.throwaway import throwaway_services
 from config.postgres.base import limit_waits
 from tests.support.players import Api
@@ -30,8 +29,7 @@ def django_db_setup(django_db_blocker):
         settings.DATABASES["default"].update(
             {key: address[key] for key in ("NAME", "USER", "PASSWORD", "HOST", "PORT")}
         )
-        # Celery keeps the address that it first read, which an earlier test may have made it do.
-        settings.REDIS_URL = app.conf.broker_url = services.redis_url
+        settings.REDIS_URL = services.redis_url
         settings.SECRET_KEY = "for tests"
         with django_db_blocker.unblock():
             call_command("migrate", verbosity=0)

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 import orjson
 from cachetools import LRUCache
 from celery import current_app
-from django.conf import settings
 from django.db import transaction
 
 from accounts import redis_link
@@ -80,9 +79,9 @@ def _list_of(job: Job) -> str:
 def _send(job: Job, arguments: tuple[Any, ...], asker: Asker) -> None:
     listed = orjson.dumps(arguments).decode()
     redis_link.client().hsetnx(_list_of(job), listed, orjson.dumps(tuple(asker)).decode())
-    # Celery's own connections wait minutes for a frozen Redis, as a worker should and a request must not.
+    # Celery's own connections wait seconds for a frozen Redis, as a worker should and a request must not.
     connection = vars(_thread).pop("connection", None) or current_app.connection_for_write(
-        settings.REDIS_URL, transport_options={**redis_link.TIMEOUTS, "max_retries": 0}
+        transport_options={**redis_link.TIMEOUTS, "max_retries": 0}
     )
     try:
         current_app.send_task(

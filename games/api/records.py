@@ -77,7 +77,7 @@ class GameAnalysis(GameRoute):
 
         The answer is 202 while it is being worked out.
         """
-        if document := analysis_of(self.table()):
+        if document := analysis_of(self.table(), self.viewer):
             return reply(document)
         response = reply(PENDING, 202)
         response["Retry-After"] = PENDING["retry_after"]  # type: ignore[assignment]

@@ -10,7 +10,7 @@ from itertools import islice
 import redis.asyncio
 from django.conf import settings
 
-from accounts import wakeups
+from accounts import redis_link, wakeups
 from accounts.authentication import working_tokens
 from accounts.problems import Problem
 from games.queries.logs import last_events
@@ -119,7 +119,7 @@ class Hub:
         """Other processes' wake-ups, on one subscription."""
         while True:
             client = redis.asyncio.Redis.from_url(
-                settings.REDIS_URL, socket_timeout=5, health_check_interval=10
+                settings.REDIS_URL, socket_timeout=5, health_check_interval=10, **redis_link.keepalives()
             )
             try:
                 async with client, client.pubsub(ignore_subscribe_messages=True) as subscription:
