@@ -40,10 +40,13 @@ class Bridge:
         self._untimed: LRUCache[str | None, bool] = LRUCache(UNTIMED_GAMES_REMEMBERED)
 
     async def ask(self, scope: Scope, arrival: Arrival, body: bytes) -> Answer:
-        exchange = Exchange()
-        answer = await self._ask(*self._lane_for(scope, arrival), arrival, scope, body, exchange)
-        scope["request_id"] = exchange.request_id
-        return answer
+        exchange, (lane, most) = Exchange(), self._lane_for(scope, arrival)
+        if arrival.token_hash and arrival.token_is_new:
+            # Its first request finds whose it is. The others wait, and then count against that account.
+            async with lane.new_tokens.turn(arrival.token_hash, most):
+                if (arrival := self.shares.arrival(scope)).token_is_new:
+                    return await self._ask(lane, most, arrival, scope, body, exchange)
+        return await self._ask(lane, most, arrival, scope, body, exchange)
 
     async def ask_again(self, scope: Scope, hold: Hold) -> Answer:
         """Always a GET: whatever the request changed, it changed once."""
@@ -83,6 +86,7 @@ class Bridge:
             if not exchange.advanced_a_game:
                 lane.pace.charge(arrival.share.caller, seconds)
 
+        scope["request_id"] = exchange.request_id
         if answer.reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             self.stalls.refused(arrival, arrived)
             if exchange.database_failed and lane is self.lanes.moves:

@@ -99,6 +99,7 @@ class Lane:
     def __init__(self, name: str, threads: int) -> None:
         self.threads = Threads(name, threads)
         self.pace = Pace()
+        self.new_tokens = Queues(1)
         self.callers = Queues(1)
         # One address never has every thread.
         self.addresses = Queues(max(threads - 1, 1))

@@ -28,6 +28,7 @@ class Arrival(NamedTuple):
     operation: Operation | None
     game_id: str | None
     token_hash: str | None
+    token_is_new: bool = False
 
 
 class Shares:
@@ -43,9 +44,10 @@ class Shares:
         if not (operation and (secret := bearer_secret(header.decode("latin-1")))):
             return Arrival(Share(f"no token at {address}", address), operation, game_id, None)
         token_hash = digest(secret)
+        if account_id := self._accounts.get(token_hash):
+            return Arrival(Share(account_id, address), operation, game_id, token_hash)
         # Tokens cost nothing to make up, so until one has worked it earns no share of its own.
-        caller = self._accounts.get(token_hash) or f"a new token at {address}"
-        return Arrival(Share(caller, address), operation, game_id, token_hash)
+        return Arrival(Share(f"a new token at {address}", address), operation, game_id, token_hash, True)
 
     def learn(self, token_hash: str, account_id: str | None) -> None:
         if account_id:

@@ -28,7 +28,8 @@ class Turnstile:
 
     def waiting(self):
         every = (self.lanes.moves, self.lanes.ordinary, self.lanes.passwords)
-        return sum(length for lane in every for length in lane.callers.lengths.values())
+        queues = [queue for lane in every for queue in (lane.new_tokens, lane.callers)]
+        return sum(length for queue in queues for length in list(queue.lengths.values()))
 
     def send(self, mark, player, method="GET", path="/rulesets"):
         before = self.waiting()
@@ -98,6 +99,16 @@ def test_one_caller_has_one_thread_however_it_asks(turnstile, api, at, ada, bob,
     ok(ada.fire(game, "A1"), 201)
     assert ada.look(game)["turn"]["seat"] == 1
     assert turnstile.started == ["flood"]
+
+
+def test_a_flood_with_a_new_token_delays_other_new_tokens_by_one_request(turnstile, api):
+    flooder, newcomer = api.guest(), api.guest()
+    for _ in range(6):
+        turnstile.send("flood", flooder)
+    turnstile.send("newcomer", newcomer)
+    turnstile.passes.release()
+    eventually(lambda: "newcomer" in turnstile.started, "the newcomer's turn")
+    assert turnstile.started.count("flood") <= 2
 
 
 def test_many_guests_at_one_address_never_have_every_thread(turnstile, at, ada, bob):
