@@ -1,1 +1,1 @@
-"""Who is calling, and what all routes share: errors, limits and the link to Redis."""
+"""Who is calling, and telling them things."""

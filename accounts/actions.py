@@ -11,10 +11,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from oauth2_provider.models import Application, Grant
 
-from accounts.models import Account, Kind, Scope, Token, digest
+from accounts.models import Account, Kind, Token
 from accounts.passwords import check_password
-from accounts.problems import Problem
-from accounts.wakeups import access_topic, wake
+from core.api.callers import Scope
+from core.ids import digest
+from core.problems import Problem
+from core.wakeups import access_topic, wake
 
 MAX_TOKENS = 100
 

@@ -1,14 +1,14 @@
 """From an Authorization header to the account that is calling."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
-from accounts import sql
-from accounts.models import Scope, digest
-from accounts.problems import Problem
+from core import sql
+from core.api.callers import Caller, bearer_secret
+from core.ids import digest
+from core.problems import Problem
 
 # Written by hand because every request runs it.
 _UNEXPIRED = """
@@ -22,19 +22,6 @@ _FIND = f"""
 _WORKING = f"SELECT token.id {_UNEXPIRED} AND account.suspended_at IS NULL AND token.id = ANY(%s)"
 
 
-@dataclass(frozen=True, slots=True)
-class Caller:
-    account_id: str
-    kind: str
-    token_id: str
-    scopes: list[str]
-    suspended: bool
-    secret: str = field(repr=False)
-
-    def may(self, scope: Scope) -> bool:
-        return scope in self.scopes or (scope is Scope.READ and Scope.PLAY in self.scopes)
-
-
 class BearerAuthentication(BaseAuthentication):
     """A bad token is an error even on a public route, so that no player is shown a spectator's view."""
 
@@ -45,11 +32,6 @@ class BearerAuthentication(BaseAuthentication):
         if (secret := bearer_secret(header)) is None:
             raise Problem("not_authenticated")
         return None, identify(secret)
-
-
-def bearer_secret(header: str) -> str | None:
-    scheme, _, secret = header.strip().partition(" ")
-    return secret.strip() if scheme.lower() == "bearer" else None
 
 
 def identify(secret: str) -> Caller:

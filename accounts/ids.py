@@ -1,10 +1,5 @@
-"""Opaque, unguessable ids: twelve letters and digits, 71 bits from the system's secure source."""
+"""A released migration imports this name from here."""
 
-import secrets
-import string
+from core.ids import new_id
 
-ID_LENGTH = 12
-
-
-def new_id() -> str:
-    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(ID_LENGTH))
+__all__ = ["new_id"]

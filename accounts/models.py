@@ -1,4 +1,3 @@
-from hashlib import sha256
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -9,7 +8,8 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.utils import timezone
 
-from accounts.ids import ID_LENGTH, new_id
+from core.api.callers import Scope
+from core.ids import ID_LENGTH, digest, new_id
 
 USERNAME_PATTERN = "[A-Za-z0-9_-]{3,24}"
 validate_username = RegexValidator(
@@ -21,16 +21,6 @@ class Kind(models.TextChoices):
     HUMAN = "human"
     BOT = "bot"
     GUEST = "guest"
-
-
-class Scope(models.TextChoices):
-    READ = "read"
-    PLAY = "play"
-    ACCOUNT = "account"
-
-
-def digest(text: str) -> str:
-    return sha256(text.encode(errors="replace")).hexdigest()
 
 
 def name_hash(username: str) -> str:

@@ -6,10 +6,10 @@ from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.hashers import make_password
 from django.http import HttpRequest
 
-from accounts.addresses import address_of
 from accounts.models import Account, name_hash
-from accounts.problems import Problem
-from accounts.rate_limits import charge, forgive
+from core.addresses import address_of
+from core.problems import Problem
+from core.rate_limits import charge, forgive
 
 MAX_PASSWORD_LENGTH = 1024
 

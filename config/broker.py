@@ -8,7 +8,7 @@ import redis
 from celery.app.amqp import AMQP
 from kombu.transport import redis as kombu_redis
 
-from accounts import redis_link
+from core import redis_client
 
 # Longer than a request would wait, since a worker has nothing else to do.
 TIMEOUT_SECONDS = 2
@@ -22,7 +22,7 @@ class Channel(kombu_redis.Channel):
     _in_poll: Any  # The connection that waits for a task, if one does.
 
     def _connparams(self, asynchronous: bool = False) -> dict[str, Any]:
-        options = redis_link.options(
+        options = redis_client.options(
             socket_timeout=self.socket_timeout, socket_connect_timeout=self.socket_connect_timeout
         )
         # kombu derives a class from this one, to hear of disconnections.

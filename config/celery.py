@@ -6,7 +6,7 @@ from typing import Any
 from celery import Celery, signals
 from django.db import close_old_connections
 
-from accounts import tally
+from core import counters
 from games.actions.jobs import EXPIRES_SECONDS, Job
 
 # Each has a worker of its own, so that thinking never delays a timer, nor analysis a move.
@@ -58,7 +58,7 @@ def _drop_a_dead_connection(**_: Any) -> None:
 
 @signals.task_postrun.connect
 def _count(sender: Any, state: str, **_: Any) -> None:
-    tally.count("tasks", sender.name, state.lower())
+    counters.count("tasks", sender.name, state.lower())
 
 
 @signals.setup_logging.connect

@@ -5,9 +5,9 @@ import asyncio
 import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
-from accounts import tally
-from accounts.problems import MAX_HEAD_BYTES, Problem
-from games.streams.wire import refusal
+from core import counters
+from core.problems import MAX_HEAD_BYTES, Problem
+from core.streams.wire import refusal
 
 HEAD_SECONDS = 10
 LINGER_SECONDS = 2
@@ -99,7 +99,7 @@ class HttpProtocol(HttpToolsProtocol):
                 return
             self.cycle.disconnected = True  # The fault is in this request's own body.
             self.cycle.message_event.set()
-        tally.count("refusals", problem.code)
+        counters.count("refusals", problem.code)
         reply = refusal(problem)
         headers = [*self.server_state.default_headers, *reply.headers, (b"connection", b"close")]
         head = STATUS_LINE[reply.status] + b"".join(b"%s: %s\r\n" % header for header in headers)

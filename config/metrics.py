@@ -12,16 +12,16 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from accounts import redis_link, tally
-from accounts.problems import Problem
 from config.celery import QUEUES
 from config.observe import BUCKETS
+from core import counters, redis_client
+from core.problems import Problem
+from core.sql import database_time
 from games.actions.presence import LEASE
 from games.engine.state import LIVE
 from games.models import Game, Heartbeat, WebProcess
 from games.queries import tickets
 from games.queries.staff.overview import overdue
-from games.queries.tables import database_time
 
 
 def metrics(request: HttpRequest) -> HttpResponse:
@@ -34,7 +34,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
 class _Service(Collector):
     def collect(self) -> Iterator[Metric]:
         yield from _from_postgres()
-        totals = tally.totals()
+        totals = counters.totals()
         yield _gauge(
             "redis_up", "Whether Redis answers. Without it the counters are left out.", totals is not None
         )
@@ -67,7 +67,7 @@ def _from_postgres() -> Iterator[Metric]:
         )
 
 
-def _from_redis(totals: dict[tally.Series, float]) -> Iterator[Metric]:
+def _from_redis(totals: dict[counters.Series, float]) -> Iterator[Metric]:
     for name, about, labels in (
         ("requests", "HTTP requests.", ["route", "method", "status"]),
         ("refusals", "Requests that the router refused itself.", ["code"]),
@@ -89,7 +89,7 @@ def _from_redis(totals: dict[tally.Series, float]) -> Iterator[Metric]:
             times.add_metric([route], buckets, totals[name, route])
     yield times
 
-    backlog = redis_link.attempt(lambda: {(queue,): redis_link.client().llen(queue) for queue in QUEUES})
+    backlog = redis_client.attempt(lambda: {(queue,): redis_client.client().llen(queue) for queue in QUEUES})
     yield _gauges("queued_tasks", "Tasks that wait for a worker.", ["queue"], backlog or {})
 
 

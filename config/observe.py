@@ -8,11 +8,11 @@ from bisect import bisect_left
 
 from django.http import HttpRequest, HttpResponse
 
-from accounts import tally
-from accounts.addresses import address_of, current_address
-from accounts.api.gateway import Handler
-from accounts.exchange import exchange_of
 from config.logs import request_id
+from core import counters
+from core.addresses import address_of, current_address
+from core.api.gateway import Handler
+from core.exchange import exchange_of
 
 BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0)
 METHODS = ("GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS")
@@ -49,9 +49,9 @@ def _record(request: HttpRequest, status: int, seconds: float) -> None:
     match = request.resolver_match
     route = "/" + match.route.strip("^$").removesuffix("/?") if match else "other"
     method = request.method if request.method in METHODS else "other"
-    tally.count("requests", route, method, str(status))
-    tally.count("bucket", route, str(bisect_left(BUCKETS, seconds)))
-    tally.count("seconds", route, by=seconds)
+    counters.count("requests", route, method, str(status))
+    counters.count("bucket", route, str(bisect_left(BUCKETS, seconds)))
+    counters.count("seconds", route, by=seconds)
     if logger.isEnabledFor(logging.INFO):
         fields = {
             "method": method,

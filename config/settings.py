@@ -68,7 +68,7 @@ MIDDLEWARE = [
     "config.observe.observe",
     "corsheaders.middleware.CorsMiddleware",
     # API requests end here: what follows serves pages, and uses cookies.
-    "accounts.api.gateway.gateway",
+    "core.api.gateway.gateway",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -77,7 +77,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "accounts.pages.ProblemPages",
+    "accounts.middleware.ProblemPages",
 ]
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
@@ -141,7 +141,11 @@ CORS_ALLOW_ALL_ORIGINS = True
 CORS_ALLOW_HEADERS = [*default_headers, "cache-control", "idempotency-key", "last-event-id", "prefer"]
 CORS_EXPOSE_HEADERS = ["Retry-After", "X-Request-ID", "Ignored-Parameters"]
 
-REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "accounts.api.schema.RouteSchema", "UNAUTHENTICATED_USER": None}
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.BearerAuthentication"],
+    "DEFAULT_SCHEMA_CLASS": "core.api.schema.RouteSchema",
+    "UNAUTHENTICATED_USER": None,
+}
 SPECTACULAR_SETTINGS = {
     "TITLE": "Sea Battle",
     "VERSION": "1",

@@ -7,9 +7,14 @@ from ipaddress import IPv4Network
 
 import uvicorn
 from django.conf import settings
+from django.core.wsgi import get_wsgi_application
 
+from accounts.authentication import working_tokens
 from config.http_protocol import HttpProtocol
-from games.streams.router import Router
+from core.streams.backend import Backend
+from core.streams.router import Router
+from games.actions import heartbeat, presence
+from games.queries.logs import last_events
 
 # A peer that acknowledges nothing for this long is dropped. With a stream's comments, that is how a
 # connection that died without a word, or a reader that has stopped, is found.
@@ -64,3 +69,7 @@ def listen(host: str, port: int) -> socket.socket:
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, SILENT_PEER_MILLISECONDS)
     return listening
+
+
+def make_router() -> Router:
+    return Router(get_wsgi_application(), Backend(heartbeat.beat, presence, last_events, working_tokens))

@@ -12,9 +12,9 @@ from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
-from accounts import redis_link
 from config.local.throwaway import throwaway_services
 from config.postgres.base import limit_waits
+from core import redis_client
 from tests.support.players import Api
 from tests.support.service import Service, shared_numba_cache
 from tests.support.web import WebThread
@@ -58,7 +58,7 @@ def database(django_db_setup, django_db_blocker, settings):
             cursor.execute("SET session_replication_role = replica")  # No trigger stands in the way.
             cursor.execute(f"WITH {deletions} SELECT")
             cursor.execute("RESET session_replication_role")
-        redis_link.client().flushdb()
+        redis_client.client().flushdb()
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from django.db import transaction
 from oauth2_provider.models import Application
 
 from accounts.actions import lock_active
-from accounts.ids import new_id
 from accounts.models import Kind, Token
-from accounts.problems import Problem
-from accounts.wakeups import access_topic, wake
+from core.ids import new_id
+from core.problems import Problem
+from core.wakeups import access_topic, wake
 
 MAX_APPS = 20
 LOOPBACK = ("127.0.0.1", "::1", "localhost")

@@ -10,8 +10,10 @@ from oauth2_provider.oauth2_validators import OAuth2Validator
 from oauthlib.oauth2 import InvalidGrantError, UnsupportedResponseTypeError
 
 from accounts.actions import issue_token, lock_active, revoke
-from accounts.models import Scope, Token, digest
-from accounts.problems import Problem
+from accounts.models import Token
+from core.api.callers import Scope
+from core.ids import digest
+from core.problems import Problem
 
 
 class Validator(OAuth2Validator):  # type: ignore[misc]

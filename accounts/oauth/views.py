@@ -19,11 +19,11 @@ from oauth2_provider.exceptions import OAuthToolkitError
 from oauth2_provider.settings import oauth2_settings
 from oauthlib.oauth2 import OAuth2Error
 
-from accounts.addresses import address_of
 from accounts.oauth import parameters
 from accounts.oauth.validator import revoke_what_was_given_for
-from accounts.problems import Problem
-from accounts.rate_limits import charge
+from core.addresses import address_of
+from core.problems import Problem
+from core.rate_limits import charge
 
 SIGNED_IN_FOR = timedelta(minutes=10)
 

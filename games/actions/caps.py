@@ -3,8 +3,8 @@
 from django.conf import settings
 
 from accounts.models import Account
-from accounts.problems import Problem
-from accounts.rate_limits import charge
+from core.problems import Problem
+from core.rate_limits import charge
 from games.queries.lists import ANY_LIVE, seats_of
 
 MAX_LIVE_GAMES = 100

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from django.db import connections, transaction
 from django.db.models.functions import Now
 
-from accounts import sql
+from core import sql
 from games.actions import presence
 from games.actions.chance import CHANCE
 from games.actions.computer import aim

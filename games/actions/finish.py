@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from accounts import sql
+from core import sql
 from games.actions.news import tell
 from games.actions.ratings import lock_players, rate_game, record_changes
 from games.engine.endings import nobody_played

@@ -3,12 +3,12 @@
 import time
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import NamedTuple
 
-from accounts import sql
 from accounts.models import Token
+from core import sql
+from core.sql import database_time
+from core.streams.backend import Stalled
 from games.models import Heartbeat, Seat, Stall
-from games.queries.tables import database_time
 
 OUTAGE_SECONDS = 5
 # A player who was refused has this long to try again, on the service's time.
@@ -26,15 +26,6 @@ _BEAT = """
                          THEN excluded.beat_at ELSE heart.outage_at END,
         beat_at = greatest(excluded.beat_at, heart.beat_at)
 """
-
-
-class Stalled(NamedTuple):
-    """Requests to a game with a token that may be a player's. The times are `time.monotonic`'s."""
-
-    game_id: str
-    token_hash: str
-    since: float
-    until: float
 
 
 def beat(as_of: float | None = None, stalled: Sequence[Stalled] = (), getting_through: bool = True) -> None:

@@ -9,9 +9,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from oauth2_provider.models import Grant
 
 from accounts.models import Account, Kind, Token
+from core.sql import database_time
 from games.actions.tables import KEYS_ARE_KEPT
 from games.models import AccountEvent, IdempotencyKey, Rating, Seat
-from games.queries.tables import database_time
 
 IDLE_GUESTS_ARE_KEPT = timedelta(days=7)
 ACCOUNT_EVENTS_ARE_KEPT = timedelta(days=30)

@@ -16,8 +16,8 @@ from cachetools import LRUCache
 from celery import current_app
 from django.db import transaction
 
-from accounts import redis_link
-from accounts.addresses import current_address
+from core import redis_client
+from core.addresses import current_address
 
 EXPIRES_SECONDS = 30
 
@@ -40,12 +40,12 @@ class Asker(NamedTuple):
 
 def send_after_commit(job: Job, *arguments: Any, account_id: str | None = None) -> None:
     asker = Asker(current_address.get(), account_id or "", time.time())
-    transaction.on_commit(lambda: redis_link.attempt(partial(_send, job, arguments, asker)), robust=True)
+    transaction.on_commit(lambda: redis_client.attempt(partial(_send, job, arguments, asker)), robust=True)
 
 
 def do_next(job: Job, work: Callable[..., None], *sent_for: Any) -> None:
     """Addresses take turns, and so do the accounts at one address."""
-    arguments, address = redis_link.attempt(partial(_claim_next, job)) or (sent_for, "")
+    arguments, address = redis_client.attempt(partial(_claim_next, job)) or (sent_for, "")
     # What follows from this job, such as another shot after a hit, waits for the same address's turn.
     marked = current_address.set(address)
     try:
@@ -55,7 +55,7 @@ def do_next(job: Job, work: Callable[..., None], *sent_for: Any) -> None:
 
 
 def _claim_next(job: Job) -> tuple[list[Any], str] | None:
-    client, now = redis_link.client(), time.time()
+    client, now = redis_client.client(), time.time()
     listed: dict[bytes, bytes] = client.hgetall(_list_of(job))  # type: ignore[assignment]
     waiting = {arguments: Asker(*orjson.loads(asker)) for arguments, asker in listed.items()}
 
@@ -78,10 +78,10 @@ def _list_of(job: Job) -> str:
 
 def _send(job: Job, arguments: tuple[Any, ...], asker: Asker) -> None:
     listed = orjson.dumps(arguments).decode()
-    redis_link.client().hsetnx(_list_of(job), listed, orjson.dumps(tuple(asker)).decode())
+    redis_client.client().hsetnx(_list_of(job), listed, orjson.dumps(tuple(asker)).decode())
     # Celery's own connections wait seconds for a frozen Redis, as a worker should and a request must not.
     connection = vars(_thread).pop("connection", None) or current_app.connection_for_write(
-        transport_options={**redis_link.TIMEOUTS, "max_retries": 0}
+        transport_options={**redis_client.TIMEOUTS, "max_retries": 0}
     )
     try:
         current_app.send_task(

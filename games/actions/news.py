@@ -5,8 +5,8 @@ from typing import Any
 
 import orjson
 
-from accounts import sql
-from accounts.wakeups import wake
+from core import sql
+from core.wakeups import wake
 from games.engine.events import event
 from games.queries.logs import account_topic
 from games.queries.tables import Table

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from core.sql import database_time
 from games.actions.chance import CHANCE
 from games.actions.offers import lock_and_close_offers
 from games.actions.seating import announce_start, new_table, seat_account
@@ -13,7 +14,6 @@ from games.engine.rules import RULESETS
 from games.models import Ticket, Visibility
 from games.queries import tickets
 from games.queries.ratings import rating_of, strength
-from games.queries.tables import database_time
 from games.ranking.pairing import Pair, pair
 
 # The sweep shares this worker. Pairs that do not fit in the time are left for the next pass.

@@ -7,7 +7,7 @@ from django.db import transaction
 from accounts.actions import lock_active, mark_deleted
 from accounts.models import Account, Kind
 from accounts.passwords import check_password
-from accounts.problems import bad_field
+from core.problems import bad_field
 from games.actions.ratings import relist
 from games.actions.store import apply, locked
 from games.engine.endings import end

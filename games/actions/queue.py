@@ -9,14 +9,14 @@ from django.db import transaction
 
 from accounts.actions import lock_active
 from accounts.models import Account, Kind
-from accounts.problems import Problem
-from accounts.wakeups import wake
+from core.problems import Problem
+from core.sql import database_time
+from core.wakeups import wake
 from games.engine.rules import DEFAULT_RULESET
 from games.models import Ticket
 from games.queries import tickets
 from games.queries.logs import account_topic
 from games.queries.ratings import rating_of, strength
-from games.queries.tables import database_time
 
 
 class Standing(NamedTuple):

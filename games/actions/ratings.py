@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import orjson
 
-from accounts import sql
 from accounts.models import Account
+from core import sql
 from games.actions.news import tell_each
 from games.engine.state import SEATS, Plain, Seat
 from games.models import Rating

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from accounts.ids import new_id
 from accounts.models import Account
 from ai.placing import hide_fleet
+from core.ids import new_id
+from core.sql import database_time
 from games.actions.chance import CHANCE
 from games.actions.news import tell
 from games.actions.store import apply
@@ -17,7 +18,7 @@ from games.engine.storage import dump_setup, dump_state
 from games.models import Game
 from games.models import Seat as SeatRow
 from games.queries.rulesets import normal_timers
-from games.queries.tables import Person, Table, database_time
+from games.queries.tables import Person, Table
 
 COMPUTER_SEAT = 1
 

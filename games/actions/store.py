@@ -9,8 +9,8 @@ from datetime import datetime, timedelta
 import orjson
 from django.db import OperationalError, transaction
 
-from accounts import sql
-from accounts.wakeups import wake
+from core import sql
+from core.wakeups import wake
 from games.actions.finish import finish
 from games.actions.jobs import Job, send_after_commit
 from games.engine.events import turn_of

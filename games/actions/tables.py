@@ -7,8 +7,9 @@ from django.db import transaction
 from django.db.models.functions import Now
 
 from accounts.actions import lock_accounts, require_active
-from accounts.models import Account, digest, name_hash
-from accounts.problems import Problem, bad_field
+from accounts.models import Account, name_hash
+from core.ids import digest
+from core.problems import Problem, bad_field
 from games.actions.caps import admit
 from games.actions.news import tell
 from games.actions.presence import welcome_back

@@ -7,13 +7,13 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from rest_framework import serializers
 
-from accounts.api.inputs import Input
-from accounts.api.paging import newest_first
-from accounts.api.replies import reply
-from accounts.api.routes import Route
-from accounts.exchange import Hold
-from accounts.models import Scope
-from accounts.problems import FieldError, Problem, bad_field
+from core.api.callers import Scope
+from core.api.inputs import Input
+from core.api.paging import newest_first
+from core.api.replies import reply
+from core.api.routes import Route
+from core.exchange import Hold
+from core.problems import FieldError, Problem, bad_field
 from games.actions.presence import visit
 from games.engine.fleets import IllegalFleet, NoDirection
 from games.engine.state import Refused

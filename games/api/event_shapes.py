@@ -5,7 +5,7 @@ from typing import Any
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
 from rest_framework import serializers as fields
 
-from accounts.api.shapes import Shape, word
+from core.api.shapes import Shape, word
 from games.api import shapes
 
 GAME_EVENTS: list[type[Shape]] = []

@@ -7,12 +7,12 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.api.inputs import read
-from accounts.api.replies import no_content, reply
-from accounts.api.routes import Open, Operation
-from accounts.models import Scope
-from accounts.problems import Problem, bad_field
-from accounts.rate_limits import charge
+from core.api.callers import Scope
+from core.api.inputs import read
+from core.api.replies import no_content, reply
+from core.api.routes import Open, Operation
+from core.problems import Problem, bad_field
+from core.rate_limits import charge
 from games.api.base import GameRoute, GamesRoute, WaitQuery
 from games.api.event_shapes import AccountEvents, GameEvents
 from games.queries import logs

@@ -6,8 +6,9 @@ from functools import cache
 from random import Random
 from typing import Any, NamedTuple
 
-from accounts.api.tokens import token_info
-from accounts.models import Scope, Token
+from accounts.api import token_info
+from accounts.models import Token
+from core.api.callers import Scope
 from games.api.index import INDEX
 from games.engine import endings, firing, placing
 from games.engine.events import event

@@ -4,9 +4,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from accounts.api.inputs import Choice, Flag, Input, Text
-from accounts.problems import CODES
-from accounts.words import fold
+from core.api.inputs import Choice, Flag, Input, Text, fold
+from core.problems import CODES
 from games.engine.fleets import Placement
 from games.engine.rules import RULESETS
 from games.engine.ships import Direction

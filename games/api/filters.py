@@ -6,9 +6,9 @@ from typing import Any
 
 from rest_framework import serializers
 
-from accounts.api.inputs import Choice, Input, Text
 from accounts.models import Account
-from accounts.problems import bad_field
+from core.api.inputs import Choice, Input, Text
+from core.problems import bad_field
 from games.engine.rules import RULESETS
 from games.queries.lists import GameFilter
 

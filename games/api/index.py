@@ -5,9 +5,9 @@ from django.http import HttpResponse
 from rest_framework import serializers as fields
 from rest_framework.request import Request
 
-from accounts.api.replies import reply
-from accounts.api.routes import Open, Operation, Route
-from accounts.api.shapes import Shape
+from core.api.replies import reply
+from core.api.routes import Open, Operation, Route
+from core.api.shapes import Shape
 
 INDEX = {"name": "Sea Battle", "docs": "/api/docs", "schema": "/api/schema"}
 

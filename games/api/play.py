@@ -5,12 +5,12 @@ from typing import Any
 from django.http import HttpResponse
 from rest_framework.request import Request
 
-from accounts.api.inputs import Input, WholeNumber
-from accounts.api.replies import reply
-from accounts.api.routes import Open, Operation
-from accounts.api.shapes import page_of
-from accounts.models import Scope
-from accounts.rate_limits import charge
+from core.api.callers import Scope
+from core.api.inputs import Input, WholeNumber
+from core.api.replies import reply
+from core.api.routes import Open, Operation
+from core.api.shapes import page_of
+from core.rate_limits import charge
 from games.actions import play
 from games.api import shapes
 from games.api.base import GameRoute, WaitQuery

@@ -5,14 +5,15 @@ from rest_framework import serializers as fields
 from rest_framework.request import Request
 
 from accounts import actions
-from accounts.api.inputs import Choice, Input, Text
-from accounts.api.replies import no_content, reply
-from accounts.api.routes import Open, Operation
-from accounts.api.shapes import Shape, page_of, word
-from accounts.api.tokens import new_password_field, password_field
+from accounts.api import new_password_field, password_field
 from accounts.models import Account as AccountRow
-from accounts.models import Kind, Scope, validate_username
-from accounts.rate_limits import charge
+from accounts.models import Kind, validate_username
+from core.api.callers import Scope
+from core.api.inputs import Choice, Input, Text
+from core.api.replies import no_content, reply
+from core.api.routes import Open, Operation
+from core.api.shapes import Shape, page_of, word
+from core.rate_limits import charge
 from games.actions.players import delete_account
 from games.api import shapes
 from games.api.base import GamesRoute

@@ -5,12 +5,13 @@ from django.utils import timezone
 from rest_framework import serializers as fields
 from rest_framework.request import Request
 
-from accounts.api.inputs import Choice, Input, Text
-from accounts.api.paging import PageQuery, page, read_cursor
-from accounts.api.replies import reply
-from accounts.api.routes import Open, Operation
-from accounts.api.shapes import Shape, page_of, word
-from accounts.models import Kind, Scope
+from accounts.models import Kind
+from core.api.callers import Scope
+from core.api.inputs import Choice, Input, Text
+from core.api.paging import PageQuery, page, read_cursor
+from core.api.replies import reply
+from core.api.routes import Open, Operation
+from core.api.shapes import Shape, page_of, word
 from games.actions import queue
 from games.api import shapes
 from games.api.base import GamesRoute, WaitQuery

@@ -4,11 +4,11 @@ from django.http import HttpResponse
 from rest_framework import serializers as fields
 from rest_framework.request import Request
 
-from accounts.api.replies import reply, to_json
-from accounts.api.routes import Open, Operation
-from accounts.api.shapes import Shape
-from accounts.exchange import exchange_of
-from accounts.rate_limits import charge
+from core.api.replies import reply, to_json
+from core.api.routes import Open, Operation
+from core.api.shapes import Shape
+from core.exchange import exchange_of
+from core.rate_limits import charge
 from games.actions.analysis import analysis_of
 from games.api import shapes
 from games.api.base import GameRoute, GamesRoute

@@ -4,9 +4,9 @@ from django.http import HttpResponse
 from rest_framework import serializers as fields
 from rest_framework.request import Request
 
-from accounts.api.replies import reply
-from accounts.api.routes import Open, Operation, Route
-from accounts.api.shapes import Shape, page_of
+from core.api.replies import reply
+from core.api.routes import Open, Operation, Route
+from core.api.shapes import Shape, page_of
 from games.api import shapes
 from games.engine.rules import RULESETS
 from games.queries.rulesets import describe

@@ -4,7 +4,7 @@ from typing import Any
 
 import orjson
 
-from accounts.api.replies import to_json
+from core.api.replies import to_json
 from games.api.examples import examples
 from games.api.records import PENDING
 

@@ -2,8 +2,8 @@
 
 from rest_framework import serializers as fields
 
-from accounts.api.shapes import Shape, word
 from accounts.models import Kind
+from core.api.shapes import Shape, word
 from games.engine import rules, ships, state
 from games.models import Visibility
 

@@ -7,12 +7,12 @@ from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
-from accounts.api.inputs import Choice, Input, Text
-from accounts.api.paging import PageQuery
-from accounts.api.routes import Open, Operation
-from accounts.api.shapes import page_of
-from accounts.models import Scope
-from accounts.problems import bad_field
+from core.api.callers import Scope
+from core.api.inputs import Choice, Input, Text
+from core.api.paging import PageQuery
+from core.api.routes import Open, Operation
+from core.api.shapes import page_of
+from core.problems import bad_field
 from games.actions import tables
 from games.api import shapes
 from games.api.base import GameRoute, GamesRoute

@@ -1,7 +1,8 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from accounts.api import apps, tokens
+from accounts import api as tokens
+from accounts.oauth import api as apps
 from games.api import events, play, players, ranked, records, rulesets, tables
 
 

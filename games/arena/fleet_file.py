@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
-from accounts.api.inputs import read
-from accounts.problems import Problem
+from core.api.inputs import read
+from core.problems import Problem
 from games.api.fields import FleetInput, placements
 from games.arena.solitaire import Layout
 from games.engine.fleets import IllegalFleet, NoDirection, build_fleet

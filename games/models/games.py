@@ -5,8 +5,8 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 
-from accounts.ids import ID_LENGTH
 from accounts.models import Account
+from core.ids import ID_LENGTH
 from games.engine.state import Status
 
 

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from accounts.ids import ID_LENGTH
+from core.ids import ID_LENGTH
 from games.models.games import Game, loose_account
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from accounts import sql
 from accounts.models import Account
-from accounts.problems import Problem
+from core import sql
+from core.problems import Problem
 from games.engine.state import Event as Told
 from games.models import AccountEvent, Event
 from games.queries.tables import Table

@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from accounts.models import Account
-from accounts.problems import Problem
+from core.problems import Problem
 from games.models import Seat
 from games.queries.ratings import ratings_of
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from accounts import sql
+from core import sql
 from games.engine.rules import RULESETS
 from games.models import Rating, RatingChange
 from games.ranking.glicko import Strength, rested

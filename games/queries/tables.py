@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from accounts import sql
-from accounts.problems import Problem
+from core import sql
+from core.problems import Problem
 from games.engine.state import SEATS, Seat, State
 from games.engine.storage import load_setup, load_state
 from games.models import Visibility
@@ -121,12 +121,6 @@ def require_visible(table: Table | None, account_id: str | None) -> Table:
 def no_such_game() -> Problem:
     """One reply for a missing game and for a private one, so that neither can be told from the other."""
     return Problem("not_found", "There is no game with that id that you can see.")
-
-
-def database_time() -> datetime:
-    """The one clock that all processes share, in whole milliseconds."""
-    now: datetime = sql.run("SELECT date_trunc('milliseconds', clock_timestamp())")[0][0]
-    return now
 
 
 def _tables(statement: str, argument: Any) -> list[Table]:

@@ -9,12 +9,13 @@ import httpx
 import pytest
 from django.core.wsgi import get_wsgi_application
 
-from accounts import actions, rate_limits, redis_link
-from accounts.addresses import network_of
+from accounts import actions
 from accounts.oauth import apps
-from accounts.rate_limits import LIMITS
+from core import rate_limits, redis_client
+from core.addresses import network_of
+from core.rate_limits import LIMITS
+from core.streams import hub
 from games.actions import caps
-from games.streams import hub
 from tests.support.players import PASSWORD, Api, Player, firing, ok, placing, problem
 from tests.support.races import at_once
 from tests.support.ranked import ranked
@@ -162,7 +163,7 @@ def test_guesses_sent_at_once_gain_nothing_and_a_right_password_starts_the_count
 def test_without_redis_requests_go_through_but_guesses_are_still_counted(api, ada, tighten, monkeypatch):
     tighten("guests", 1)
     tighten("wrong_passwords", 1)
-    monkeypatch.setattr(redis_link, "_skip_until", float("inf"))
+    monkeypatch.setattr(redis_client, "_skip_until", float("inf"))
     assert [api.post("/guests").status_code for _ in range(2)] == [201, 201]
     assert [api.post("/tokens", GUESS).status_code for _ in range(2)] == [401, 429]
     rate_limits._in_this_process.storage.reset()

@@ -7,7 +7,7 @@ from oauth2_provider.models import Grant
 from accounts import actions
 from accounts.models import Token
 from accounts.oauth import apps
-from accounts.rate_limits import LIMITS
+from core.rate_limits import LIMITS
 from tests.support.oauth import APP, Flow, hidden_fields, refusal
 from tests.support.players import PASSWORD, Player, errors, ok, problem
 from tests.support.races import at_once

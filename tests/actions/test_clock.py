@@ -6,8 +6,8 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from accounts import redis_link
 from config.celery import QUEUES, app
+from core import redis_client
 from games import tasks
 from games.actions.jobs import Job
 from games.models import Game
@@ -23,7 +23,7 @@ WEEK = 7 * 24 * 3600
 
 
 def sent_to_computer():
-    queued = [json.loads(message) for message in redis_link.client().lrange("computer", 0, -1)]
+    queued = [json.loads(message) for message in redis_client.client().lrange("computer", 0, -1)]
     return [json.loads(b64decode(message["body"]))[0] for message in queued]
 
 
@@ -49,7 +49,7 @@ def test_the_computers_shot_is_sent_for_and_happens_once_however_often_it_runs(a
     assert [shot["seat"] for shot in ok(ada.get(f"/games/{game}/shots"))["results"]] == [0, 1]
 
 
-@pytest.mark.parametrize("telling", ["games.actions.jobs._send", "accounts.wakeups._publish"])
+@pytest.mark.parametrize("telling", ["games.actions.jobs._send", "core.wakeups._publish"])
 def test_a_stored_shot_is_acknowledged_whatever_goes_wrong_after_its_commit(ada, monkeypatch, telling):
     monkeypatch.setattr(telling, lambda *_: 1 / 0)
     assert read(computers_turn(ada)).state.computer_to_fire
@@ -65,7 +65,7 @@ def test_a_computers_shot_that_comes_after_the_end_does_nothing(ada):
 
 def test_the_sweep_sends_for_the_computer_again_if_its_task_was_lost(ada):
     game = computers_turn(ada)
-    redis_link.client().flushdb()
+    redis_client.client().flushdb()
     let_pass(Game.objects.get().due_at)
     tasks.sweep()
     tasks.sweep()

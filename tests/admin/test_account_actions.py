@@ -2,8 +2,8 @@ from functools import partial
 
 from django.contrib.auth.models import Group
 
-from accounts import wakeups
 from accounts.models import Account
+from core import wakeups
 from games.actions.staff import on_accounts
 from tests.admin.staff import GAMES, Staff, audit, page_of, signed_in, text_of
 from tests.support.players import PASSWORD, firing, ok, problem

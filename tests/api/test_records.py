@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from accounts import redis_link
+from core import redis_client
 from games import tasks
 from games.actions import analysis
 from games.queries import records
@@ -62,7 +62,7 @@ def test_no_route_gives_analysis_or_a_record_of_a_live_game(api, ada, bob):
             if method == "GET":
                 text = viewer.get(template.removeprefix("/api/v1").format(game_id=game, username="ada")).text
                 assert not any(word in text for word in ("chance", "best_square", '"salts"'))
-    assert not redis_link.client().exists("analysis")
+    assert not redis_client.client().exists("analysis")
 
 
 def test_analysis_gives_exact_chances_from_what_the_shooter_knew(ada, bob):
@@ -103,10 +103,10 @@ def test_analysis_is_asked_of_its_own_worker_once_and_then_kept(ada, monkeypatch
     ok(ada.act(game, "leave"))
     for _ in range(3):
         ok(ada.get(f"/games/{game}/analysis"), 202)
-    assert redis_link.client().llen("analysis") == 1
+    assert redis_client.client().llen("analysis") == 1
     monkeypatch.setattr(analysis, "ASK_AGAIN_AFTER", -analysis.ASK_AGAIN_AFTER)
     analysed(ada, game)
-    assert (redis_link.client().llen("analysis"), redis_link.client().llen("computer")) == (2, 0)
+    assert (redis_client.client().llen("analysis"), redis_client.client().llen("computer")) == (2, 0)
     monkeypatch.delattr(analysis, "analyse")
     tasks.analyse(game)
     ok(ada.get(f"/games/{game}/analysis"), 200)

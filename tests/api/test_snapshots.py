@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from django.utils import timezone
 
-from accounts.ids import new_id
+from core.ids import new_id
 from games import tasks
 from games.actions import presence
 from games.models import Game, Heartbeat

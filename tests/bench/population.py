@@ -12,9 +12,10 @@ import orjson
 from django.db import connection, transaction
 from django.utils import timezone
 
-from accounts.ids import new_id
-from accounts.models import Account, Kind, Scope, Token, digest, name_hash
+from accounts.models import Account, Kind, Token, name_hash
 from ai.players import choose_square
+from core.api.callers import Scope
+from core.ids import digest, new_id
 from games.actions.store import due_at
 from games.engine import endings, firing, placing, timers
 from games.engine.rules import RULESETS

@@ -13,9 +13,9 @@ from tests.bench.rig import percentile, service, spread, usage_of
 from tests.support.service import eventually
 
 # isort: split
-from accounts.ids import new_id
 from accounts.models import Account
 from config.bench.usage import Usage
+from core.ids import new_id
 from games.actions import play
 from games.actions.seating import new_table, seat_account
 from games.engine.events import stamp

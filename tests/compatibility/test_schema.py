@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from accounts.problems import CODES
+from core.problems import CODES
 from tests.support.contract import operations, schema
 from tests.support.players import firing, ok, placing, sink_all
 from tests.support.ranked import rated_win

@@ -5,11 +5,11 @@ import socket
 import httpx
 import pytest
 
-from accounts.rate_limits import LIMITS
 from config.local.address import Address
 from config.local.errors import CannotStart
 from config.local.ports import web_port
 from config.web import listen
+from core.rate_limits import LIMITS
 from tests.support import web
 
 pytestmark = pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="This machine has no IPv6.")

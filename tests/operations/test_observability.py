@@ -11,8 +11,8 @@ from django.db import IntegrityError
 from django.db.models import F
 from prometheus_client.parser import text_string_to_metric_families
 
-from accounts import redis_link, tally
 from config.logs import JsonFormatter
+from core import counters, redis_client
 from games import tasks
 from games.api import rulesets
 from games.models import Event, Game
@@ -61,13 +61,11 @@ def test_metrics_add_up_every_process(api, ada, bob, settings):
     settings.METRICS_TOKEN = "the-scrapers-token"
     game = firing(ada, bob)
     tasks.sweep()
-    tally.totals()
-    redis_link.client().delete(tally.KEY)
+    counters.totals()
+    redis_client.client().delete(counters.KEY)
     ok(ada.fire(game, "A1"))
     route = "/api/v1/games/<name:game_id>/shots"
-    elsewhere = (
-        f"from accounts import tally; tally.count('requests', '{route}', 'POST', '201', by=2); tally.totals()"
-    )
+    elsewhere = f"from core.counters import *; count('requests', '{route}', 'POST', '201', by=2); totals()"
     environment = {"DJANGO_SETTINGS_MODULE": "config.settings", "REDIS_URL": settings.REDIS_URL}
     subprocess.run([sys.executable, "-c", elsewhere], env=environment, check=True)
 
@@ -104,7 +102,7 @@ def test_the_docs_list_every_metric(api, settings):
 
 def test_metrics_still_answer_without_redis(api, settings, monkeypatch):
     settings.METRICS_TOKEN = "the-scrapers-token"
-    monkeypatch.setattr(redis_link, "_skip_until", float("inf"))
+    monkeypatch.setattr(redis_client, "_skip_until", float("inf"))
     assert (scrape(api)["redis_up",], scrape(api)["overdue_games",]) == (0, 0)
 
 

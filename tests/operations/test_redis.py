@@ -11,11 +11,11 @@ import pytest
 import redis
 from django.core.exceptions import ImproperlyConfigured
 
-from accounts import redis_link
 from config import environment
 from config.celery import app
 from config.local.ports import free_port
 from config.local.throwaway import temporary_folder, throwaway_services
+from core import redis_client
 from tests.support.blackhole import Blackhole
 from tests.support.players import Api, firing, ok
 from tests.support.service import Service, eventually
@@ -71,7 +71,7 @@ def test_tasks_go_where_everything_else_goes(doors, settings, monkeypatch, url):
     with redis.Redis("127.0.0.1", doors["plain"], db=3, password=PASSWORD) as third:
         third.flushall()
         send_a_task()
-        assert third.llen("analysis") == redis_link.client().llen("analysis") == 1
+        assert third.llen("analysis") == redis_client.client().llen("analysis") == 1
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_tasks_go_where_everything_else_goes(doors, settings, monkeypatch, url):
 )
 def test_a_certificate_from_a_stranger_or_for_another_name_is_refused(doors, settings, url):
     settings.REDIS_URL = url.format(**doors)
-    for use in (send_a_task, redis_link.client().ping):
+    for use in (send_a_task, redis_client.client().ping):
         with pytest.raises(Exception, match="certificate verify failed"):
             use()
 
@@ -104,7 +104,7 @@ def test_a_url_that_cannot_be_read_is_refused_without_being_shown(monkeypatch, u
 
 def test_connections_have_time_outs_and_keepalives(django_db_setup):
     with app.connection_for_write() as celery:
-        for client in (redis_link.client(), celery.default_channel.client):
+        for client in (redis_client.client(), celery.default_channel.client):
             connection = client.connection_pool.get_connection()
             assert 0 < connection._sock.gettimeout() == connection.socket_connect_timeout < 5
             assert connection._sock.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
@@ -116,12 +116,12 @@ def through(proxy, url):
 
 
 def test_one_failure_rids_a_process_of_all_its_dead_connections(django_db_setup, settings, monkeypatch):
-    monkeypatch.setattr(redis_link, "SKIP_SECONDS", 0)
+    monkeypatch.setattr(redis_client, "SKIP_SECONDS", 0)
     with Blackhole(urlsplit(settings.REDIS_URL).port) as proxy, ThreadPoolExecutor(4) as threads:
         settings.REDIS_URL = through(proxy, settings.REDIS_URL)
 
         def ask(_):
-            return redis_link.attempt(lambda: redis_link.client().blpop("nothing", 0.01) or "answered")
+            return redis_client.attempt(lambda: redis_client.client().blpop("nothing", 0.01) or "answered")
 
         list(threads.map(ask, range(8)))
         proxy.vanish()

@@ -6,7 +6,7 @@ from django.db import IntegrityError
 from django.db.models import F
 from django.utils import timezone
 
-from accounts.ids import new_id
+from core.ids import new_id
 from games import tasks
 from games.actions import presence
 from games.actions.annulment import annul

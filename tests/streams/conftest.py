@@ -1,6 +1,6 @@
 import pytest
 
-from games.streams import router
+from core.streams import router
 
 
 @pytest.fixture

@@ -7,12 +7,12 @@ from threading import Event
 import pytest
 from django.db import connection
 
-from accounts.exchange import Hold
-from games.streams import hub, wire
-from games.streams.bridge import Bridge
-from games.streams.listener import MAX_BATCHES, Listener
-from games.streams.shares import Share
-from games.streams.sse import Stream
+from core.exchange import Hold
+from core.streams import hub, wire
+from core.streams.bridge import Bridge
+from core.streams.following import Stream
+from core.streams.listener import MAX_BATCHES, Listener
+from core.streams.shares import Share
 from tests.support.players import firing, ok, problem
 from tests.support.service import eventually
 from tests.support.sockets import connect, open_stream, read_until

@@ -9,8 +9,8 @@ from threading import Semaphore
 import httpx
 import pytest
 
-from games.streams import lanes
-from games.streams.bridge import Bridge
+from core.streams import lanes
+from core.streams.bridge import Bridge
 from tests.support.players import Api, Player, firing, ok, placing, problem
 from tests.support.service import eventually
 

@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from core.streams import bridge
 from games.api import base
-from games.streams import bridge
 from tests.support.players import firing, ok, placing, problem
 from tests.support.sockets import connect
 

@@ -8,12 +8,12 @@ import orjson
 import pytest
 from django.utils import timezone
 
-from accounts import redis_link, wakeups
 from accounts.models import Account, Token
+from core import redis_client, wakeups
+from core.streams import following as sse
 from games.actions.players import end_games_of
 from games.models import AccountEvent
 from games.queries import logs
-from games.streams import sse
 from tests.support.players import PASSWORD, errors, firing, ok, placing, problem, sink_all
 from tests.support.service import eventually
 from tests.support.sockets import open_stream, read_until
@@ -81,14 +81,14 @@ def test_wakeups_from_other_processes_may_come_twice_or_out_of_order(
     only_wakeups, api, ada, bob, monkeypatch
 ):
     game, withheld = firing(ada, bob), []
-    eventually(lambda: redis_link.client().pubsub_numsub(wakeups.CHANNEL)[0][1], "the subscription")
+    eventually(lambda: redis_client.client().pubsub_numsub(wakeups.CHANNEL)[0][1], "the subscription")
     with stream(api, f"/games/{game}/events", after=6) as events:
         monkeypatch.setattr(wakeups, "_publish", lambda *wakeup: withheld.append(wakeup))
         ok(ada.fire(game, "A1"))
         ok(bob.fire(game, "A1"))
         ok(ada.act(game, "leave"))
         for wakeup in [withheld[1], withheld[0], *withheld]:
-            redis_link.client().publish(wakeups.CHANNEL, b"another process." + orjson.dumps([wakeup]))
+            redis_client.client().publish(wakeups.CHANNEL, b"another process." + orjson.dumps([wakeup]))
         assert [event["id"] for event in events] == [7, 8, 9]
 
 

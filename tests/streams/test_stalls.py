@@ -9,12 +9,13 @@ from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from config.postgres import base
+from core.streams import heartbeat as stalls
+from core.streams import lanes
+from core.streams.bridge import Bridge
 from games import tasks
 from games.actions import heartbeat, play
 from games.models import Heartbeat, Stall
 from games.queries.tables import lock
-from games.streams import lanes, stalls
-from games.streams.bridge import Bridge
 from tests.support.outages import failing_writes
 from tests.support.players import firing, ok, problem
 from tests.support.races import holding

@@ -3,10 +3,7 @@
 import gc
 from threading import Thread
 
-from django.core.wsgi import get_wsgi_application
-
-from config.web import Server, listen
-from games.streams.router import Router
+from config.web import Server, listen, make_router
 from tests.support.players import Api
 from tests.support.service import eventually
 
@@ -16,7 +13,7 @@ class WebThread:
         listening = listen("127.0.0.1", 0)
         self.port = listening.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
-        self.router = Router(get_wsgi_application())
+        self.router = make_router()
         self._server = Server(self.router)
         self._thread = Thread(target=self._server.run, args=([listening],))
         self._thread.start()

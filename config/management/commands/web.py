@@ -3,13 +3,11 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from config.one_core import keep_to_one_core
 from config.postgres.base import limit_waits
-from config.web import Server, listen
-from games.streams.router import Router
+from config.web import Server, listen, make_router
 
 # In collections of the middle generation. Python's own is 10.
 FULL_COLLECTION_EVERY = 300
@@ -30,7 +28,7 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot listen on {host} port {port}: {error}") from None
         limit_waits()
         get_resolver().url_patterns  # noqa: B018  (loads every view now, not in the first request)
-        server = Server(Router(get_wsgi_application()))
+        server = Server(make_router())
         _collect_garbage_calmly()
         if settings.ONE_CORE:
             keep_to_one_core()

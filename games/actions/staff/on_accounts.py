@@ -11,7 +11,8 @@ from django.db.models import Q
 
 from accounts.actions import lock_accounts, lock_active, revoke
 from accounts.models import Account, Kind
-from accounts.wakeups import access_topic, wake
+from core.sql import database_time
+from core.wakeups import access_topic, wake
 from games.actions import annulment
 from games.actions.players import end_games_of, evict
 from games.actions.ratings import relist
@@ -20,7 +21,6 @@ from games.engine.state import Refused
 from games.models import AuditEntry, Deed
 from games.queries.staff.authority import require_over_account
 from games.queries.staff.dossier import rated_games
-from games.queries.tables import database_time
 
 # So that a bot's thousands of games do not outlast the request.
 ANNULLED_AT_ONCE = 500

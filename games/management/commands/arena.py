@@ -11,7 +11,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
-from accounts.words import fold
+from core.api.inputs import fold
 from games.arena import placers, plot, scores, trial
 from games.arena.fleet_file import BadFleets, read_fleets
 from games.arena.shooters import SHOOTERS

@@ -6,10 +6,10 @@ from typing import Any
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 from django.db.models.fields.json import KT
 
+from core.sql import database_time
 from games.engine.events import stamp
 from games.engine.state import LIVE
 from games.models import Analysis, Event, Eviction, Game, Heartbeat, Ticket
-from games.queries.tables import database_time
 from games.queries.tickets import LAPSES_AFTER
 
 OVERDUE_AFTER = timedelta(seconds=5)

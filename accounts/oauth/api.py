@@ -1,0 +1,79 @@
+"""An account's OAuth apps."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from oauth2_provider.models import Application
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from accounts.oauth.apps import delete_app, is_safe_redirect, register_app
+from core.api.callers import Scope
+from core.api.inputs import Input, Text
+from core.api.replies import no_content, reply
+from core.api.routes import Operation, Route
+from core.api.shapes import Shape, page_of
+
+
+def _validate_redirect(uri: str) -> None:
+    if not is_safe_redirect(uri):
+        advice = "Use an https address, or an http one on 127.0.0.1, [::1] or localhost, with no fragment."
+        raise serializers.ValidationError(advice, "unsafe_redirect")
+
+
+class AppInput(Input):
+    name = Text(max_length=100, help_text="Shown to the people who are asked to allow it.")
+    redirect_uris = serializers.ListField(
+        child=Text(max_length=500, validators=[_validate_redirect]),
+        allow_empty=False,
+        max_length=10,
+        help_text="Matched exactly, except that a loopback address may have any port.",
+    )
+
+
+class App(Shape):
+    id = serializers.CharField()
+    client_id = serializers.CharField(help_text="The same as `id`. There is no secret.")
+    name = serializers.CharField()
+    redirect_uris = serializers.ListField(child=serializers.CharField())
+    created_at = serializers.DateTimeField()
+
+
+def app_info(app: Application) -> dict[str, Any]:
+    return {
+        "id": app.client_id,
+        "client_id": app.client_id,
+        "name": app.name,
+        "redirect_uris": app.redirect_uris.split(),
+        "created_at": app.created,
+    }
+
+
+class Apps(Route):
+    tag = "OAuth apps"
+
+    @Operation(
+        "create_app", Scope.ACCOUNT, {201: App}, body=AppInput, errors=["account_required", "too_many_apps"]
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Register an app that other people can allow to use their accounts.
+
+        The endpoints of the flow are listed at `/.well-known/oauth-authorization-server`.
+        """
+        return reply(app_info(register_app(self.me.account_id, **self.body)), 201)
+
+    @Operation("list_apps", Scope.ACCOUNT, {200: page_of(App)})
+    def get(self, request: Request) -> HttpResponse:
+        """List the apps that you have registered, newest first, on one page."""
+        apps = Application.objects.filter(user=self.me.account_id).order_by("-created")
+        return reply({"results": [app_info(app) for app in apps], "next": None})
+
+
+class OneApp(Route):
+    tag = "OAuth apps"
+
+    @Operation("delete_app", Scope.ACCOUNT, {204: None})
+    def delete(self, request: Request, app_id: str) -> HttpResponse:
+        """Delete an app, and revoke every token that it was given."""
+        delete_app(self.me.account_id, app_id)
+        return no_content()

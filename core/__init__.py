@@ -1,0 +1,1 @@
+"""What every subject needs and none owns. It imports no game and no account."""

@@ -1,0 +1,1 @@
+"""The API's conventions, which every route shares."""

@@ -1,0 +1,132 @@
+"""Input as people type it, but never of the wrong type, and never with a field that we do not know."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from functools import cache
+from typing import Any
+from unicodedata import normalize
+
+import orjson
+from django.http import HttpRequest
+from rest_framework import serializers
+from rest_framework.exceptions import ErrorDetail, ValidationError
+from rest_framework.settings import api_settings
+
+from core.problems import CODES, MAX_BODY_BYTES, FieldError, Problem, bad_input
+
+MAX_ERRORS = 20
+MAX_QUOTED = 64
+
+
+class Input(serializers.Serializer[Any]):
+    # No docstring: the schema would show it on every input. Null in an optional field means "left out".
+    default_error_messages = {"invalid": "Send a JSON object.", "null": "Send a JSON object."}
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return super().to_internal_value(data)
+        unknown = [name for name in data if name not in self.fields][:MAX_ERRORS]
+        if unknown:
+            raise ValidationError({name[:MAX_QUOTED]: [self._unknown(name[:MAX_QUOTED])] for name in unknown})
+        given = {
+            name: value for name, value in data.items() if value is not None or self.fields[name].required
+        }
+        return super().to_internal_value(given)
+
+    def _unknown(self, name: str) -> ErrorDetail:
+        if near := get_close_matches(fold(name), self.fields, n=1):
+            advice = f"Did you mean {near[0]}?"
+        else:
+            advice = f"Use only: {', '.join(self.fields)}." if self.fields else "This route takes none."
+        return ErrorDetail(f"There is no such field. {advice}", "unknown_field")
+
+
+class Text(serializers.CharField):
+    default_error_messages = {"invalid": "Send a string."}
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class Choice(serializers.ChoiceField):
+    default_error_messages = {"invalid_choice": "Choose one of: {choices}."}
+
+    def __init__(
+        self, choices: Sequence[str], synonyms: Mapping[str, str] | None = None, **kwargs: Any
+    ) -> None:
+        super().__init__([str(choice) for choice in choices], **kwargs)
+        self.meanings = {**{str(choice): choice for choice in choices}, **(synonyms or {})}
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str) or fold(data) not in self.meanings:
+            self.fail("invalid_choice", choices=", ".join(self.choices))
+        return self.meanings[fold(data)]
+
+
+class WholeNumber(serializers.IntegerField):
+    default_error_messages = {"invalid": "Send a whole number, without quotes."}
+
+    def to_internal_value(self, data: Any) -> int:
+        if isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class Flag(serializers.BooleanField):
+    default_error_messages = {"invalid": "Send true or false, without quotes."}
+
+    def to_internal_value(self, data: Any) -> bool:
+        if not isinstance(data, bool):
+            self.fail("invalid")
+        return data
+
+
+def read(shape: type[Input], data: Any) -> dict[str, Any]:
+    """The checked values, or a 422 that lists what is wrong."""
+    try:
+        values: dict[str, Any] = _reader(shape).run_validation(data)
+    except ValidationError as error:
+        errors = list(_flatten(error.detail, ""))[:MAX_ERRORS]
+        # A field may fail with a problem's own code, as a square does.
+        code = errors[0]["code"] if len({each["code"] for each in errors}) == 1 else "invalid"
+        raise bad_input(errors, code if code in CODES else "invalid") from None
+    return values
+
+
+@cache
+def _reader(shape: type[Input]) -> Input:
+    """Making one copies all its fields, which costs more than reading does. Reading leaves it unchanged."""
+    return shape()
+
+
+def _flatten(detail: Any, path: str) -> Iterator[FieldError]:
+    if isinstance(detail, ErrorDetail):
+        yield {"field": re.sub(r"^\.", "", path), "code": detail.code or "invalid", "detail": str(detail)}
+        return
+    for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
+        if isinstance(inner, ErrorDetail) or key == api_settings.NON_FIELD_ERRORS_KEY:
+            yield from _flatten(inner, path)
+        else:
+            yield from _flatten(inner, f"{path}[{key}]" if isinstance(key, int) else f"{path}.{key}")
+
+
+def read_json(request: HttpRequest) -> Any:
+    raw = request.read(MAX_BODY_BYTES + 1)
+    if len(raw) > MAX_BODY_BYTES:
+        raise Problem("too_large")
+    try:
+        return orjson.loads(raw.decode(json.detect_encoding(raw)).strip() or "{}")
+    except UnicodeDecodeError:
+        raise Problem("malformed_json", "The body is not UTF-8. Save or send it as UTF-8.") from None
+    except orjson.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise Problem("malformed_json", f"The body is not valid JSON: {error.msg} at {where}.") from None
+
+
+def fold(word: str) -> str:
+    """The one spelling of a name or choice: `Patrol Boat` and `patrol-boat` are `patrol_boat`."""
+    return re.sub(r"[\s_-]+", "_", normalize("NFKC", word).strip().lower())

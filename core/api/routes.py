@@ -1,0 +1,148 @@
+"""What every route does first: learn who calls, check that they may, and read their input."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, TypeVar, cast
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.exceptions import MethodNotAllowed
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from core import sql
+from core.addresses import address_of
+from core.api.callers import Caller, Scope
+from core.api.gateway import as_problem
+from core.api.inputs import Input, read, read_json
+from core.api.parameters import ignored_parameters
+from core.api.replies import problem_reply
+from core.exchange import Exchange, exchange_of
+from core.problems import Problem
+from core.rate_limits import charge
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+class Open(Enum):
+    """Access that needs no particular scope."""
+
+    TO_ANYONE = "anyone"
+    TO_ANY_TOKEN = "any token"
+
+
+@dataclass(frozen=True)
+class Operation:
+    """One method of one route. It is both enforced and, with the handler's docstring, published.
+
+    `replies` maps a status, or a status and a media type, to the shape of its body. `errors` lists this
+    operation's own codes: those of authentication and input follow from the rest.
+    """
+
+    name: str
+    access: Scope | Open
+    replies: Mapping[Any, Any]
+    body: type[Input] | None = None
+    query: type[Input] | None = None
+    headers: Sequence[OpenApiParameter] = ()
+    errors: Sequence[str] = ()
+    # A move has threads of its own, and counts against the limit on requests only if it is refused.
+    move: bool = False
+
+    def __call__(self, handler: Handler) -> Handler:
+        handler.operation = self  # type: ignore[attr-defined]
+        return handler
+
+
+class Route(APIView):
+    permission_classes = []
+    parser_classes = []
+    http_method_names = ["get", "head", "post", "put", "delete"]
+
+    tag: str
+    caller: Caller | None = None
+    _charged = False
+    body: dict[str, Any]
+    query: dict[str, Any]
+
+    @property
+    def me(self) -> Caller:
+        assert self.caller is not None, "this operation is open to anyone"
+        return self.caller
+
+    @property
+    def address(self) -> str:
+        return address_of(self.request._request)
+
+    @property
+    def exchange(self) -> Exchange:
+        return exchange_of(self.request._request)
+
+    @property
+    def asked_again(self) -> bool:
+        """Whether this is a held request or stream being looked at anew, and not the client's own."""
+        return self.exchange.again
+
+    @classmethod
+    def operation_for(cls, method: str) -> Operation | None:
+        handler = getattr(cls, "get" if method == "HEAD" else method.lower(), None)
+        return getattr(handler, "operation", None)
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        """DRF's view and request refer to themselves. Untied, they are freed at once, not by a collection."""
+        response = super().dispatch(request, *args, **kwargs)
+        self.request.parser_context = {}
+        vars(self).clear()
+        return response
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        method = request.method or ""
+        operation = self.operation_for(method)
+        if operation is None:
+            raise MethodNotAllowed(method)
+        self.caller = caller = cast("Caller | None", request.auth)
+        self.exchange.account_id = caller.account_id if caller else None
+        if not (caller and operation.move):
+            self._charge()
+        if caller and caller.suspended and not self.lets_the_suspended_listen():
+            raise Problem("suspended")
+        if operation.access is not Open.TO_ANYONE and caller is None:
+            raise Problem("not_authenticated")
+        if isinstance(operation.access, Scope):
+            self.require(operation.access)
+        known = (operation.query or Input)._declared_fields
+        if unknown := [name for name in request.query_params if name not in known]:
+            self.headers["Ignored-Parameters"] = ignored_parameters(request._request, unknown, known)
+        if operation.query:
+            given = {name: value for name, value in request.query_params.items() if value and name in known}
+            self.query = read(operation.query, given)
+        if method not in ("GET", "HEAD"):
+            self.body = read(operation.body or Input, read_json(request._request))
+
+    def lets_the_suspended_listen(self) -> bool:
+        return False
+
+    def require(self, scope: Scope) -> None:
+        if not self.me.may(scope):
+            raise Problem(
+                "missing_scope", f"This needs a token with the `{scope}` scope. Make one that has it."
+            )
+
+    def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
+        self.exchange.database_failed = sql.is_database_failure(exc)
+        problem = Problem("method_not_allowed") if isinstance(exc, MethodNotAllowed) else as_problem(exc)
+        try:
+            self._charge()
+        except Problem as limited:
+            problem = limited
+        return problem_reply(problem)
+
+    def _charge(self) -> None:
+        if self._charged or self.asked_again:
+            return
+        self._charged = True
+        if self.caller:
+            charge("requests", self.caller.account_id)
+        else:
+            charge("anonymous_requests", self.address)

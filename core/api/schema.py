@@ -1,0 +1,127 @@
+"""Publishes each `Operation` as OpenAPI."""
+
+import inspect
+from collections import defaultdict
+from typing import Any
+
+import orjson
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse
+
+from core.api import shapes
+from core.api.callers import Scope
+from core.api.inputs import Input
+from core.api.routes import Open, Operation
+from core.problems import CODES, CONTENT_TYPE, Problem
+
+_EVERYWHERE = (
+    "bad_request",
+    "not_authenticated",
+    "method_not_allowed",
+    "suspended",
+    "rate_limited",
+    "headers_too_large",
+    "internal_error",
+    "unavailable",
+)
+_WITH_A_BODY = ("malformed_json", "request_timeout", "too_large", "invalid")
+_RETRY_AFTER = OpenApiParameter(
+    "Retry-After", int, OpenApiParameter.HEADER, description="Seconds to wait.", response=[429, 503]
+)
+_PREFER = OpenApiParameter(
+    "Prefer",
+    str,
+    OpenApiParameter.HEADER,
+    description="With `handling=strict`, a query parameter that this route does not know is refused.",
+)
+_IGNORED = OpenApiParameter(
+    "Ignored-Parameters",
+    str,
+    OpenApiParameter.HEADER,
+    description="The query parameters that this route does not know.",
+    response=[200, 201, 202, 204],
+)
+
+
+class RouteSchema(AutoSchema):
+    view: Any
+
+    @property
+    def operation(self) -> Operation:
+        operation: Operation = self.view.operation_for(self.method)
+        return operation
+
+    def get_operation_id(self) -> str:
+        return self.operation.name
+
+    def get_tags(self) -> list[str]:
+        return [self.view.tag]
+
+    def get_summary(self) -> str:
+        return self._docstring().partition("\n")[0].rstrip(".")
+
+    def get_description(self) -> str:  # type: ignore[override]
+        access = self.operation.access
+        needs = f"Needs the `{access}` scope." if isinstance(access, Scope) else f"Open to {access.value}."
+        return "\n\n".join(filter(None, [self._docstring().partition("\n")[2].strip(), needs]))
+
+    def get_auth(self) -> list[Any]:
+        return [{"token": []}, {}] if self.operation.access is Open.TO_ANYONE else [{"token": []}]
+
+    def get_override_parameters(self) -> list[Any]:
+        return [
+            *filter(None, [self.operation.query]),
+            *self.operation.headers,
+            _PREFER,
+            _IGNORED,
+            _RETRY_AFTER,
+        ]
+
+    def get_response_serializers(self) -> Any:
+        replies: dict[tuple[int, str], Any] = {
+            key if isinstance(key, tuple) else (key, "application/json"): shape
+            for key, shape in self.operation.replies.items()
+        }
+        for status, codes in sorted(self._errors().items()):
+            replies[status, CONTENT_TYPE] = OpenApiResponse(
+                shapes.Problem,
+                description=", ".join(f"`{code}`" for code in codes),
+                examples=[
+                    OpenApiExample(code, Problem(code).document(), media_type=CONTENT_TYPE) for code in codes
+                ],
+            )
+        return replies
+
+    def _get_request_body(self, direction: Any = "request") -> Any:
+        # The library's own gives DELETE no body, but deleting an account takes a password.
+        if self.operation.body is None:
+            return None
+        describe: Any = self._get_request_for_media_type
+        schema, required = describe(self.operation.body, direction)
+        return {"required": required, "content": {"application/json": {"schema": schema}}}
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+        schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
+        if not isinstance(serializer, Input):
+            return schema
+        # Stock generators take a field with a `default` to be always there, and would make callers send it.
+        for field in schema.get("properties", {}).values():
+            if "default" in field:
+                default = f"By default `{orjson.dumps(field.pop('default')).decode()}`."
+                field["description"] = f"{field.get('description', '')} {default}".strip()
+        return {**schema, "additionalProperties": False}
+
+    def _docstring(self) -> str:
+        return inspect.getdoc(getattr(self.view, self.method.lower())) or ""
+
+    def _errors(self) -> dict[int, list[str]]:
+        operation = self.operation
+        codes = [*operation.errors, *_EVERYWHERE]
+        codes += ["missing_scope"] if isinstance(operation.access, Scope) else []
+        codes += ["not_found"] if "{" in self.path else []
+        codes += ["invalid"]
+        codes += _WITH_A_BODY if self.method != "GET" else []
+        by_status = defaultdict(list)
+        for code in dict.fromkeys(codes):
+            by_status[CODES[code].status].append(code)
+        return by_status

@@ -1,0 +1,78 @@
+"""Rate limits, counted in Redis so that all processes share them."""
+
+import math
+import time
+from functools import cache
+from typing import NamedTuple
+
+from django.conf import settings
+from limits import RateLimitItem, RateLimitItemPerSecond
+from limits.storage import MemoryStorage, RedisStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from core import redis_client
+from core.problems import Problem
+
+
+class Limit(NamedTuple):
+    most: int
+    seconds: int
+    what: str
+    # Without Redis most limits let requests through. This one is then counted by each process.
+    vital: bool = False
+
+
+LIMITS = {
+    "requests": Limit(12_000, 60, "requests from one account"),
+    "anonymous_requests": Limit(6_000, 60, "requests without a valid token from one address"),
+    "sign_ups": Limit(300, 3600, "sign-ups from one address"),
+    "guests": Limit(600, 3600, "new guests from one address"),
+    "new_games": Limit(120, 60, "new games of one account"),
+    "shuffles": Limit(300, 60, "new layouts of one player in one game"),
+    "repeats": Limit(300, 60, "repeats of one player's move in one game"),
+    "reconnections": Limit(300, 600, "streams opened by one player on one game"),
+    "exports": Limit(30, 600, "exports of records to one address"),
+    "password_checks": Limit(600, 600, "passwords from one address", vital=True),
+    "wrong_passwords": Limit(10, 300, "wrong passwords for one name from one address", vital=True),
+}
+
+_in_this_process = FixedWindowRateLimiter(MemoryStorage())
+
+
+def charge(name: str, *whose: str) -> None:
+    """Count one use, and refuse it if it is over the limit."""
+    if not settings.RATE_LIMITS:
+        return
+    limit = LIMITS[name]
+    wait = redis_client.attempt(lambda: _hit(_shared(settings.REDIS_URL), name, whose))
+    if wait is None and limit.vital:
+        wait = _hit(_in_this_process, name, whose)
+    if wait:
+        detail = f"The limit is {limit.most} {limit.what} in {limit.seconds} s. Try again in {wait} s."
+        raise Problem("rate_limited", detail, limit=name, retry_after=wait)
+
+
+def forgive(name: str, *whose: str) -> None:
+    if settings.RATE_LIMITS:
+        redis_client.attempt(lambda: _shared(settings.REDIS_URL).clear(_item(name), name, *whose))
+        _in_this_process.clear(_item(name), name, *whose)
+
+
+def _hit(limiter: FixedWindowRateLimiter, name: str, whose: tuple[str, ...]) -> int:
+    """The whole seconds to wait, or 0 if this use is allowed."""
+    if limiter.hit(_item(name), name, *whose):
+        return 0
+    resets_at = limiter.get_window_stats(_item(name), name, *whose).reset_time
+    # Redis gives the time left to the nearest second, so it may be up to half a second short.
+    return max(math.ceil(resets_at - time.time() + 0.5), 1)
+
+
+def _item(name: str) -> RateLimitItem:
+    return RateLimitItemPerSecond(LIMITS[name].most, LIMITS[name].seconds)
+
+
+@cache
+def _shared(url: str) -> FixedWindowRateLimiter:
+    return FixedWindowRateLimiter(
+        RedisStorage("redis://", connection_pool=redis_client.client().connection_pool)
+    )

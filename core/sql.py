@@ -1,0 +1,43 @@
+"""Hand-written statements, for the paths on which the ORM would cost more than Postgres does."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections
+from psycopg.errors import IdleInTransactionSessionTimeout, LockNotAvailable, ReadOnlySqlTransaction
+
+_cursors = threading.local()
+
+
+def run(statement: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> list[tuple[Any, ...]]:
+    """Its rows, if it has any. `statement` must be a constant, since each thread keeps a cursor for it.
+
+    A new cursor has to look up how to convert each value and column, which is an eighth of a shot's CPU.
+    """
+    database = connections[DEFAULT_DB_ALIAS]
+    database.close_if_health_check_failed()
+    kept, key = vars(_cursors), f"{statement} logged" if database.queries_logged else statement
+    cursor = kept.get(key)
+    if cursor is None or cursor.connection is not database.connection:
+        cursor = kept[key] = database.cursor()
+    cursor.execute(statement, values)
+    return [] if cursor.rownumber is None else cursor.fetchall()
+
+
+def is_lock_timeout(error: BaseException) -> bool:
+    return isinstance(error.__cause__, LockNotAvailable)
+
+
+def is_database_failure(error: BaseException) -> bool:
+    """Whether Postgres is away, slow, full or read-only, and no one row or statement is to blame."""
+    if isinstance(error, OperationalError | InterfaceError):
+        return not is_lock_timeout(error)
+    return isinstance(error.__cause__, IdleInTransactionSessionTimeout | ReadOnlySqlTransaction)
+
+
+def database_time() -> datetime:
+    """The one clock that all processes share, in whole milliseconds."""
+    now: datetime = run("SELECT date_trunc('milliseconds', clock_timestamp())")[0][0]
+    return now

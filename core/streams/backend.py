@@ -1,0 +1,28 @@
+"""What the router needs of the database. `config.web` supplies it, so that no model is imported here."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple, Protocol
+
+
+class Stalled(NamedTuple):
+    """Requests to a game with a token that may be a player's. The times are `time.monotonic`'s."""
+
+    game_id: str
+    token_hash: str
+    since: float
+    until: float
+
+
+class PresenceStore(Protocol):
+    def open_stream(self, stream_id: str, game_id: str, account_id: str, process_id: str) -> None: ...
+    def close_stream(self, stream_id: str, game_id: str) -> None: ...
+    def take_lease(self, process_id: str) -> None: ...
+    def renew_lease(self, process_id: str, listeners: int) -> bool: ...
+    def give_up_lease(self, process_id: str) -> None: ...
+
+
+class Backend(NamedTuple):
+    beat: Callable[[float, Sequence[Stalled], bool], None]
+    presence: PresenceStore
+    last_events: Callable[[Collection[str]], dict[str, int]]
+    working_tokens: Callable[[Collection[str | None]], set[str]]

@@ -1,0 +1,119 @@
+"""Calls Django for a request, in its lane and its caller's turn. No thread ever waits for a client."""
+
+import time
+from collections.abc import Callable, Iterator
+from http import HTTPStatus
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from a2wsgi.wsgi import build_environ
+from cachetools import LRUCache
+
+from core.api.gateway import PREFIX, is_api
+from core.exchange import ENVIRON_KEY, Exchange, Hold
+from core.streams import lanes
+from core.streams.heartbeat import Stalls
+from core.streams.lanes import Lane, Lanes, TooBusy
+from core.streams.shares import Arrival, Shares
+from core.streams.wire import Reply, Scope
+
+UNTIMED_GAMES_REMEMBERED = 10_000
+
+_WITH_A_PASSWORD = {("POST", "/accounts"), ("POST", "/tokens"), ("PUT", "/me/password"), ("DELETE", "/me")}
+_STARTING_A_GAME = ("/guests", "/games", "/join", "/rematch", "/queue")
+
+
+class Answer(NamedTuple):
+    reply: Reply
+    hold: Hold | None
+    download: Iterator[bytes] | None
+
+
+class Bridge:
+    """a2wsgi's own middleware keeps the thread until a slow reader has taken the whole reply."""
+
+    def __init__(self, django: Callable[..., Any]) -> None:
+        self._django = django
+        self.lanes = Lanes()
+        self.shares = Shares()
+        self.stalls = Stalls()
+        self._untimed: LRUCache[str | None, bool] = LRUCache(UNTIMED_GAMES_REMEMBERED)
+
+    async def ask(self, scope: Scope, arrival: Arrival, body: bytes) -> Answer:
+        exchange, (lane, most) = Exchange(), self._lane_for(scope, arrival)
+        if arrival.token_hash and arrival.token_is_new:
+            # Its first request finds whose it is. The others wait, and then count against that account.
+            async with lane.new_tokens.turn(arrival.token_hash, most):
+                if (arrival := self.shares.arrival(scope)).token_is_new:
+                    return await self._ask(lane, most, arrival, scope, body, exchange)
+        return await self._ask(lane, most, arrival, scope, body, exchange)
+
+    async def ask_again(self, scope: Scope, hold: Hold) -> Answer:
+        """Always a GET: whatever the request changed, it changed once."""
+        lane = self.lanes.background if hold.onlooker else self.lanes.ordinary
+        exchange = Exchange(again=True, request_id=scope["request_id"])
+        scope = {**scope, "method": "GET"}
+        return await self._ask(lane, None, self.shares.arrival(scope), scope, b"", exchange)
+
+    def _lane_for(self, scope: Scope, arrival: Arrival) -> tuple[Lane, int]:
+        """The lane, and how many may be waiting in it."""
+        method, path, moves = scope["method"], scope["path"].rstrip("/"), self.lanes.moves
+        is_move = arrival.operation and arrival.operation.move and arrival.token_hash
+        if is_move and not self._untimed.get(arrival.game_id):
+            return moves, lanes.MOST
+        if path == "/readyz":
+            return self.lanes.readiness, lanes.MOST
+        if (method, path.removeprefix(PREFIX)) in _WITH_A_PASSWORD or (method == "POST" and not is_api(path)):
+            return self.lanes.passwords, lanes.MOST_PASSWORDS
+        if method in ("POST", "PUT") and path.endswith(_STARTING_A_GAME):
+            moves_waiting = max(moves.threads.load, moves.addresses.lengths.get(arrival.share.address, 0))
+            if moves_waiting >= lanes.MOST_FOR_NEW_GAMES:
+                raise TooBusy(lanes.MOST_FOR_NEW_GAMES)
+            return self.lanes.ordinary, lanes.MOST_FOR_NEW_GAMES
+        return self.lanes.ordinary, lanes.MOST
+
+    async def _ask(
+        self, lane: Lane, most: int | None, arrival: Arrival, scope: Scope, body: bytes, exchange: Exchange
+    ) -> Answer:
+        arrived = time.monotonic()
+        async with lane.turn(arrival.share, most):
+            # From here on, a wait or a refusal is not the caller's own doing.
+            if most is not None and lane.threads.load >= most:
+                self.stalls.refused(arrival, arrived)
+                raise TooBusy(most)
+            with self.stalls.watching(arrival):
+                answer, seconds = await lane.threads.run_timed(self._call, scope, body, exchange)
+            if not exchange.advanced_a_game:
+                lane.pace.charge(arrival.share.caller, seconds)
+
+        scope["request_id"] = exchange.request_id
+        if answer.reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            self.stalls.refused(arrival, arrived)
+            if exchange.database_failed and lane is self.lanes.moves:
+                self.stalls.moves_are_failing()
+        elif arrival.token_hash:
+            self.shares.learn(arrival.token_hash, exchange.account_id)
+        if exchange.untimed:
+            self._untimed[arrival.game_id] = True
+        return answer
+
+    def _call(self, scope: Any, body: bytes, exchange: Exchange) -> Answer:
+        environ: Any = build_environ(scope, BytesIO(body))  # type: ignore[arg-type]
+        environ["CONTENT_LENGTH"] = str(len(body))
+        environ[ENVIRON_KEY] = exchange
+        # Django would read the query in a charset that this names, or crash on it. No route takes multipart.
+        environ["CONTENT_TYPE"] = environ.get("CONTENT_TYPE", "").partition(";")[0]
+        reply = Reply(0, [], b"")
+
+        def start_response(status: str, headers: list[tuple[str, str]]) -> None:
+            reply.status = int(status[:3])
+            reply.headers = [
+                (name.lower().encode(), value.strip().encode("latin-1")) for name, value in headers
+            ]
+
+        response = self._django(environ, start_response)
+        try:
+            reply.body = b"".join(response)
+        finally:
+            response.close()
+        return Answer(reply, exchange.hold, exchange.download)

@@ -1,0 +1,126 @@
+"""The two ways to follow a log: Server-Sent Events, and a request whose reply is held."""
+
+import asyncio
+import time
+from http import HTTPStatus
+
+import orjson
+
+from core.exchange import Hold
+from core.problems import Problem
+from core.streams.bridge import Answer, Bridge
+from core.streams.listener import Batch, Listener
+from core.streams.presence import PresenceKeeper
+from core.streams.wire import Reply, Scope, Send, own_headers, write
+
+COMMENT_EVERY = 8
+RETRY_AFTER_FAILURE = 1
+
+_HEADERS = own_headers({"Content-Type": "text/event-stream; charset=utf-8", "X-Accel-Buffering": "no"})
+_FROM_THE_VIEW = (b"x-request-id", b"ignored-parameters")
+_OPENING = b"retry: 1000\n: open\n\n"
+_COMMENT = b": still here\n\n"
+
+
+class Stream:
+    __slots__ = ("_bridge", "_listener", "_presence", "_scope", "_send", "_written_at")
+
+    def __init__(
+        self, bridge: Bridge, presence: PresenceKeeper, scope: Scope, send: Send, listener: Listener
+    ) -> None:
+        self._bridge = bridge
+        self._presence = presence
+        self._scope = scope
+        self._send = send
+        self._listener = listener
+        self._written_at = 0.0
+
+    async def open(self, first: Answer) -> None:
+        await self._presence.arrive(self._listener)
+        headers = _HEADERS + [header for header in first.reply.headers if header[0] in _FROM_THE_VIEW]
+        await self._send({"type": "http.response.start", "status": 200, "headers": headers})
+        await self._write(_OPENING)
+        await self._write_page(first)
+
+    async def follow(self) -> None:
+        listener = self._listener
+        while not listener.closed:
+            # Access may be what changed, so asking again comes before passing anything on.
+            if listener.stale:
+                await self._catch_up()
+            elif listener.inbox:
+                await self._pass_on()
+            if time.monotonic() >= self._written_at + COMMENT_EVERY:
+                await self._write(_COMMENT)
+            await listener.wait(self._written_at + COMMENT_EVERY - time.monotonic())
+        await self._write(b"", more=False)
+
+    async def _pass_on(self) -> None:
+        listener, following = self._listener, []
+        for batch in listener.inbox:
+            if batch.first == listener.cursor + 1:
+                following.append(batch)
+                listener.cursor = batch.last
+            elif batch.last > listener.cursor:
+                listener.stale = True
+        listener.inbox.clear()
+        if following:
+            await self._write_batch(
+                following[-1]._replace(frames=b"".join(each.frames for each in following))
+            )
+
+    async def _catch_up(self) -> None:
+        listener = self._listener
+        listener.stale = False
+        headers = [header for header in self._scope["headers"] if header[0] != b"last-event-id"]
+        headers.append((b"last-event-id", b"%d" % listener.cursor))
+        answer = await self._bridge.ask_again({**self._scope, "headers": headers}, listener.hold)
+        if answer.hold:
+            if answer.hold.presence_in and not listener.hold.presence_in:
+                await self._become_presence(answer.hold)
+            await self._write_page(answer)
+        elif answer.reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            # Stay open: a browser's EventSource that came back to a 503 would give up for good.
+            await asyncio.sleep(RETRY_AFTER_FAILURE)
+            listener.stale = True
+        else:
+            listener.close()
+
+    async def _become_presence(self, hold: Hold) -> None:
+        """Its reader has joined the game that they were watching."""
+        self._listener.hold = hold
+        try:
+            await self._presence.arrive(self._listener)
+        except Problem:
+            self._listener.close()
+
+    async def _write_page(self, answer: Answer) -> None:
+        assert answer.hold is not None
+        if events := orjson.loads(answer.reply.body)["events"]:
+            await self._write_batch(Batch.of(events))
+        self._listener.stale |= answer.hold.more
+
+    async def _write_batch(self, batch: Batch) -> None:
+        self._listener.cursor = batch.last
+        await self._write(batch.frames)
+        if batch.ends_game:
+            self._listener.close()
+
+    async def _write(self, data: bytes, *, more: bool = True) -> None:
+        await write(self._send, data, more=more)
+        self._written_at = time.monotonic()
+
+
+async def hold_request(bridge: Bridge, scope: Scope, first: Answer, listener: Listener) -> Reply:
+    """The view's first reply that needs no holding, or things as they are when the time is up."""
+    reply, hold, _ = first
+    until = time.monotonic() + (listener.hold.seconds or 0)
+    while hold and (left := until - time.monotonic()) > 0:
+        listener.cursor = hold.cursor
+        await listener.wait(min(left, hold.every or left))
+        if listener.closed:
+            break
+        listener.stale = False
+        listener.inbox.clear()
+        reply, hold, _ = await bridge.ask_again(scope, hold)
+    return reply

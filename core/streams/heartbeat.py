@@ -1,0 +1,96 @@
+"""This process's part in the shared heartbeat, and the stalled requests that it reports with each beat."""
+
+import logging
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from core.streams.backend import Backend, Stalled
+from core.streams.shares import Arrival
+from core.streams.threads import Threads
+
+STALLED_AFTER = 1
+# One move that Postgres failed stands for all moves, for this long.
+FAILING_FOR = 3
+# They pile up only while Postgres is away, and if that lasts, every game gets fresh timers.
+MOST_KEPT = 50_000
+
+
+class Stalls:
+    """Requests to games that were refused or kept waiting, through no fault of their callers."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[object, tuple[Arrival, float]] = {}
+        self._unreported: dict[tuple[str, str], tuple[float, float]] = {}
+        self._failed_at = -math.inf
+
+    @property
+    def moves_get_through(self) -> bool:
+        return time.monotonic() - self._failed_at > FAILING_FOR
+
+    def moves_are_failing(self) -> None:
+        self._failed_at = time.monotonic()
+
+    def refused(self, arrival: Arrival, since: float) -> None:
+        if arrival.game_id and arrival.token_hash and len(self._unreported) < MOST_KEPT:
+            key = arrival.game_id, arrival.token_hash
+            self._unreported[key] = min(self._unreported.get(key, (since,))[0], since), time.monotonic()
+
+    @contextmanager
+    def watching(self, arrival: Arrival) -> Iterator[None]:
+        self._waiting[key := object()] = arrival, time.monotonic()
+        try:
+            yield
+        finally:
+            del self._waiting[key]
+
+    @contextmanager
+    def reporting(self) -> Iterator[list[Stalled]]:
+        """All since the last report. If the block fails, they are in the next one too."""
+        for arrival, since in self._waiting.values():
+            if time.monotonic() - since > STALLED_AFTER:
+                self.refused(arrival, since)
+        reported = dict(self._unreported)
+        yield [Stalled(*key, *times) for key, times in reported.items()]
+        self._unreported = {
+            key: times for key, times in self._unreported.items() if times != reported.get(key)
+        }
+
+
+BEAT_EVERY = 0.25
+FROZEN_AFTER = 3
+
+logger = logging.getLogger(__name__)
+
+
+class Heartbeat:
+    """A beat waits for the threads that moves wait for, so whatever holds them up holds it up too."""
+
+    def __init__(self, backend: Backend, moves: Threads, stalls: Stalls) -> None:
+        self._backend = backend
+        self._moves = moves
+        self._stalls = stalls
+        self._failed = False
+        self._beating_since: float | None = None
+
+    @property
+    def postgres_down(self) -> bool:
+        since = self._beating_since
+        return self._failed or (since is not None and time.monotonic() - since > FROZEN_AFTER)
+
+    async def beat(self) -> None:
+        self._beating_since = since = time.monotonic()
+        try:
+            with self._stalls.reporting() as stalled:
+                await self._moves.run(self._backend.beat, since, stalled, self._stalls.moves_get_through)
+        except Exception as error:
+            if not self._failed:
+                logger.error("Answering 503 until Postgres is back: %s", error)
+            self._failed = True
+        else:
+            if self._failed:
+                logger.warning("Postgres is back")
+            self._failed = False
+        finally:
+            self._beating_since = None

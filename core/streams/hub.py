@@ -1,0 +1,149 @@
+"""All of a process's listeners, and the ways in which they are woken."""
+
+import asyncio
+import logging
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+
+import redis.asyncio
+from django.conf import settings
+
+from core import redis_client, wakeups
+from core.problems import Problem
+from core.streams.backend import Backend
+from core.streams.listener import Batch, Listener
+from core.streams.threads import Threads
+
+MAX_PER_ACCOUNT = 250
+MAX_PER_ADDRESS = 2000
+RETRY_SECONDS = 5
+LOOK_EVERY = 2
+# So many of a topic's listeners are woken at once. Spectators and the rest are woken a few at a time,
+# with pauses in which moves get through.
+WOKEN_AT_ONCE = 6
+CROWD_STEP = 10
+CROWD_PAUSE = 0.002
+
+logger = logging.getLogger(__name__)
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.listeners: set[Listener] = set()
+        self._by_topic: defaultdict[str, set[Listener]] = defaultdict(set)
+        self._by_address: Counter[str] = Counter()
+        self._recent: deque[str] = deque(maxlen=4096)
+        self._crowd: OrderedDict[Listener, None] = OrderedDict()
+        self._crowd_timer: asyncio.TimerHandle | None = None
+        self._closed = False
+        # Counts wake-ups. Read it before asking a view, and pass it to `listening`.
+        self.mark = 0
+
+    @contextmanager
+    def listening(self, listener: Listener, since: int) -> Iterator[None]:
+        """Only the view knows the topic, so wake-ups from before it answered are looked up afterwards."""
+        topics, missed = listener.topics, self.mark - since
+        if missed > len(self._recent) or any(
+            topic in topics for topic in islice(reversed(self._recent), missed)
+        ):
+            listener.hear(None)
+        if self._closed:
+            listener.close()
+        self.listeners.add(listener)
+        self._by_address[listener.share.address] += 1
+        for topic in topics:
+            self._by_topic[topic].add(listener)
+        try:
+            yield
+        finally:
+            self._forget(listener)
+
+    def over_a_cap(self, listener: Listener) -> Problem | None:
+        account_id = listener.hold.account_id
+        of_account = len(self._by_topic.get(wakeups.access_topic(account_id), ())) if account_id else 0
+        for name, held, cap in (
+            ("streams_per_account", of_account, MAX_PER_ACCOUNT),
+            ("streams_per_address", self._by_address[listener.share.address], MAX_PER_ADDRESS),
+        ):
+            if settings.RATE_LIMITS and held >= cap:
+                detail = f"You have {cap} streams and held requests open. Close one, then try again."
+                return Problem("rate_limited", detail, limit=name, retry_after=RETRY_SECONDS)
+        return None
+
+    def _forget(self, listener: Listener) -> None:
+        self.listeners.remove(listener)
+        self._by_address[listener.share.address] -= 1
+        if not self._by_address[listener.share.address]:
+            del self._by_address[listener.share.address]
+        for topic in listener.topics:
+            self._by_topic[topic].remove(listener)
+            if not self._by_topic[topic]:
+                del self._by_topic[topic]
+
+    def wake(self, topic: str, events: wakeups.Events) -> None:
+        self.mark += 1
+        self._recent.append(topic)
+        if listeners := self._by_topic.get(topic):
+            self._tell(listeners, Batch.of(events) if events else None)
+
+    def _tell(self, listeners: Iterable[Listener], batch: Batch | None) -> None:
+        woken = 0
+        for listener in listeners:
+            listener.hear(batch)
+            if listener.hold.onlooker or woken == WOKEN_AT_ONCE:
+                self._crowd[listener] = None
+            else:
+                woken += 1
+                listener.wake()
+        self._wake_the_crowd_soon()
+
+    def _wake_the_crowd_soon(self) -> None:
+        if self._crowd and not self._crowd_timer:
+            self._crowd_timer = asyncio.get_running_loop().call_later(CROWD_PAUSE, self._wake_some)
+
+    def _wake_some(self) -> None:
+        for _ in range(min(CROWD_STEP, len(self._crowd))):
+            self._crowd.popitem(last=False)[0].wake()
+        self._crowd_timer = None
+        self._wake_the_crowd_soon()
+
+    def close(self) -> None:
+        self._closed = True
+        for listener in self.listeners:
+            listener.close()
+
+    async def follow_redis(self) -> None:
+        """Other processes' wake-ups, on one subscription."""
+        while True:
+            client = redis.asyncio.Redis.from_url(
+                settings.REDIS_URL, socket_timeout=5, health_check_interval=10, **redis_client.keepalives()
+            )
+            try:
+                async with client, client.pubsub(ignore_subscribe_messages=True) as subscription:
+                    await subscription.subscribe(wakeups.CHANNEL)
+                    while True:
+                        if message := await subscription.get_message(timeout=4):
+                            for topic, events in wakeups.from_elsewhere(message["data"]):
+                                self.wake(topic, events)
+            except (redis.RedisError, OSError) as error:
+                logger.info("Lost the subscription to Redis: %s", error)
+            except Exception:
+                logger.exception("A wake-up could not be passed on")
+            await asyncio.sleep(0.5)
+
+    async def look_for_lost_wakeups(self, backend: Backend, threads: Threads) -> None:
+        """A few queries for all listeners together, so that a lost wake-up only delays."""
+        listeners = list(self.listeners)
+        if not listeners:
+            return
+        last = await threads.run(backend.last_events, {listener.hold.topic for listener in listeners})
+        tokens = await threads.run(backend.working_tokens, {listener.hold.token_id for listener in listeners})
+
+        def missed_one(listener: Listener) -> bool:
+            hold = listener.hold
+            heard = listener.inbox[-1].last if listener.inbox else listener.cursor
+            return last.get(hold.topic, 0) > heard or bool(hold.token_id and hold.token_id not in tokens)
+
+        self._tell(filter(missed_one, listeners), None)

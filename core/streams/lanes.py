@@ -1,0 +1,137 @@
+"""The threads that run Django, and how callers take turns for them.
+
+A request queues three times: behind its caller's others, then behind the other callers at its address,
+then for a thread. So a caller has one request in the second queue, and an address a few in the third.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
+from django.conf import settings
+
+from core.problems import Problem
+from core.streams.shares import Share
+from core.streams.threads import Threads
+
+PASSWORD_LANE = "passwords"
+
+# With this many requests in one queue, more are refused: first those that would start a game.
+MOST_FOR_NEW_GAMES = 200
+MOST = 1000
+MOST_PASSWORDS = 200
+LONGEST_WAIT = 10
+
+# Taking turns is not enough: threads share the GIL, so a caller who is always running slows every other.
+# After a burst, a caller gets this much of the process's time. Moves that take a game forward are free.
+SHARE_OF_CPU = 0.25
+BURST_SECONDS = 0.3
+# What a request costs outside its thread.
+OVERHEAD_SECONDS = 0.0002
+CALLERS_REMEMBERED = 10_000
+
+Result = TypeVar("Result")
+
+
+class TooBusy(Problem):
+    def __init__(self, most: int) -> None:
+        detail = "Too many requests are waiting. Try again shortly."
+        super().__init__("unavailable", detail, retry_after=1 if most == MOST else 5)
+
+
+class Queues:
+    """A queue for each key, which lets `at_once` through. An empty one is forgotten."""
+
+    def __init__(self, at_once: int) -> None:
+        self._at_once = at_once
+        self._gates: dict[str, asyncio.Semaphore] = {}
+        self.lengths: dict[str, int] = {}
+
+    @asynccontextmanager
+    async def turn(self, key: str, most: int | None) -> AsyncIterator[None]:
+        length = self.lengths.get(key, 0)
+        if most is not None and length >= most:
+            raise TooBusy(most)
+        if not length:
+            self._gates[key] = asyncio.Semaphore(self._at_once)
+        gate, self.lengths[key] = self._gates[key], length + 1
+        try:
+            if most is None or not gate.locked():
+                await gate.acquire()
+            else:
+                try:
+                    async with asyncio.timeout(LONGEST_WAIT):
+                        await gate.acquire()
+                except TimeoutError:
+                    raise TooBusy(most) from None
+            try:
+                yield
+            finally:
+                gate.release()
+        finally:
+            self.lengths[key] -= 1
+            if not self.lengths[key]:
+                del self.lengths[key], self._gates[key]
+
+
+class Pace:
+    """Makes a caller who has used more than their share of the CPU wait until it is paid off."""
+
+    def __init__(self) -> None:
+        self._paid_at: LRUCache[str, float] = LRUCache(CALLERS_REMEMBERED)
+
+    def charge(self, caller: str, seconds: float = 0) -> None:
+        if settings.RATE_LIMITS:
+            now = time.monotonic()
+            paid_at = max(self._paid_at.get(caller, now), now) + (seconds + OVERHEAD_SECONDS) / SHARE_OF_CPU
+            # A rest is never long, however dear the last request was.
+            self._paid_at[caller] = min(paid_at, now + BURST_SECONDS + 1)
+
+    async def rest(self, caller: str) -> None:
+        if (owed := self._paid_at.get(caller, 0) - time.monotonic() - BURST_SECONDS) > 0:
+            await asyncio.sleep(owed)
+
+
+class Lane:
+    def __init__(self, name: str, threads: int) -> None:
+        self.threads = Threads(name, threads)
+        self.pace = Pace()
+        self.new_tokens = Queues(1)
+        self.callers = Queues(1)
+        # One address never has every thread.
+        self.addresses = Queues(max(threads - 1, 1))
+
+    @asynccontextmanager
+    async def turn(self, share: Share, most: int | None = None) -> AsyncIterator[None]:
+        """Only the caller, or others at their address, can make this wait. With `most` it may refuse."""
+        async with self.callers.turn(share.caller, most):
+            await self.pace.rest(share.caller)
+            async with self.addresses.turn(share.address, most):
+                yield
+
+    async def run(self, share: Share, work: Callable[..., Result], *arguments: Any) -> Result:
+        """Work for a request that was let in earlier, and so is not refused."""
+        async with self.turn(share):
+            result, seconds = await self.threads.run_timed(work, *arguments)
+            self.pace.charge(share.caller, seconds)
+            return result
+
+
+class Lanes:
+    """No request waits behind one of another lane."""
+
+    def __init__(self) -> None:
+        self.moves = Lane("moves", 4)
+        self.ordinary = Lane("django", 3)
+        # A password takes as long as ten shots.
+        self.passwords = Lane(PASSWORD_LANE, 2)
+        # What spectators need after each shot, and the parts of downloads.
+        self.background = Lane("background", 1)
+        self.readiness = Lane("readiness", 1)
+
+    def stop(self) -> None:
+        for lane in (self.moves, self.ordinary, self.passwords, self.background, self.readiness):
+            lane.threads.stop()

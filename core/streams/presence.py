@@ -1,0 +1,86 @@
+"""Keeps this process's presence rows true to its open streams."""
+
+from contextlib import suppress
+
+from django.db import Error as DatabaseError
+
+from core.ids import new_id
+from core.problems import unavailable
+from core.streams.backend import PresenceStore
+from core.streams.hub import Hub
+from core.streams.lanes import Lane
+from core.streams.listener import Listener
+from core.streams.shares import Share
+from core.streams.threads import Threads
+
+RENEW_EVERY = 2
+
+
+class PresenceKeeper:
+    """Streams come and go in their callers' turns. The lease is kept on `upkeep`, which no crowd fills."""
+
+    def __init__(self, store: PresenceStore, hub: Hub, lane: Lane, upkeep: Threads) -> None:
+        self._store = store
+        self._hub = hub
+        self._lane = lane
+        self._upkeep = upkeep
+        self._process_id: str | None = None
+        self._rows: dict[Listener, tuple[str, str]] = {}
+        self._left_behind: list[tuple[Share, str, str]] = []
+        self.leaving = False
+
+    async def arrive(self, listener: Listener) -> None:
+        """Count the stream as presence, if its view says so. `depart` must follow, even on failure."""
+        game_id, account_id, process_id = (
+            listener.hold.presence_in,
+            listener.hold.account_id,
+            self._process_id,
+        )
+        if game_id is None or account_id is None:
+            return
+        if process_id is None:
+            raise unavailable()
+        # Noted first, since an opening that fails may have been committed all the same.
+        stream_id, _ = self._rows[listener] = new_id(), game_id
+        try:
+            await self._lane.run(
+                listener.share, self._store.open_stream, stream_id, game_id, account_id, process_id
+            )
+        except DatabaseError:
+            raise unavailable() from None
+
+    async def depart(self, listener: Listener) -> None:
+        if (row := self._rows.pop(listener, None)) and not self.leaving:
+            await self._close(listener.share, *row)
+
+    async def _close(self, share: Share, stream_id: str, game_id: str) -> None:
+        try:
+            await self._lane.run(share, self._store.close_stream, stream_id, game_id)
+        except DatabaseError:
+            self._left_behind.append((share, stream_id, game_id))
+
+    async def renew(self) -> None:
+        listeners = self._hub.listeners
+        if self._process_id and not await self._upkeep.run(
+            self._store.renew_lease, self._process_id, len(listeners)
+        ):
+            # The players' streams no longer count. Their clients will open others that do.
+            self._process_id = None
+            for listener in self._rows:
+                listener.close()
+        if self._process_id is None:
+            process_id = new_id()
+            await self._upkeep.run(self._store.take_lease, process_id)
+            self._process_id = process_id
+
+    async def tidy(self) -> None:
+        """Remove the rows of streams that closed while Postgres was down."""
+        left_behind, self._left_behind = self._left_behind, []
+        for row in left_behind:
+            await self._close(*row)
+
+    async def give_up(self) -> None:
+        """Leave all rows to the sweep: there may be thousands, and a shutdown does not wait."""
+        if self._process_id:
+            with suppress(DatabaseError):
+                await self._upkeep.run(self._store.give_up_lease, self._process_id)

@@ -1,0 +1,67 @@
+"""Whose share of the service a request uses, told from its head alone, before it has a thread."""
+
+from typing import NamedTuple
+
+from cachetools import LRUCache
+from django.urls import Resolver404, resolve
+
+from core.addresses import network_of
+from core.api.callers import bearer_secret
+from core.api.routes import Operation, Route
+from core.ids import digest
+from core.streams.wire import Scope
+
+TOKENS_REMEMBERED = 100_000
+
+
+class Share(NamedTuple):
+    """`caller` is an account's id, or stands for all at `address` whose account is not known."""
+
+    caller: str
+    address: str
+
+
+class Arrival(NamedTuple):
+    """Pages have no `operation`, and their tokens are passed over."""
+
+    share: Share
+    operation: Operation | None
+    game_id: str | None
+    token_hash: str | None
+    token_is_new: bool = False
+
+
+class Shares:
+    """Remembers whose token is whose, for taking turns alone: every request is still authenticated."""
+
+    def __init__(self) -> None:
+        self._accounts: LRUCache[str, str] = LRUCache(TOKENS_REMEMBERED)
+
+    def arrival(self, scope: Scope) -> Arrival:
+        address = network_of(scope["client"][0]) if scope.get("client") else ""
+        operation, game_id = _route(scope)
+        header = next((value for name, value in scope["headers"] if name == b"authorization"), b"")
+        if not (operation and (secret := bearer_secret(header.decode("latin-1")))):
+            return Arrival(Share(f"no token at {address}", address), operation, game_id, None)
+        token_hash = digest(secret)
+        if account_id := self._accounts.get(token_hash):
+            return Arrival(Share(account_id, address), operation, game_id, token_hash)
+        # Tokens cost nothing to make up, so until one has worked it earns no share of its own.
+        return Arrival(Share(f"a new token at {address}", address), operation, game_id, token_hash, True)
+
+    def learn(self, token_hash: str, account_id: str | None) -> None:
+        if account_id:
+            self._accounts[token_hash] = account_id
+        else:
+            self._accounts.pop(token_hash, None)
+
+
+def _route(scope: Scope) -> tuple[Operation | None, str | None]:
+    try:
+        match = resolve(scope["path"].rstrip("/"))
+    except Resolver404:
+        return None, None
+    view: type = getattr(match.func, "view_class", object)
+    if not issubclass(view, Route):
+        return None, None
+    return view.operation_for(scope["method"]), match.kwargs.get("game_id")
