@@ -162,3 +162,10 @@ def mark_deleted(account: Account) -> None:
     account.save()
     revoke(account.id)
     Application.objects.filter(user=account).delete()
+
+
+def named(username: str) -> Account:
+    account = Account.objects.named(username)
+    if account is None:
+        raise Problem("not_found", "There is no player of that name.")
+    return account

@@ -7,7 +7,7 @@ from celery import Celery, signals
 from django.db import close_old_connections
 
 from core import counters
-from games.actions.jobs import EXPIRES_SECONDS, Job
+from games.play.jobs import EXPIRES_SECONDS, Job
 
 # Each has a worker of its own, so that thinking never delays a timer, nor analysis a move.
 QUEUES = ("clock", "computer", "analysis")

@@ -17,11 +17,11 @@ from config.observe import BUCKETS
 from core import counters, redis_client
 from core.problems import Problem
 from core.sql import database_time
-from games.actions.presence import LEASE
 from games.engine.state import LIVE
+from games.matchmaking import queries as tickets
 from games.models import Game, Heartbeat, WebProcess
-from games.queries import tickets
-from games.queries.staff.overview import overdue
+from games.play.presence import LEASE
+from games.staff.overview import overdue
 
 
 def metrics(request: HttpRequest) -> HttpResponse:

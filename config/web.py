@@ -13,8 +13,8 @@ from accounts.authentication import working_tokens
 from config.http_protocol import HttpProtocol
 from core.streams.backend import Backend
 from core.streams.router import Router
-from games.actions import heartbeat, presence
-from games.queries.logs import last_events
+from games.play import heartbeat, presence
+from games.play.log import last_events
 
 # A peer that acknowledges nothing for this long is dropped. With a stream's comments, that is how a
 # connection that died without a word, or a reader that has stopped, is found.

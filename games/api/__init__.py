@@ -1,1 +1,1 @@
-"""The routes under /api/v1: each parses, calls one action or query, and renders."""
+"""The API as a whole: its list of routes, its index and its schema. Each subject has its own views."""

@@ -16,9 +16,10 @@ from games.engine.fleets import random_fleet
 from games.engine.rules import CLASSIC, RULESETS, FirstShot, Timers
 from games.engine.state import Reason, Setup, Side, State, Step
 from games.models import RatingChange
-from games.queries import logs, ratings, views
-from games.queries.rulesets import describe
-from games.queries.tables import Person, Table
+from games.play import log, presenters
+from games.play.loading import Person, Table
+from games.play.rulesets import describe
+from games.ratings import queries as ratings
 
 NOW = datetime(2026, 6, 1, 12, tzinfo=UTC)
 GAME_ID = "Vq3nT8xLc1Rw"
@@ -89,12 +90,12 @@ def _of_games() -> dict[str, Example]:
 
     shot = fired.events[-1]["shot"]
     ships = [{part: ship.plain[part] for part in ("name", "start", "direction")} for ship in fleet]
-    log = [logs.game_event(_table(left), *numbered) for numbered in enumerate(left.events, 1)]
-    log[-1]["result"] = _table(left).result
-    record = Example(reply={"format": 1, "game": _shown(left), "rules": describe(CLASSIC), "events": log})
+    events = [log.game_event(_table(left), *numbered) for numbered in enumerate(left.events, 1)]
+    events[-1]["result"] = _table(left).result
+    record = Example(reply={"format": 1, "game": _shown(left), "rules": describe(CLASSIC), "events": events})
     verdict = {"number": 1, "chance": 0.1435, "best_chance": 0.2136, "best_square": "E5"}
     skills = [{"seat": 0, "accuracy": 0.6717, "luck": 0.8565}, {"seat": 1, "accuracy": None, "luck": 0.0}]
-    games = Example(reply=_page(views.summary(_table(fired), ANNE.id)))
+    games = Example(reply=_page(presenters.summary(_table(fired), ANNE.id)))
     return {
         "get_index": Example(reply=INDEX),
         "list_rulesets": Example(reply=_page(*map(describe, RULESETS.values()))),
@@ -112,7 +113,7 @@ def _of_games() -> dict[str, Example]:
         "fire": Example({"square": shot["square"], "number": 1}, {"shot": shot, "game": _shown(fired)}),
         "list_shots": Example(reply=_page(shot)),
         "leave_game": Example(reply=_shown(left)),
-        "get_game_events": Example(reply={"events": log[:-1], "last_event": len(log) - 1}),
+        "get_game_events": Example(reply={"events": events[:-1], "last_event": len(events) - 1}),
         "get_record": record,
         "export_player_records": record,
         "get_analysis": Example(reply={"shots": [verdict], "players": skills}),
@@ -135,7 +136,7 @@ def _of_ranked_play() -> dict[str, Example]:
 
 
 def _shown(step: Step, viewer: Person = ANNE, **changes: Any) -> dict[str, Any]:
-    return {**views.game(_table(step), viewer.id), **changes}
+    return {**presenters.game(_table(step), viewer.id), **changes}
 
 
 def _table(step: Step) -> Table:

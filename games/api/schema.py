@@ -1,12 +1,18 @@
-"""What the OpenAPI document needs beyond the routes' own declarations."""
+"""The OpenAPI document, with what it needs beyond the routes' declarations, and the page that shows it."""
 
+from functools import cache
+from threading import Lock
 from typing import Any
 
 import orjson
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from core.api.replies import to_json
 from games.api.examples import examples
-from games.api.records import PENDING
+from games.records.api.games import PENDING
 
 INTRODUCTION = """\
 Battleship over HTTP. Make a guest, send its token as `Authorization: Bearer <token>`, create a game,
@@ -69,3 +75,21 @@ def _link_games(paths: dict[str, Any]) -> None:
         if "{game_id}" in path
         for operation in methods.values()
     }
+
+
+# The generator keeps state in its classes, and fails if two threads run it at once.
+_generating = Lock()
+
+docs = SpectacularSwaggerSplitView.as_view(url="/api/schema")
+
+
+@require_safe
+def schema(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(document(), content_type="application/json")
+
+
+@cache
+def document() -> bytes:
+    with _generating:
+        built: dict[str, Any] = SchemaGenerator().get_schema(public=True)
+    return orjson.dumps(built, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)

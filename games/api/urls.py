@@ -1,9 +1,17 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from accounts import api as tokens
-from accounts.oauth import api as apps
-from games.api import events, play, players, ranked, records, rulesets, tables
+from accounts.api import OneToken, Password, Tokens
+from accounts.oauth.api import Apps, OneApp
+from games.lobby.api.lists import MyGames, PlayerGames
+from games.lobby.api.tables import Decline, Games, Join, Rematch
+from games.matchmaking.api import Queue
+from games.play.api.events import AccountLog, GameLog
+from games.play.api.moves import Fleet, Leave, OneGame, Ready, Shots, Shuffle
+from games.play.api.rulesets import Rulesets
+from games.ratings.api import Leaderboard, RatingHistory
+from games.records.api.accounts import Accounts, Guests, Me, OnePlayer
+from games.records.api.games import GameAnalysis, GameRecord, PlayerRecords
 
 
 class Name(StringConverter):
@@ -19,34 +27,34 @@ register_converter(Name, "name")
 
 urlpatterns = [
     # These are tried in order, so play comes first.
-    path("games/<name:game_id>", play.OneGame.as_view()),
-    path("games/<name:game_id>/fleet", play.Fleet.as_view()),
-    path("games/<name:game_id>/shuffle", play.Shuffle.as_view()),
-    path("games/<name:game_id>/ready", play.Ready.as_view()),
-    path("games/<name:game_id>/shots", play.Shots.as_view()),
-    path("games/<name:game_id>/leave", play.Leave.as_view()),
-    path("games/<name:game_id>/events", events.GameLog.as_view()),
-    path("accounts", players.Accounts.as_view()),
-    path("guests", players.Guests.as_view()),
-    path("tokens", tokens.Tokens.as_view()),
-    path("tokens/<name:token_id>", tokens.OneToken.as_view()),
-    path("me", players.Me.as_view()),
-    path("me/password", tokens.Password.as_view()),
-    path("me/games", players.MyGames.as_view()),
-    path("players/<name:username>", players.OnePlayer.as_view()),
-    path("players/<name:username>/games", players.PlayerGames.as_view()),
-    path("rulesets", rulesets.Rulesets.as_view()),
-    path("games", tables.Games.as_view()),
-    path("games/<name:game_id>/join", tables.Join.as_view()),
-    path("games/<name:game_id>/decline", tables.Decline.as_view()),
-    path("games/<name:game_id>/rematch", tables.Rematch.as_view()),
-    path("me/events", events.AccountLog.as_view()),
-    path("queue", ranked.Queue.as_view()),
-    path("leaderboard", ranked.Leaderboard.as_view()),
-    path("players/<name:username>/ratings", ranked.RatingHistory.as_view()),
-    path("games/<name:game_id>/record", records.GameRecord.as_view()),
-    path("games/<name:game_id>/analysis", records.GameAnalysis.as_view()),
-    path("players/<name:username>/records", records.PlayerRecords.as_view()),
-    path("apps", apps.Apps.as_view()),
-    path("apps/<name:app_id>", apps.OneApp.as_view()),
+    path("games/<name:game_id>", OneGame.as_view()),
+    path("games/<name:game_id>/fleet", Fleet.as_view()),
+    path("games/<name:game_id>/shuffle", Shuffle.as_view()),
+    path("games/<name:game_id>/ready", Ready.as_view()),
+    path("games/<name:game_id>/shots", Shots.as_view()),
+    path("games/<name:game_id>/leave", Leave.as_view()),
+    path("games/<name:game_id>/events", GameLog.as_view()),
+    path("accounts", Accounts.as_view()),
+    path("guests", Guests.as_view()),
+    path("tokens", Tokens.as_view()),
+    path("tokens/<name:token_id>", OneToken.as_view()),
+    path("me", Me.as_view()),
+    path("me/password", Password.as_view()),
+    path("me/games", MyGames.as_view()),
+    path("players/<name:username>", OnePlayer.as_view()),
+    path("players/<name:username>/games", PlayerGames.as_view()),
+    path("rulesets", Rulesets.as_view()),
+    path("games", Games.as_view()),
+    path("games/<name:game_id>/join", Join.as_view()),
+    path("games/<name:game_id>/decline", Decline.as_view()),
+    path("games/<name:game_id>/rematch", Rematch.as_view()),
+    path("me/events", AccountLog.as_view()),
+    path("queue", Queue.as_view()),
+    path("leaderboard", Leaderboard.as_view()),
+    path("players/<name:username>/ratings", RatingHistory.as_view()),
+    path("games/<name:game_id>/record", GameRecord.as_view()),
+    path("games/<name:game_id>/analysis", GameAnalysis.as_view()),
+    path("players/<name:username>/records", PlayerRecords.as_view()),
+    path("apps", Apps.as_view()),
+    path("apps/<name:app_id>", OneApp.as_view()),
 ]

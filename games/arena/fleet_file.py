@@ -6,10 +6,10 @@ from typing import Any
 
 from core.api.inputs import read
 from core.problems import Problem
-from games.api.fields import FleetInput, placements
 from games.arena.solitaire import Layout
 from games.engine.fleets import IllegalFleet, NoDirection, build_fleet
 from games.engine.rules import RULESETS, Rules
+from games.play.api.fields import FleetInput, placements
 
 EXAMPLE = '[{"name": "carrier", "start": "A1", "direction": "across"}, ...]'
 

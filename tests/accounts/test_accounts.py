@@ -2,7 +2,7 @@ import pytest
 from django.core import serializers
 
 from accounts.models import Account, Token
-from games.actions import players as player_actions
+from games.play import evictions as player_actions
 from tests.support.clock import sweep_after
 from tests.support.players import PASSWORD, Player, errors, firing, ok, problem, sink_all
 from tests.support.races import at_once

@@ -15,7 +15,7 @@ from core import rate_limits, redis_client
 from core.addresses import network_of
 from core.rate_limits import LIMITS
 from core.streams import hub
-from games.actions import caps
+from games.lobby import seating as caps
 from tests.support.players import PASSWORD, Api, Player, firing, ok, placing, problem
 from tests.support.races import at_once
 from tests.support.ranked import ranked

@@ -9,9 +9,9 @@ from django.utils import timezone
 from config.celery import QUEUES, app
 from core import redis_client
 from games import tasks
-from games.actions.jobs import Job
 from games.models import Game
-from games.queries.tables import read
+from games.play.jobs import Job
+from games.play.loading import read
 from tests.support.clock import let_pass, sweep_after
 from tests.support.fleets import FLEETS
 from tests.support.players import firing, ok, placing, sink_all
@@ -49,7 +49,7 @@ def test_the_computers_shot_is_sent_for_and_happens_once_however_often_it_runs(a
     assert [shot["seat"] for shot in ok(ada.get(f"/games/{game}/shots"))["results"]] == [0, 1]
 
 
-@pytest.mark.parametrize("telling", ["games.actions.jobs._send", "core.wakeups._publish"])
+@pytest.mark.parametrize("telling", ["games.play.jobs._send", "core.wakeups._publish"])
 def test_a_stored_shot_is_acknowledged_whatever_goes_wrong_after_its_commit(ada, monkeypatch, telling):
     monkeypatch.setattr(telling, lambda *_: 1 / 0)
     assert read(computers_turn(ada)).state.computer_to_fire
@@ -142,7 +142,7 @@ def test_every_live_game_ends_if_it_is_left_alone(ada, bob, kind):
 
 
 def test_a_crowd_is_shared_by_two_connections_even_if_its_games_have_the_same_players(ada, bob, monkeypatch):
-    monkeypatch.setattr("games.actions.clock.CROWD", 2)
+    monkeypatch.setattr("games.play.clock.CROWD", 2)
     rated = ranked(ada, bob)
     games = [rated, *(firing(*players) for players in [(ada, bob), (bob, ada)] * 3)]
     for _ in range(5):

@@ -6,10 +6,10 @@ import pytest
 from django.core.wsgi import get_wsgi_application
 
 from games import tasks
-from games.actions import seating
 from games.engine.fleets import build_fleet
 from games.engine.rules import RULESETS
-from games.queries.tables import read
+from games.lobby import seating
+from games.play.loading import read
 from tests.support.engine import placements
 from tests.support.players import Api, ok
 from tests.support.service import clean_environment
@@ -58,7 +58,7 @@ def test_many_guests_at_one_address_have_one_turn_at_the_computer(api, ada):
 def test_the_web_process_never_imports_numba():
     script = (
         "import sys, django; django.setup()\n"
-        "import config.management.commands.web, config.urls, games.api.reference as reference\n"
+        "import config.management.commands.web, config.urls, games.api.schema as reference\n"
         "reference.document()\n"
         "print(*sorted({'numba', 'numpy', 'ai.placing'} & set(sys.modules)))"
     )

@@ -5,8 +5,8 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from games import tasks
-from games.actions import clock, heartbeat
 from games.models import Game, Heartbeat
+from games.play import clock, heartbeat
 from tests.support.clock import let_pass, sweep_after
 from tests.support.players import firing, ok
 from tests.support.races import at_once, holding

@@ -4,7 +4,7 @@ from django.contrib.auth.models import Group
 
 from accounts.models import Account
 from core import wakeups
-from games.actions.staff import on_accounts
+from games.staff.actions import accounts as on_accounts
 from tests.admin.staff import GAMES, Staff, audit, page_of, signed_in, text_of
 from tests.support.players import PASSWORD, firing, ok, problem
 from tests.support.races import at_once

@@ -6,9 +6,9 @@ import pytest
 from django.db import IntegrityError, connection
 
 from accounts.models import Account
-from games.actions.staff import on_games
-from games.actions.store import locked
 from games.models import Game, RatingChange
+from games.play.store import locked
+from games.staff.actions import games as on_games
 from tests.admin.staff import audit, page_of, text_of
 from tests.support.fleets import FLEETS, OCCUPIED
 from tests.support.players import firing, ok, placing, problem, sink_all

@@ -7,11 +7,11 @@ from django.utils import timezone
 
 from accounts.models import Account
 from games import tasks
-from games.admin.games import GameAdmin
-from games.admin.timeline import timeline
 from games.engine import absence, timers
 from games.engine.events import stamp
 from games.models import Analysis, Event, Game, Heartbeat
+from games.staff.admin.games import GameAdmin
+from games.staff.admin.timeline import timeline
 from tests.admin.staff import ACCOUNTS, AUDIT, GAMES, page_of, squares, text_of
 from tests.bench.population import populate, token_of, username
 from tests.support import engine

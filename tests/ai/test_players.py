@@ -9,7 +9,7 @@ from games.engine.rules import CLASSIC
 from games.engine.ships import Direction, ship_at
 from games.engine.squares import NAMES, parse_square
 from games.engine.state import Side
-from games.queries.charts import chart_of
+from games.play.computer import chart_of
 from tests.ai.charts import drawn, squares
 
 

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from rest_framework.request import Request
 
 from games import tasks
-from games.api.play import Shots
+from games.play.api.moves import Shots
 from tests.support.clock import sweep_after
 from tests.support.fleets import OCCUPIED
 from tests.support.players import firing, ok, placing, sink_all

@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from games.models import Game, Seat
-from games.queries import records
+from games.records import queries as records
 from tests.support.players import errors, ok, placing
 from tests.support.ranked import rated_win
 

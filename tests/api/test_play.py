@@ -2,7 +2,7 @@ from hashlib import sha256
 
 import pytest
 
-from games.queries.tables import read
+from games.play.loading import read
 from tests.support.clock import sweep_after
 from tests.support.fleets import FLEETS, OCCUPIED
 from tests.support.players import firing, ok, placing, problem, sink_all

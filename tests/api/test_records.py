@@ -4,8 +4,8 @@ import pytest
 
 from core import redis_client
 from games import tasks
-from games.actions import analysis
-from games.queries import records
+from games.records import analysis
+from games.records import queries as records
 from tests.support.clock import sweep_after
 from tests.support.contract import check_shape, operations
 from tests.support.players import PASSWORD, firing, ok, problem, sink_all

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from games.actions import computer
 from games.engine.fleets import build_fleet
 from games.engine.rules import Level
-from games.queries.tables import read
+from games.play import computer
+from games.play.loading import read
 from tests.support.engine import placements
 from tests.support.fleets import FLEETS, ships
 from tests.support.players import ok, placing

@@ -3,7 +3,7 @@
 import pytest
 
 from games.models import Game
-from games.queries import records
+from games.records import queries as records
 from tests.support.players import PASSWORD, firing, ok
 
 DAMAGE = [{"state": {"version": 999}}, {"state": "nonsense"}, {"setup": {}}]

@@ -41,7 +41,7 @@ def pages(size):
     busiest = apps.get_model("accounts.Account").objects.get(username="sailor0").id
     ended, live = games.filter(ranked=True).first(), games.filter(status="firing").first()
     day = f"{ended.created_at:%Y-%m-%d}"
-    import_module("games.actions.analysis").work_out(_asked_for(ended))
+    import_module("games.records.analysis").work_out(_asked_for(ended))
     return {
         "front page": "/admin/",
         "games": "/admin/games/game/",

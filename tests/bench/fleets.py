@@ -6,9 +6,9 @@ python -m tests.bench.fleets
 import time
 from statistics import mean, quantiles
 
-from games.actions.chance import CHANCE
 from games.engine.fleets import random_fleet
 from games.engine.rules import RULESETS
+from games.play.chance import CHANCE
 
 DRAWS = 2000
 

@@ -12,7 +12,7 @@ from tests.support.fleets import OPEN_WATER
 from tests.support.players import Player, firing, ok
 
 # isort: split
-from games.actions.clock import sweep
+from games.play.clock import sweep
 from tests.bench.population import populate, token_of
 
 RUNS = 5

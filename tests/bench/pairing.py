@@ -12,8 +12,8 @@ from tests.support.fault_run import Faults
 
 # isort: split
 from accounts.models import Account
-from games.actions.pairing import choose_matches, pair_queue
 from games.engine.rules import RULESETS
+from games.matchmaking.actions import choose_matches, pair_queue
 from games.models import Game, Ticket
 
 TICKETS = 10_000

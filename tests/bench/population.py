@@ -16,15 +16,15 @@ from accounts.models import Account, Kind, Token, name_hash
 from ai.players import choose_square
 from core.api.callers import Scope
 from core.ids import digest, new_id
-from games.actions.store import due_at
 from games.engine import endings, firing, placing, timers
 from games.engine.rules import RULESETS
 from games.engine.state import SEATS, Reason, Setup, Side, State, Step
 from games.engine.storage import dump_setup, dump_state
 from games.models import Game, Rating, RatingChange, Seat
-from games.queries.charts import chart_of
-from games.queries.rulesets import normal_timers
-from games.ranking.glicko import Strength, days_until_provisional, rate
+from games.play.computer import chart_of
+from games.play.rulesets import normal_timers
+from games.play.store import due_at
+from games.ratings.glicko import Strength, days_until_provisional, rate
 
 PREFIX = "sailor"
 HISTORY = timedelta(days=365)

@@ -6,8 +6,8 @@ from math import log, sqrt
 from random import Random
 from statistics import NormalDist, correlation, fmean, median, quantiles
 
-from games.ranking.glicko import Strength, rate, win_chance
-from games.ranking.pairing import Seeker, pair
+from games.matchmaking.pairing import Seeker, pair
+from games.ratings.glicko import Strength, rate, win_chance
 
 PASS_EVERY = 0.5
 GAME_AND_REST_SECONDS = 360

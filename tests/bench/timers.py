@@ -16,12 +16,12 @@ from tests.support.service import eventually
 from accounts.models import Account
 from config.bench.usage import Usage
 from core.ids import new_id
-from games.actions import play
-from games.actions.seating import new_table, seat_account
 from games.engine.events import stamp
 from games.engine.rules import CLASSIC
 from games.engine.state import SEATS
+from games.lobby.seating import new_table, seat_account
 from games.models import Event, Game
+from games.play import actions as play
 
 RUNS = 3
 

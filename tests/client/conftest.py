@@ -5,8 +5,8 @@ import pytest
 from django.db import connections, transaction
 from seabattle_client import Client
 
-from games.actions import store
-from games.actions.computer import take_shot
+from games.play import store
+from games.play.computer import take_shot
 from tests.client.gateway import Gateway
 
 

@@ -1,10 +1,10 @@
 """Games that end in every way, played through the real API."""
 
-from games.actions import annulment, computer
-from games.actions.store import apply, locked
 from games.engine import absence, timers
 from games.engine.endings import end
 from games.engine.state import Reason
+from games.play import annulment, computer
+from games.play.store import apply, locked
 from tests.support.clock import sweep_after
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, firing, ok, placing, sink_all, unfired

@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 from seabattle_client import Bot, Client, errors
 
 from core.problems import CODES
-from games.api.event_shapes import GAME_EVENTS, AnyEvent
+from games.play.api.event_shapes import GAME_EVENTS, AnyEvent
 from tests.client.examples import BOT, GUIDE, REFERENCE, TYPED, examples, in_section, shell
 from tests.client.gateway import answer, cut_stream_within
 from tests.support.tools import chromium, node_modules, program

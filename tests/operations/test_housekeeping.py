@@ -4,8 +4,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import Account, Token
-from games import tasks
-from games.actions import housekeeping
+from games import housekeeping, tasks
 from games.models import AccountEvent, IdempotencyKey
 from tests.support.players import ok
 

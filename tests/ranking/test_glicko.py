@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.ranking.glicko import Strength, days_until_provisional, rate, rested
+from games.ratings.glicko import Strength, days_until_provisional, rate, rested
 
 strengths = st.builds(Strength, st.floats(0, 3500), st.floats(30, 350), st.floats(0.01, 0.2))
 

@@ -7,9 +7,10 @@ import pytest
 from django.utils import timezone
 
 from games import tasks
-from games.actions import offers, pairing
-from games.actions.store import locked
+from games.lobby import seating as offers
+from games.matchmaking import actions as pairing
 from games.models import Game
+from games.play.store import locked
 from tests.support.players import ok, placing, problem
 from tests.support.races import at_once
 from tests.support.ranked import age_tickets, ranked

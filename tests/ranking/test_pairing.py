@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.ranking.pairing import Seeker, pair, reach
+from games.matchmaking.pairing import Seeker, pair, reach
 
 
 def paired(*seekers, barred=()):

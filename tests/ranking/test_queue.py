@@ -4,7 +4,7 @@ from functools import partial
 from django.utils import timezone
 
 from games import tasks
-from games.actions import pairing
+from games.matchmaking import actions as pairing
 from games.models import Game, Ticket
 from tests.support.players import PASSWORD, ok, problem
 from tests.support.races import at_once

@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from core.ids import new_id
 from games import tasks
-from games.actions import presence
-from games.actions.annulment import annul
-from games.actions.store import locked
 from games.engine.state import Refused
 from games.models import Game, Rating, RatingChange
+from games.play import presence
+from games.play.annulment import annul
+from games.play.store import locked
 from tests.admin.staff import GAMES, Staff
 from tests.support.clock import sweep_after
 from tests.support.fleets import FLEETS

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from core.streams import bridge
-from games.api import base
+from games.play.api import base
 from tests.support.players import firing, ok, placing, problem
 from tests.support.sockets import connect
 

@@ -13,9 +13,10 @@ from core.streams import heartbeat as stalls
 from core.streams import lanes
 from core.streams.bridge import Bridge
 from games import tasks
-from games.actions import heartbeat, play
 from games.models import Heartbeat, Stall
-from games.queries.tables import lock
+from games.play import actions as play
+from games.play import heartbeat
+from games.play.loading import lock
 from tests.support.outages import failing_writes
 from tests.support.players import firing, ok, problem
 from tests.support.races import holding

@@ -6,7 +6,7 @@ from functools import cache
 import orjson
 from jsonschema_rs import Draft202012Validator
 
-from games.api.reference import document
+from games.api.schema import document
 
 MILLISECONDS_UTC = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
 FORMATS = {"date-time": lambda text: bool(MILLISECONDS_UTC.fullmatch(text))}

@@ -1,0 +1,1 @@
+"""Tables, challenges, rematches and lists of games."""

@@ -1,0 +1,150 @@
+"""Lists of games, and the filters that they and exports take."""
+
+import re
+from datetime import UTC, date, datetime, time
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from accounts.actions import named
+from accounts.models import Account
+from core.api.callers import Scope
+from core.api.inputs import Choice, Input, Text
+from core.api.paging import PageQuery, newest_first
+from core.api.routes import Open, Operation
+from core.api.shapes import page_of
+from core.problems import bad_field
+from games.engine.rules import RULESETS
+from games.engine.state import Status
+from games.lobby import queries
+from games.lobby.queries import ANY_LIVE, GameFilter
+from games.models import Game, Seat
+from games.play import presenters
+from games.play.api import shapes
+from games.play.api.base import GamesRoute
+from games.play.loading import read_many
+
+# Stricter than `datetime.fromisoformat`, which reads some Unix times as dates of the 18th century.
+_MOMENT = re.compile(
+    r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)"
+    r"(?:[T ](?P<clock>\d\d:[\d:.,]++) *(?:Z|UTC|(?P<sign>[+-])?(?P<offset>\d\d(?::?\d\d)?))?)?"
+)
+_YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d")
+
+
+class Moment(Text):
+    """A date or a time. A date alone means `time_of_day` on it."""
+
+    default_error_messages = {
+        "invalid": "Give a date like 2026-01-31, or a time like 2026-01-31T18:30:00Z.",
+        "ambiguous_date": "{typed} is ambiguous, since some put the day first and some the month. "
+        "Write year-month-day, like 2026-01-31.",
+    }
+
+    def __init__(self, time_of_day: time, **kwargs: Any) -> None:
+        super().__init__(required=False, **kwargs)
+        self.time_of_day = time_of_day
+        self.validators = []
+
+    def to_internal_value(self, data: Any) -> Any:
+        text = super().to_internal_value(data).upper()
+        if _YEAR_LAST.match(text):
+            self.fail("ambiguous_date", typed=text[:10])
+        found = _MOMENT.fullmatch(text)
+        if found is None:
+            self.fail("invalid")
+        # An offset has no sign when its `+` was not escaped in the address, and so arrived as a space.
+        zone = f"{found['sign'] or '+'}{found['offset'] or '00'}"
+        try:
+            day = date(int(found["year"]), int(found["month"]), int(found["day"]))
+            clock = time.fromisoformat(f"{found['clock'] or self.time_of_day}{zone}")
+            return datetime.combine(day, clock).astimezone(UTC)
+        except (ValueError, OverflowError):
+            self.fail("invalid")
+
+
+class FilterQuery(Input):
+    ruleset = Choice(list(RULESETS), required=False)
+    since = Moment(
+        time.min,
+        help_text="Games whose `created_at` is this or later: a date like `2026-01-31`, or a time like "
+        "`2026-01-31T18:30:00+01:00`. With no zone it is in UTC.",
+    )
+    until = Moment(time.max, help_text="Games whose `created_at` is this or earlier. A date means all of it.")
+    ranked = serializers.BooleanField(required=False, help_text="Only ranked games, or only the others.")
+    opponent = Text(
+        required=False, max_length=150, help_text="A username: only games with that player, who must exist."
+    )
+
+
+def game_filter(query: dict[str, Any]) -> GameFilter:
+    since, until, name = query.get("since"), query.get("until"), query.get("opponent")
+    if since and until and until < since:
+        raise bad_field("until", "conflict", "This is before `since`, so no game could match. Swap them.")
+    opponent = Account.objects.named(name) if name else None
+    if name and opponent is None:
+        raise bad_field("opponent", "unknown_player", "There is no player of that name.")
+    return GameFilter(
+        status=query.get("status"),
+        ruleset=query.get("ruleset"),
+        since=since,
+        until=until,
+        ranked=query.get("ranked"),
+        opponent_id=opponent.id if opponent else None,
+    )
+
+
+class GamesQuery(PageQuery, FilterQuery):
+    status = Choice([*Status, ANY_LIVE], required=False, help_text="`live` is waiting, placing or firing.")
+
+
+class MyGamesQuery(GamesQuery):
+    status = Choice(
+        [*Status, queries.ANY_LIVE, queries.INVITED],
+        required=False,
+        help_text="`live` finds the games to resume, and `invited` the open challenges to you.",
+    )
+
+
+class GameListRoute(GamesRoute):
+    def list_games(self, rows: QuerySet[Game] | QuerySet[Seat]) -> HttpResponse:
+        viewer, column = self.viewer, "id" if rows.model is Game else "game_id"
+
+        def summaries(found: list[Any]) -> list[Any]:
+            return [
+                presenters.summary(table, viewer)
+                for table in read_many([getattr(row, column) for row in found])
+            ]
+
+        return newest_first(self.request, self.query, rows, summaries, tie=column)
+
+
+class MyGames(GameListRoute):
+    tag = "Accounts"
+
+    @Operation("list_my_games", Scope.READ, {200: page_of(shapes.GameSummary)}, query=MyGamesQuery)
+    def get(self, request: Request) -> HttpResponse:
+        """List your games, newest first."""
+        listed = (
+            queries.challenges_to if self.query.get("status") == queries.INVITED else queries.seats_matching
+        )
+        return self.list_games(listed(self.me.account_id, game_filter(self.query)))
+
+
+class PlayerGames(GameListRoute):
+    tag = "Accounts"
+
+    @Operation(
+        "list_player_games",
+        Open.TO_ANYONE,
+        {200: page_of(shapes.GameSummary)},
+        query=GamesQuery,
+        errors=["missing_scope"],
+    )
+    def get(self, request: Request, username: str) -> HttpResponse:
+        """List a player's public games, newest first."""
+        account = named(username)
+        return self.list_games(queries.public_seats_of(account.id, game_filter(self.query)))

@@ -1,0 +1,147 @@
+"""Finding, opening and joining tables."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.request import Request
+
+from core.api.callers import Scope
+from core.api.inputs import Choice, Input, Text
+from core.api.routes import Open, Operation
+from core.api.shapes import page_of
+from core.problems import bad_field
+from games.engine.rules import DEFAULT_RULESET, RULESETS, AfterHit, FirstShot, Level, Timer
+from games.lobby import actions
+from games.lobby.api.lists import GameListRoute, GamesQuery, game_filter
+from games.lobby.queries import public_games
+from games.models import Visibility
+from games.play.api import shapes
+from games.play.api.base import GameRoute
+
+MAX_KEY_LENGTH = 255
+
+
+class OptionsInput(Input):
+    after_hit = Choice(list(AfterHit), required=False, help_text="`fire_again`: a hit keeps the turn.")
+    timer = Choice(list(Timer), required=False, help_text="`off` is for games against the computer.")
+    first_shot = Choice(list(FirstShot), required=False, help_text="`host` is seat 0.")
+    computer = Choice(list(Level), required=False, allow_null=True)
+
+
+class TableInput(Input):
+    ruleset = Choice(list(RULESETS), default=DEFAULT_RULESET)
+    opponent = Choice(
+        ["computer", "player"], required=False, help_text="`computer`, unless there is an `invite`."
+    )
+    invite = Text(required=False, max_length=150, help_text="The one account that may join.")
+    options = OptionsInput(required=False, help_text="`GET /rulesets` has the defaults.")
+    visibility = Choice(
+        Visibility.values,
+        default=Visibility.PUBLIC.value,
+        help_text="A `private` game's id is its invitation. Once it is full, only its players see it.",
+    )
+
+
+def _wish(body: dict[str, Any]) -> actions.Wish:
+    ruleset, invite = RULESETS[body["ruleset"]], body.get("invite")
+    against_computer = body.get("opponent", "player" if invite else "computer") == "computer"
+    defaults = ruleset.against_computer if against_computer else ruleset.against_player
+    options = replace(defaults, **body.get("options", {}))
+    if against_computer and invite:
+        raise bad_field(
+            "invite", "conflict", "A game against the computer has no invite. Leave one of them out."
+        )
+    if not against_computer and options.computer:
+        raise bad_field("options.computer", "conflict", "A game between two players has no computer.")
+    if not against_computer and options.timer is Timer.OFF:
+        raise bad_field("options.timer", "conflict", "The timer can be off only against the computer.")
+    return actions.Wish(ruleset.rules, options, body["visibility"], invite)
+
+
+class Games(GameListRoute):
+    tag = "Tables"
+
+    @Operation(
+        "create_game",
+        Scope.PLAY,
+        {201: shapes.Game},
+        body=TableInput,
+        headers=[
+            OpenApiParameter(
+                "Idempotency-Key",
+                {"type": "string", "maxLength": MAX_KEY_LENGTH},
+                OpenApiParameter.HEADER,
+                description="A retry with the same key and body, within 24 hours, gives the same game.",
+            )
+        ],
+        errors=["idempotency_mismatch", "too_many_games"],
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Open a table, challenge a player, or play the computer.
+
+        You have seat 0. A table that nobody joins closes after 30 minutes.
+        """
+        key = request.headers.get("Idempotency-Key", "").strip()
+        if len(key) > MAX_KEY_LENGTH:
+            raise bad_field("Idempotency-Key", "max_length", f"Use at most {MAX_KEY_LENGTH} characters.")
+        return self.show(actions.open_table(self.me.account_id, _wish(self.body), key), 201)
+
+    @Operation(
+        "list_games",
+        Open.TO_ANYONE,
+        {200: page_of(shapes.GameSummary)},
+        query=GamesQuery,
+        errors=["missing_scope"],
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """List public games, newest first.
+
+        `status=waiting` is the lobby, which leaves out challenges.
+        """
+        return self.list_games(public_games(game_filter(self.query)))
+
+
+class Join(GameRoute):
+    tag = "Tables"
+
+    @Operation(
+        "join_game",
+        Scope.PLAY,
+        {200: shapes.Game},
+        errors=["not_invited", "game_over", "table_full", "too_many_games"],
+    )
+    def post(self, request: Request, game_id: str) -> HttpResponse:
+        """Take the free seat.
+
+        Joining a game that you sit in changes nothing.
+        """
+        return self.show(actions.join(game_id, self.me.account_id))
+
+
+class Decline(GameRoute):
+    tag = "Tables"
+
+    @Operation(
+        "decline_game", Scope.PLAY, {200: shapes.Game}, errors=["not_invited", "game_over", "wrong_phase"]
+    )
+    def post(self, request: Request, game_id: str) -> HttpResponse:
+        """Turn down a challenge."""
+        return self.show(actions.decline(game_id, self.me.account_id))
+
+
+class Rematch(GameRoute):
+    tag = "Tables"
+
+    @Operation(
+        "rematch", Scope.PLAY, {200: shapes.Game}, errors=["not_a_player", "wrong_phase", "too_many_games"]
+    )
+    def post(self, request: Request, game_id: str) -> HttpResponse:
+        """Offer or accept a rematch.
+
+        Gives the next game: the same options, unranked, with two players' seats swapped. The first call
+        makes it as a challenge and the other player's call joins it; the computer accepts at once.
+        Later calls give the same game, unless it was aborted before it filled.
+        """
+        return self.show(actions.rematch(game_id, self.me.account_id))

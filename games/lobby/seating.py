@@ -1,0 +1,140 @@
+"""Making a game's row and filling its seats. Every account passed in must be locked."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from django.conf import settings
+
+from accounts.actions import lock_accounts
+from accounts.models import Account
+from ai.placing import hide_fleet
+from core.ids import new_id
+from core.problems import Problem
+from core.rate_limits import charge
+from core.sql import database_time
+from games.engine.endings import end
+from games.engine.fleets import Fleet
+from games.engine.placing import declare_ready, place, sit
+from games.engine.rules import Level, Options, Rules
+from games.engine.ships import positions
+from games.engine.state import Reason, Seat, Setup, Side, State, Status
+from games.engine.storage import dump_setup, dump_state
+from games.lobby.queries import ANY_LIVE, offers_of, seats_of
+from games.models import Game
+from games.models import Seat as SeatRow
+from games.play.chance import CHANCE
+from games.play.computer import COMPUTER_SEAT
+from games.play.loading import Person, Table, UnreadableGame, lock
+from games.play.news import tell
+from games.play.rulesets import normal_timers
+from games.play.store import apply
+
+
+def new_table(
+    rules: Rules,
+    options: Options,
+    visibility: str,
+    *,
+    invite: Account | None = None,
+    rematch_of: str | None = None,
+    ranked: bool = False,
+) -> Table:
+    """An empty table, which must get its first player in the same transaction."""
+    now = database_time()
+    state = State(new_id(), Setup(rules, options, normal_timers().at(options.timer)))
+    Game.objects.create(
+        id=state.game_id,
+        status=state.status.value,
+        ruleset=rules.name,
+        ranked=ranked,
+        visibility=visibility,
+        invite=invite,
+        rematch_of_id=rematch_of,
+        setup=dump_setup(state.setup),
+        state=dump_state(state),
+        created_at=now,
+        due_at=now,
+        forgiven_at=now,
+    )
+    return Table(
+        state=state,
+        result=None,
+        people=(None, None),
+        invite=_person(invite) if invite else None,
+        ranked=ranked,
+        visibility=visibility,
+        rematch_of=rematch_of,
+        rematch=None,
+        last_event=0,
+        created_at=now,
+        ended_at=None,
+        forgiven_at=now,
+        now=now,
+    )
+
+
+def seat_account(table: Table, seat: Seat, account: Account, rating: int | None = None) -> Table:
+    step = sit(table.state, seat, Side(rating=rating), table.now, CHANCE)
+    Game.objects.filter(id=table.id).update(**{f"seat{seat}": account})
+    SeatRow.objects.create(game_id=table.id, account=account, created_at=table.created_at)
+    people = (_person(account), table.people[1]) if seat == 0 else (table.people[0], _person(account))
+    return apply(replace(table, people=people), step)
+
+
+def seat_computer(table: Table) -> Table:
+    step = sit(table.state, COMPUTER_SEAT, Side(computer=True), table.now, CHANCE)
+    setup = table.state.setup
+    if setup.options.computer is Level.HARD:
+        step = step.then(place, COMPUTER_SEAT, _hidden_fleet(setup.rules), table.now)
+    return apply(table, step.then(declare_ready, COMPUTER_SEAT, table.now, CHANCE))
+
+
+def _hidden_fleet(rules: Rules) -> Fleet:
+    kinds = [kind for kind in rules.ships for _ in range(kind.count)]
+    hidden = hide_fleet(tuple(kind.length for kind in kinds), rules.may_touch, CHANCE)
+    return tuple(
+        next(ship for ship in positions(kind.name, kind.length) if ship.squares == squares)
+        for kind, squares in zip(kinds, hidden, strict=True)
+    )
+
+
+def announce_start(table: Table, *players: Account) -> None:
+    tell([account.id for account in players], "game_started", table)
+
+
+def _person(account: Account) -> Person:
+    return Person(account.id, account.username, account.kind)
+
+
+MAX_LIVE_GAMES = 100
+
+
+def admit(account: Account) -> None:
+    """For a locked account that is about to take a seat."""
+    if settings.RATE_LIMITS and seats_of(account.id, ANY_LIVE).count() >= MAX_LIVE_GAMES:
+        raise Problem("too_many_games", f"You have {MAX_LIVE_GAMES} live games. Finish or leave one first.")
+    charge("new_games", account.id)
+
+
+def lock_and_close_offers(account_ids: Collection[str]) -> dict[str, Account] | None:
+    """Lock these accounts, and close their open tables, challenges and rematch offers. Bots keep theirs.
+
+    Call it first in the transaction that starts their game, so that both happen or neither does.
+    None means that an offer is being joined or made just now: nothing has changed, so try again later.
+    """
+    tables, unreadable = [], set()
+    for game_id in offers_of(account_ids):
+        try:
+            # A locked table is not waited for, since that would hold up the caller's other pairings.
+            tables.append(lock(game_id, skip_locked=True))
+        except UnreadableGame:
+            unreadable.add(game_id)  # Nobody can join it either.
+    offers = [table for table in tables if table and table.state.status is Status.WAITING]
+    # Closing a challenge tells the invited account, so it is locked now, in order with the rest.
+    accounts = lock_accounts([*account_ids, *(each for table in offers for each in table.account_ids)])
+    # Making or joining an offer needs its host's lock, so this list is final.
+    if set(offers_of(account_ids)) - unreadable != {table.id for table in offers}:
+        return None
+    for table in offers:
+        apply(table, end(table.state, None, Reason.CANCELLED, table.now))
+    return {account_id: accounts[account_id] for account_id in account_ids if account_id in accounts}

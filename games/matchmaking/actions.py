@@ -1,0 +1,124 @@
+"""Tickets, and the pass that pairs them. Each change is made under its account's lock."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db import transaction
+
+from accounts.actions import lock_active
+from accounts.models import Account, Kind
+from core.problems import Problem
+from core.sql import database_time
+from core.wakeups import wake
+from games.engine.rules import DEFAULT_RULESET, RULESETS
+from games.lobby.seating import announce_start, lock_and_close_offers, new_table, seat_account
+from games.matchmaking import queries
+from games.matchmaking.pairing import Pair, pair
+from games.models import Ticket, Visibility
+from games.play.chance import CHANCE
+from games.play.log import account_topic
+from games.ratings.queries import rating_of, strength
+
+
+class Standing(NamedTuple):
+    """The ticket as its owner sees it, and the account's last event at that moment."""
+
+    ticket: dict[str, Any]
+    last_event: int
+
+
+def join(account_id: str, ruleset: str | None) -> Standing:
+    """With no ruleset, a waiting ticket stays where it is."""
+    with _locked(account_id) as (account, ticket, now):
+        status = queries.status_of(ticket, now)
+        if status != queries.MATCHED:
+            ticket = ticket or Ticket(account=account, kind=account.kind)
+            if status == queries.IDLE or ruleset not in (None, ticket.ruleset):
+                ticket.ruleset, ticket.waiting_since = ruleset or DEFAULT_RULESET, now
+                ticket.rating = strength(rating_of(account_id, ticket.ruleset), now).rating
+            ticket.seen_at = now
+            ticket.save()
+        return Standing(queries.shown(ticket, now), account.last_event)
+
+
+def look(account_id: str, *, renew: bool) -> Standing:
+    with _locked(account_id) as (account, ticket, now):
+        if renew and queries.status_of(ticket, now) == queries.WAITING:
+            Ticket.objects.filter(account=account).update(seen_at=now)
+        return Standing(queries.shown(ticket, now), account.last_event)
+
+
+def cancel(account_id: str) -> Standing:
+    with _locked(account_id) as (account, ticket, now):
+        if ticket and ticket.waiting_since:
+            ticket.waiting_since = None
+            ticket.save()
+            wake(account_topic(account_id))
+        return Standing(queries.shown(ticket, now), account.last_event)
+
+
+@contextmanager
+def _locked(account_id: str) -> Iterator[tuple[Account, Ticket | None, datetime]]:
+    with transaction.atomic():
+        account = lock_active(account_id)
+        if account.kind == Kind.GUEST:
+            raise Problem("account_required")
+        yield account, queries.ticket_of(account_id), database_time()
+
+
+# The sweep shares this worker. Pairs that do not fit in the time are left for the next pass.
+SECONDS_A_PASS = 0.25
+
+
+class Match(NamedTuple):
+    ruleset: str
+    pair: Pair
+
+
+def pair_queue() -> None:
+    """Any number of passes may run at once."""
+    now = database_time()
+    matches = choose_matches(now)
+    stop = time.monotonic() + SECONDS_A_PASS
+    for match in matches:
+        start_game(match, now)
+        if time.monotonic() > stop:
+            break
+
+
+def choose_matches(now: datetime) -> list[Match]:
+    """Those who have waited longest come first."""
+    pools = {name: pool for name, pool in queries.pools(now).items() if len(pool) > 1}
+    if not pools:
+        return []
+    resting = queries.resting_pairs(now, {seeker.id for pool in pools.values() for seeker in pool})
+    matches = [Match(ruleset, found) for (ruleset, _), pool in pools.items() for found in pair(pool, resting)]
+    return sorted(matches, key=lambda match: -match.pair[0].waited)
+
+
+@transaction.atomic
+def start_game(match: Match, chosen_at: datetime) -> None:
+    """Unless either ticket has changed since it was chosen: cancelled, moved, or paired by another pass."""
+    accounts = lock_and_close_offers([seeker.id for seeker in match.pair])
+    if accounts is None:
+        return
+    now = database_time()
+    unchanged = queries.attended(now).filter(
+        account__in=accounts, ruleset=match.ruleset, waiting_since__lte=chosen_at
+    )
+    if unchanged.count() < 2:
+        transaction.set_rollback(True)  # Their offers stay open.
+        return
+    ruleset = RULESETS[match.ruleset]
+    players = CHANCE.sample(list(accounts.values()), 2)
+    table = new_table(ruleset.rules, ruleset.against_player, Visibility.PUBLIC.value, ranked=True)
+    for seat, account in enumerate(players):
+        rating = strength(rating_of(account.id, match.ruleset), now).rating
+        table = seat_account(table, seat, account, round(rating))
+        Ticket.objects.filter(account=account).update(
+            waiting_since=None, game=table.id, last_opponent=players[1 - seat]
+        )
+    announce_start(table, *players)

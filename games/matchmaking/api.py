@@ -1,0 +1,73 @@
+"""The ranked queue's route."""
+
+from django.http import HttpResponse
+from rest_framework import serializers as fields
+from rest_framework.request import Request
+
+from core.api.callers import Scope
+from core.api.inputs import Choice, Input
+from core.api.replies import reply
+from core.api.routes import Operation
+from core.api.shapes import Shape, word
+from games.engine.rules import DEFAULT_RULESET, RULESETS
+from games.matchmaking import actions, queries
+from games.play.api.base import GamesRoute, WaitQuery
+from games.play.log import account_topic
+
+# Well inside the time for which a ticket counts as attended.
+RENEW_HELD_EVERY = 2
+
+
+class QueueInput(Input):
+    ruleset = Choice(
+        list(RULESETS),
+        required=False,
+        help_text=f"By default that of your waiting ticket, else `{DEFAULT_RULESET}`.",
+    )
+
+
+class Ticket(Shape):
+    status = word(
+        [queries.IDLE, queries.WAITING, queries.MATCHED], "It stays `matched` while `game` is live."
+    )
+    ruleset = word(RULESETS, "Null while idle.", null=True)
+    game = fields.CharField(allow_null=True, help_text="Null unless matched.")
+    last_game = fields.CharField(allow_null=True, help_text="The last game that the queue led to.")
+
+
+class Queue(GamesRoute):
+    tag = "Ranked play"
+
+    @Operation(
+        "join_queue", Scope.PLAY, {200: Ticket}, body=QueueInput, query=WaitQuery, errors=["account_required"]
+    )
+    def put(self, request: Request) -> HttpResponse:
+        """Join the ranked queue, renew your ticket, or move it to another ruleset.
+
+        With `wait`, the reply is held while you are waiting. A ticket is paired only while a request of
+        yours to this route is held, or ended in the last 5 seconds; after 60 seconds of silence it lapses.
+        Humans are paired with humans and bots with bots. While you are matched this changes nothing.
+        """
+        return self._answer(actions.join(self.me.account_id, self.body.get("ruleset")))
+
+    @Operation("get_ticket", Scope.READ, {200: Ticket}, query=WaitQuery, errors=["account_required"])
+    def get(self, request: Request) -> HttpResponse:
+        """Read your ticket.
+
+        A token that may play also renews it. With `wait`, the reply is held while you are waiting.
+        """
+        return self._answer(actions.look(self.me.account_id, renew=self.me.may(Scope.PLAY)))
+
+    @Operation("leave_queue", Scope.PLAY, {200: Ticket}, errors=["account_required"])
+    def delete(self, request: Request) -> HttpResponse:
+        """Leave the queue.
+
+        The ticket is then `idle`, or `matched` if this came too late: you have a game to play.
+        """
+        return reply(actions.cancel(self.me.account_id).ticket)
+
+    def _answer(self, standing: actions.Standing) -> HttpResponse:
+        if self.query["wait"] and standing.ticket["status"] == queries.WAITING:
+            topic = account_topic(self.me.account_id)
+            self.hold(topic, standing.last_event, seconds=self.query["wait"], every=RENEW_HELD_EVERY)
+        return reply(standing.ticket)

@@ -1,0 +1,64 @@
+"""The ranked queue as it stands."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+
+from games.matchmaking.pairing import Seeker
+from games.models import Game, Ticket
+from games.ratings.queries import pair_is_capped
+
+# A ticket is paired only this soon after its owner last asked about it, and lapses after the longer time.
+ATTENDED_FOR = timedelta(seconds=5)
+LAPSES_AFTER = timedelta(seconds=60)
+CAPPED_PAIR_WAITS = timedelta(minutes=1)
+
+IDLE, WAITING, MATCHED = "idle", "waiting", "matched"
+
+
+def ticket_of(account_id: str) -> Ticket | None:
+    tickets = Ticket.objects.select_related("game").defer("game__setup", "game__state")
+    return tickets.filter(account=account_id).first()
+
+
+def status_of(ticket: Ticket | None, now: datetime) -> str:
+    if ticket and ticket.game and ticket.game.ended_at is None:
+        return MATCHED
+    return WAITING if ticket and ticket.waiting_since and ticket.seen_at > now - LAPSES_AFTER else IDLE
+
+
+def shown(ticket: Ticket | None, now: datetime) -> dict[str, Any]:
+    status = status_of(ticket, now)
+    last_game = ticket.game_id if ticket else None
+    return {
+        "status": status,
+        "ruleset": ticket.ruleset if ticket and status != IDLE else None,
+        "game": last_game if status == MATCHED else None,
+        "last_game": last_game,
+    }
+
+
+def attended(now: datetime) -> QuerySet[Ticket]:
+    return Ticket.objects.filter(waiting_since__isnull=False, seen_at__gt=now - ATTENDED_FOR)
+
+
+def pools(now: datetime) -> dict[tuple[str, str], list[Seeker]]:
+    """Those who can be paired now, by ruleset and kind."""
+    found = defaultdict(list)
+    columns = ("ruleset", "kind", "rating", "account", "waiting_since", "last_opponent")
+    for ruleset, kind, rating, account_id, since, last_opponent in attended(now).values_list(*columns):
+        found[ruleset, kind].append(
+            Seeker(rating, account_id, (now - (since or now)).total_seconds(), last_opponent)
+        )
+    return found
+
+
+def resting_pairs(now: datetime, among: set[str]) -> set[frozenset[str]]:
+    """Pairs that have had their rated games for the day, and were paired within the last minute."""
+    recent = Game.objects.filter(ranked=True, created_at__gt=now - CAPPED_PAIR_WAITS).values_list(
+        "seat0", "seat1"
+    )
+    pairs = {frozenset(pair) for pair in recent if among.issuperset(pair)}
+    return {pair for pair in pairs if pair_is_capped(min(pair), max(pair), now)}

@@ -1,0 +1,143 @@
+"""Reading a game and moving in it."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from core.api.callers import Scope
+from core.api.inputs import Input, WholeNumber
+from core.api.replies import reply
+from core.api.routes import Open, Operation
+from core.api.shapes import page_of
+from core.rate_limits import charge
+from games.play import actions, log, presenters
+from games.play.api import shapes
+from games.play.api.base import GameRoute, WaitQuery
+from games.play.api.fields import FleetInput, SquareField, placements
+
+PLACING_ERRORS = ["not_a_player", "game_over", "already_ready", "wrong_phase"]
+
+
+class ShotInput(Input):
+    square = SquareField(help_text="Like `B7`.")
+    number = WholeNumber(
+        required=False,
+        min_value=-(2**31),
+        max_value=2**31 - 1,
+        help_text="The game's `turn.number`. It makes the shot safe to retry.",
+    )
+
+
+class OneGame(GameRoute):
+    @Operation("get_game", Open.TO_ANYONE, {200: shapes.Game}, query=WaitQuery, errors=["missing_scope"])
+    def get(self, request: Request, game_id: str) -> HttpResponse:
+        """Read a game, as you may see it.
+
+        With `wait`, the reply is held until you have something to do (a fleet to declare ready, or the
+        turn), or the game is over.
+        """
+        table = self.table()
+        if self.query["wait"] and not presenters.awaits(table, self.viewer):
+            onlooker = table.seat_of(self.viewer) is None
+            self.hold(
+                log.game_topic(game_id), table.last_event, seconds=self.query["wait"], onlooker=onlooker
+            )
+        return self.show(table)
+
+
+class MoveRoute(GameRoute):
+    """Only what can be done again and again is limited. Each kind of move in a game has its own count."""
+
+    def limit(self, name: str) -> None:
+        charge(name, self.me.account_id, self.kwargs["game_id"], type(self).__name__)
+
+    def game_after(self, moved: actions.Moved, *, new_layout: bool = False) -> dict[str, Any]:
+        self.exchange.advanced_a_game = moved.told
+        self.exchange.untimed = moved.table.state.setup.timers is None
+        if not (moved.told or new_layout):
+            self.limit("repeats")
+        return presenters.game(moved.table, self.viewer)
+
+
+class Fleet(MoveRoute):
+    @Operation(
+        "place_fleet",
+        Scope.PLAY,
+        {200: shapes.Game},
+        body=FleetInput,
+        errors=[*PLACING_ERRORS, "invalid_square", "illegal_fleet"],
+        move=True,
+    )
+    def put(self, request: Request, game_id: str) -> HttpResponse:
+        """Replace your whole layout.
+
+        An illegal one is refused and the last one stays: `errors[].code` is `overlap`, `touching`,
+        `off_board` or `wrong_ships`.
+        """
+        ships, ready = placements(self.body["ships"]), self.body["ready"]
+        if not ready:
+            self.limit("shuffles")
+        moved = actions.place_fleet(game_id, self.me.account_id, ships, ready=ready)
+        return reply(self.game_after(moved, new_layout=not ready))
+
+
+class Shuffle(MoveRoute):
+    @Operation("shuffle_fleet", Scope.PLAY, {200: shapes.Game}, errors=PLACING_ERRORS, move=True)
+    def post(self, request: Request, game_id: str) -> HttpResponse:
+        """Get a new random layout."""
+        self.limit("shuffles")
+        return reply(self.game_after(actions.shuffle(game_id, self.me.account_id), new_layout=True))
+
+
+class Ready(MoveRoute):
+    @Operation(
+        "declare_ready",
+        Scope.PLAY,
+        {200: shapes.Game},
+        errors=["not_a_player", "game_over", "wrong_phase"],
+        move=True,
+    )
+    def post(self, request: Request, game_id: str) -> HttpResponse:
+        """Declare ready with the layout that you have."""
+        return reply(self.game_after(actions.declare_ready(game_id, self.me.account_id)))
+
+
+class Shots(MoveRoute):
+    @Operation(
+        "fire",
+        Scope.PLAY,
+        {201: shapes.Fired, 200: shapes.Fired},
+        body=ShotInput,
+        errors=[
+            "not_a_player",
+            "invalid_square",
+            "game_over",
+            "wrong_phase",
+            "stale_shot",
+            "not_your_turn",
+            "already_fired",
+        ],
+        move=True,
+    )
+    def post(self, request: Request, game_id: str) -> HttpResponse:
+        """Fire a shot.
+
+        The reply is sent once the shot is stored. A shot sent with its `number` happens once: a repeat
+        answers 200 with the same `shot`, even after the game has ended, and any other number than the
+        current one is `stale_shot`.
+        """
+        fired = actions.fire(game_id, self.me.account_id, self.body["square"], self.body.get("number"))
+        return reply({"shot": fired.shot, "game": self.game_after(fired)}, 201 if fired.told else 200)
+
+    @Operation("list_shots", Open.TO_ANYONE, {200: page_of(shapes.Shot)}, errors=["missing_scope"])
+    def get(self, request: Request, game_id: str) -> HttpResponse:
+        """List every shot so far, in order, on one page."""
+        return reply({"results": log.shots(self.table().id), "next": None})
+
+
+class Leave(MoveRoute):
+    @Operation("leave_game", Scope.PLAY, {200: shapes.Game}, errors=["not_a_player"], move=True)
+    def post(self, request: Request, game_id: str) -> HttpResponse:
+        """Leave: forfeit the game, or close a table that has not filled."""
+        return reply(self.game_after(actions.leave(game_id, self.me.account_id)))

@@ -1,0 +1,145 @@
+"""The sweep: carries out what has fallen due. Any number may run at once, however late."""
+
+import logging
+import time
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.db import connections, transaction
+from django.db.models.functions import Now
+
+from core import sql
+from games.engine.expiry import expire
+from games.engine.timers import forgive_outage, give_back
+from games.models import Eviction, Game, Heartbeat, Presence, Stall
+from games.play import presence
+from games.play.chance import CHANCE
+from games.play.computer import aim
+from games.play.evictions import end_games_of
+from games.play.loading import Table, UnreadableGame, lock
+from games.play.store import apply, call_computer, due_at
+
+BATCH = 500
+CROWD = 100
+PUT_OFF = timedelta(seconds=5)
+# After a restart there is work for every live game. It is done in slices, so that timers and pairing go on.
+SLICE_SECONDS = 0.1
+
+logger = logging.getLogger(__name__)
+
+
+def sweep() -> None:
+    heart, _ = Heartbeat.objects.get_or_create(id=Heartbeat.ID)
+    all_forgiven = heart.outage_at in (None, heart.forgiven_for) or _forgive_all(heart.outage_at)
+    # Read after the heartbeat, so that every stall up to its beat is here.
+    stalled = dict(Stall.objects.order_by("until").values_list("game", "until"))
+    lateness = 0.0
+    # A deadline expires only once moves have been getting through for as long as it ran.
+    if heart.beat_at:
+        games = Game.objects.filter(due_at__lte=heart.beat_at).order_by("due_at")
+        if not all_forgiven:
+            games = games.filter(forgiven_at__gte=heart.outage_at)
+        due = dict(games.values_list("id", "due_at")[:BATCH])
+        ended_stalls = [game_id for game_id, until in stalled.items() if until <= heart.beat_at]
+        lateness = _expire_all([*(dict.fromkeys(ended_stalls[:BATCH]) | due).items()], heart, stalled)
+
+    stop = time.monotonic() + SLICE_SECONDS
+    for stream_id, game_id in presence.abandoned_streams(BATCH):
+        with _kept_apart(game_id):
+            presence.close_stream(stream_id, game_id)
+        if time.monotonic() > stop:
+            break
+    for account_id in Eviction.objects.values_list("account", flat=True):
+        with _kept_apart(account_id):
+            end_games_of(account_id)
+    Heartbeat.objects.update(swept_at=Now(), lateness=lateness)
+
+
+def _forgive_all(outage_at: datetime | None) -> bool:
+    """False if there is more to do. A game that is passed over here is forgiven when it falls due."""
+    owed = Game.objects.filter(due_at__isnull=False, forgiven_at__lt=outage_at).order_by("due_at")
+    game_ids = list(owed.values_list("id", flat=True)[:BATCH])
+    stop, passed_over = time.monotonic() + SLICE_SECONDS, 0
+    for game_id in game_ids:
+        if time.monotonic() > stop:
+            return False
+        passed_over += 1
+        with _kept_apart(game_id), transaction.atomic():
+            if table := lock(game_id, skip_locked=True):
+                _forgive(table, outage_at)
+                passed_over -= 1
+    if len(game_ids) == BATCH and passed_over < BATCH:
+        return False
+    Heartbeat.objects.update(forgiven_for=outage_at)
+    return True
+
+
+def _forgive(table: Table, outage_at: datetime | None) -> Table:
+    if outage_at is None or table.forgiven_at >= outage_at:
+        return table
+    Game.objects.filter(id=table.id).update(forgiven_at=max(table.now, outage_at))
+    return apply(table, forgive_outage(table.state, table.now))
+
+
+def _give_back(table: Table) -> Table:
+    for stall in Stall.objects.filter(game=table.id).order_by("account_id").select_for_update():
+        if (seat := table.seat_of(stall.account_id)) is not None:
+            lost = (stall.until - stall.since).total_seconds()
+            table = apply(table, give_back(table.state, seat, lost, table.now))
+        stall.delete()
+    return table
+
+
+def _expire_all(due: list[tuple[str, datetime | None]], heart: Heartbeat, stalled: Collection[str]) -> float:
+    """Returns the seconds by which the most overdue game was late."""
+    if len(due) < CROWD:
+        return _expire_each(due, heart, stalled)
+    # Half of each game's time is spent waiting for Postgres, so a second connection shares a crowd.
+    with ThreadPoolExecutor(1) as helper:
+        theirs = helper.submit(_expire_each, due[1::2], heart, stalled)
+        helper.submit(connections.close_all)
+        return max(_expire_each(due[::2], heart, stalled), theirs.result())
+
+
+def _expire_each(due: list[tuple[str, datetime | None]], heart: Heartbeat, stalled: Collection[str]) -> float:
+    assert heart.beat_at is not None
+    lateness = 0.0
+    for game_id, was_due in due:
+        with _kept_apart(game_id), transaction.atomic():
+            # A locked game is being moved in. If it is still due afterwards, the next sweep has it.
+            if table := lock(game_id, skip_locked=True):
+                lateness = max(lateness, (table.now - (was_due or table.now)).total_seconds())
+                table = _forgive(table, heart.outage_at)
+                _expire(_give_back(table) if game_id in stalled else table, heart.beat_at)
+    return lateness
+
+
+def _expire(table: Table, passed: datetime) -> None:
+    step = expire(table.state, passed, table.now, CHANCE, aim)
+    if step.events:
+        apply(table, step)
+        return
+    if table.state.computer_to_fire:
+        call_computer(table)
+    Game.objects.filter(id=table.id).update(due_at=due_at(table.state, table.now))
+
+
+@contextmanager
+def _kept_apart(subject_id: str) -> Iterator[None]:
+    """One game that fails is logged and put off, so that it cannot hold up the rest."""
+    try:
+        yield
+    except Exception as error:
+        if sql.is_database_failure(error):
+            raise
+        logger.exception("The sweep failed on %s", subject_id)
+        if isinstance(error, UnreadableGame):
+            # Nothing can be done with these, and they would be tried again in every sweep.
+            Presence.objects.filter(game=subject_id).delete()
+            Stall.objects.filter(game=subject_id).delete()
+        overdue = Game.objects.filter(id=subject_id, due_at__lt=Now())
+        with transaction.atomic():
+            if overdue.select_for_update(no_key=True, skip_locked=True).exists():
+                overdue.update(due_at=Now() + PUT_OFF)

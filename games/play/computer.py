@@ -1,0 +1,43 @@
+"""The computer's shots, and the shot taken for a player whose time ran out."""
+
+from contextlib import suppress
+
+from ai.chart import Chart
+from ai.players import choose_square
+from games.engine.firing import fire
+from games.engine.rules import Level, Rules
+from games.engine.squares import Square
+from games.engine.state import Refused, Seat, Side, State
+from games.play.chance import CHANCE
+from games.play.loading import read
+from games.play.store import apply, locked
+
+
+def aim(state: State, seat: Seat, level: Level = Level.NORMAL) -> Square:
+    return choose_square(chart_of(state.setup.rules, state.side(1 - seat)), level.value, CHANCE)
+
+
+def take_shot(game_id: str, number: int) -> None:
+    """Think outside the lock. The shot carries its number, so a late or repeated one is dropped."""
+    seen = read(game_id)
+    if seen is None or not seen.state.computer_to_fire or seen.state.next_shot != number:
+        return
+    square = aim(seen.state, COMPUTER_SEAT, seen.state.setup.options.computer or Level.NORMAL)
+    with suppress(Refused), locked(game_id) as table:
+        apply(table, fire(table.state, COMPUTER_SEAT, square, table.now, number=number))
+
+
+def chart_of(rules: Rules, enemy: Side) -> Chart:
+    """What whoever fires at `enemy` knows of its waters. This is all of a game that reaches `ai`."""
+    sunk = enemy.sunk
+    wrecks = sorted(ship.squares for ship in sunk)
+    return Chart(
+        misses=enemy.struck & ~enemy.occupied,
+        hits=enemy.struck & enemy.occupied & ~sum(wrecks),
+        sunk=tuple(wrecks),
+        afloat=tuple(sorted((ship.length for ship in enemy.fleet if ship not in sunk), reverse=True)),
+        may_touch=rules.may_touch,
+    )
+
+
+COMPUTER_SEAT = 1

@@ -1,0 +1,73 @@
+"""A player's streams are their presence. They are away from the moment the last one closes."""
+
+from datetime import timedelta
+
+from django.db.models.functions import Now
+
+from games.engine.absence import come_back, go_away
+from games.models import Presence, WebProcess
+from games.play.loading import Table, read, require_visible
+from games.play.store import apply, locked
+
+LEASE = timedelta(seconds=15)
+
+
+def visit(game_id: str, account_id: str | None) -> Table:
+    """The game, for a request to it: any request of a player's ends their being away."""
+    table = require_visible(read(game_id), account_id)
+    seat = table.seat_of(account_id)
+    if seat is None or table.state.side(seat).away_since is None:
+        return table
+    with locked(game_id) as table:
+        return welcome_back(table, account_id)
+
+
+def welcome_back(table: Table, account_id: str | None) -> Table:
+    """For a table that is locked."""
+    seat = table.seat_of(account_id)
+    return table if seat is None else apply(table, come_back(table.state, seat, table.now))
+
+
+def open_stream(stream_id: str, game_id: str, account_id: str, process_id: str) -> None:
+    with locked(game_id) as table:
+        seat = table.require_seat(account_id)
+        Presence.objects.create(id=stream_id, game_id=game_id, seat=seat, process_id=process_id)
+        welcome_back(table, account_id)
+
+
+def close_stream(stream_id: str, game_id: str) -> None:
+    """Safe to repeat, and to call for a stream that never opened."""
+    with locked(game_id) as table:
+        seats = dict(Presence.objects.filter(game=game_id).values_list("id", "seat"))
+        seat = seats.pop(stream_id, None)
+        if seat is None:
+            return
+        Presence.objects.filter(id=stream_id).delete()
+        if seat not in seats.values():
+            apply(table, go_away(table.state, seat, table.now))
+
+
+def take_lease(process_id: str) -> None:
+    WebProcess.objects.create(id=process_id, renewed_at=Now())
+
+
+def renew_lease(process_id: str, listeners: int) -> bool:
+    """False if it has lapsed: the process's streams no longer count, and it must close them."""
+    return bool(
+        WebProcess.objects.filter(id=process_id, lapsed=False).update(renewed_at=Now(), listeners=listeners)
+    )
+
+
+def give_up_lease(process_id: str) -> None:
+    WebProcess.objects.filter(id=process_id).update(lapsed=True)
+
+
+def abandoned_streams(limit: int) -> list[tuple[str, str]]:
+    """Streams, with their games, whose process has died. A process is forgotten once it has none."""
+    dead = WebProcess.objects.filter(lapsed=True)
+    stale = WebProcess.objects.filter(renewed_at__lt=Now() - LEASE)
+    if not (dead | stale).exists():
+        return []
+    stale.update(lapsed=True)
+    dead.filter(streams=None).delete()
+    return list(Presence.objects.filter(process__in=dead).values_list("id", "game")[:limit])

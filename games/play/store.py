@@ -1,0 +1,100 @@
+"""The one way in which a game changes: a step of the engine's, saved under the game's lock."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import orjson
+from django.db import OperationalError, transaction
+
+from core import sql
+from core.wakeups import wake
+from games.engine.events import turn_of
+from games.engine.state import State, Step
+from games.engine.storage import dump_state
+from games.engine.timers import next_expiry
+from games.play import log
+from games.play.finish import finish
+from games.play.jobs import Job, send_after_commit
+from games.play.loading import Table, lock, no_such_game
+
+REMIND_COMPUTER_AFTER = timedelta(seconds=2)
+BLOCKED_FOR = 30
+
+_blocked_until: dict[str, float] = {}
+
+# One statement, because every shot runs it.
+_SAVE = """
+    WITH saved AS (
+        UPDATE games_game
+        SET state = %(state)s::text::jsonb, status = %(status)s, last_event = %(last_event)s,
+            due_at = %(due_at)s, ended_at = %(ended_at)s, result = %(result)s::text::jsonb
+        WHERE id = %(id)s
+    )
+    INSERT INTO games_event (game_id, number, data)
+    SELECT %(id)s, %(before)s + place, data
+    FROM jsonb_array_elements(%(events)s::text::jsonb) WITH ORDINALITY AS new (data, place)
+"""
+
+
+@contextmanager
+def locked(game_id: str) -> Iterator[Table]:
+    """A game that has just waited in vain for a lock hardly waits again, lest it take every thread."""
+    try:
+        with transaction.atomic():
+            if _blocked_until.get(game_id, 0) > time.monotonic():
+                sql.run("SET LOCAL lock_timeout = '50ms'")
+            table = lock(game_id)
+            if table is None:
+                raise no_such_game()
+            yield table
+    except OperationalError as error:
+        if sql.is_lock_timeout(error):
+            _blocked_until[game_id] = time.monotonic() + BLOCKED_FOR
+        raise
+    _blocked_until.pop(game_id, None)
+
+
+def apply(table: Table, step: Step) -> Table:
+    """Save the state, its events and the next due time. Listeners and workers hear after the commit."""
+    before = table
+    if not step.events and step.state == table.state:
+        return table
+    if step.state.over and not table.state.over:
+        table, step = finish(table, step)
+    state = step.state
+    table = replace(table, state=state, last_event=table.last_event + len(step.events))
+    sql.run(
+        _SAVE,
+        {
+            "id": table.id,
+            "state": orjson.dumps(dump_state(state)).decode(),
+            "status": state.status.value,
+            "last_event": table.last_event,
+            "due_at": due_at(state, table.now),
+            "ended_at": table.ended_at,
+            "result": orjson.dumps(table.result).decode() if table.result else None,
+            "before": before.last_event,
+            "events": orjson.dumps(step.events).decode(),
+        },
+    )
+    if step.events:
+        numbered = enumerate(step.events, before.last_event + 1)
+        # Filling a seat may change who can see the game, so listeners must then ask again.
+        told = [log.game_event(table, *each) for each in numbered] if before.state.full else []
+        wake(log.game_topic(table.id), told)
+    if state.computer_to_fire and turn_of(state) != turn_of(before.state):
+        call_computer(table)
+    return table
+
+
+def call_computer(table: Table) -> None:
+    send_after_commit(Job.COMPUTER_SHOT, table.id, table.state.next_shot, account_id=table.account_ids[0])
+
+
+def due_at(state: State, now: datetime) -> datetime | None:
+    """The earliest timer. The computer's turn is due too, in case its task was lost."""
+    moments = [next_expiry(state), now + REMIND_COMPUTER_AFTER if state.computer_to_fire else None]
+    return min(filter(None, moments), default=None)

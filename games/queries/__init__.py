@@ -1,1 +1,0 @@
-"""Reads, cut down to what the viewer may see."""

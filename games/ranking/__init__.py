@@ -1,1 +1,0 @@
-"""Ratings and pairing, as pure functions."""

@@ -1,0 +1,1 @@
+"""Glicko-2, rating a game, annulling one, and leaderboards."""

@@ -1,0 +1,1 @@
+"""What there is to read afterwards: records, exports, analysis and profiles."""

@@ -1,0 +1,68 @@
+"""How good each shot of an ended game was. It is worked out once, when first asked for."""
+
+from dataclasses import replace
+from datetime import timedelta
+from statistics import fmean
+
+from ai.players import chances
+from games.engine.squares import NAMES, parse_square
+from games.engine.state import SEATS, Plain, Refused, Seat, State
+from games.models import Analysis
+from games.play import log
+from games.play.computer import chart_of
+from games.play.jobs import Job, send_after_commit
+from games.play.loading import Table, read
+
+ASK_AGAIN_AFTER = timedelta(seconds=5)
+
+
+def analysis_of(table: Table, asker_id: str | None = None) -> Plain | None:
+    """None until a worker has it ready. Asking again replaces a task that was lost."""
+    if not table.state.over:
+        raise Refused("wrong_phase", "A game is analysed only once it has ended.")
+    analysis, new = Analysis.objects.get_or_create(game_id=table.id, defaults={"asked_at": table.now})
+    document: Plain | None = analysis.document
+    overdue = Analysis.objects.filter(game=table.id, asked_at__lt=table.now - ASK_AGAIN_AFTER)
+    if document is None and (new or overdue.update(asked_at=table.now)):
+        send_after_commit(Job.ANALYSE, table.id, account_id=asker_id)
+    return document
+
+
+def work_out(game_id: str) -> None:
+    wanted = Analysis.objects.filter(game=game_id, document__isnull=True)
+    if wanted.exists() and (table := read(game_id)):
+        wanted.update(document=analyse(table.state, log.shots(game_id)))
+
+
+def analyse(state: State, shots: list[Plain]) -> Plain:
+    struck = [0, 0]
+    judged = []
+    for shot in shots:
+        enemy, square = 1 - shot["seat"], parse_square(shot["square"])
+        odds = chances(chart_of(state.setup.rules, replace(state.side(enemy), struck=struck[enemy])))
+        best = max(odds)
+        # Of equally good squares, the one that was chosen is the one to name.
+        best_square = square if odds[square] == best else odds.index(best)
+        judged.append(
+            {
+                "number": shot["number"],
+                "chance": odds[square],
+                "best_chance": best,
+                "best_square": NAMES[best_square],
+            }
+        )
+        struck[enemy] |= 1 << square
+    return {"shots": judged, "players": [_player(seat, shots, judged) for seat in SEATS if state.sides[seat]]}
+
+
+def _player(seat: Seat, shots: list[Plain], judged: list[Plain]) -> Plain:
+    own = [
+        (shot["result"] != "miss", verdict["chance"], verdict["best_chance"])
+        for shot, verdict in zip(shots, judged, strict=True)
+        if shot["seat"] == seat and not shot["automatic"]
+    ]
+    return {
+        "seat": seat,
+        "accuracy": fmean(chance / best for _, chance, best in own) if own else None,
+        "luck": float(sum(hit - chance for hit, chance, _ in own)),
+    }

@@ -1,0 +1,120 @@
+"""Accounts and profiles. They live here because they show games and ratings."""
+
+from django.http import HttpResponse
+from rest_framework import serializers as fields
+from rest_framework.request import Request
+
+from accounts import actions
+from accounts.actions import named
+from accounts.api import new_password_field, password_field
+from accounts.models import Account as AccountRow
+from accounts.models import Kind, validate_username
+from core.api.callers import Scope
+from core.api.inputs import Choice, Input, Text
+from core.api.replies import no_content, reply
+from core.api.routes import Open, Operation
+from core.api.shapes import Shape, word
+from core.rate_limits import charge
+from games.play.api.base import GamesRoute
+from games.play.evictions import delete_account
+from games.ratings.api import Rating
+from games.records import profiles
+
+
+class SignUpInput(Input):
+    username = Text(
+        validators=[validate_username],
+        help_text="3 to 24 of `A-Za-z0-9_-`. Unique whatever its case, and never used again.",
+    )
+    password = new_password_field()
+    kind = Choice([Kind.HUMAN.value, Kind.BOT.value], default=Kind.HUMAN.value, help_text="It never changes.")
+
+
+class DeletionInput(Input):
+    password = password_field(required=False, help_text="A guest needs none.")
+
+
+class Identity(Shape):
+    id = fields.CharField()
+    username = fields.CharField(allow_null=True, help_text="Null for a guest.")
+    kind = word(Kind.values)
+    created_at = fields.DateTimeField()
+    ratings = fields.DictField(child=Rating(), help_text="By ruleset.")
+
+
+class Account(Identity):
+    last_event = fields.IntegerField(help_text="The latest in `GET /me/events`.")
+
+
+class NewAccount(Shape):
+    account = Account()
+    token = fields.CharField(help_text="The secret, with every scope.")
+
+
+class WinsAndLosses(Shape):
+    """Of all finished games, rated or not."""
+
+    wins = fields.IntegerField()
+    losses = fields.IntegerField()
+
+
+class Profile(Identity):
+    record = WinsAndLosses()
+
+
+class PlayersRoute(GamesRoute):
+    tag = "Accounts"
+
+
+class Accounts(PlayersRoute):
+    @Operation(
+        "create_account",
+        Open.TO_ANYONE,
+        {201: NewAccount},
+        body=SignUpInput,
+        errors=["username_taken", "missing_scope"],
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Sign up.
+
+        Sent with a guest's token, it turns that guest into the account, with its games and its token.
+        """
+        charge("sign_ups", self.address)
+        if self.caller and self.caller.kind == Kind.GUEST:
+            self.require(Scope.ACCOUNT)
+            account, secret = actions.register_guest(self.caller.account_id, **self.body), self.caller.secret
+        else:
+            account, secret = actions.sign_up(**self.body)
+        return reply({"account": profiles.own_account(account), "token": secret}, 201)
+
+
+class Guests(PlayersRoute):
+    @Operation("create_guest", Open.TO_ANYONE, {201: NewAccount})
+    def post(self, request: Request) -> HttpResponse:
+        """Become a guest, who can play anything but ranked games."""
+        charge("guests", self.address)
+        account, secret = actions.create_guest()
+        return reply({"account": profiles.own_account(account), "token": secret}, 201)
+
+
+class Me(PlayersRoute):
+    @Operation("get_me", Open.TO_ANY_TOKEN, {200: Account})
+    def get(self, request: Request) -> HttpResponse:
+        """Read your account."""
+        return reply(profiles.own_account(AccountRow.objects.get(id=self.me.account_id)))
+
+    @Operation("delete_me", Scope.ACCOUNT, {204: None}, body=DeletionInput, errors=["invalid_credentials"])
+    def delete(self, request: Request) -> HttpResponse:
+        """Delete your account.
+
+        Its live games are forfeited. All its games are kept, without its name.
+        """
+        delete_account(self.me.account_id, self.body.get("password"), self.address)
+        return no_content()
+
+
+class OnePlayer(PlayersRoute):
+    @Operation("get_player", Open.TO_ANYONE, {200: Profile})
+    def get(self, request: Request, username: str) -> HttpResponse:
+        """Read a player's profile and record."""
+        return reply(profiles.profile(named(username)))

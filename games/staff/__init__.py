@@ -1,0 +1,1 @@
+"""The admin. Of a live game, staff see what a spectator would."""

@@ -1,0 +1,44 @@
+"""The audit log. Each row shows its whole entry, so entries have no page."""
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from games.models import AuditEntry
+from games.staff.admin import filters, names
+from games.staff.admin.lists import ListAdmin
+from games.staff.queries import audit_log, entries_matching
+
+
+class AuditAdmin(ListAdmin):
+    title = "Audit log"
+    list_display = ["when", "who", "what", "in_game", "to_account", "detail", "reason"]
+    list_display_links = None
+    list_filter = [filters.ByDeed, filters.ByEntryDate]
+    parameters = {"action", "from", "to"}
+    empty_value_display = ""
+    matching = staticmethod(entries_matching)
+    search_help_text = "A game's id, the whole name of a player or a member of staff, or part of a reason."
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
+        return audit_log()
+
+    @admin.display(description="when (UTC)")
+    def when(self, entry: AuditEntry) -> str:
+        return names.moment(entry.at)
+
+    @admin.display(description="staff")
+    def who(self, entry: AuditEntry) -> str:
+        return names.account_link(entry.staff)
+
+    @admin.display(description="action")
+    def what(self, entry: AuditEntry) -> str:
+        return entry.get_deed_display()
+
+    @admin.display(description="game")
+    def in_game(self, entry: AuditEntry) -> str | None:
+        return entry.game_id and names.game_link(entry.game_id)
+
+    @admin.display(description="account")
+    def to_account(self, entry: AuditEntry) -> str | None:
+        return names.account_link(entry.account) if entry.account else entry.account_id

@@ -1,0 +1,123 @@
+"""A list whose rows each have a page, and actions that ask for a confirmation and a reason."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any, ClassVar
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.views.decorators.debug import sensitive_post_parameters
+
+from accounts.models import Account
+from games.engine.state import Refused
+from games.models import Deed
+from games.staff.admin.forms import ReasonForm
+from games.staff.admin.lists import ListAdmin
+from games.staff.authority import permitted
+from games.staff.queries import audit_log
+
+ENTRIES_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Offer:
+    """`applies` only decides whether to show the button: the action has the last word."""
+
+    action: Callable[..., Any]
+    applies: Callable[[Any], object]
+    warning: str
+    form: type[ReasonForm] = ReasonForm
+
+
+def staff_of(request: HttpRequest) -> Account:
+    assert isinstance(request.user, Account), "the admin's views are behind its sign-in"
+    return request.user
+
+
+class SubjectAdmin(ListAdmin):
+    offers: ClassVar[dict[Deed, Offer]]
+    page_template: ClassVar[str]
+
+    find: Callable[[str], Any]
+    describe: Callable[[Any], str]
+    details: Callable[[Any], dict[str, Any]]
+    authorise: Callable[[Account, Deed, Any], None]
+
+    def get_urls(self) -> list[URLPattern]:
+        guard, subject = self.admin_site.admin_view, "<slug:subject_id>/"
+        confirm = sensitive_post_parameters()(guard(self.confirm_view))
+        return [
+            *super().get_urls(),
+            path(subject, guard(self.page_view), name=self.url_name("change")),
+            *(
+                path(f"{subject}{deed}/", confirm, {"deed": deed}, name=self.url_name(deed))
+                for deed in self.offers
+            ),
+        ]
+
+    def page_view(self, request: HttpRequest, subject_id: str) -> HttpResponse:
+        subject = self._subject(request, subject_id)
+        return self.page(request, subject, self.details(subject))
+
+    def page(self, request: HttpRequest, subject: Any, details: dict[str, Any]) -> HttpResponse:
+        buttons = {
+            deed.label: self._url(deed, subject)
+            for deed, offer in self.offers.items()
+            if offer.applies(subject) and permitted(staff_of(request), deed)
+        }
+        entries = audit_log().filter(**{str(self.opts.model_name): subject.id})[:ENTRIES_SHOWN]
+        context = {**self._context(request, subject), **details, "buttons": buttons, "entries": entries}
+        return TemplateResponse(request, self.page_template, context)
+
+    def confirm_view(self, request: HttpRequest, subject_id: str, deed: Deed) -> HttpResponse:
+        subject, offer, staff = self._subject(request, subject_id), self.offers[deed], staff_of(request)
+        self.authorise(staff, deed, subject)
+        form = offer.form(subject, request.POST if request.method == "POST" else None)
+        status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
+        if form.is_valid():
+            try:
+                answer = offer.action(staff, subject_id, **form.cleaned_data)
+            except Refused as refusal:
+                form.add_error(None, f"Nothing was changed. {_for_staff(refusal)}")
+                status = HTTPStatus.CONFLICT
+            else:
+                return self.done(request, subject, deed, answer)
+        context = {**self._context(request, subject), "deed": deed, "warning": offer.warning, "form": form}
+        context |= {"title": deed.label, "subtitle": context["title"]}
+        return TemplateResponse(request, "admin/confirm.html", context, status=status)
+
+    def done(self, request: HttpRequest, subject: Any, deed: Deed, answer: Any) -> HttpResponse:
+        messages.success(request, f"{deed.label}: done.")
+        return self.back_to(subject)
+
+    def back_to(self, subject: Any) -> HttpResponse:
+        return redirect(self._url("change", subject))
+
+    def _subject(self, request: HttpRequest, subject_id: str) -> Any:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        subject = self.find(subject_id)
+        if subject is None:
+            raise Http404(f"There is no {self.opts.verbose_name} with that id.")
+        return subject
+
+    def _url(self, page: str, subject: Any) -> str:
+        return reverse(f"admin:{self.url_name(page)}", args=[subject.id])
+
+    def _context(self, request: HttpRequest, subject: Any) -> dict[str, Any]:
+        return {
+            **self.admin_site.each_context(request),
+            "opts": self.opts,
+            "title": self.describe(subject),
+            "subject_url": self._url("change", subject),
+        }
+
+
+def _for_staff(refusal: Refused) -> str:
+    """The engine's advice for an ended game is meant for its players."""
+    return "This game has already ended." if refusal.code == "game_over" else refusal.detail

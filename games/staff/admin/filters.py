@@ -1,0 +1,115 @@
+"""The lists' filters. They are the only lookups that an address can ask for."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time
+from typing import Any, ClassVar
+
+from django.contrib import admin, messages
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+
+from accounts.models import Kind
+from games.engine.rules import RULESETS
+from games.engine.state import LIVE, Status
+from games.models import Deed
+from games.staff.overview import overdue
+
+
+def _refuse(request: HttpRequest, why: str) -> IncorrectLookupParameters:
+    messages.error(request, why)
+    return IncorrectLookupParameters(why)
+
+
+class OneOf(admin.SimpleListFilter):
+    options: ClassVar[dict[str, Q]]
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, name.replace("_", " ").capitalize()) for name in self.options]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        chosen = self.value()
+        if chosen and chosen not in self.options:
+            raise _refuse(request, f"Choose a {self.title} from: {', '.join(self.options)}.")
+        return queryset.filter(self.options[chosen]) if chosen else queryset
+
+
+class ByStatus(OneOf):
+    title = parameter_name = "status"
+    options = {
+        "live": Q(status__in=LIVE),
+        **{status.value: Q(status=status.value) for status in Status},
+        "overdue": Q(),
+    }
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if self.value() == "overdue":
+            return overdue(queryset, timezone.now())
+        return super().queryset(request, queryset)
+
+
+class ByRuleset(OneOf):
+    title = parameter_name = "ruleset"
+    options = {name: Q(ruleset=name) for name in RULESETS}
+
+
+class ByRanked(OneOf):
+    title = parameter_name = "ranked"
+    options = {"yes": Q(ranked=True), "no": Q(ranked=False)}
+
+
+class ByKind(OneOf):
+    title = parameter_name = "kind"
+    options = {kind: Q(kind=kind) for kind in Kind.values}
+
+
+class ByStanding(OneOf):
+    title = parameter_name = "standing"
+    options = {
+        "active": Q(suspended_at=None, deleted_at=None),
+        "suspended": Q(suspended_at__isnull=False, deleted_at=None),
+        "deleted": Q(deleted_at__isnull=False),
+        "staff": Q(is_staff=True),
+    }
+
+
+class ByDeed(OneOf):
+    title = parameter_name = "action"
+    options = {deed: Q(deed=deed) for deed in Deed.values}
+
+
+class ByDate(admin.ListFilter):
+    """From the start of one day to the end of another, in UTC."""
+
+    title = "date"
+    template = "admin/date_filter.html"
+    column = "created_at"
+    bounds = {"from": ("gte", time.min), "to": ("lte", time.max)}
+
+    def __init__(self, request: HttpRequest, params: dict[str, Any], model: Any, model_admin: Any) -> None:
+        super().__init__(request, params, model, model_admin)
+        self.days: dict[str, str] = {name: params.pop(name)[-1] for name in self.bounds if name in params}
+
+    def has_output(self) -> bool:
+        return True
+
+    def expected_parameters(self) -> list[str | None]:
+        return [*self.bounds]
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        yield {"kept": {name: value for name, value in changelist.params.items() if name not in self.bounds}}
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        for name, (lookup, hour) in self.bounds.items():
+            if text := self.days.get(name):
+                try:
+                    edge = datetime.combine(date.fromisoformat(text), hour, UTC)
+                except ValueError:
+                    raise _refuse(request, "Give a date like 2026-01-31.") from None
+                queryset = queryset.filter(**{f"{self.column}__{lookup}": edge})
+        return queryset
+
+
+class ByEntryDate(ByDate):
+    column = "at"

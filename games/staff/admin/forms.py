@@ -1,0 +1,98 @@
+"""What staff are asked before an action. Each field's name is an argument of that action."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.admin.forms import AdminPasswordChangeForm
+from django.contrib.auth import authenticate
+from django.contrib.auth.models import Group
+from django.contrib.auth.password_validation import validate_password
+from django.core.validators import MaxLengthValidator
+from django.http import HttpRequest
+
+from accounts.models import Account
+from accounts.passwords import MAX_PASSWORD_LENGTH
+from games.engine.state import SEATS
+from games.models.audit import MAX_REASON_LENGTH
+from games.play.loading import Table
+from games.staff.actions.accounts import change_own_password
+from games.staff.admin.names import seat_name
+
+MAX_EXTENSION = 24 * 3600
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(
+        max_length=MAX_REASON_LENGTH,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="Kept in the audit log for good. Players do not see it.",
+    )
+
+    def __init__(self, subject: Any, data: Any = None) -> None:
+        super().__init__(data)
+        self.order_fields([name for name in self.fields if name != "reason"])
+
+
+class AwardForm(ReasonForm):
+    def __init__(self, subject: Table, data: Any = None) -> None:
+        super().__init__(subject, data)
+        self.fields["winner"] = forms.TypedChoiceField(
+            coerce=int, choices=[(seat, seat_name(subject, seat)) for seat in SEATS], widget=forms.RadioSelect
+        )
+        self.order_fields(["winner"])
+
+
+class ExtendForm(ReasonForm):
+    seconds = forms.IntegerField(
+        min_value=1, max_value=MAX_EXTENSION, initial=300, help_text="How much to add: at most a day."
+    )
+
+
+class PasswordForm(ReasonForm):
+    password = forms.CharField(
+        label="New password",
+        strip=False,
+        max_length=MAX_PASSWORD_LENGTH,
+        validators=[validate_password],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+    again = forms.CharField(
+        label="The same again", strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
+    )
+
+    def clean(self) -> dict[str, Any]:
+        again = self.cleaned_data.pop("again", None)
+        if again and self.cleaned_data.get("password", again) != again:
+            self.add_error("again", "The two passwords differ.")
+        return self.cleaned_data
+
+
+class RolesForm(ReasonForm):
+    roles = forms.ModelMultipleChoiceField(
+        Group.objects.order_by("id"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, subject: Account, data: Any = None) -> None:
+        super().__init__(subject, data)
+        self.fields["roles"].initial = subject.groups.all()
+
+
+class OwnPasswordForm(AdminPasswordChangeForm):
+    """Django's own would save the whole row as it stood before the check, and leave the tokens working."""
+
+    def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.request = request
+        self.fields["new_password1"].validators.append(MaxLengthValidator(MAX_PASSWORD_LENGTH))
+
+    def clean_old_password(self) -> str:
+        """Through the backend, which slows guessing."""
+        old: str = self.cleaned_data["old_password"]
+        if authenticate(self.request, username=self.user.get_username(), password=old) is None:
+            raise forms.ValidationError(self.error_messages["password_incorrect"], "password_incorrect")
+        return old
+
+    def save(self, commit: bool = True) -> Any:
+        assert isinstance(self.user, Account)
+        self.user = change_own_password(self.user, self.cleaned_data["new_password1"])
+        return self.user

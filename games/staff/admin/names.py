@@ -1,0 +1,51 @@
+"""What to call players, times and results on a page."""
+
+from datetime import datetime
+from typing import Any
+
+from django.urls import reverse
+from django.utils.html import format_html
+
+from accounts.models import Account, Kind
+from games.engine.state import Seat
+from games.models import Game
+from games.play.loading import Table
+
+NOBODY = "nobody yet"
+
+
+def seat_name(table: Table, seat: Seat) -> str:
+    if person := table.people[seat]:
+        return person.username or f"{'guest' if person.kind == Kind.GUEST else 'deleted'} {person.id}"
+    return _no_account(table.state.setup.options.computer)
+
+
+def row_name(game: Game, seat: Seat) -> str:
+    account = (game.seat0, game.seat1)[seat]
+    return str(account) if account else _no_account(game.setup["options"]["computer"])
+
+
+def _no_account(level: str | None) -> str:
+    # A space keeps these apart from any username.
+    return f"computer ({level})" if level else NOBODY
+
+
+def outcome(result: dict[str, Any] | None, names: list[str]) -> str:
+    if result is None:
+        return ""
+    how = "No winner" if result["winner"] is None else f"{names[result['winner']]} won"
+    note = {"annulled": ", annulled", "no_play": ", no play"}.get(result["unrated_because"], "")
+    return f"{how} ({result['reason']}){note}"
+
+
+def moment(at: datetime) -> str:
+    return f"{at:%Y-%m-%d %H:%M:%S}"
+
+
+def game_link(game_id: str) -> str:
+    return format_html('<a href="{}">{}</a>', reverse("admin:games_game_change", args=[game_id]), game_id)
+
+
+def account_link(account: Account) -> str:
+    url = reverse("admin:accounts_account_change", args=[account.id])
+    return format_html('<a href="{}">{}</a>', url, account)
