@@ -17,7 +17,7 @@ from games.engine.rules import CLASSIC, RULESETS, FirstShot, Timers
 from games.engine.state import Reason, Setup, Side, State, Step
 from games.models import RatingChange
 from games.play import log, presenters
-from games.play.loading import Person, Table
+from games.play.loading import LoadedGame, Person
 from games.play.rulesets import describe
 from games.ratings import queries as ratings
 
@@ -90,12 +90,12 @@ def _of_games() -> dict[str, Example]:
 
     shot = fired.events[-1]["shot"]
     ships = [{part: ship.plain[part] for part in ("name", "start", "direction")} for ship in fleet]
-    events = [log.game_event(_table(left), *numbered) for numbered in enumerate(left.events, 1)]
-    events[-1]["result"] = _table(left).result
+    events = [log.game_event(_loaded(left), *numbered) for numbered in enumerate(left.events, 1)]
+    events[-1]["result"] = _loaded(left).result
     record = Example(reply={"format": 1, "game": _shown(left), "rules": describe(CLASSIC), "events": events})
     verdict = {"number": 1, "chance": 0.1435, "best_chance": 0.2136, "best_square": "E5"}
     skills = [{"seat": 0, "accuracy": 0.6717, "luck": 0.8565}, {"seat": 1, "accuracy": None, "luck": 0.0}]
-    games = Example(reply=_page(presenters.summary(_table(fired), ANNE.id)))
+    games = Example(reply=_page(presenters.game_summary(_loaded(fired), ANNE.id)))
     return {
         "get_index": Example(reply=INDEX),
         "list_rulesets": Example(reply=_page(*map(describe, RULESETS.values()))),
@@ -136,10 +136,10 @@ def _of_ranked_play() -> dict[str, Example]:
 
 
 def _shown(step: Step, viewer: Person = ANNE, **changes: Any) -> dict[str, Any]:
-    return {**presenters.game(_table(step), viewer.id), **changes}
+    return {**presenters.game_detail(_loaded(step), viewer.id), **changes}
 
 
-def _table(step: Step) -> Table:
+def _loaded(step: Step) -> LoadedGame:
     state, last = step.state, step.events[-1]
     now = datetime.fromisoformat(last["at"])
     unrated: dict[str, Any] = {
@@ -147,7 +147,7 @@ def _table(step: Step) -> Table:
         "unrated_because": "casual" if state.full else "aborted",
         "rating_changes": [],
     }
-    return Table(
+    return LoadedGame(
         state=state,
         result={**last["result"], **unrated} if state.over else None,
         people=(ANNE, MARY if state.full else None),

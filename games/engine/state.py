@@ -12,9 +12,8 @@ from games.engine.squares import Squares
 
 Seat = int
 SEATS = (0, 1)
-# A JSON object.
-Plain = dict[str, Any]
-Event = Plain
+JsonObject = dict[str, Any]
+Event = JsonObject
 Arguments = ParamSpec("Arguments")
 
 

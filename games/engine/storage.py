@@ -11,14 +11,14 @@ from games.engine.events import stamp, unstamp
 from games.engine.rules import AfterHit, FirstShot, Level, Options, Rules, ShipClass, Timer, Timers
 from games.engine.ships import Direction, Ship
 from games.engine.squares import parse_square
-from games.engine.state import Plain, Reason, Setup, Side, State, Status
+from games.engine.state import JsonObject, Reason, Setup, Side, State, Status
 
 
 class Upgrade(NamedTuple):
     """Turns each document of one version into the next version's. By default it is left as it is."""
 
-    setup: Callable[[Plain], Plain] = dict
-    state: Callable[[Plain], Plain] = dict
+    setup: Callable[[JsonObject], JsonObject] = dict
+    state: Callable[[JsonObject], JsonObject] = dict
 
 
 # The first leads from version 1 to 2. Rows are upgraded as they are read, so none may ever be removed.
@@ -26,7 +26,7 @@ UPGRADES: tuple[Upgrade, ...] = ()
 VERSION = 1 + len(UPGRADES)
 
 
-def dump_setup(setup: Setup) -> Plain:
+def dump_setup(setup: Setup) -> JsonObject:
     return {"version": VERSION, **asdict(setup)}
 
 
@@ -47,7 +47,7 @@ def load_setup(text: str) -> Setup:
     )
 
 
-def dump_state(state: State) -> Plain:
+def dump_state(state: State) -> JsonObject:
     return {
         "version": VERSION,
         "status": state.status,
@@ -76,7 +76,7 @@ def load_state(game_id: str, setup: Setup, text: str) -> State:
     )
 
 
-def _dump_side(side: Side) -> Plain:
+def _dump_side(side: Side) -> JsonObject:
     return {
         "computer": side.computer,
         "rating": side.rating,
@@ -89,7 +89,7 @@ def _dump_side(side: Side) -> Plain:
     }
 
 
-def _load_side(plain: Plain) -> Side:
+def _load_side(plain: JsonObject) -> Side:
     return Side(
         plain["computer"],
         plain["rating"],
@@ -108,8 +108,8 @@ def _load_ship(text: str) -> Ship:
     return Ship(name, int(length), parse_square(start), Direction(direction))
 
 
-def _upgraded(text: str, part: Literal["setup", "state"]) -> Plain:
-    plain: Plain = orjson.loads(text)
+def _upgraded(text: str, part: Literal["setup", "state"]) -> JsonObject:
+    plain: JsonObject = orjson.loads(text)
     version = plain["version"]
     if not isinstance(version, int) or version < 1:
         raise ValueError(f"There is no version {version!r} of a game's {part}.")

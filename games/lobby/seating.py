@@ -24,7 +24,7 @@ from games.models import Game
 from games.models import Seat as SeatRow
 from games.play.chance import CHANCE
 from games.play.computer import COMPUTER_SEAT
-from games.play.loading import Person, Table, UnreadableGame, lock
+from games.play.loading import LoadedGame, Person, UnreadableGame, lock
 from games.play.news import tell
 from games.play.rulesets import normal_timers
 from games.play.store import apply
@@ -38,7 +38,7 @@ def new_table(
     invite: Account | None = None,
     rematch_of: str | None = None,
     ranked: bool = False,
-) -> Table:
+) -> LoadedGame:
     """An empty table, which must get its first player in the same transaction."""
     now = database_time()
     state = State(new_id(), Setup(rules, options, normal_timers().at(options.timer)))
@@ -56,7 +56,7 @@ def new_table(
         due_at=now,
         forgiven_at=now,
     )
-    return Table(
+    return LoadedGame(
         state=state,
         result=None,
         people=(None, None),
@@ -73,20 +73,20 @@ def new_table(
     )
 
 
-def seat_account(table: Table, seat: Seat, account: Account, rating: int | None = None) -> Table:
-    step = sit(table.state, seat, Side(rating=rating), table.now, CHANCE)
-    Game.objects.filter(id=table.id).update(**{f"seat{seat}": account})
-    SeatRow.objects.create(game_id=table.id, account=account, created_at=table.created_at)
-    people = (_person(account), table.people[1]) if seat == 0 else (table.people[0], _person(account))
-    return apply(replace(table, people=people), step)
+def seat_account(game: LoadedGame, seat: Seat, account: Account, rating: int | None = None) -> LoadedGame:
+    step = sit(game.state, seat, Side(rating=rating), game.now, CHANCE)
+    Game.objects.filter(id=game.id).update(**{f"seat{seat}": account})
+    SeatRow.objects.create(game_id=game.id, account=account, created_at=game.created_at)
+    people = (_person(account), game.people[1]) if seat == 0 else (game.people[0], _person(account))
+    return apply(replace(game, people=people), step)
 
 
-def seat_computer(table: Table) -> Table:
-    step = sit(table.state, COMPUTER_SEAT, Side(computer=True), table.now, CHANCE)
-    setup = table.state.setup
+def seat_computer(game: LoadedGame) -> LoadedGame:
+    step = sit(game.state, COMPUTER_SEAT, Side(computer=True), game.now, CHANCE)
+    setup = game.state.setup
     if setup.options.computer is Level.HARD:
-        step = step.then(place, COMPUTER_SEAT, _hidden_fleet(setup.rules), table.now)
-    return apply(table, step.then(declare_ready, COMPUTER_SEAT, table.now, CHANCE))
+        step = step.then(place, COMPUTER_SEAT, _hidden_fleet(setup.rules), game.now)
+    return apply(game, step.then(declare_ready, COMPUTER_SEAT, game.now, CHANCE))
 
 
 def _hidden_fleet(rules: Rules) -> Fleet:
@@ -98,8 +98,8 @@ def _hidden_fleet(rules: Rules) -> Fleet:
     )
 
 
-def announce_start(table: Table, *players: Account) -> None:
-    tell([account.id for account in players], "game_started", table)
+def announce_start(game: LoadedGame, *players: Account) -> None:
+    tell([account.id for account in players], "game_started", game)
 
 
 def _person(account: Account) -> Person:
@@ -122,19 +122,19 @@ def lock_and_close_offers(account_ids: Collection[str]) -> dict[str, Account] | 
     Call it first in the transaction that starts their game, so that both happen or neither does.
     None means that an offer is being joined or made just now: nothing has changed, so try again later.
     """
-    tables, unreadable = [], set()
+    games, unreadable = [], set()
     for game_id in offers_of(account_ids):
         try:
             # A locked table is not waited for, since that would hold up the caller's other pairings.
-            tables.append(lock(game_id, skip_locked=True))
+            games.append(lock(game_id, skip_locked=True))
         except UnreadableGame:
             unreadable.add(game_id)  # Nobody can join it either.
-    offers = [table for table in tables if table and table.state.status is Status.WAITING]
+    offers = [game for game in games if game and game.state.status is Status.WAITING]
     # Closing a challenge tells the invited account, so it is locked now, in order with the rest.
-    accounts = lock_accounts([*account_ids, *(each for table in offers for each in table.account_ids)])
+    accounts = lock_accounts([*account_ids, *(each for game in offers for each in game.account_ids)])
     # Making or joining an offer needs its host's lock, so this list is final.
-    if set(offers_of(account_ids)) - unreadable != {table.id for table in offers}:
+    if set(offers_of(account_ids)) - unreadable != {game.id for game in offers}:
         return None
-    for table in offers:
-        apply(table, end(table.state, None, Reason.CANCELLED, table.now))
+    for game in offers:
+        apply(game, end(game.state, None, Reason.CANCELLED, game.now))
     return {account_id: accounts[account_id] for account_id in account_ids if account_id in accounts}

@@ -114,11 +114,11 @@ def start_game(match: Match, chosen_at: datetime) -> None:
         return
     ruleset = RULESETS[match.ruleset]
     players = CHANCE.sample(list(accounts.values()), 2)
-    table = new_table(ruleset.rules, ruleset.against_player, Visibility.PUBLIC.value, ranked=True)
+    game = new_table(ruleset.rules, ruleset.against_player, Visibility.PUBLIC.value, ranked=True)
     for seat, account in enumerate(players):
         rating = strength(rating_of(account.id, match.ruleset), now).rating
-        table = seat_account(table, seat, account, round(rating))
+        game = seat_account(game, seat, account, round(rating))
         Ticket.objects.filter(account=account).update(
-            waiting_since=None, game=table.id, last_opponent=players[1 - seat]
+            waiting_since=None, game=game.id, last_opponent=players[1 - seat]
         )
-    announce_start(table, *players)
+    announce_start(game, *players)

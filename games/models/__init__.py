@@ -1,5 +1,5 @@
 from games.models.accounts import AccountEvent, Eviction, IdempotencyKey
-from games.models.audit import AuditEntry, Deed
+from games.models.audit import AuditEntry, StaffAction
 from games.models.games import Analysis, Event, Game, Seat, Visibility
 from games.models.liveness import Heartbeat, Presence, Stall, WebProcess
 from games.models.ranked import Rating, RatingChange, Ticket
@@ -8,7 +8,6 @@ __all__ = [
     "AccountEvent",
     "Analysis",
     "AuditEntry",
-    "Deed",
     "Event",
     "Eviction",
     "Game",
@@ -18,6 +17,7 @@ __all__ = [
     "Rating",
     "RatingChange",
     "Seat",
+    "StaffAction",
     "Stall",
     "Ticket",
     "Visibility",

@@ -9,7 +9,7 @@ from games.models.games import Game
 MAX_REASON_LENGTH = 500
 
 
-class Deed(models.TextChoices):
+class StaffAction(models.TextChoices):
     ABORT = "abort", "Abort"
     AWARD = "award", "Award the win"
     EXTEND = "extend", "Extend the timer"
@@ -28,7 +28,7 @@ class AuditEntry(models.Model):
 
     at = models.DateTimeField()
     staff = models.ForeignKey(Account, models.PROTECT, related_name="+")
-    deed = models.CharField(max_length=16, choices=Deed)
+    deed = models.CharField(max_length=16, choices=StaffAction)
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
     # No constraint: a guest that never played may be cleared away, and the entry must outlast it.
     account = models.ForeignKey(Account, models.DO_NOTHING, null=True, db_constraint=False, related_name="+")

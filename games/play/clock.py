@@ -18,7 +18,7 @@ from games.play import presence
 from games.play.chance import CHANCE
 from games.play.computer import aim
 from games.play.evictions import end_games_of
-from games.play.loading import Table, UnreadableGame, lock
+from games.play.loading import LoadedGame, UnreadableGame, lock
 from games.play.store import apply, call_computer, due_at
 
 BATCH = 500
@@ -47,12 +47,12 @@ def sweep() -> None:
 
     stop = time.monotonic() + SLICE_SECONDS
     for stream_id, game_id in presence.abandoned_streams(BATCH):
-        with _kept_apart(game_id):
+        with _isolated(game_id):
             presence.close_stream(stream_id, game_id)
         if time.monotonic() > stop:
             break
     for account_id in Eviction.objects.values_list("account", flat=True):
-        with _kept_apart(account_id):
+        with _isolated(account_id):
             end_games_of(account_id)
     Heartbeat.objects.update(swept_at=Now(), lateness=lateness)
 
@@ -66,9 +66,9 @@ def _forgive_all(outage_at: datetime | None) -> bool:
         if time.monotonic() > stop:
             return False
         passed_over += 1
-        with _kept_apart(game_id), transaction.atomic():
-            if table := lock(game_id, skip_locked=True):
-                _forgive(table, outage_at)
+        with _isolated(game_id), transaction.atomic():
+            if game := lock(game_id, skip_locked=True):
+                _forgive(game, outage_at)
                 passed_over -= 1
     if len(game_ids) == BATCH and passed_over < BATCH:
         return False
@@ -76,20 +76,20 @@ def _forgive_all(outage_at: datetime | None) -> bool:
     return True
 
 
-def _forgive(table: Table, outage_at: datetime | None) -> Table:
-    if outage_at is None or table.forgiven_at >= outage_at:
-        return table
-    Game.objects.filter(id=table.id).update(forgiven_at=max(table.now, outage_at))
-    return apply(table, forgive_outage(table.state, table.now))
+def _forgive(game: LoadedGame, outage_at: datetime | None) -> LoadedGame:
+    if outage_at is None or game.forgiven_at >= outage_at:
+        return game
+    Game.objects.filter(id=game.id).update(forgiven_at=max(game.now, outage_at))
+    return apply(game, forgive_outage(game.state, game.now))
 
 
-def _give_back(table: Table) -> Table:
-    for stall in Stall.objects.filter(game=table.id).order_by("account_id").select_for_update():
-        if (seat := table.seat_of(stall.account_id)) is not None:
+def _give_back(game: LoadedGame) -> LoadedGame:
+    for stall in Stall.objects.filter(game=game.id).order_by("account_id").select_for_update():
+        if (seat := game.seat_of(stall.account_id)) is not None:
             lost = (stall.until - stall.since).total_seconds()
-            table = apply(table, give_back(table.state, seat, lost, table.now))
+            game = apply(game, give_back(game.state, seat, lost, game.now))
         stall.delete()
-    return table
+    return game
 
 
 def _expire_all(due: list[tuple[str, datetime | None]], heart: Heartbeat, stalled: Collection[str]) -> float:
@@ -107,27 +107,27 @@ def _expire_each(due: list[tuple[str, datetime | None]], heart: Heartbeat, stall
     assert heart.beat_at is not None
     lateness = 0.0
     for game_id, was_due in due:
-        with _kept_apart(game_id), transaction.atomic():
+        with _isolated(game_id), transaction.atomic():
             # A locked game is being moved in. If it is still due afterwards, the next sweep has it.
-            if table := lock(game_id, skip_locked=True):
-                lateness = max(lateness, (table.now - (was_due or table.now)).total_seconds())
-                table = _forgive(table, heart.outage_at)
-                _expire(_give_back(table) if game_id in stalled else table, heart.beat_at)
+            if game := lock(game_id, skip_locked=True):
+                lateness = max(lateness, (game.now - (was_due or game.now)).total_seconds())
+                game = _forgive(game, heart.outage_at)
+                _expire(_give_back(game) if game_id in stalled else game, heart.beat_at)
     return lateness
 
 
-def _expire(table: Table, passed: datetime) -> None:
-    step = expire(table.state, passed, table.now, CHANCE, aim)
+def _expire(game: LoadedGame, passed: datetime) -> None:
+    step = expire(game.state, passed, game.now, CHANCE, aim)
     if step.events:
-        apply(table, step)
+        apply(game, step)
         return
-    if table.state.computer_to_fire:
-        call_computer(table)
-    Game.objects.filter(id=table.id).update(due_at=due_at(table.state, table.now))
+    if game.state.computer_to_fire:
+        call_computer(game)
+    Game.objects.filter(id=game.id).update(due_at=due_at(game.state, game.now))
 
 
 @contextmanager
-def _kept_apart(subject_id: str) -> Iterator[None]:
+def _isolated(subject_id: str) -> Iterator[None]:
     """One game that fails is logged and put off, so that it cannot hold up the rest."""
     try:
         yield

@@ -23,8 +23,8 @@ def take_shot(game_id: str, number: int) -> None:
     if seen is None or not seen.state.computer_to_fire or seen.state.next_shot != number:
         return
     square = aim(seen.state, COMPUTER_SEAT, seen.state.setup.options.computer or Level.NORMAL)
-    with suppress(Refused), locked(game_id) as table:
-        apply(table, fire(table.state, COMPUTER_SEAT, square, table.now, number=number))
+    with suppress(Refused), locked(game_id) as game:
+        apply(game, fire(game.state, COMPUTER_SEAT, square, game.now, number=number))
 
 
 def chart_of(rules: Rules, enemy: Side) -> Chart:

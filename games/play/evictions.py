@@ -45,8 +45,8 @@ def end_games_of(account_id: str) -> None:
         *challenges_to(account_id).values_list("id", flat=True),
     ]
     for game_id in [] if account.is_active else game_ids:
-        with suppress(UnreadableGame), locked(game_id) as table:
-            state, seat = table.state, table.seat_of(account_id)
+        with suppress(UnreadableGame), locked(game_id) as game:
+            state, seat = game.state, game.seat_of(account_id)
             if state.over:
                 continue
             if seat is None:
@@ -55,5 +55,5 @@ def end_games_of(account_id: str) -> None:
                 winner, reason = None, Reason.CANCELLED if account.deleted_at else Reason.STAFF
             else:
                 winner, reason = 1 - seat, Reason.LEFT if account.deleted_at else Reason.ADJUDICATED
-            apply(table, end(state, winner, reason, table.now))
+            apply(game, end(state, winner, reason, game.now))
     Eviction.objects.filter(account=account).delete()

@@ -47,7 +47,7 @@ class Person(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class LoadedGame:
     """A game with all its secrets, as it stood at `now`. `games.play.presenters` says who sees what."""
 
     state: State
@@ -92,30 +92,30 @@ class Table:
         return seat
 
 
-def read(game_id: str) -> Table | None:
-    return next(iter(_tables(_ONE, game_id)), None)
+def read(game_id: str) -> LoadedGame | None:
+    return next(iter(_load(_ONE, game_id)), None)
 
 
-def read_many(game_ids: Sequence[str]) -> list[Table]:
+def read_many(game_ids: Sequence[str]) -> list[LoadedGame]:
     """In that order. A game that cannot be read is logged and left out, so that it costs no other."""
     found = {}
     for row in sql.run(_MANY, [list(game_ids)]):
         try:
-            found[row[0]] = _table(row)
+            found[row[0]] = _loaded(row)
         except UnreadableGame:
             logger.exception("A game was left out of a list")
     return [found[game_id] for game_id in game_ids if game_id in found]
 
 
-def lock(game_id: str, *, skip_locked: bool = False) -> Table | None:
+def lock(game_id: str, *, skip_locked: bool = False) -> LoadedGame | None:
     """Lock until the transaction ends. Lock games before accounts, and older games before newer."""
-    return next(iter(_tables(_LOCKED_IF_FREE if skip_locked else _LOCKED, game_id)), None)
+    return next(iter(_load(_LOCKED_IF_FREE if skip_locked else _LOCKED, game_id)), None)
 
 
-def require_visible(table: Table | None, account_id: str | None) -> Table:
-    if table is None or not table.visible_to(account_id):
+def require_visible(game: LoadedGame | None, account_id: str | None) -> LoadedGame:
+    if game is None or not game.visible_to(account_id):
         raise no_such_game()
-    return table
+    return game
 
 
 def no_such_game() -> Problem:
@@ -123,18 +123,18 @@ def no_such_game() -> Problem:
     return Problem("not_found", "There is no game with that id that you can see.")
 
 
-def _tables(statement: str, argument: Any) -> list[Table]:
-    return [_table(row) for row in sql.run(statement, [argument])]
+def _load(statement: str, argument: Any) -> list[LoadedGame]:
+    return [_loaded(row) for row in sql.run(statement, [argument])]
 
 
-def _table(row: Sequence[Any]) -> Table:
+def _loaded(row: Sequence[Any]) -> LoadedGame:
     game_id, setup, state, result = row[:4]
     first, second, invited = (row[at] and Person(*row[at : at + 3]) for at in (4, 7, 10))
     try:
         loaded = load_state(game_id, load_setup(setup), state)
     except Exception as error:
         raise UnreadableGame(f"The stored state of game {game_id} cannot be read.") from error
-    return Table(
+    return LoadedGame(
         loaded,
         result and orjson.loads(result),
         (first, second),

@@ -8,7 +8,7 @@ from core import sql
 from core.problems import Problem
 from games.engine.state import Event as Told
 from games.models import AccountEvent, Event
-from games.play.loading import Table
+from games.play.loading import LoadedGame
 from games.play.presenters import who
 
 PAGE = 500
@@ -37,23 +37,23 @@ def account_topic(account_id: str) -> str:
     return f"account:{account_id}"
 
 
-def game_event(table: Table, number: int, data: Told) -> Told:
+def game_event(game: LoadedGame, number: int, data: Told) -> Told:
     event = _numbered(number, data)
     if event["type"] == "player_joined":
-        event["player"] = who(table, data["player"]["seat"])
+        event["player"] = who(game, data["player"]["seat"])
     return event
 
 
-def game_events(table: Table, after: int = 0, limit: int | None = PAGE) -> LogPage:
+def game_events(game: LoadedGame, after: int = 0, limit: int | None = PAGE) -> LogPage:
     """Stops at the table's own `last_event`: who may see anything later has not been checked."""
-    if after > table.last_event:
-        raise Problem("cursor_expired", f"This game has only {table.last_event} events so far.")
-    cursor = min(table.last_event, after + limit) if limit else table.last_event
+    if after > game.last_event:
+        raise Problem("cursor_expired", f"This game has only {game.last_event} events so far.")
+    cursor = min(game.last_event, after + limit) if limit else game.last_event
     if cursor == after:
         return LogPage([], after, False)
-    rows = Event.objects.filter(game=table.id, number__gt=after, number__lte=cursor).order_by("number")
-    events = [game_event(table, number, data) for number, data in rows.values_list("number", "data")]
-    return LogPage(events, cursor, cursor < table.last_event)
+    rows = Event.objects.filter(game=game.id, number__gt=after, number__lte=cursor).order_by("number")
+    events = [game_event(game, number, data) for number, data in rows.values_list("number", "data")]
+    return LogPage(events, cursor, cursor < game.last_event)
 
 
 def shots(game_id: str) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ import orjson
 from core import sql
 from core.wakeups import wake
 from games.engine.events import event
-from games.play.loading import Table
+from games.play.loading import LoadedGame
 from games.play.log import account_topic
 
 # One statement, because a sweep may have a thousand games to end. A game concerns three accounts at most:
@@ -25,15 +25,15 @@ _TELL = """
 """
 
 
-def tell(account_ids: Sequence[str], kind: str, table: Table, **carried: Any) -> None:
-    tell_each(kind, table, dict.fromkeys(account_ids, carried))
+def tell(account_ids: Sequence[str], kind: str, game: LoadedGame, **carried: Any) -> None:
+    tell_each(kind, game, dict.fromkeys(account_ids, carried))
 
 
-def tell_each(kind: str, table: Table, carried: Mapping[str, Mapping[str, Any]]) -> dict[str, int]:
+def tell_each(kind: str, game: LoadedGame, carried: Mapping[str, Mapping[str, Any]]) -> dict[str, int]:
     """Gives the event's number in each account's log. It locks the accounts, as `lock_accounts` would."""
-    events = {account: event(kind, table.now, game=table.id, **own) for account, own in carried.items()}
+    events = {account: event(kind, game.now, game=game.id, **own) for account, own in carried.items()}
     three = [*events] + [None] * (3 - len(events))
-    numbers = dict(sql.run(_TELL, [*three, orjson.dumps(events).decode(), table.now]))
+    numbers = dict(sql.run(_TELL, [*three, orjson.dumps(events).decode(), game.now]))
     for account_id in events:
         wake(account_topic(account_id))
     return numbers

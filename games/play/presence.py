@@ -6,45 +6,45 @@ from django.db.models.functions import Now
 
 from games.engine.absence import come_back, go_away
 from games.models import Presence, WebProcess
-from games.play.loading import Table, read, require_visible
+from games.play.loading import LoadedGame, read, require_visible
 from games.play.store import apply, locked
 
 LEASE = timedelta(seconds=15)
 
 
-def visit(game_id: str, account_id: str | None) -> Table:
+def visit(game_id: str, account_id: str | None) -> LoadedGame:
     """The game, for a request to it: any request of a player's ends their being away."""
-    table = require_visible(read(game_id), account_id)
-    seat = table.seat_of(account_id)
-    if seat is None or table.state.side(seat).away_since is None:
-        return table
-    with locked(game_id) as table:
-        return welcome_back(table, account_id)
+    game = require_visible(read(game_id), account_id)
+    seat = game.seat_of(account_id)
+    if seat is None or game.state.side(seat).away_since is None:
+        return game
+    with locked(game_id) as game:
+        return welcome_back(game, account_id)
 
 
-def welcome_back(table: Table, account_id: str | None) -> Table:
+def welcome_back(game: LoadedGame, account_id: str | None) -> LoadedGame:
     """For a table that is locked."""
-    seat = table.seat_of(account_id)
-    return table if seat is None else apply(table, come_back(table.state, seat, table.now))
+    seat = game.seat_of(account_id)
+    return game if seat is None else apply(game, come_back(game.state, seat, game.now))
 
 
 def open_stream(stream_id: str, game_id: str, account_id: str, process_id: str) -> None:
-    with locked(game_id) as table:
-        seat = table.require_seat(account_id)
+    with locked(game_id) as game:
+        seat = game.require_seat(account_id)
         Presence.objects.create(id=stream_id, game_id=game_id, seat=seat, process_id=process_id)
-        welcome_back(table, account_id)
+        welcome_back(game, account_id)
 
 
 def close_stream(stream_id: str, game_id: str) -> None:
     """Safe to repeat, and to call for a stream that never opened."""
-    with locked(game_id) as table:
+    with locked(game_id) as game:
         seats = dict(Presence.objects.filter(game=game_id).values_list("id", "seat"))
         seat = seats.pop(stream_id, None)
         if seat is None:
             return
         Presence.objects.filter(id=stream_id).delete()
         if seat not in seats.values():
-            apply(table, go_away(table.state, seat, table.now))
+            apply(game, go_away(game.state, seat, game.now))
 
 
 def take_lease(process_id: str) -> None:

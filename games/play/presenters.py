@@ -6,39 +6,39 @@ from functools import cache
 from games.engine.events import commitment_of, stamp, turn_of
 from games.engine.rules import Options
 from games.engine.squares import SIZE, Squares, each
-from games.engine.state import SEATS, Plain, Seat, Side, Status
-from games.play.loading import Table
+from games.engine.state import SEATS, JsonObject, Seat, Side, Status
+from games.play.loading import LoadedGame
 
 
-def summary(table: Table, account_id: str | None) -> Plain:
-    state = table.state
+def game_summary(game: LoadedGame, account_id: str | None) -> JsonObject:
+    state = game.state
     return {
-        "id": table.id,
+        "id": game.id,
         "status": state.status,
         "ruleset": state.setup.rules.name,
-        "ranked": table.ranked,
-        "visibility": table.visibility,
+        "ranked": game.ranked,
+        "visibility": game.visibility,
         "options": _options(state.setup.options),
-        "you": table.seat_of(account_id),
+        "you": game.seat_of(account_id),
         "turn": turn_of(state),
         "deadline": stamp(state.deadline),
-        "server_time": stamp(table.now),
-        "last_event": table.last_event,
-        "created_at": stamp(table.created_at),
-        "ended_at": stamp(table.ended_at),
-        "invite": table.invite and table.invite.username,
-        "rematch_of": table.rematch_of,
-        "rematch": table.rematch,
-        "players": [_player(table, seat) for seat in SEATS if state.sides[seat]],
-        "result": table.result,
+        "server_time": stamp(game.now),
+        "last_event": game.last_event,
+        "created_at": stamp(game.created_at),
+        "ended_at": stamp(game.ended_at),
+        "invite": game.invite and game.invite.username,
+        "rematch_of": game.rematch_of,
+        "rematch": game.rematch,
+        "players": [_player(game, seat) for seat in SEATS if state.sides[seat]],
+        "result": game.result,
     }
 
 
-def game(table: Table, account_id: str | None) -> Plain:
-    shown = summary(table, account_id)
+def game_detail(game: LoadedGame, account_id: str | None) -> JsonObject:
+    shown = game_summary(game, account_id)
     for player in shown["players"]:
-        side = table.state.side(player["seat"])
-        open_fleet = side.fleet if table.state.over or player["seat"] == shown["you"] else ()
+        side = game.state.side(player["seat"])
+        open_fleet = side.fleet if game.state.over or player["seat"] == shown["you"] else ()
         sunk = side.sunk
         player["sunk"] = [ship.plain for ship in sunk]
         player["fleet"] = [ship.plain for ship in open_fleet] or None
@@ -51,42 +51,42 @@ def game(table: Table, account_id: str | None) -> Plain:
     return shown
 
 
-def who(table: Table, seat: Seat) -> Plain:
-    person = table.people[seat]
+def who(game: LoadedGame, seat: Seat) -> JsonObject:
+    person = game.people[seat]
     return {
         "seat": seat,
         "username": person and person.username,
         "kind": person.kind if person else "computer",
-        "rating": table.state.side(seat).rating,
+        "rating": game.state.side(seat).rating,
     }
 
 
-def awaits(table: Table, account_id: str | None) -> bool:
+def awaits(game: LoadedGame, account_id: str | None) -> bool:
     """Whether the viewer has something to do, or never will."""
-    state, seat = table.state, table.seat_of(account_id)
+    state, seat = game.state, game.seat_of(account_id)
     if state.over or seat is None:
         return state.over
     return state.turn == seat or (state.status is Status.PLACING and not state.side(seat).ready)
 
 
-def _player(table: Table, seat: Seat) -> Plain:
-    side = table.state.side(seat)
+def _player(game: LoadedGame, seat: Seat) -> JsonObject:
+    side = game.state.side(seat)
     return {
-        **who(table, seat),
+        **who(game, seat),
         "ready": side.ready,
         "timeouts": side.timeouts,
         "away_until": stamp(side.away_until),
-        "afloat": _afloat(table, side),
-        "fleet_commitment": commitment_of(table.state, seat),
+        "afloat": _afloat(game, side),
+        "fleet_commitment": commitment_of(game.state, seat),
     }
 
 
-def _afloat(table: Table, side: Side) -> int:
-    return sum(kind.count for kind in table.state.setup.rules.ships) - len(side.sunk)
+def _afloat(game: LoadedGame, side: Side) -> int:
+    return sum(kind.count for kind in game.state.setup.rules.ships) - len(side.sunk)
 
 
 @cache
-def _options(options: Options) -> Plain:
+def _options(options: Options) -> JsonObject:
     return asdict(options)
 
 

@@ -18,7 +18,7 @@ from games.engine.timers import next_expiry
 from games.play import log
 from games.play.finish import finish
 from games.play.jobs import Job, send_after_commit
-from games.play.loading import Table, lock, no_such_game
+from games.play.loading import LoadedGame, lock, no_such_game
 
 REMIND_COMPUTER_AFTER = timedelta(seconds=2)
 BLOCKED_FOR = 30
@@ -40,16 +40,16 @@ _SAVE = """
 
 
 @contextmanager
-def locked(game_id: str) -> Iterator[Table]:
+def locked(game_id: str) -> Iterator[LoadedGame]:
     """A game that has just waited in vain for a lock hardly waits again, lest it take every thread."""
     try:
         with transaction.atomic():
             if _blocked_until.get(game_id, 0) > time.monotonic():
                 sql.run("SET LOCAL lock_timeout = '50ms'")
-            table = lock(game_id)
-            if table is None:
+            game = lock(game_id)
+            if game is None:
                 raise no_such_game()
-            yield table
+            yield game
     except OperationalError as error:
         if sql.is_lock_timeout(error):
             _blocked_until[game_id] = time.monotonic() + BLOCKED_FOR
@@ -57,25 +57,25 @@ def locked(game_id: str) -> Iterator[Table]:
     _blocked_until.pop(game_id, None)
 
 
-def apply(table: Table, step: Step) -> Table:
+def apply(game: LoadedGame, step: Step) -> LoadedGame:
     """Save the state, its events and the next due time. Listeners and workers hear after the commit."""
-    before = table
-    if not step.events and step.state == table.state:
-        return table
-    if step.state.over and not table.state.over:
-        table, step = finish(table, step)
+    before = game
+    if not step.events and step.state == game.state:
+        return game
+    if step.state.over and not game.state.over:
+        game, step = finish(game, step)
     state = step.state
-    table = replace(table, state=state, last_event=table.last_event + len(step.events))
+    game = replace(game, state=state, last_event=game.last_event + len(step.events))
     sql.run(
         _SAVE,
         {
-            "id": table.id,
+            "id": game.id,
             "state": orjson.dumps(dump_state(state)).decode(),
             "status": state.status.value,
-            "last_event": table.last_event,
-            "due_at": due_at(state, table.now),
-            "ended_at": table.ended_at,
-            "result": orjson.dumps(table.result).decode() if table.result else None,
+            "last_event": game.last_event,
+            "due_at": due_at(state, game.now),
+            "ended_at": game.ended_at,
+            "result": orjson.dumps(game.result).decode() if game.result else None,
             "before": before.last_event,
             "events": orjson.dumps(step.events).decode(),
         },
@@ -83,15 +83,15 @@ def apply(table: Table, step: Step) -> Table:
     if step.events:
         numbered = enumerate(step.events, before.last_event + 1)
         # Filling a seat may change who can see the game, so listeners must then ask again.
-        told = [log.game_event(table, *each) for each in numbered] if before.state.full else []
-        wake(log.game_topic(table.id), told)
+        told = [log.game_event(game, *each) for each in numbered] if before.state.full else []
+        wake(log.game_topic(game.id), told)
     if state.computer_to_fire and turn_of(state) != turn_of(before.state):
-        call_computer(table)
-    return table
+        call_computer(game)
+    return game
 
 
-def call_computer(table: Table) -> None:
-    send_after_commit(Job.COMPUTER_SHOT, table.id, table.state.next_shot, account_id=table.account_ids[0])
+def call_computer(game: LoadedGame) -> None:
+    send_after_commit(Job.COMPUTER_SHOT, game.id, game.state.next_shot, account_id=game.account_ids[0])
 
 
 def due_at(state: State, now: datetime) -> datetime | None:

@@ -7,9 +7,9 @@ import orjson
 
 from accounts.models import Account
 from core import sql
-from games.engine.state import SEATS, Plain, Seat
+from games.engine.state import SEATS, JsonObject, Seat
 from games.models import Rating
-from games.play.loading import Table
+from games.play.loading import LoadedGame
 from games.play.news import tell_each
 from games.ratings.glicko import days_until_provisional, rate
 from games.ratings.queries import strength
@@ -44,18 +44,18 @@ class Change(NamedTuple):
     deviation: int
 
     @property
-    def plain(self) -> Plain:
+    def plain(self) -> JsonObject:
         return {"seat": self.seat, "before": self.before, "after": self.after}
 
 
-def lock_players(table: Table) -> None:
+def lock_players(game: LoadedGame) -> None:
     """As `lock_accounts` would. A ranked game's `account_ids` are its two players, by seat."""
-    sql.run(_LOCK, table.account_ids)
+    sql.run(_LOCK, game.account_ids)
 
 
-def rate_game(table: Table, winner: Seat) -> list[Change]:
+def rate_game(game: LoadedGame, winner: Seat) -> list[Change]:
     """The game is a rating period of its own, from both ratings as they stood."""
-    rows, now = _ratings_of(table), table.now
+    rows, now = _ratings_of(game), game.now
     stood = [strength(row if row.rated_at else None, now) for row in rows]
     changes = []
     for seat in SEATS:
@@ -66,38 +66,38 @@ def rate_game(table: Table, winner: Seat) -> list[Change]:
         row.rated_at, row.settled_until = now, now + timedelta(days=days) if days else None
         row.wins += won
         row.losses += not won
-        changes.append(_change(table, seat, row, stood[seat].rating))
+        changes.append(_change(game, seat, row, stood[seat].rating))
     _save(rows)
     return changes
 
 
-def take_back(table: Table, changes: list[Plain]) -> list[Change]:
+def take_back(game: LoadedGame, changes: list[JsonObject]) -> list[Change]:
     """Take a game's changes off the current ratings. Deviations and later games stand."""
-    rows, reversals = _ratings_of(table), []
+    rows, reversals = _ratings_of(game), []
     for change in changes:
         seat = change["seat"]
         row, before = rows[seat], rows[seat].rating
         row.rating -= change["after"] - change["before"]
-        row.wins -= seat == table.state.winner
-        row.losses -= seat != table.state.winner
-        reversals.append(_change(table, seat, row, before))
+        row.wins -= seat == game.state.winner
+        row.losses -= seat != game.state.winner
+        reversals.append(_change(game, seat, row, before))
     _save(rows)
     return reversals
 
 
-def record_changes(table: Table, changes: list[Change], *, reversal: bool) -> None:
+def record_changes(game: LoadedGame, changes: list[Change], *, reversal: bool) -> None:
     """Put the changes, which are by seat, in each player's log and history."""
-    ruleset = table.state.setup.rules.name
+    ruleset = game.state.setup.rules.name
     told = {
         player: {"ruleset": ruleset, "before": before, "after": after}
         for _, player, before, after, _ in changes
     }
-    numbers = tell_each("rating_changed", table, told)
+    numbers = tell_each("rating_changed", game, told)
     history = [
         {**own._asdict(), "opponent_id": other.account_id, "number": numbers[own.account_id]}
         for own, other in (changes, changes[::-1])
     ]
-    sql.run(_RECORD, [table.id, ruleset, reversal, table.now, orjson.dumps(history).decode()])
+    sql.run(_RECORD, [game.id, ruleset, reversal, game.now, orjson.dumps(history).decode()])
 
 
 def relist(account: Account) -> None:
@@ -105,16 +105,16 @@ def relist(account: Account) -> None:
     _save(list(account.ratings.all()))
 
 
-def _ratings_of(table: Table) -> list[Rating]:
+def _ratings_of(game: LoadedGame) -> list[Rating]:
     """By seat. A first rating is blank, and not yet saved."""
-    players, ruleset = table.account_ids, table.state.setup.rules.name
+    players, ruleset = game.account_ids, game.state.setup.rules.name
     found = sql.run(_READ, [*players, ruleset])
     held = {player: dict(zip(_FIELDS, values, strict=True)) for player, *values in found}
     return [Rating(account_id=player, ruleset=ruleset, **held.get(player, {})) for player in players]
 
 
-def _change(table: Table, seat: Seat, row: Rating, before: float) -> Change:
-    deviation = strength(row, table.now).deviation
+def _change(game: LoadedGame, seat: Seat, row: Rating, before: float) -> Change:
+    deviation = strength(row, game.now).deviation
     return Change(seat, row.account_id, round(before), round(row.rating), round(deviation))
 
 

@@ -6,35 +6,35 @@ from statistics import fmean
 
 from ai.players import chances
 from games.engine.squares import NAMES, parse_square
-from games.engine.state import SEATS, Plain, Refused, Seat, State
+from games.engine.state import SEATS, JsonObject, Refused, Seat, State
 from games.models import Analysis
 from games.play import log
 from games.play.computer import chart_of
 from games.play.jobs import Job, send_after_commit
-from games.play.loading import Table, read
+from games.play.loading import LoadedGame, read
 
 ASK_AGAIN_AFTER = timedelta(seconds=5)
 
 
-def analysis_of(table: Table, asker_id: str | None = None) -> Plain | None:
+def analysis_of(game: LoadedGame, asker_id: str | None = None) -> JsonObject | None:
     """None until a worker has it ready. Asking again replaces a task that was lost."""
-    if not table.state.over:
+    if not game.state.over:
         raise Refused("wrong_phase", "A game is analysed only once it has ended.")
-    analysis, new = Analysis.objects.get_or_create(game_id=table.id, defaults={"asked_at": table.now})
-    document: Plain | None = analysis.document
-    overdue = Analysis.objects.filter(game=table.id, asked_at__lt=table.now - ASK_AGAIN_AFTER)
-    if document is None and (new or overdue.update(asked_at=table.now)):
-        send_after_commit(Job.ANALYSE, table.id, account_id=asker_id)
+    analysis, new = Analysis.objects.get_or_create(game_id=game.id, defaults={"asked_at": game.now})
+    document: JsonObject | None = analysis.document
+    overdue = Analysis.objects.filter(game=game.id, asked_at__lt=game.now - ASK_AGAIN_AFTER)
+    if document is None and (new or overdue.update(asked_at=game.now)):
+        send_after_commit(Job.ANALYSE, game.id, account_id=asker_id)
     return document
 
 
 def work_out(game_id: str) -> None:
     wanted = Analysis.objects.filter(game=game_id, document__isnull=True)
-    if wanted.exists() and (table := read(game_id)):
-        wanted.update(document=analyse(table.state, log.shots(game_id)))
+    if wanted.exists() and (game := read(game_id)):
+        wanted.update(document=analyse(game.state, log.shots(game_id)))
 
 
-def analyse(state: State, shots: list[Plain]) -> Plain:
+def analyse(state: State, shots: list[JsonObject]) -> JsonObject:
     struck = [0, 0]
     judged = []
     for shot in shots:
@@ -55,7 +55,7 @@ def analyse(state: State, shots: list[Plain]) -> Plain:
     return {"shots": judged, "players": [_player(seat, shots, judged) for seat in SEATS if state.sides[seat]]}
 
 
-def _player(seat: Seat, shots: list[Plain], judged: list[Plain]) -> Plain:
+def _player(seat: Seat, shots: list[JsonObject], judged: list[JsonObject]) -> JsonObject:
     own = [
         (shot["result"] != "miss", verdict["chance"], verdict["best_chance"])
         for shot, verdict in zip(shots, judged, strict=True)

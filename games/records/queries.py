@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 
 from games.engine.rules import RULESETS
-from games.engine.state import Plain, Refused
+from games.engine.state import JsonObject, Refused
 from games.lobby.queries import EVERY_GAME, GameFilter, public_seats_of
 from games.models import Event
 from games.play import log, presenters
-from games.play.loading import Table, read_many
+from games.play.loading import LoadedGame, read_many
 from games.play.rulesets import describe
 
 FORMAT = 1
 BATCH = 20
 
 
-def record_of(table: Table, account_id: str | None) -> Plain:
-    if not table.state.over:
+def record_of(game: LoadedGame, account_id: str | None) -> JsonObject:
+    if not game.state.over:
         raise Refused("wrong_phase", "A game has a record only once it has ended.")
-    return _records([table], account_id)[0]
+    return _records([game], account_id)[0]
 
 
-def public_records(account_id: str, wanted: GameFilter = EVERY_GAME) -> Iterator[list[Plain]]:
+def public_records(account_id: str, wanted: GameFilter = EVERY_GAME) -> Iterator[list[JsonObject]]:
     """Newest first, a few at a time. Nothing is held in the database between batches."""
     seats = public_seats_of(account_id, wanted).filter(live=False).order_by("-created_at", "-game_id")
     rest = seats
@@ -32,25 +32,25 @@ def public_records(account_id: str, wanted: GameFilter = EVERY_GAME) -> Iterator
         rest = seats.filter(created_at__lte=created_at).exclude(created_at=created_at, game__gte=game_id)
 
 
-def _records(tables: list[Table], account_id: str | None) -> list[Plain]:
-    rows = Event.objects.filter(game__in=[table.id for table in tables]).order_by("game_id", "number")
+def _records(games: list[LoadedGame], account_id: str | None) -> list[JsonObject]:
+    rows = Event.objects.filter(game__in=[game.id for game in games]).order_by("game_id", "number")
     events = defaultdict(list)
     for game_id, number, data in rows.values_list("game", "number", "data"):
         events[game_id].append((number, data))
     return [
         {
             "format": FORMAT,
-            "game": presenters.game(table, account_id),
-            "rules": _rules(table),
-            "events": [log.game_event(table, number, data) for number, data in events[table.id]],
+            "game": presenters.game_detail(game, account_id),
+            "rules": _rules(game),
+            "events": [log.game_event(game, number, data) for number, data in events[game.id]],
         }
-        for table in tables
+        for game in games
     ]
 
 
-def _rules(table: Table) -> Plain:
+def _rules(game: LoadedGame) -> JsonObject:
     """The game's own copy of the fleet and of its timer's lengths, which today's may differ from."""
-    setup = table.state.setup
+    setup = game.state.setup
     rules = describe(replace(RULESETS[setup.rules.name], rules=setup.rules))
     rules["timers"][setup.options.timer.value] = setup.timers and asdict(setup.timers)
     return rules

@@ -61,7 +61,7 @@ OPPONENTS = 10
 TOKENS = 50
 
 
-def dossier(account: Account) -> dict[str, Any]:
+def account_details(account: Account) -> dict[str, Any]:
     seats = Seat.objects.filter(account=account)
     latest = seats.order_by("-created_at", "-game_id").values("game")[:GAMES]
     tokens = Token.objects.filter(account=account).exclude(expires_at__lte=timezone.now())

@@ -9,7 +9,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from accounts.models import Account
-from tests.admin.staff import ACCOUNTS, GAMES, Staff
+from tests.games.staff.staff import ACCOUNTS, GAMES, Staff
 from tests.support.players import PASSWORD, ok, problem
 
 as_typed = pytest.mark.parametrize("typed", ["ada ", " ada", "\tada\r\n", "ada\N{NO-BREAK SPACE}"])

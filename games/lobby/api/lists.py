@@ -115,8 +115,8 @@ class GameListRoute(GamesRoute):
 
         def summaries(found: list[Any]) -> list[Any]:
             return [
-                presenters.summary(table, viewer)
-                for table in read_many([getattr(row, column) for row in found])
+                presenters.game_summary(game, viewer)
+                for game in read_many([getattr(row, column) for row in found])
             ]
 
         return newest_first(self.request, self.query, rows, summaries, tie=column)

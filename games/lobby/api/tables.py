@@ -44,7 +44,7 @@ class TableInput(Input):
     )
 
 
-def _wish(body: dict[str, Any]) -> actions.Wish:
+def _game_request(body: dict[str, Any]) -> actions.GameRequest:
     ruleset, invite = RULESETS[body["ruleset"]], body.get("invite")
     against_computer = body.get("opponent", "player" if invite else "computer") == "computer"
     defaults = ruleset.against_computer if against_computer else ruleset.against_player
@@ -57,7 +57,7 @@ def _wish(body: dict[str, Any]) -> actions.Wish:
         raise bad_field("options.computer", "conflict", "A game between two players has no computer.")
     if not against_computer and options.timer is Timer.OFF:
         raise bad_field("options.timer", "conflict", "The timer can be off only against the computer.")
-    return actions.Wish(ruleset.rules, options, body["visibility"], invite)
+    return actions.GameRequest(ruleset.rules, options, body["visibility"], invite)
 
 
 class Games(GameListRoute):
@@ -86,7 +86,7 @@ class Games(GameListRoute):
         key = request.headers.get("Idempotency-Key", "").strip()
         if len(key) > MAX_KEY_LENGTH:
             raise bad_field("Idempotency-Key", "max_length", f"Use at most {MAX_KEY_LENGTH} characters.")
-        return self.show(actions.open_table(self.me.account_id, _wish(self.body), key), 201)
+        return self.show(actions.open_table(self.me.account_id, _game_request(self.body), key), 201)
 
     @Operation(
         "list_games",

@@ -15,7 +15,7 @@ from core.problems import FieldError, Problem, bad_field
 from games.engine.fleets import IllegalFleet, NoDirection
 from games.engine.state import Refused
 from games.play import presenters
-from games.play.loading import Table, read, require_visible
+from games.play.loading import LoadedGame, read, require_visible
 from games.play.presence import visit
 
 MAX_WAIT = 30
@@ -44,8 +44,8 @@ class GamesRoute(Route):
         self.require(Scope.READ)
         return self.caller.account_id
 
-    def show(self, table: Table, status: int = 200) -> HttpResponse:
-        return reply(presenters.game(table, self.viewer), status)
+    def show(self, game: LoadedGame, status: int = 200) -> HttpResponse:
+        return reply(presenters.game_detail(game, self.viewer), status)
 
     def hold(self, topic: str, cursor: int, **how: Any) -> None:
         account_id, token_id = (self.caller.account_id, self.caller.token_id) if self.caller else (None, None)
@@ -57,7 +57,7 @@ class GameRoute(GamesRoute):
 
     tag = "Play"
 
-    def table(self) -> Table:
+    def game(self) -> LoadedGame:
         """Only the client's own request shows that a player is there."""
         if self.asked_again:
             return require_visible(read(self.kwargs["game_id"]), self.viewer)
@@ -73,10 +73,10 @@ class GameRoute(GamesRoute):
         ):
             # A refused request still shows that its player is there. And who you are comes first.
             try:
-                table = self.table()
+                game = self.game()
                 operation = self.operation_for(self.request.method or "")
                 if operation and "not_a_player" in operation.errors:
-                    table.require_seat(self.me.account_id)
+                    game.require_seat(self.me.account_id)
             except Problem as earlier:
                 error = error if error.status == 403 else earlier
         return super().handle_exception(error)

@@ -65,7 +65,7 @@ class LogRoute(GamesRoute):
 class GameLog(LogRoute, GameRoute):
     def lets_the_suspended_listen(self) -> bool:
         """A suspension ends the player's game, and a stream that is already open on it must tell them so."""
-        return self.asked_again and self.table().seat_of(self.viewer) is not None
+        return self.asked_again and self.game().seat_of(self.viewer) is not None
 
     @Operation(
         "get_game_events",
@@ -85,14 +85,14 @@ class GameLog(LogRoute, GameRoute):
         again from there, the stream answers 204. A player's stream is their presence: from when their last
         one closes they have 60 seconds to come back.
         """
-        table = self.table()
-        onlooker, over = table.seat_of(self.viewer) is None, table.state.over
+        game = self.game()
+        onlooker, over = game.seat_of(self.viewer) is None, game.state.over
         plays = not onlooker and not over and self.me.may(Scope.PLAY)
         presence_in = game_id if plays and self.streaming and self.query["presence"] else None
         if presence_in and not self.asked_again:
             # Each coming and going is two events, and some readers load the whole log.
             charge("reconnections", self.me.account_id, game_id)
-        page = log.game_events(table, self.after or 0)
+        page = log.game_events(game, self.after or 0)
         return self.deliver(
             log.game_topic(game_id), page, over=over, presence_in=presence_in, onlooker=onlooker
         )

@@ -37,13 +37,11 @@ class OneGame(GameRoute):
         With `wait`, the reply is held until you have something to do (a fleet to declare ready, or the
         turn), or the game is over.
         """
-        table = self.table()
-        if self.query["wait"] and not presenters.awaits(table, self.viewer):
-            onlooker = table.seat_of(self.viewer) is None
-            self.hold(
-                log.game_topic(game_id), table.last_event, seconds=self.query["wait"], onlooker=onlooker
-            )
-        return self.show(table)
+        game = self.game()
+        if self.query["wait"] and not presenters.awaits(game, self.viewer):
+            onlooker = game.seat_of(self.viewer) is None
+            self.hold(log.game_topic(game_id), game.last_event, seconds=self.query["wait"], onlooker=onlooker)
+        return self.show(game)
 
 
 class MoveRoute(GameRoute):
@@ -54,10 +52,10 @@ class MoveRoute(GameRoute):
 
     def game_after(self, moved: actions.Moved, *, new_layout: bool = False) -> dict[str, Any]:
         self.exchange.advanced_a_game = moved.told
-        self.exchange.untimed = moved.table.state.setup.timers is None
+        self.exchange.untimed = moved.game.state.setup.timers is None
         if not (moved.told or new_layout):
             self.limit("repeats")
-        return presenters.game(moved.table, self.viewer)
+        return presenters.game_detail(moved.game, self.viewer)
 
 
 class Fleet(MoveRoute):
@@ -133,7 +131,7 @@ class Shots(MoveRoute):
     @Operation("list_shots", Open.TO_ANYONE, {200: page_of(shapes.Shot)}, errors=["missing_scope"])
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """List every shot so far, in order, on one page."""
-        return reply({"results": log.shots(self.table().id), "next": None})
+        return reply({"results": log.shots(self.game().id), "next": None})
 
 
 class Leave(MoveRoute):

@@ -64,7 +64,7 @@ class GameRecord(GameRoute):
     @Operation("get_record", Open.TO_ANYONE, {200: Record}, errors=["wrong_phase", "missing_scope"])
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """Read an ended game as one self-contained document."""
-        return reply(queries.record_of(self.table(), self.viewer))
+        return reply(queries.record_of(self.game(), self.viewer))
 
 
 class GameAnalysis(GameRoute):
@@ -78,7 +78,7 @@ class GameAnalysis(GameRoute):
 
         The answer is 202 while it is being worked out.
         """
-        if document := analysis_of(self.table(), self.viewer):
+        if document := analysis_of(self.game(), self.viewer):
             return reply(document)
         response = reply(PENDING, 202)
         response["Retry-After"] = PENDING["retry_after"]  # type: ignore[assignment]

@@ -14,11 +14,11 @@ from accounts.models import Account, Kind
 from core.sql import database_time
 from core.wakeups import access_topic, wake
 from games.engine.state import Refused
-from games.models import AuditEntry, Deed
+from games.models import AuditEntry, StaffAction
 from games.play import annulment
 from games.play.evictions import end_games_of, evict
 from games.ratings.actions import relist
-from games.staff.actions import games as on_games
+from games.staff.actions import games as game_actions
 from games.staff.authority import require_over_account
 from games.staff.queries import rated_games
 
@@ -35,22 +35,24 @@ class Annulled(NamedTuple):
 
 
 @contextmanager
-def _audited(staff: Account, deed: Deed, account_id: str, reason: str, detail: str = "") -> Iterator[Account]:
+def _audited(
+    staff: Account, action: StaffAction, account_id: str, reason: str, detail: str = ""
+) -> Iterator[Account]:
     """The locked account. Staff's own is locked too, so that two cannot suspend each other at once."""
     with transaction.atomic():
         accounts = lock_accounts([staff.id, account_id])
         account = accounts.get(account_id)
         if account is None or account.deleted_at:
             raise Refused("wrong_phase", "This account has been deleted.")
-        require_over_account(accounts[staff.id], deed, account)
+        require_over_account(accounts[staff.id], action, account)
         yield account
         AuditEntry.objects.create(
-            at=database_time(), staff=staff, deed=deed, account=account, detail=detail, reason=reason
+            at=database_time(), staff=staff, deed=action, account=account, detail=detail, reason=reason
         )
 
 
 def suspend(staff: Account, account_id: str, reason: str) -> None:
-    with _audited(staff, Deed.SUSPEND, account_id, reason) as account:
+    with _audited(staff, StaffAction.SUSPEND, account_id, reason) as account:
         if account.suspended_at:
             raise Refused("wrong_phase", "This account is already suspended.")
         account.suspended_at = database_time()
@@ -62,7 +64,7 @@ def suspend(staff: Account, account_id: str, reason: str) -> None:
 
 
 def restore(staff: Account, account_id: str, reason: str) -> None:
-    with _audited(staff, Deed.RESTORE, account_id, reason) as account:
+    with _audited(staff, StaffAction.RESTORE, account_id, reason) as account:
         if not account.suspended_at:
             raise Refused("wrong_phase", "This account is not suspended.")
         account.suspended_at = None
@@ -71,13 +73,13 @@ def restore(staff: Account, account_id: str, reason: str) -> None:
 
 
 def revoke_tokens(staff: Account, account_id: str, reason: str) -> None:
-    with _audited(staff, Deed.REVOKE_TOKENS, account_id, reason):
+    with _audited(staff, StaffAction.REVOKE_TOKENS, account_id, reason):
         revoke(account_id)
 
 
 def set_password(staff: Account, account_id: str, reason: str, password: str) -> None:
     hashed = make_password(password)
-    with _audited(staff, Deed.SET_PASSWORD, account_id, reason) as account:
+    with _audited(staff, StaffAction.SET_PASSWORD, account_id, reason) as account:
         _require_registered(account)
         _replace_password(account, hashed)
 
@@ -89,7 +91,7 @@ def change_own_password(staff: Account, password: str) -> Account:
         account = lock_active(staff.id)
         _replace_password(account, hashed)
         AuditEntry.objects.create(
-            at=database_time(), staff=staff, deed=Deed.SET_PASSWORD, account=staff, reason="Their own."
+            at=database_time(), staff=staff, deed=StaffAction.SET_PASSWORD, account=staff, reason="Their own."
         )
     return account
 
@@ -98,7 +100,7 @@ def set_roles(staff: Account, account_id: str, reason: str, roles: Iterable[Grou
     """An account is staff while it has a role."""
     roles = list(roles)
     detail = ", ".join(role.name for role in roles) or "None"
-    with _audited(staff, Deed.SET_ROLES, account_id, reason, detail) as account:
+    with _audited(staff, StaffAction.SET_ROLES, account_id, reason, detail) as account:
         _require_registered(account)
         if account.is_superuser:
             raise Refused("wrong_phase", "A superuser has every permission, whatever their roles.")
@@ -109,7 +111,7 @@ def set_roles(staff: Account, account_id: str, reason: str, roles: Iterable[Grou
 
 def annul_all(staff: Account, account_id: str, reason: str) -> Annulled:
     """A transaction and an entry for each game, since a game must be locked before its accounts."""
-    require_over_account(staff, Deed.ANNUL_ALL, Account.objects.get(id=account_id))
+    require_over_account(staff, StaffAction.ANNUL_ALL, Account.objects.get(id=account_id))
     rated = rated_games(account_id)
     if not rated.exists():
         raise Refused("wrong_phase", "This account has no rated game to annul.")
@@ -118,8 +120,10 @@ def annul_all(staff: Account, account_id: str, reason: str) -> Annulled:
     for game_id in theirs.values_list("id", flat=True)[:ANNULLED_AT_ONCE]:
         # Someone else may have annulled it since the list was read.
         with suppress(Refused):
-            with on_games.audited(staff, Deed.ANNUL_ALL, game_id, reason, account_id=account_id) as table:
-                annulment.annul(table)
+            with game_actions.audited(
+                staff, StaffAction.ANNUL_ALL, game_id, reason, account_id=account_id
+            ) as game:
+                annulment.annul(game)
             annulled += 1
     remaining = theirs.count()
     return Annulled(annulled, remaining, rated.count() - remaining)

@@ -7,17 +7,17 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import Account, Kind
-from games.models import Deed
-from games.staff.actions import accounts as on_accounts
+from games.models import StaffAction
+from games.staff.actions import accounts as account_actions
 from games.staff.admin import filters, names
-from games.staff.admin.details import Offer, SubjectAdmin
+from games.staff.admin.details import Button, DetailAdmin
 from games.staff.admin.forms import PasswordForm, RolesForm
 from games.staff.admin.games import game_row
 from games.staff.authority import require_over_account
-from games.staff.queries import accounts_matching, dossier, listed_accounts, listed_games
+from games.staff.queries import account_details, accounts_matching, listed_accounts, listed_games
 
 
-class AccountAdmin(SubjectAdmin):
+class AccountAdmin(DetailAdmin):
     title = "Accounts"
     list_display = ["name", "kind", "standing", "joined"]
     list_filter = [filters.ByKind, filters.ByStanding, filters.ByDate]
@@ -29,36 +29,36 @@ class AccountAdmin(SubjectAdmin):
     page_template = "admin/account.html"
     describe = staticmethod(str)
     authorise = staticmethod(require_over_account)
-    offers = {
-        Deed.SUSPEND: Offer(
-            on_accounts.suspend,
+    buttons = {
+        StaffAction.SUSPEND: Button(
+            account_actions.suspend,
             lambda account: account.is_active,
             "The account loses its live games, leaves the leaderboards, and is shut out until restored.",
         ),
-        Deed.RESTORE: Offer(
-            on_accounts.restore,
+        StaffAction.RESTORE: Button(
+            account_actions.restore,
             lambda account: account.suspended_at and not account.deleted_at,
             "Its tokens work again, and it returns to the leaderboards. The games that it lost stay lost.",
         ),
-        Deed.REVOKE_TOKENS: Offer(
-            on_accounts.revoke_tokens,
+        StaffAction.REVOKE_TOKENS: Button(
+            account_actions.revoke_tokens,
             lambda account: not account.deleted_at,
             "Every client and app is signed out, and its streams close. A guest can never get back in.",
         ),
-        Deed.SET_PASSWORD: Offer(
-            on_accounts.set_password,
+        StaffAction.SET_PASSWORD: Button(
+            account_actions.set_password,
             lambda account: account.username,
             "The old password stops working, and every token is revoked. Ask the owner to change it again.",
             PasswordForm,
         ),
-        Deed.ANNUL_ALL: Offer(
-            on_accounts.annul_all,
+        StaffAction.ANNUL_ALL: Button(
+            account_actions.annul_all,
             lambda account: account.kind != Kind.GUEST,
             "Each rated game, won or lost, is annulled for both players. It cannot be undone. "
             "Suspend the account first if it is still playing.",
         ),
-        Deed.SET_ROLES: Offer(
-            on_accounts.set_roles,
+        StaffAction.SET_ROLES: Button(
+            account_actions.set_roles,
             lambda account: account.username and not account.is_superuser,
             "An account with a role can sign in to this admin with its own password. With none, it cannot.",
             RolesForm,
@@ -69,13 +69,13 @@ class AccountAdmin(SubjectAdmin):
         return listed_accounts().filter(id=account_id).first()
 
     def details(self, account: Account) -> dict[str, Any]:
-        shown = dossier(account)
+        shown = account_details(account)
         games = [game_row(game) for game in listed_games(shown["games"])]
         return {"account": shown, "standing": self.standing(account), "games": games}
 
-    def done(self, request: HttpRequest, subject: Any, deed: Deed, answer: Any) -> HttpResponse:
-        if not isinstance(answer, on_accounts.Annulled):
-            return super().done(request, subject, deed, answer)
+    def done(self, request: HttpRequest, subject: Any, action: StaffAction, answer: Any) -> HttpResponse:
+        if not isinstance(answer, account_actions.Annulled):
+            return super().done(request, subject, action, answer)
         messages.success(request, f"Games annulled: {answer.games}.")
         if answer.remaining:
             messages.warning(request, f"Still rated: {answer.remaining}. Annul again to go on.")

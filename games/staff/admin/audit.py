@@ -14,7 +14,7 @@ class AuditAdmin(ListAdmin):
     title = "Audit log"
     list_display = ["when", "who", "what", "in_game", "to_account", "detail", "reason"]
     list_display_links = None
-    list_filter = [filters.ByDeed, filters.ByEntryDate]
+    list_filter = [filters.ByAction, filters.ByEntryDate]
     parameters = {"action", "from", "to"}
     empty_value_display = ""
     matching = staticmethod(entries_matching)

@@ -15,7 +15,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.models import Account
 from games.engine.state import Refused
-from games.models import Deed
+from games.models import StaffAction
 from games.staff.admin.forms import ReasonForm
 from games.staff.admin.lists import ListAdmin
 from games.staff.authority import permitted
@@ -25,10 +25,10 @@ ENTRIES_SHOWN = 20
 
 
 @dataclass(frozen=True)
-class Offer:
+class Button:
     """`applies` only decides whether to show the button: the action has the last word."""
 
-    action: Callable[..., Any]
+    run: Callable[..., Any]
     applies: Callable[[Any], object]
     warning: str
     form: type[ReasonForm] = ReasonForm
@@ -39,14 +39,14 @@ def staff_of(request: HttpRequest) -> Account:
     return request.user
 
 
-class SubjectAdmin(ListAdmin):
-    offers: ClassVar[dict[Deed, Offer]]
+class DetailAdmin(ListAdmin):
+    buttons: ClassVar[dict[StaffAction, Button]]
     page_template: ClassVar[str]
 
     find: Callable[[str], Any]
     describe: Callable[[Any], str]
     details: Callable[[Any], dict[str, Any]]
-    authorise: Callable[[Account, Deed, Any], None]
+    authorise: Callable[[Account, StaffAction, Any], None]
 
     def get_urls(self) -> list[URLPattern]:
         guard, subject = self.admin_site.admin_view, "<slug:subject_id>/"
@@ -55,8 +55,8 @@ class SubjectAdmin(ListAdmin):
             *super().get_urls(),
             path(subject, guard(self.page_view), name=self.url_name("change")),
             *(
-                path(f"{subject}{deed}/", confirm, {"deed": deed}, name=self.url_name(deed))
-                for deed in self.offers
+                path(f"{subject}{action}/", confirm, {"action": action}, name=self.url_name(action))
+                for action in self.buttons
             ),
         ]
 
@@ -66,33 +66,38 @@ class SubjectAdmin(ListAdmin):
 
     def page(self, request: HttpRequest, subject: Any, details: dict[str, Any]) -> HttpResponse:
         buttons = {
-            deed.label: self._url(deed, subject)
-            for deed, offer in self.offers.items()
-            if offer.applies(subject) and permitted(staff_of(request), deed)
+            action.label: self._url(action, subject)
+            for action, button in self.buttons.items()
+            if button.applies(subject) and permitted(staff_of(request), action)
         }
         entries = audit_log().filter(**{str(self.opts.model_name): subject.id})[:ENTRIES_SHOWN]
         context = {**self._context(request, subject), **details, "buttons": buttons, "entries": entries}
         return TemplateResponse(request, self.page_template, context)
 
-    def confirm_view(self, request: HttpRequest, subject_id: str, deed: Deed) -> HttpResponse:
-        subject, offer, staff = self._subject(request, subject_id), self.offers[deed], staff_of(request)
-        self.authorise(staff, deed, subject)
-        form = offer.form(subject, request.POST if request.method == "POST" else None)
+    def confirm_view(self, request: HttpRequest, subject_id: str, action: StaffAction) -> HttpResponse:
+        subject, button, staff = self._subject(request, subject_id), self.buttons[action], staff_of(request)
+        self.authorise(staff, action, subject)
+        form = button.form(subject, request.POST if request.method == "POST" else None)
         status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
         if form.is_valid():
             try:
-                answer = offer.action(staff, subject_id, **form.cleaned_data)
+                answer = button.run(staff, subject_id, **form.cleaned_data)
             except Refused as refusal:
                 form.add_error(None, f"Nothing was changed. {_for_staff(refusal)}")
                 status = HTTPStatus.CONFLICT
             else:
-                return self.done(request, subject, deed, answer)
-        context = {**self._context(request, subject), "deed": deed, "warning": offer.warning, "form": form}
-        context |= {"title": deed.label, "subtitle": context["title"]}
+                return self.done(request, subject, action, answer)
+        context = {
+            **self._context(request, subject),
+            "action": action,
+            "warning": button.warning,
+            "form": form,
+        }
+        context |= {"title": action.label, "subtitle": context["title"]}
         return TemplateResponse(request, "admin/confirm.html", context, status=status)
 
-    def done(self, request: HttpRequest, subject: Any, deed: Deed, answer: Any) -> HttpResponse:
-        messages.success(request, f"{deed.label}: done.")
+    def done(self, request: HttpRequest, subject: Any, action: StaffAction, answer: Any) -> HttpResponse:
+        messages.success(request, f"{action.label}: done.")
         return self.back_to(subject)
 
     def back_to(self, subject: Any) -> HttpResponse:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounts.models import Kind
 from games.engine.rules import RULESETS
 from games.engine.state import LIVE, Status
-from games.models import Deed
+from games.models import StaffAction
 from games.staff.overview import overdue
 
 
@@ -74,9 +74,9 @@ class ByStanding(OneOf):
     }
 
 
-class ByDeed(OneOf):
+class ByAction(OneOf):
     title = parameter_name = "action"
-    options = {deed: Q(deed=deed) for deed in Deed.values}
+    options = {action: Q(deed=action) for action in StaffAction.values}
 
 
 class ByDate(admin.ListFilter):

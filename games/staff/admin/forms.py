@@ -14,7 +14,7 @@ from accounts.models import Account
 from accounts.passwords import MAX_PASSWORD_LENGTH
 from games.engine.state import SEATS
 from games.models.audit import MAX_REASON_LENGTH
-from games.play.loading import Table
+from games.play.loading import LoadedGame
 from games.staff.actions.accounts import change_own_password
 from games.staff.admin.names import seat_name
 
@@ -34,7 +34,7 @@ class ReasonForm(forms.Form):
 
 
 class AwardForm(ReasonForm):
-    def __init__(self, subject: Table, data: Any = None) -> None:
+    def __init__(self, subject: LoadedGame, data: Any = None) -> None:
         super().__init__(subject, data)
         self.fields["winner"] = forms.TypedChoiceField(
             coerce=int, choices=[(seat, seat_name(subject, seat)) for seat in SEATS], widget=forms.RadioSelect

@@ -7,19 +7,19 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from games.engine.state import SEATS
-from games.models import Deed, Game
-from games.play.loading import Table, read
-from games.staff.actions import games as on_games
+from games.models import Game, StaffAction
+from games.play.loading import LoadedGame, read
+from games.staff.actions import games as game_actions
 from games.staff.admin import filters, names
-from games.staff.admin.details import Offer, SubjectAdmin
+from games.staff.admin.details import Button, DetailAdmin
 from games.staff.admin.forms import AwardForm, ExtendForm
 from games.staff.admin.game_page import game_page
 from games.staff.authority import IN_PLAY, require_over_game
 from games.staff.queries import games_matching, listed_games
 
 
-def _in_play(table: Table) -> bool:
-    return table.state.status in IN_PLAY
+def _in_play(game: LoadedGame) -> bool:
+    return game.state.status in IN_PLAY
 
 
 def game_row(game: Game) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def game_row(game: Game) -> dict[str, Any]:
     return {"game": game, "players": " v ".join(players), "outcome": names.outcome(game.result, players)}
 
 
-class GameAdmin(SubjectAdmin):
+class GameAdmin(DetailAdmin):
     title = "Games"
     list_display = ["id", "players", "status", "ruleset", "is_ranked", "outcome", "started"]
     list_filter = [filters.ByStatus, filters.ByRuleset, filters.ByRanked, filters.ByDate]
@@ -41,44 +41,44 @@ class GameAdmin(SubjectAdmin):
     find = staticmethod(read)
     details = staticmethod(game_page)
     authorise = staticmethod(require_over_game)
-    offers = {
-        Deed.EXTEND: Offer(
-            on_games.extend,
-            lambda table: _in_play(table) and table.state.setup.timers,
+    buttons = {
+        StaffAction.EXTEND: Button(
+            game_actions.extend,
+            lambda game: _in_play(game) and game.state.setup.timers,
             "Every timer that is running now gets this much longer. The next turn has its usual time.",
             ExtendForm,
         ),
-        Deed.AWARD: Offer(
-            on_games.award,
+        StaffAction.AWARD: Button(
+            game_actions.award,
             _in_play,
             "The game ends now, and both fleets are shown. A ranked game is rated like any other win.",
             AwardForm,
         ),
-        Deed.ABORT: Offer(
-            on_games.abort,
-            lambda table: not table.state.over,
+        StaffAction.ABORT: Button(
+            game_actions.abort,
+            lambda game: not game.state.over,
             "The game ends now, with no winner and no rating change. It cannot be resumed.",
         ),
-        Deed.REVEAL: Offer(
-            on_games.reveal,
+        StaffAction.REVEAL: Button(
+            game_actions.reveal,
             _in_play,
             "You will see both fleets once, while the game goes on. The audit log will say that you looked.",
         ),
-        Deed.ANNUL: Offer(
-            on_games.annul,
-            lambda table: table.result and table.result["rated"],
+        StaffAction.ANNUL: Button(
+            game_actions.annul,
+            lambda game: game.result and game.result["rated"],
             "What this game added to each rating, or took from it, is undone for good. Later games stand.",
         ),
     }
 
-    def describe(self, table: Table) -> str:
-        return f"{' v '.join(names.seat_name(table, seat) for seat in SEATS)} ({table.id})"
+    def describe(self, game: LoadedGame) -> str:
+        return f"{' v '.join(names.seat_name(game, seat) for seat in SEATS)} ({game.id})"
 
-    def done(self, request: HttpRequest, subject: Any, deed: Deed, answer: Any) -> HttpResponse:
-        if deed is Deed.REVEAL:
+    def done(self, request: HttpRequest, subject: Any, action: StaffAction, answer: Any) -> HttpResponse:
+        if action is StaffAction.REVEAL:
             # No redirect: an address that showed the fleets could be opened again with no entry in the log.
             return self.page(request, subject, game_page(subject, revealed=answer))
-        return super().done(request, subject, deed, answer)
+        return super().done(request, subject, action, answer)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         return listed_games(super().get_queryset(request))

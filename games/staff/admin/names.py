@@ -9,15 +9,15 @@ from django.utils.html import format_html
 from accounts.models import Account, Kind
 from games.engine.state import Seat
 from games.models import Game
-from games.play.loading import Table
+from games.play.loading import LoadedGame
 
 NOBODY = "nobody yet"
 
 
-def seat_name(table: Table, seat: Seat) -> str:
-    if person := table.people[seat]:
+def seat_name(game: LoadedGame, seat: Seat) -> str:
+    if person := game.people[seat]:
         return person.username or f"{'guest' if person.kind == Kind.GUEST else 'deleted'} {person.id}"
-    return _no_account(table.state.setup.options.computer)
+    return _no_account(game.state.setup.options.computer)
 
 
 def row_name(game: Game, seat: Seat) -> str:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from games.engine.state import Plain
+from games.engine.state import JsonObject
 from games.staff.admin.names import outcome
 
 
@@ -15,7 +15,7 @@ class Line(NamedTuple):
     best: str
 
 
-def timeline(events: list[Plain], names: list[str], analysis: Plain | None) -> list[Line]:
+def timeline(events: list[JsonObject], names: list[str], analysis: JsonObject | None) -> list[Line]:
     verdicts = {shot["number"]: shot for shot in analysis["shots"]} if analysis else {}
     lines = []
     for event in events:
@@ -29,7 +29,7 @@ def timeline(events: list[Plain], names: list[str], analysis: Plain | None) -> l
     return lines
 
 
-def _sentence(event: Plain, names: list[str]) -> str:
+def _sentence(event: JsonObject, names: list[str]) -> str:
     match event:
         case {"type": "player_joined", "player": {"seat": seat}}:
             return f"{names[seat]} took seat {seat}"

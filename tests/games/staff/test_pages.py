@@ -12,8 +12,8 @@ from games.engine.events import stamp
 from games.models import Analysis, Event, Game, Heartbeat
 from games.staff.admin.games import GameAdmin
 from games.staff.admin.timeline import timeline
-from tests.admin.staff import ACCOUNTS, AUDIT, GAMES, page_of, squares, text_of
 from tests.bench.population import populate, token_of, username
+from tests.games.staff.staff import ACCOUNTS, AUDIT, GAMES, page_of, squares, text_of
 from tests.support import engine
 from tests.support.clock import sweep_after
 from tests.support.fleets import OCCUPIED

@@ -14,8 +14,8 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
-from games.models import AuditEntry, Deed
-from tests.admin.staff import Staff, signed_in
+from games.models import AuditEntry, StaffAction
+from tests.games.staff.staff import Staff, signed_in
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, firing, ok, placing
 from tests.support.ranked import rated_win
@@ -156,7 +156,7 @@ def test_the_table_has_every_route_and_every_action():
         for method, path, _ in rows()
     }
     assert wanted - tried == set()
-    assert {deed.value for deed in Deed} <= {route.split("/")[-2] for _, route in wanted}
+    assert {deed.value for deed in StaffAction} <= {route.split("/")[-2] for _, route in wanted}
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from django.test import Client
 
 from accounts.models import Account, Token
 from games.models import Game
-from tests.admin.staff import ACCOUNTS, AUDIT, GAMES, audit, page_of, squares, text_of
+from tests.games.staff.staff import ACCOUNTS, AUDIT, GAMES, audit, page_of, squares, text_of
 from tests.support.fleets import OCCUPIED
 from tests.support.players import PASSWORD, firing, ok, placing, sink_all
 

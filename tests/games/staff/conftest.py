@@ -1,6 +1,6 @@
 import pytest
 
-from tests.admin.staff import Staff
+from tests.games.staff.staff import Staff
 
 
 @pytest.fixture

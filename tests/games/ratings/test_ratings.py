@@ -13,7 +13,7 @@ from games.models import Game, Rating, RatingChange
 from games.play import presence
 from games.play.annulment import annul
 from games.play.store import locked
-from tests.admin.staff import GAMES, Staff
+from tests.games.staff.staff import GAMES, Staff
 from tests.support.clock import sweep_after
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, ok, sink_all

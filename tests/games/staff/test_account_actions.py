@@ -5,7 +5,7 @@ from django.contrib.auth.models import Group
 from accounts.models import Account
 from core import wakeups
 from games.staff.actions import accounts as on_accounts
-from tests.admin.staff import GAMES, Staff, audit, page_of, signed_in, text_of
+from tests.games.staff.staff import GAMES, Staff, audit, page_of, signed_in, text_of
 from tests.support.players import PASSWORD, firing, ok, problem
 from tests.support.races import at_once
 from tests.support.ranked import rated_win, rating

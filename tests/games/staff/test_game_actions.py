@@ -9,7 +9,7 @@ from accounts.models import Account
 from games.models import Game, RatingChange
 from games.play.store import locked
 from games.staff.actions import games as on_games
-from tests.admin.staff import audit, page_of, text_of
+from tests.games.staff.staff import audit, page_of, text_of
 from tests.support.fleets import FLEETS, OCCUPIED
 from tests.support.players import firing, ok, placing, problem, sink_all
 from tests.support.ranked import ranked, rated_win, rating
