@@ -1,8 +1,7 @@
 """The Python client for Sea Battle. What is exported here, and `errors`, is all that is public."""
 
 from seabattle_client import errors
-from seabattle_client._bot import Bot
-from seabattle_client._chart import Chart
+from seabattle_client._bot import Bot, Chart
 from seabattle_client._client import Client
 from seabattle_client._models import (
     Account,

@@ -1,23 +1,100 @@
-"""The runner that makes a player of one function."""
+"""The runner that makes a player of one function, and the chart that the function is given."""
 
 import math
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
+from queue import SimpleQueue
+from string import ascii_uppercase
+from typing import Self
 
 from seabattle_client import errors
-from seabattle_client._chart import Chart
 from seabattle_client._client import Client
-from seabattle_client._link import LONGEST_WAIT
+from seabattle_client._link import LONGEST_WAIT, OVERTAKEN
 from seabattle_client._models import Game, Placement, Ruleset
-from seabattle_client._refusals import OVERTAKEN
-from seabattle_client._tables import Tables
 
 # Short, because an error in one of the games is only noticed between two such waits.
 CHALLENGE_WAIT = 5
 
 _WITHDRAWN = (errors.GameOver, errors.TableFull, errors.NotFound, errors.TooManyGames)
+
+
+class Chart:
+    """What a bot knows of the enemy's waters. Squares are names like `B7`, listed in reading order."""
+
+    def __init__(self, game: Game, rules: Ruleset) -> None:
+        self.game = game
+        self.rules = rules
+        enemy = game.opponent
+        self._places = {
+            f"{ascii_uppercase[column]}{row + 1}": (column, row)
+            for row, marks in enumerate(enemy.waters)
+            for column in range(len(marks))
+        }
+        self._names = {place: square for square, place in self._places.items()}
+
+        def marked(marks: str) -> list[str]:
+            return [square for square, (x, y) in self._places.items() if enemy.waters[y][x] in marks]
+
+        self.unfired = marked(".S")
+        self.misses = marked("o")
+        self.hits = marked("x")
+        self.sunk = list(enemy.sunk)
+        fleet = Counter(kind.length for kind in rules.ships for _ in range(kind.count))
+        self.afloat = sorted((fleet - Counter(ship.length for ship in enemy.sunk)).elements(), reverse=True)
+
+    def beside(self, square: str) -> list[str]:
+        """The squares above, to the left, to the right and below, as far as they are on the board."""
+        if square not in self._places:
+            raise ValueError(f"{square!r} is not a square. Name one like B7.")
+        x, y = self._places[square]
+        near = [(x, y - 1), (x - 1, y), (x + 1, y), (x, y + 1)]
+        return [self._names[place] for place in near if place in self._names]
+
+
+class GameThreads:
+    """A thread for each game in play, since all their timers run at once.
+
+    `play` is given a game's id, and a flag that asks it to stop.
+    """
+
+    def __init__(self, play: Callable[[str, threading.Event], object]) -> None:
+        self._play = play
+        self._stop = threading.Event()
+        self._endings: SimpleQueue[tuple[str, BaseException | None]] = SimpleQueue()
+        self._playing: set[str] = set()
+        self.started = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stop.set()
+
+    def start(self, game_id: str) -> None:
+        if game_id not in self._playing:
+            self._playing.add(game_id)
+            self.started += 1
+            # A daemon, so that Ctrl-C need not wait for a held request.
+            threading.Thread(target=self._run, args=(game_id,), daemon=True).start()
+
+    def wait_until_fewer_than(self, count: int) -> None:
+        """Raises here whatever a game has raised on its own thread."""
+        while len(self._playing) >= count or not self._endings.empty():
+            game_id, error = self._endings.get()
+            self._playing.remove(game_id)
+            if error:
+                raise error
+
+    def _run(self, game_id: str) -> None:
+        try:
+            self._play(game_id, self._stop)
+        except BaseException as error:
+            self._endings.put((game_id, error))
+        else:
+            self._endings.put((game_id, None))
 
 
 class Bot:
@@ -40,7 +117,7 @@ class Bot:
         self._aim = aim
         self._place = place
         self._on_end = on_end
-        self._thinking = threading.RLock()
+        self._callback_lock = threading.RLock()
 
     def play(self, game_id: str) -> Game:
         """Play one game that the account sits in, from wherever it stands to its end."""
@@ -60,23 +137,23 @@ class Bot:
         self._run(self._accept_a_challenge, games, at_once)
 
     def _run(self, find: Callable[[], str | None], games: int | None, at_once: int = 1) -> None:
-        with Tables(self._play) as tables:
+        with GameThreads(self._play) as threads:
             for game in list(self._client.my_games(status="live")):
                 if game.status != "waiting":
-                    tables.start(game.id)
-            while games is None or tables.started < games:
-                tables.wait_until_fewer_than(at_once)
+                    threads.start(game.id)
+            while games is None or threads.started < games:
+                threads.wait_until_fewer_than(at_once)
                 if game_id := find():
-                    tables.start(game_id)
-            tables.wait_until_fewer_than(1)
+                    threads.start(game_id)
+            threads.wait_until_fewer_than(1)
 
     def _accept_a_challenge(self) -> str | None:
         # Read before the list, so that a challenge which comes in between ends the wait.
-        heard = self._client.me().last_event
+        last_event = self._client.me().last_event
         for game in reversed(list(self._client.my_games(status="invited"))):
             with suppress(*_WITHDRAWN):
                 return self._client.join(game.id).id
-        self._client.request("GET", "/me/events", query={"after": heard, "wait": CHALLENGE_WAIT})
+        self._client.request("GET", "/me/events", query={"after": last_event, "wait": CHALLENGE_WAIT})
         return None
 
     def _play(self, game_id: str, stop: threading.Event) -> Game:
@@ -89,14 +166,14 @@ class Bot:
             except OVERTAKEN:
                 game = self._client.game(game_id)
         if game.result and self._on_end:
-            with self._thinking:
+            with self._callback_lock:
                 self._on_end(game)
         return game
 
     def _move(self, game: Game) -> Game:
         if game.my_turn:
             chart = Chart(game, self._rulesets[game.ruleset])
-            with self._thinking:
+            with self._callback_lock:
                 square = self._aim(chart)
             if not isinstance(square, str):
                 raise TypeError(f"`aim` must return a square like 'B7', not {square!r}.")
@@ -106,7 +183,7 @@ class Bot:
         if self._place is None:
             return self._client.ready(game.id)
         rules = self._rulesets[game.ruleset]
-        with self._thinking:
+        with self._callback_lock:
             ships = list(self._place(rules))
         return self._client.place(game.id, ships, ready=True)
 

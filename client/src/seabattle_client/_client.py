@@ -1,16 +1,18 @@
 """The half of the client that plays."""
 
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any, Unpack
 from uuid import uuid4
 
 from seabattle_client._addresses import segment
 from seabattle_client._decoding import decode
 from seabattle_client._filters import Filters, as_query
+from seabattle_client._link import LONGEST_WAIT, Link
 from seabattle_client._models import Event, Game, Placement, Ruleset, Shot, Standing
-from seabattle_client._queue import await_match
+from seabattle_client._retries import log
 from seabattle_client._session import Session
+from seabattle_client.errors import SeaBattleError
 
 
 class Client(Session):
@@ -59,7 +61,7 @@ class Client(Session):
 
     def find_ranked_game(self, *, ruleset: str = "classic") -> Game:
         """Wait in the queue until matched. Ctrl-C leaves the queue."""
-        return self.game(await_match(self._link, ruleset))
+        return self.game(_await_match(self._link, ruleset))
 
     def game(self, game_id: str, *, wait: float = 0) -> Game:
         """With `wait`, held for up to that many seconds until you have something to do."""
@@ -129,3 +131,27 @@ def _path(game_id: str, route: str) -> str:
 
 def _given(**values: str | None) -> dict[str, str]:
     return {name: value for name, value in values.items() if value is not None}
+
+
+def _await_match(link: Link, ruleset: str) -> str:
+    """The id of the game that the queue leads to."""
+    try:
+        ticket = link.send("PUT", "/queue", body={"ruleset": ruleset})
+        earlier = ticket["last_game"]
+        # A game that the opponent leaves at once is only ever seen as `last_game`.
+        while not ticket["game"] and ticket["last_game"] == earlier:
+            if ticket["status"] == "idle":  # It lapsed during an outage.
+                ticket = link.send("PUT", "/queue", body={"ruleset": ruleset})
+            else:
+                ticket = link.send("GET", "/queue", query={"wait": LONGEST_WAIT})
+    except (KeyboardInterrupt, SystemExit):
+        _withdraw(link)
+        raise
+    return str(ticket["game"] or ticket["last_game"])
+
+
+def _withdraw(link: Link) -> None:
+    """A ticket that is merely dropped can still be paired for a few seconds."""
+    with suppress(SeaBattleError):
+        if game_id := link.send_once("DELETE", "/queue")["game"]:
+            log.warning("You were matched just before leaving the queue. Game %s is on.", game_id)

@@ -1,10 +1,13 @@
-"""HTTP to one server: its address, the token, retries, pages and streams."""
+"""HTTP to one server: its address, the token, retries, pages, streams and errors."""
 
 import json
+import math
 import re
 import time
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -12,16 +15,23 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx
 from httpx_sse import EventSource
 
+from seabattle_client import errors
 from seabattle_client._addresses import API, server_url
-from seabattle_client._decoding import field_of
-from seabattle_client._refusals import refusal
+from seabattle_client._decoding import decode, field_of
 from seabattle_client._retries import FIRST_PAUSE, Retries
 from seabattle_client.errors import BadReply, SeaBattleError, Unreachable
 
 LONGEST_WAIT = 30
 # A stream writes every 10 s at least, so this much silence means a dead connection.
-SILENCE = 25
+READ_SECONDS = 25
 CONNECT_SECONDS = 5
+
+# A timer, the opponent or staff acted while the player was thinking.
+OVERTAKEN = (errors.StaleShot, errors.GameOver, errors.AlreadyReady)
+
+_BY_CODE = {kind.code: kind for kind in errors.ApiError.__subclasses__()}
+# A proxy in front of the service gives these with a page of its own.
+_FROM_PROXIES = {429: "rate_limited", 502: "unavailable", 503: "unavailable", 504: "unavailable"}
 
 
 def parse(text: str | bytes) -> Any:
@@ -32,17 +42,17 @@ def parse(text: str | bytes) -> Any:
 
 
 class Link:
-    def __init__(self, url: str, token: str | None, patience: float) -> None:
+    def __init__(self, url: str, token: str | None, retry_for: float) -> None:
         self.url = server_url(url)
         self.token = token and token.strip()
         if self.token and not re.fullmatch(r"[!-~]+", self.token):
             raise ValueError("That is not a token: a token is one word of ASCII.")
-        self.patience = patience
+        self.retry_for = retry_for
         self.http = httpx.Client(headers={"User-Agent": "seabattle-client"})
 
     def send(self, method: str, path: str, *, repeatable: bool = True, **request: Any) -> Any:
         """The reply's JSON. `repeatable` says that carrying the request out twice does no harm."""
-        retries = Retries(self.patience, repeatable=repeatable)
+        retries = Retries(self.retry_for, repeatable=repeatable)
         while True:
             try:
                 return self.send_once(method, path, **request)
@@ -64,7 +74,7 @@ class Link:
 
     def lines(self, path: str, **query: Any) -> Generator[Any]:
         """The JSON on each line of a download. Once one has been given, a retry would give it twice."""
-        retries, begun = Retries(self.patience), False
+        retries, begun = Retries(self.retry_for), False
         while True:
             try:
                 with self.open("GET", self.url + API + path, query=query) as response:
@@ -79,7 +89,7 @@ class Link:
 
     def follow(self, path: str, after: int | None, **query: Any) -> Generator[Any]:
         """Each event of a log once, in order, across any number of connections."""
-        retries, accept = Retries(self.patience), {"Accept": "text/event-stream"}
+        retries, accept = Retries(self.retry_for), {"Accept": "text/event-stream"}
         while True:
             try:
                 asked = {**query, "after": after}
@@ -88,7 +98,7 @@ class Link:
                         return
                     if accept["Accept"] not in response.headers.get("Content-Type", ""):
                         raise BadReply(f"{response.url} did not answer with a stream of events.")
-                    retries = Retries(self.patience)
+                    retries = Retries(self.retry_for)
                     for message in EventSource(response).iter_sse():
                         if message.data:
                             event = parse(message.data)
@@ -111,7 +121,7 @@ class Link:
     ) -> Iterator[httpx.Response]:
         """A successful reply whose body is still to be read."""
         given = {name: value for name, value in (query or {}).items() if value is not None}
-        signed = {"Authorization": f"Bearer {self.token}"} if self.token and not anonymous else {}
+        authorization = {"Authorization": f"Bearer {self.token}"} if self.token and not anonymous else {}
         held = min(float(given.get("wait", 0)), LONGEST_WAIT)
         try:
             with self.http.stream(
@@ -119,13 +129,45 @@ class Link:
                 url,
                 json=body,
                 params=given or None,
-                headers={**signed, **(headers or {})},
-                timeout=httpx.Timeout(SILENCE + held, connect=CONNECT_SECONDS),
+                headers={**authorization, **(headers or {})},
+                timeout=httpx.Timeout(READ_SECONDS + held, connect=CONNECT_SECONDS),
             ) as response:
                 if not response.is_success:
                     response.read()
-                    raise refusal(response)
+                    raise _error_for(response)
                 yield response
         except httpx.RequestError as error:
             cause = str(error).rstrip(".") or type(error).__name__
             raise Unreachable(f"No answer from {self.url}: {cause}.") from error
+
+
+def _error_for(response: httpx.Response) -> SeaBattleError:
+    """The exception for a reply that is not a success."""
+    status = response.status_code
+    try:
+        problem = response.json()
+    except ValueError:
+        problem = None
+    if not (isinstance(problem, dict) and isinstance(problem.get("code"), str)):
+        answered = f"{response.url} answered {status}"
+        if response.has_redirect_location:
+            return BadReply(f"{answered}, and points to {response.headers['Location']}. Use that.")
+        if status not in _FROM_PROXIES:
+            return BadReply(f"{answered}, and not as Sea Battle does. Check the address.")
+        problem = {"code": _FROM_PROXIES[status], "detail": f"{answered} {HTTPStatus(status).phrase}."}
+    error = _BY_CODE.get(problem["code"], errors.ApiError)(problem.get("detail", problem["code"]))
+    error.code, error.status, error.limit = problem["code"], status, problem.get("limit")
+    error.errors = tuple(decode(errors.FieldError, entry) for entry in problem.get("errors") or ())
+    error.retry_after = _seconds(response.headers.get("Retry-After", ""))
+    return error
+
+
+def _seconds(retry_after: str) -> float | None:
+    try:
+        seconds = float(retry_after)
+    except ValueError:
+        try:
+            seconds = parsedate_to_datetime(retry_after).timestamp() - datetime.now(UTC).timestamp()
+        except ValueError:
+            return None
+    return max(seconds, 0) if math.isfinite(seconds) else None

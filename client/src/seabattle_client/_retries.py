@@ -19,7 +19,7 @@ _NOT_CARRIED_OUT = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 log = logging.getLogger("seabattle_client")
 
 
-def is_passing(error: SeaBattleError) -> bool:
+def is_temporary(error: SeaBattleError) -> bool:
     """Whether the same request might succeed later."""
     if isinstance(error, ApiError):
         return error.status in _NOT_CARRIED_OUT or error.status >= HTTPStatus.INTERNAL_SERVER_ERROR
@@ -33,20 +33,20 @@ def _changed_nothing(error: SeaBattleError) -> bool:
 
 
 class Retries:
-    """One run of failures, which may last for `patience` seconds from the first."""
+    """One run of failures, which may last for `retry_for` seconds from the first."""
 
-    def __init__(self, patience: float, *, repeatable: bool = True) -> None:
-        self._patience = patience
+    def __init__(self, retry_for: float, *, repeatable: bool = True) -> None:
+        self._retry_for = retry_for
         self._repeatable = repeatable
         self._give_up_at: float | None = None
         self._pause = FIRST_PAUSE
 
     def wait_or_raise(self, error: SeaBattleError) -> None:
-        if not is_passing(error) or not (self._repeatable or _changed_nothing(error)):
+        if not is_temporary(error) or not (self._repeatable or _changed_nothing(error)):
             raise error
         first = self._give_up_at is None
         if self._give_up_at is None:
-            self._give_up_at = time.monotonic() + self._patience
+            self._give_up_at = time.monotonic() + self._retry_for
         asked = error.retry_after if isinstance(error, ApiError) else None
         # The jitter keeps a crowd of clients from coming back in the same instant.
         pause = (asked or 0) + self._pause * random.uniform(0.5, 1)

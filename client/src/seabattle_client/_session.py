@@ -1,5 +1,6 @@
-"""The half of the client that knows who it is."""
+"""Signing in and out, and keeping the token between runs. `Client` adds the games."""
 
+import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from os import PathLike
@@ -10,7 +11,6 @@ from seabattle_client._addresses import DEFAULT_URL, segment
 from seabattle_client._decoding import decode, field_of
 from seabattle_client._link import Link
 from seabattle_client._models import Account
-from seabattle_client._token_file import read_token, write_token
 from seabattle_client.errors import NotAuthenticated, NotFound, UsernameTaken
 
 
@@ -26,7 +26,7 @@ class Session:
         """`token_file` keeps the token between runs. `retry_for` is how long a call may go on failing."""
         self._token_file = Path(token_file).expanduser() if token_file else None
         if token is None and self._token_file:
-            token = read_token(self._token_file)
+            token = _read_token(self._token_file)
         self._link = Link(url, token, retry_for)
 
     def __enter__(self) -> Self:
@@ -48,11 +48,11 @@ class Session:
 
     @property
     def retry_for(self) -> float:
-        return self._link.patience
+        return self._link.retry_for
 
     @retry_for.setter
     def retry_for(self, seconds: float) -> None:
-        self._link.patience = seconds
+        self._link.retry_for = seconds
 
     def request(
         self, method: str, path: str, body: Any = None, *, query: Mapping[str, Any] | None = None
@@ -65,16 +65,18 @@ class Session:
         return decode(Account, self._link.send("GET", "/me"))
 
     def become_guest(self) -> Account:
-        return self._adopt(self._link.send("POST", "/guests", repeatable=False, anonymous=True))
+        return self._signed_in(self._link.send("POST", "/guests", repeatable=False, anonymous=True))
 
     def sign_up(self, username: str, password: str, *, kind: str = "human") -> Account:
         """A guest who signs up keeps their games."""
         body = {"username": username, "password": password, "kind": kind}
-        return self._adopt(self._link.send("POST", "/accounts", body=body, repeatable=False))
+        return self._signed_in(self._link.send("POST", "/accounts", body=body, repeatable=False))
 
     def sign_in(self, username: str, password: str) -> Account:
         body = {"username": username, "password": password, "name": "seabattle-client"}
-        return self._adopt(self._link.send("POST", "/tokens", body=body, repeatable=False, anonymous=True))
+        return self._signed_in(
+            self._link.send("POST", "/tokens", body=body, repeatable=False, anonymous=True)
+        )
 
     def sign_in_or_up(self, username: str, password: str, *, kind: str = "human") -> Account:
         """Keep the token if it is this account's. Else sign in, or sign up if the name is free."""
@@ -82,7 +84,7 @@ class Session:
             try:
                 account = self.me()
             except NotAuthenticated:
-                self._keep(None)
+                self._set_token(None)
             else:
                 if (account.username or "").lower() == username.strip().lower():
                     return account
@@ -98,13 +100,31 @@ class Session:
         """Revoke the token."""
         with suppress(NotAuthenticated):
             self._link.send("DELETE", "/tokens/current")
-        self._keep(None)
+        self._set_token(None)
 
-    def _adopt(self, reply: Any) -> Account:
-        self._keep(field_of(reply, "token"))
+    def _signed_in(self, reply: Any) -> Account:
+        self._set_token(field_of(reply, "token"))
         return decode(Account, reply["account"]) if "account" in reply else self.me()
 
-    def _keep(self, token: str | None) -> None:
+    def _set_token(self, token: str | None) -> None:
         self._link.token = token
         if self._token_file:
-            write_token(self._token_file, token)
+            _write_token(self._token_file, token)
+
+
+def _read_token(path: Path) -> str | None:
+    try:
+        return path.read_text("utf-8-sig").strip() or None
+    except FileNotFoundError:
+        return None
+
+
+def _write_token(path: Path, token: str | None) -> None:
+    if token is None:
+        path.unlink(missing_ok=True)
+        return
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # A temporary file is its owner's alone from the start, and the rename leaves no half of a token.
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
+        file.write(token + "\n")
+    Path(file.name).replace(path)

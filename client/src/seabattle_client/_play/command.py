@@ -1,20 +1,24 @@
-"""`seabattle-play`."""
+"""`seabattle-play`: its options, signing in, and finding a game."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from getpass import getpass
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote
 
+from seabattle_client._addresses import DEFAULT_URL, segment, server_url, split_game_url
 from seabattle_client._client import Client
 from seabattle_client._models import Game
-from seabattle_client._play.arguments import read_arguments
-from seabattle_client._play.identity import identify, token_path
+from seabattle_client._play.display import outcome
 from seabattle_client._play.match import Match
 from seabattle_client._play.screen import Quit, Screen
-from seabattle_client._play.words import outcome
 from seabattle_client._printable import printable
 from seabattle_client._retries import log
-from seabattle_client.errors import SeaBattleError
+from seabattle_client.errors import NotAuthenticated, NotFound, SeaBattleError
 
 # Long enough to sit out a restart of the server.
 RETRY_FOR = 120
@@ -22,14 +26,14 @@ INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    asked, screen = read_arguments(arguments), Screen()
+    asked, screen = _read_arguments(arguments), Screen()
     log.addHandler(screen)
     with suppress(ImportError):
         import readline  # noqa: F401  (It gives `input` line editing, where the system has it.)
     try:
         # A mistyped address should be reported at once, so nothing is retried until the server has answered.
-        with Client(asked.url, token_file=token_path(asked.url, asked.user), retry_for=0) as client:
-            identify(client, screen, asked.user)
+        with Client(asked.url, token_file=_token_path(asked.url, asked.user), retry_for=0) as client:
+            _sign_in(client, screen, asked.user)
             client.retry_for = RETRY_FOR
             _play(client, screen, asked)
     except Quit:
@@ -47,17 +51,17 @@ def _play(client: Client, screen: Screen, asked: argparse.Namespace) -> None:
     while True:
         try:
             game = Match(client, screen, game).play()
-        except (Quit, KeyboardInterrupt) as going:
-            if isinstance(going, KeyboardInterrupt):
+        except (Quit, KeyboardInterrupt) as error:
+            if isinstance(error, KeyboardInterrupt):
                 screen.say()
-            _take_leave(client, screen, game.id, asked.user)
+            _say_goodbye(client, screen, game.id, asked.user)
             raise
         if game.status != "finished" or not screen.agrees("Play again?"):
             return
         game = _queue(client, screen, game.ruleset) if game.ranked else client.rematch(game.id)
 
 
-def _take_leave(client: Client, screen: Screen, game_id: str, username: str | None) -> None:
+def _say_goodbye(client: Client, screen: Screen, game_id: str, username: str | None) -> None:
     """A table that nobody has joined is closed, so that nobody sits down opposite an empty seat."""
     client.retry_for = 0
     with suppress(SeaBattleError):
@@ -75,8 +79,8 @@ def _first_game(client: Client, screen: Screen, asked: argparse.Namespace) -> Ga
         return client.join(asked.join)
     if asked.ranked:
         return _queue(client, screen, asked.ruleset or "classic")
-    wishes = (asked.ruleset, asked.timer, asked.computer, asked.host, asked.challenge)
-    if not any(wishes) and (live := next(client.my_games(status="live"), None)):
+    choices = (asked.ruleset, asked.timer, asked.computer, asked.host, asked.challenge)
+    if not any(choices) and (live := next(client.my_games(status="live"), None)):
         screen.say("Resuming your latest game.")
         return client.game(live.id)
     return client.create_game(
@@ -91,3 +95,90 @@ def _first_game(client: Client, screen: Screen, asked: argparse.Namespace) -> Ga
 def _queue(client: Client, screen: Screen, ruleset: str) -> Game:
     screen.say("Looking for an opponent. Ctrl-C leaves the queue.")
     return client.find_ranked_game(ruleset=ruleset)
+
+
+def _read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
+    """Choices are checked by the server, which may know more of them."""
+    parser = argparse.ArgumentParser(
+        prog="seabattle-play",
+        description="Play Sea Battle. With no options, resume your latest game or play the computer.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=version("seabattle-client"))
+    parser.add_argument(
+        "url",
+        nargs="?",
+        default=DEFAULT_URL,
+        metavar="URL",
+        help=f"the server (by default {DEFAULT_URL}), or the link of a game to join",
+    )
+    parser.add_argument("--user", metavar="NAME", help="sign in or sign up, and not play as a guest")
+    parser.add_argument("--ruleset", metavar="NAME", help="classic (the default) or ten_ship")
+    parser.add_argument(
+        "--timer", metavar="PACE", help="normal, relaxed, quick or, against the computer, off"
+    )
+    against = parser.add_mutually_exclusive_group()
+    against.add_argument("--computer", metavar="LEVEL", help="easy, normal (the default) or hard")
+    against.add_argument("--host", action="store_true", help="open a table in the lobby")
+    against.add_argument("--challenge", metavar="NAME", help="open a table for this player alone")
+    against.add_argument("--join", metavar="ID", help="join a table, or resume a game")
+    against.add_argument("--ranked", action="store_true", help="wait in the ranked queue; needs --user")
+    asked = parser.parse_args(arguments)
+
+    if link := split_game_url(asked.join or asked.url):
+        if asked.computer or asked.host or asked.challenge or asked.ranked:
+            parser.error("a game's link means joining that game, so it cannot go with another opponent")
+        asked.url, asked.join = link
+    if asked.join and (asked.ruleset or asked.timer):
+        parser.error("a game that you join has its ruleset and timer already")
+    if asked.ranked and not asked.user:
+        parser.error("--ranked needs an account: add --user NAME")
+    if asked.ranked and asked.timer:
+        parser.error("ranked games always have the normal timer")
+    try:
+        asked.url = server_url(asked.url)
+    except ValueError as error:
+        parser.error(str(error))
+    return asked
+
+
+def _token_path(server: str, username: str | None) -> Path:
+    """A token is kept for each server and name, so that a game can be resumed."""
+    state = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state")
+    # No username has a dot in it, so the guest's file cannot be an account's.
+    name = segment(username.lower()) if username else "as.guest"
+    return state / "seabattle-client" / quote(server, safe="") / name
+
+
+def _sign_in(client: Client, screen: Screen, username: str | None) -> None:
+    if client.token:
+        try:
+            client.me()
+        except NotAuthenticated:
+            client.sign_out()
+        else:
+            return
+    if username is None:
+        client.become_guest()
+        return
+    try:
+        client.request("GET", f"/players/{segment(username)}")
+    except NotFound:
+        _sign_up(client, screen, username)
+    else:
+        client.sign_in(username, _password("Password: "))
+
+
+def _sign_up(client: Client, screen: Screen, username: str) -> None:
+    if not screen.agrees("There is no account of that name. Sign up?"):
+        raise Quit
+    while (password := _password("New password: ")) != _password("Once more: "):
+        screen.say("Those two differ.", "yellow")
+    client.sign_up(username, password)
+
+
+def _password(prompt: str) -> str:
+    try:
+        return getpass(prompt)
+    except EOFError:
+        raise Quit from None

@@ -1,18 +1,21 @@
 """One game, from the table to the result."""
 
 import math
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 from seabattle_client import errors
 from seabattle_client._client import Client
 from seabattle_client._decoding import decode
-from seabattle_client._link import LONGEST_WAIT
+from seabattle_client._link import LONGEST_WAIT, OVERTAKEN
 from seabattle_client._models import Game, Shot
-from seabattle_client._play import boards, words
+from seabattle_client._play import display
 from seabattle_client._play.moving import HOW, moved
 from seabattle_client._play.screen import Screen
-from seabattle_client._play.watch import Watch, events_after
-from seabattle_client._refusals import OVERTAKEN
 from seabattle_client._verify.record import verify_record
+from seabattle_client.errors import SeaBattleError
 
 _WAYS_OUT = "resign gives the game up. quit keeps it for later, with its timer running."
 _PLACING_HELP = ("Enter keeps this layout, and shuffle draws another.", HOW, _WAYS_OUT)
@@ -25,16 +28,16 @@ class Match:
     def __init__(self, client: Client, screen: Screen, game: Game) -> None:
         self._client = client
         self._screen = screen
-        self._watch = Watch(client, screen)
-        self._heard = game.last_event
+        self._watcher = Watcher(client, screen)
+        self._last_event = game.last_event
         self._shown: object = None
         self._advice = list(_PLACING_HELP)
-        self._news: list[Shot] = []
+        self._new_shots: list[Shot] = []
         self._commitment: str | None = None
         self.game = game
 
     def play(self) -> Game:
-        self._screen.say(words.setting(self.game), "bold")
+        self._screen.say(display.heading(self.game), "bold")
         while self.game.result is None:
             self._keep_commitment()
             try:
@@ -50,7 +53,7 @@ class Match:
         return self.game
 
     def _keep_commitment(self) -> None:
-        """One that is first seen after a shot has been answered proves nothing about that answer."""
+        """Only before our first shot: a commitment seen after an answer proves nothing about it."""
         if self._commitment is None and self.game.status != "waiting":
             enemy = self.game.opponent
             if set("".join(enemy.waters)) == {"."}:
@@ -61,28 +64,28 @@ class Match:
         if game.my_turn:
             if self._is_new(game.turn):
                 self._show_boards()
-            return self._obey("Fire at", _FIRING_HELP)
+            return self._ask_for_move("Fire at", _FIRING_HELP)
         if game.status == "placing" and not game.me.ready:
             if self._is_new(game.me.fleet):
                 self._screen.say()
-                self._screen.draw(boards.layout(game.me))
+                self._screen.draw(display.layout(game.me))
             while self._advice:
                 self._screen.say(self._advice.pop(0))
-            return self._obey("Ready?", _PLACING_HELP)
+            return self._ask_for_move("Ready?", _PLACING_HELP)
         if not game.options.computer and self._is_new(game.turn or game.status):
             if game.turn:
                 self._show_boards()
-            self._screen.say(words.waiting(game))
+            self._screen.say(display.waiting(game))
             if game.status == "waiting":
                 self._screen.say(f"{self._client.url}/#/games/{game.id}")
         events_after(self._client, game, game.last_event, LONGEST_WAIT)
         return self._client.game(game.id)
 
-    def _obey(self, prompt: str, hints: tuple[str, ...]) -> Game:
+    def _ask_for_move(self, prompt: str, hints: tuple[str, ...]) -> Game:
         client, game = self._client, self.game
         if game.deadline:
             prompt += f" ({max(math.ceil((game.deadline - game.server_time).total_seconds()), 0)} s)"
-        with self._watch.prompt(game) as overtaken:
+        with self._watcher.prompt(game) as overtaken:
             order = self._screen.ask(f"{prompt} > ")
         if overtaken.is_set():
             return client.game(game.id)
@@ -90,7 +93,7 @@ class Match:
             if self._screen.agrees("Give this game up?"):
                 return client.leave(game.id)
         elif order in ("help", "h", "?") or (game.my_turn and not order):
-            self._screen.draw(boards.legend())
+            self._screen.draw(display.legend())
             for line in hints:
                 self._screen.say(line)
         elif game.my_turn:
@@ -113,32 +116,34 @@ class Match:
 
     def _catch_up(self) -> None:
         game = self.game
-        if self._heard >= game.last_event:
+        if self._last_event >= game.last_event:
             return
-        for event in events_after(self._client, game, self._heard):
+        for event in events_after(self._client, game, self._last_event):
             if event["id"] > game.last_event:
                 break
-            self._heard = event["id"]
+            self._last_event = event["id"]
             if event["type"] == "shot_fired":
-                self._news.append(decode(Shot, event["shot"]))
+                self._new_shots.append(decode(Shot, event["shot"]))
             elif event["type"] == "placing_started":
-                self._screen.say(f"{words.name_of(game.opponent)} has joined.")
+                self._screen.say(f"{display.name_of(game.opponent)} has joined.")
             elif event["type"] == "player_ready" and event["automatic"] and event["seat"] == game.you:
                 self._screen.say("Time ran out, so you were given a new random layout.", "yellow")
 
     def _show_boards(self) -> None:
         self._screen.say()
-        self._screen.draw(boards.boards(self.game, {(1 - shot.seat, shot.square) for shot in self._news}))
-        self._screen.draw(boards.legend())
-        for shot in self._news:
-            self._screen.say(words.shot_news(shot, self.game), _SHOT_STYLES.get(shot.result, ""))
-        self._news.clear()
+        self._screen.draw(
+            display.boards(self.game, {(1 - shot.seat, shot.square) for shot in self._new_shots})
+        )
+        self._screen.draw(display.legend())
+        for shot in self._new_shots:
+            self._screen.say(display.shot_news(shot, self.game), _SHOT_STYLES.get(shot.result, ""))
+        self._new_shots.clear()
 
     def _finish(self) -> None:
         game = self.game
         if game.me.fleet:
             self._show_boards()
-        self._screen.say(words.outcome(game), "bold green" if game.won else "bold")
+        self._screen.say(display.outcome(game), "bold green" if game.won else "bold")
         if self._commitment is None:
             return
         try:
@@ -147,3 +152,51 @@ class Match:
             self._screen.say(f"The game's record does not check out: {fault}", "bold red")
         else:
             self._screen.say("Checked against their commitment: no ship moved, and every answer was true.")
+
+
+def events_after(client: Client, game: Game, after: int, wait: float = 0) -> list[dict[str, Any]]:
+    """A long poll. A stream counts as presence, so a player who quit would forfeit within a minute."""
+    page = client.request("GET", f"/games/{game.id}/events", query={"after": after, "wait": wait})
+    return list(page["events"])
+
+
+class Watcher:
+    """Follows the game on one thread, to tell a player at a prompt of a time-out or the game's end."""
+
+    def __init__(self, client: Client, screen: Screen) -> None:
+        self._client = client
+        self._screen = screen
+        self._thread: threading.Thread | None = None
+        self._asking: tuple[Game, threading.Event] | None = None
+
+    @contextmanager
+    def prompt(self, game: Game) -> Iterator[threading.Event]:
+        """Sets the flag, and tells the player, if the game moves on while they are being asked."""
+        overtaken = threading.Event()
+        self._asking = game, overtaken
+        if self._thread is None or not self._thread.is_alive():
+            self._thread = threading.Thread(target=self._follow, args=(game,), daemon=True)
+            self._thread.start()
+        try:
+            yield overtaken
+        finally:
+            self._asking = None
+
+    def _follow(self, game: Game) -> None:
+        after = game.last_event
+        # The main thread will meet the same failure and report it. A closed client raises RuntimeError.
+        with suppress(SeaBattleError, RuntimeError):
+            while True:
+                for event in events_after(self._client, game, after, LONGEST_WAIT):
+                    after = event["id"]
+                    if event["type"] == "timed_out" and event["seat"] == game.you:
+                        self._interrupt(after, "Your time ran out.")
+                    elif event["type"] == "game_ended":
+                        self._interrupt(after, "The game is over.")
+                        return
+
+    def _interrupt(self, event_id: int, news: str) -> None:
+        if (asking := self._asking) and event_id > asking[0].last_event:
+            asking[1].set()
+            self._screen.say()
+            self._screen.say(f"{news} Press Enter.", "bold")

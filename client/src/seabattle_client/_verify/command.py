@@ -10,10 +10,9 @@ from itertools import islice
 from typing import Any
 
 from seabattle_client._printable import printable
-from seabattle_client._verify.documents import documents
+from seabattle_client._verify.documents import chunks_of, documents
 from seabattle_client._verify.nodes import Unreadable
 from seabattle_client._verify.record import verify_record
-from seabattle_client._verify.sources import chunks_of
 from seabattle_client.errors import BadRecord, SeaBattleError
 
 SOUND, WRONG, UNCHECKED, INTERRUPTED = 0, 1, 2, 130
@@ -48,14 +47,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        tally = Counter(
+        verdicts = Counter(
             verdict for source in asked.sources for verdict in _check(source, asked.commitment, asked.token)
         )
     except (KeyboardInterrupt, BrokenPipeError):
         return INTERRUPTED
-    if tally.total() > 1:
-        print(f"{tally[SOUND]} sound, {tally[WRONG]} wrong, {tally[UNCHECKED]} not checked")
-    return WRONG if tally[WRONG] else UNCHECKED if tally[UNCHECKED] else SOUND
+    if verdicts.total() > 1:
+        print(f"{verdicts[SOUND]} sound, {verdicts[WRONG]} wrong, {verdicts[UNCHECKED]} not checked")
+    return WRONG if verdicts[WRONG] else UNCHECKED if verdicts[UNCHECKED] else SOUND
 
 
 def _check(source: str, commitments: list[str], token: str | None) -> Iterator[int]:

@@ -1,23 +1,47 @@
-"""JSON documents from bytes, one at a time, however an editor or a shell has saved them."""
+"""JSON documents, one at a time, from a file, standard input or an address, however they were saved."""
 
 import codecs
 import json
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
+from seabattle_client._addresses import API, split_game_url
+from seabattle_client._link import Link
 from seabattle_client._verify.nodes import Unreadable, quoted
+
+CHUNK = 1 << 16
 
 # Records come singly, one to a line, or in a list. Joined files leave byte-order marks in between.
 # One that was pasted from a chat may still be in its code fence.
 _BETWEEN = re.compile(r"(?:[\s\[\],\ufeff\x00\x1a\x1e]|```[a-z]*)*+")
 # No line break means anything in a record, so dropping them all also mends lines that were wrapped.
-_MENDS = {ord("\r"): None, ord("\n"): None, 0xA0: " ", 0x201C: '"', 0x201D: '"'}
+_REPLACEMENTS = {ord("\r"): None, ord("\n"): None, 0xA0: " ", 0x201C: '"', 0x201D: '"'}
 _HTTP_HEAD = re.compile(r'HTTP/\d.*?(?=\{\s*"(?:format|game|rules|events|type)")')
 _LONGEST_TOKEN = len("-Infinity")
 _CONTEXT = 30
+
+
+def chunks_of(source: str, token: str | None) -> Iterator[bytes]:
+    if re.match(r"https?://", source, re.IGNORECASE):
+        yield from _download(source.strip(), token)
+        return
+    with nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb") as file:
+        while chunk := file.read(CHUNK):
+            yield chunk
+
+
+def _download(url: str, token: str | None) -> Iterator[bytes]:
+    if game := split_game_url(url):
+        url = f"{game.server}{API}/games/{game.id}/record"
+    link = Link(re.sub(r"(://[^/]*).*", r"\1", url), token, retry_for=0)
+    with link.http, link.open("GET", url) as response:
+        yield from response.iter_bytes(CHUNK)
 
 
 def documents(chunks: Iterable[bytes]) -> Iterator[Any]:
@@ -35,7 +59,7 @@ def documents(chunks: Iterable[bytes]) -> Iterator[Any]:
         except json.JSONDecodeError as error:
             cut = error.msg.startswith("Unterminated") or error.pos >= len(pending) - _LONGEST_TOKEN
             if ended or not cut:
-                raise Unreadable(_complaint(error)) from None
+                raise Unreadable(_error_message(error)) from None
             more = next(texts, None)
             pending, ended = pending + (more or ""), more is None
         except (RecursionError, ValueError):
@@ -45,7 +69,7 @@ def documents(chunks: Iterable[bytes]) -> Iterator[Any]:
             yield document
 
 
-def _complaint(error: json.JSONDecodeError) -> str:
+def _error_message(error: json.JSONDecodeError) -> str:
     near = error.doc[max(error.pos - _CONTEXT, 0) : error.pos + _CONTEXT]
     if error.pos == 0:
         return f"a record is JSON, but this starts with: {near}"
@@ -62,7 +86,7 @@ def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
         raise Unreadable("this is compressed. Unpack it first")
     # A record is ASCII, so every 8-bit encoding reads the same.
     for text in codecs.iterdecode(chain([head], chunks), json.detect_encoding(head), errors="replace"):
-        yield text.translate(_MENDS)
+        yield text.translate(_REPLACEMENTS)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,18 +1,17 @@
-"""One record, checked from its first event to its last."""
+"""One record, checked in order: its events, its result, and the `game` that sums them up."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from seabattle_client._verify.ending import check_ending
-from seabattle_client._verify.fleets import check_legal, read_ships
-from seabattle_client._verify.nodes import Node, Unreadable, quoted, require
-from seabattle_client._verify.replay import Replay
-from seabattle_client._verify.rules import Rules, read_rules
-from seabattle_client._verify.sides import Side
-from seabattle_client._verify.summary import check_summary
+from seabattle_client._verify.nodes import SEATS, Node, Unreadable, quoted, require
+from seabattle_client._verify.replay import TIMEOUTS_TO_FORFEIT, Replay, Side
+from seabattle_client._verify.rules import Rules, Square, check_legal, read_rules, read_ships
 from seabattle_client.errors import BadRecord
 
 FORMAT = 1
+
+_WINS = ("sunk", "left", "timeout", "disconnected", "adjudicated")
+_ABORTS = ("cancelled", "declined", "expired", "staff")
 
 
 def verify_record(record: Any, *, commitments: Iterable[str] = ()) -> None:
@@ -28,7 +27,7 @@ def verify_record(record: Any, *, commitments: Iterable[str] = ()) -> None:
         try:
             if event is last:
                 require(found == number, _gap(number, found))
-                check_ending(event, replay)
+                _check_ending(event, replay)
             else:
                 require(event["type"].text() != "game_ended", "the game ends, and then goes on")
                 # A missing shot says more than the gap that it leaves in the events' numbers.
@@ -36,7 +35,7 @@ def verify_record(record: Any, *, commitments: Iterable[str] = ()) -> None:
                 require(found == number, _gap(number, found))
         except BadRecord as fault:
             raise BadRecord(f"event {found}: {fault}") from None
-    check_summary(last, replay)
+    _check_summary(last, replay)
     for kept in [commitments] if isinstance(commitments, str) else commitments:
         known = [side.commitment for side in replay.sides]
         require(kept.strip().lower() in known, f"neither fleet has the commitment that you kept, {kept}")
@@ -66,3 +65,109 @@ def _sides(last: Node, rules: Rules) -> list[Side]:
             check_legal(ships, seat, rules)
         sides.append(Side(ships, None if salt.null else salt.text()))
     return sides
+
+
+def _check_ending(event: Node, replay: Replay) -> None:
+    """The result must follow from the play."""
+    result = event["result"]
+    reason, winner = result["reason"].text(), None if result["winner"].null else result["winner"].seat()
+    event["status"].expect("aborted" if winner is None else "finished", "the result gives")
+    require(any(side.player for side in replay.sides), "the game ends before anyone has joined")
+    for seat, side in enumerate(replay.sides):
+        require(
+            bool(side.fleet) == (replay.phase != "waiting"), f"seat {seat}'s fleet does not fit the phase"
+        )
+        require(side.salt is None or side.commitment, f"seat {seat} has a salt, but never declared ready")
+        if side.beaten:
+            require((winner, reason) == (1 - seat, "sunk"), f"seat {1 - seat} sank every ship, and so won")
+    if (late := replay.late) is not None:
+        require(
+            replay.sides[late].timeouts >= TIMEOUTS_TO_FORFEIT, f"seat {late} gets no move for a time-out"
+        )
+        require((winner, reason) == (1 - late, "timeout"), f"seat {late} timed out twice, and so forfeited")
+    if winner is None:
+        _check_abort(reason, replay)
+    else:
+        _check_win(winner, reason, replay)
+    _check_ratings(result, winner, replay.game)
+    # The converse is not required, since version 0.1.0 rated such games.
+    if result["unrated_because"].value == "no_play":
+        require(not replay.played, "the game is unrated for want of play, but a player made a move")
+        require(reason in ("timeout", "disconnected"), f"a game that ends as {quoted(reason)} is not no_play")
+
+
+def _check_abort(reason: str, replay: Replay) -> None:
+    require(reason not in _WINS, f"a game that ends as {quoted(reason)} must have a winner")
+    if replay.phase != "waiting":
+        require(reason not in ("cancelled", "declined"), f"a table that has filled cannot be {reason}")
+        untimed = replay.game["options"]["timer"].text() == "off"
+        require(reason != "expired" or untimed, "a game with a timer cannot expire")
+
+
+def _check_win(winner: int, reason: str, replay: Replay) -> None:
+    loser, wins = replay.sides[1 - winner], f"seat {winner} wins as {quoted(reason)}"
+    require(reason not in _ABORTS, f"{wins}, but such a game has no winner")
+    require(replay.phase != "waiting", f"{wins} before the game has begun")
+    require(reason != "sunk" or loser.beaten, f"{wins}, but the other fleet is still afloat")
+    require(
+        reason != "timeout" or replay.late == 1 - winner, f"{wins}, but the other had not timed out twice"
+    )
+    require(reason != "disconnected" or loser.away, f"{wins}, but the other was not away")
+
+
+def _check_ratings(result: Node, winner: int | None, game: Node) -> None:
+    """The amounts rest on deviations that a record does not hold. Their directions can be checked."""
+    changes = list(result["rating_changes"])
+    if not result["rated"].flag():
+        require(not changes, "an unrated game changes ratings")
+        return
+    require(game["ranked"].flag() and winner is not None, "only a ranked game with a winner can be rated")
+    result["unrated_because"].expect(None, "a rated game has")
+    require(sorted(each["seat"].seat() for each in changes) == [*SEATS], "a rated game must rate both seats")
+    for change in changes:
+        gain, won = change["after"].number() - change["before"].number(), change["seat"].seat() == winner
+        require(gain >= 0 or not won, "the winner's rating falls")
+        require(gain <= 0 or won, "the loser's rating rises")
+
+
+def _check_summary(last: Node, replay: Replay) -> None:
+    """The record's `game` must say what its `events` do."""
+    game = replay.game
+    game["status"].expect(last["status"].value)
+    game["last_event"].expect(last["id"].value)
+    game["turn"].expect(None)
+    require(game["ended_at"].time() == last["at"].time(), "game.ended_at is not the time of the last event")
+    _check_result(game["result"], last["result"])
+    seated = [seat for seat, side in enumerate(replay.sides) if side.player]
+    shown = [player["seat"].seat() for player in game["players"]]
+    require(shown == seated, f"game.players has the seats {shown}, but the events give {seated}")
+    for player in game["players"]:
+        _check_player(player, replay.sides[player["seat"].seat()], replay.rules)
+
+
+def _check_result(shown: Node, logged: Node) -> None:
+    names = ["winner", "reason"]
+    # Annulling changes the game's result and leaves its log alone.
+    if shown["unrated_because"].value == "annulled" and logged["rated"].flag():
+        shown["rated"].expect(False, "an annulled game has")
+    else:
+        names += ["rated", "unrated_because", "rating_changes"]
+    for name in names:
+        shown[name].expect(logged[name].value)
+
+
+def _check_player(player: Node, side: Side, rules: Rules) -> None:
+    assert side.player is not None
+    for name in ("username", "kind", "rating"):
+        player[name].expect(side.player[name].value)
+    player["ready"].expect(side.commitment is not None)
+    player["fleet_commitment"].expect(side.commitment)
+    player["timeouts"].expect(side.timeouts)
+    player["afloat"].expect(sum(rules.ships.values()) - len(side.sunk))
+    fleet = [] if player["fleet"].null else read_ships(player["fleet"], rules)
+    require(fleet == side.fleet, f"{player.path}.fleet is not the fleet that the last event shows")
+    require(read_ships(player["sunk"], rules) == side.sunk, f"{player.path}.sunk is not what the shots sank")
+    waters = list(player["waters"])
+    require(len(waters) == rules.rows, f"{player.path}.waters has {len(waters)} rows, not {rules.rows}")
+    for row, marks in enumerate(waters):
+        marks.expect("".join(side.mark(Square(column, row)) for column in range(rules.columns)))

@@ -1,11 +1,44 @@
 """The game played again from its events, against the fleets that it ends by showing."""
 
-from seabattle_client._verify.fleets import commitment, read_ship
+from dataclasses import dataclass, field
+
 from seabattle_client._verify.nodes import Node, Unreadable, quoted, require
-from seabattle_client._verify.rules import Rules
-from seabattle_client._verify.sides import Side
+from seabattle_client._verify.rules import Rules, Ship, Square, commitment, read_ship
 
 TIMEOUTS_TO_FORFEIT = 2
+
+
+@dataclass
+class Side:
+    """One seat so far. `fleet` and `salt` come from the last event; `struck` has the shots at it."""
+
+    fleet: list[Ship]
+    salt: str | None
+    player: Node | None = None
+    commitment: str | None = None
+    timeouts: int = 0
+    away: bool = False
+    struck: set[Square] = field(default_factory=set)
+
+    @property
+    def sunk(self) -> list[Ship]:
+        return [ship for ship in self.fleet if self.struck.issuperset(ship.squares)]
+
+    @property
+    def beaten(self) -> bool:
+        return bool(self.fleet) and self.sunk == self.fleet
+
+    def ship_at(self, square: Square) -> Ship | None:
+        return next((ship for ship in self.fleet if square in ship.squares), None)
+
+    def answer(self, square: Square) -> str:
+        ship = self.ship_at(square)
+        return "miss" if ship is None else "sunk" if self.struck.issuperset(ship.squares) else "hit"
+
+    def mark(self, square: Square) -> str:
+        if square in self.struck:
+            return {"miss": "o", "hit": "x", "sunk": "#"}[self.answer(square)]
+        return "S" if self.ship_at(square) else "."
 
 
 class Replay:
@@ -132,5 +165,5 @@ class Replay:
             turn["seat"].expect(self.turn, "the rules give")
             turn["number"].expect(self.shots + 1, "the rules give")
 
-    def _require_phase(self, phase: str, deed: str) -> None:
-        require(self.phase == phase, f"{deed} while the game is {self.phase}")
+    def _require_phase(self, phase: str, what: str) -> None:
+        require(self.phase == phase, f"{what} while the game is {self.phase}")
