@@ -1,5 +1,6 @@
 """Finding the fleets in a file of JSON. Their ships are read as the API reads them."""
 
+import io
 import json
 import re
 from typing import Any
@@ -23,7 +24,7 @@ class BadFleets(ValueError):
 
 def read_fleets(content: bytes, rules: Rules) -> list[Layout]:
     """Fleets follow one another, each on any number of lines, or are all in one list."""
-    text = re.sub(r"\r\n?", "\n", content.decode(json.detect_encoding(content), errors="replace"))
+    text = io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content), errors="replace").read()
     layouts, end = [], 0
     while (gap := _BETWEEN_FLEETS.match(text, end)) and (start := gap.end()) < len(text):
         which = ""

@@ -68,7 +68,7 @@ def run(trial: Trial, games: int, jobs: int) -> Iterator[Game]:
     if jobs == 1:
         yield from map(trial.play, range(games))
         return
-    pool = ProcessPoolExecutor(jobs, initializer=_join, initargs=(trial,))
+    pool = ProcessPoolExecutor(jobs, initializer=_start_process, initargs=(trial,))
     try:
         batch = min(games // (4 * jobs) + 1, _MOST_GAMES_A_BATCH)
         yield from pool.map(_play, range(games), chunksize=batch)
@@ -80,7 +80,7 @@ def run(trial: Trial, games: int, jobs: int) -> Iterator[Game]:
 _trial: Trial
 
 
-def _join(trial: Trial) -> None:
+def _start_process(trial: Trial) -> None:
     global _trial
     _trial = trial
     # Ctrl-C reaches every process. The parent alone acts on it.

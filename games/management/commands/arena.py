@@ -12,7 +12,7 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from core.api.inputs import fold
-from games.arena import placers, plot, scores, trial
+from games.arena import placers, scores, trial
 from games.arena.fleet_file import BadFleets, read_fleets
 from games.arena.shooters import SHOOTERS
 from games.arena.solitaire import Layout
@@ -88,7 +88,7 @@ class Command(BaseCommand):
             self.stdout.write(f"{title}\n{scores.table(results)}")
         if options["plot"]:
             try:
-                plot.draw(results, title).savefig(options["plot"])
+                scores.plot(results, title).savefig(options["plot"])
             except OSError as error:
                 raise CommandError(f"Cannot write {options['plot']}: {error.strerror}.") from None
 

@@ -7,9 +7,9 @@ import pytest
 
 from ai.board import POSITIONS, RIM, block, with_ring
 from ai.habits import HABITS, Style
-from games.arena import density, plot
 from games.arena.placers import by_habit, draw_in_style
-from games.arena.scores import add_up
+from games.arena.scores import add_up, plot
+from games.arena.shooters import density_targets
 from games.arena.solitaire import chart_of, lengths_of, shots
 from games.engine.rules import CLASSIC, TEN_SHIP
 from tests.ai.charts import drawn, named, squares
@@ -26,8 +26,8 @@ def test_a_shooter_that_repeats_itself_is_stopped():
 
 
 def test_density_searches_the_centre_and_follows_a_line():
-    assert named(density.targets(drawn("", (5, 4, 3, 3, 2)))) == "E5 F5 E6 F6"
-    assert named(density.targets(drawn(". . . ..oxx", (5, 3)))) == "F4"
+    assert named(density_targets(drawn("", (5, 4, 3, 3, 2)))) == "E5 F5 E6 F6"
+    assert named(density_targets(drawn(". . . ..oxx", (5, 3)))) == "F4"
 
 
 def touching(layout):
@@ -92,6 +92,6 @@ def test_figures():
 
 
 def test_the_plot_shows_the_share_of_games_won_within_each_number_of_shots():
-    (curve,) = plot.draw(scores_of(20, 30, 30, 100), "title").axes[0].lines
+    (curve,) = plot(scores_of(20, 30, 30, 100), "title").axes[0].lines
     won = dict(curve.get_xydata())
     assert [won[shot] for shot in (19, 20, 29, 30, 99, 100)] == [0, 0.25, 0.25, 0.75, 0.75, 1]
