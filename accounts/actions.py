@@ -20,11 +20,17 @@ from core.wakeups import access_topic, wake
 
 MAX_TOKENS = 100
 
+# Every ending of a game runs this. Postgres would plan it afresh each time if it could see the array.
+LOCK_ACCOUNTS = f"""
+    SELECT {", ".join(field.attname for field in Account._meta.concrete_fields)} FROM accounts_account
+    WHERE id = ANY(ARRAY(SELECT unnest(%s::text[]))) ORDER BY id FOR NO KEY UPDATE
+"""
+
 
 def lock_accounts(ids: Iterable[str | None]) -> dict[str, Account]:
     """Lock in the order of their ids, and only after any game that the transaction will lock."""
-    accounts = Account.objects.filter(id__in=[*filter(None, ids)]).order_by("id")
-    return {account.id: account for account in accounts.select_for_update(no_key=True)}
+    locked = Account.objects.raw(LOCK_ACCOUNTS, [[*filter(None, ids)]])
+    return {account.id: account for account in locked}
 
 
 def lock_active(account_id: str) -> Account:

@@ -1,7 +1,7 @@
-"""Signing in and out, and passwords."""
+"""Tokens, passwords and the account's own log. Signing up shows ratings, so it is in `games.records`."""
 
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 from django.http import HttpResponse
 from django.utils import timezone
@@ -10,14 +10,16 @@ from rest_framework.request import Request
 
 from accounts import actions
 from accounts.models import Kind, Token
+from accounts.notifications import ACCOUNT_EVENTS, account_events, account_topic
 from accounts.passwords import MAX_PASSWORD_LENGTH
 from core.api.callers import Scope
 from core.api.inputs import Choice, Input, Text
+from core.api.logs import LAST_EVENT_ID, LogQuery, LogRoute
 from core.api.paging import PageQuery, newest_first
 from core.api.replies import no_content, reply
 from core.api.routes import Open, Operation, Route
-from core.api.shapes import Shape, page_of, word
 from core.problems import Problem
+from core.shapes import Event, PageOf, open_enum
 
 
 def password_field(**kwargs: Any) -> Text:
@@ -52,21 +54,21 @@ class PasswordInput(Input):
     password = new_password_field()
 
 
-class TokenInfo(Shape):
-    id = serializers.CharField()
-    name = serializers.CharField(allow_blank=True)
-    scopes = serializers.ListField(child=word(Scope.values))
-    created_at = serializers.DateTimeField()
-    expires_at = serializers.DateTimeField(allow_null=True)
-    app = serializers.CharField(allow_null=True, help_text="The id of the OAuth app that it was granted to.")
-    current = serializers.BooleanField(help_text="Whether this request came with it.")
+class TokenInfo(TypedDict):
+    id: str
+    name: str
+    scopes: list[Annotated[str, open_enum(Scope.values)]]
+    created_at: datetime
+    expires_at: datetime | None
+    app: Annotated[str | None, "The id of the OAuth app that it was granted to."]
+    current: Annotated[bool, "Whether this request came with it."]
 
 
 class NewToken(TokenInfo):
-    token = serializers.CharField(help_text="The secret. It is shown only this once.")
+    token: Annotated[str, "The secret. It is shown only this once."]
 
 
-def token_info(token: Token, current_id: str | None = None) -> dict[str, Any]:
+def token_info(token: Token, current_id: str | None = None) -> TokenInfo:
     return {
         "id": token.id,
         "name": token.name,
@@ -87,13 +89,14 @@ class Tokens(Route):
         {201: NewToken},
         body=SignInInput,
         errors=["invalid_credentials", "too_many_tokens"],
+        lane="passwords",
     )
     def post(self, request: Request) -> HttpResponse:
         """Sign in: make a token."""
         token, secret = actions.sign_in(address=self.address, **self.body)
-        return reply({**token_info(token), "token": secret}, 201)
+        return reply(NewToken(**token_info(token), token=secret), 201)
 
-    @Operation("list_tokens", Scope.ACCOUNT, {200: page_of(TokenInfo)}, query=PageQuery)
+    @Operation("list_tokens", Scope.ACCOUNT, {200: PageOf(TokenInfo)}, query=PageQuery)
     def get(self, request: Request) -> HttpResponse:
         """List your tokens, newest first."""
         tokens = Token.objects.filter(account=self.me.account_id).select_related("app")
@@ -133,6 +136,7 @@ class Password(Route):
         {204: None},
         body=PasswordInput,
         errors=["invalid_credentials", "account_required"],
+        lane="passwords",
     )
     def put(self, request: Request) -> HttpResponse:
         """Change your password, and revoke every other token."""
@@ -141,3 +145,27 @@ class Password(Route):
         current, new = self.body["current_password"], self.body["password"]
         actions.change_password(self.me.account_id, current, new, self.address, keep_token=self.me.token_id)
         return no_content()
+
+
+class AccountEvents(TypedDict):
+    events: list[Annotated[Event, ACCOUNT_EVENTS]]
+    last_event: Annotated[int, "The next request's `after`."]
+
+
+class AccountLog(LogRoute):
+    @Operation(
+        "get_my_events",
+        Scope.READ,
+        {200: AccountEvents},
+        query=LogQuery,
+        headers=[LAST_EVENT_ID],
+        errors=["cursor_expired"],
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """Read or follow your account's events.
+
+        They are kept for 30 days, and read by default from the oldest. With `wait`, the reply is held
+        until there is one. With `Accept: text/event-stream` they come as Server-Sent Events, without end.
+        """
+        account_id = self.me.account_id
+        return self.deliver(account_topic(account_id), account_events(account_id, self.after))

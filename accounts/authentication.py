@@ -12,14 +12,13 @@ from core.problems import Problem
 
 # Written by hand because every request runs it.
 _UNEXPIRED = """
+    SELECT token.account_id, account.kind, token.id AS token_id, token.scopes,
+           account.suspended_at IS NOT NULL AS suspended
     FROM accounts_token token JOIN accounts_account account ON account.id = token.account_id
-    WHERE (token.expires_at IS NULL OR token.expires_at > clock_timestamp())
+    WHERE (token.expires_at IS NULL OR token.expires_at > clock_timestamp()) AND {}
 """
-_FIND = f"""
-    SELECT account.id, account.kind, token.id, token.scopes, account.suspended_at IS NOT NULL
-    {_UNEXPIRED} AND token.secret_hash = %s
-"""
-_WORKING = f"SELECT token.id {_UNEXPIRED} AND account.suspended_at IS NULL AND token.id = ANY(%s)"
+_BY_SECRET = _UNEXPIRED.format("token.secret_hash = %s")
+_BY_IDS = _UNEXPIRED.format("token.id = ANY(%s)")
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -35,15 +34,14 @@ class BearerAuthentication(BaseAuthentication):
 
 
 def identify(secret: str) -> Caller:
-    rows = sql.run(_FIND, [digest(secret)])
+    rows = sql.run(_BY_SECRET, [digest(secret)])
     if not rows:
         raise Problem(
             "not_authenticated", "This token is unknown, expired or revoked. Sign in for a new one."
         )
-    account_id, kind, token_id, scopes, suspended = rows[0]
-    return Caller(account_id, kind, token_id, scopes, suspended, secret)
+    return Caller(**rows[0]._asdict(), secret=secret)
 
 
 def working_tokens(token_ids: Iterable[str | None]) -> set[str]:
     """Those of these tokens that would still be accepted."""
-    return {token_id for (token_id,) in sql.run(_WORKING, [list(filter(None, token_ids))])}
+    return {row.token_id for row in sql.run(_BY_IDS, [list(filter(None, token_ids))]) if not row.suspended}

@@ -97,3 +97,17 @@ class Token(models.Model):
                 fields=["grant_hash"], condition=models.Q(grant_hash__isnull=False), name="token_grant"
             )
         ]
+
+
+class AccountEvent(models.Model):
+    """Numbered by `Account.last_event`, under the account's lock."""
+
+    pk = models.CompositePrimaryKey("account", "number")
+    account = models.ForeignKey(Account, models.CASCADE, db_index=False, related_name="events")
+    number = models.BigIntegerField()
+    data = models.JSONField()
+    created_at = models.DateTimeField()
+
+    class Meta:
+        db_table = "games_accountevent"  # As released.
+        indexes = [models.Index(name="account_event_to_clear", fields=["created_at"])]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from http import HTTPStatus
-from typing import Any, NamedTuple, TypedDict
+from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 CONTENT_TYPE = "application/problem+json"
 MAX_BODY_BYTES = 64 * 1024
@@ -52,9 +52,22 @@ CODES = {
 
 
 class FieldError(TypedDict):
-    field: str
+    field: Annotated[str, "A path such as `ships[2].start`. Empty for the body as a whole."]
     code: str
     detail: str
+
+
+class ProblemJson(TypedDict):
+    """An error, as in RFC 9457. Act on `code`, and show `detail` to people."""
+
+    type: str
+    title: str
+    status: int
+    code: Annotated[str, "Stable. New codes may be added."]
+    detail: Annotated[str, "What went wrong, and what to do."]
+    errors: NotRequired[list[FieldError]]
+    limit: NotRequired[Annotated[str, "The name of the limit that was reached."]]
+    retry_after: NotRequired[Annotated[int, "Seconds, as in `Retry-After`."]]
 
 
 class Problem(Exception):
@@ -75,16 +88,18 @@ class Problem(Exception):
         self.retry_after = retry_after
         super().__init__(self.detail)
 
-    def document(self) -> dict[str, Any]:
-        extras = {"errors": self.errors, "limit": self.limit, "retry_after": self.retry_after}
-        return {
-            "type": "about:blank",
-            "title": HTTPStatus(self.status).phrase,
-            "status": self.status,
-            "code": self.code,
-            "detail": self.detail,
-            **{name: value for name, value in extras.items() if value},
-        }
+    def document(self) -> ProblemJson:
+        title = HTTPStatus(self.status).phrase
+        document = ProblemJson(
+            type="about:blank", title=title, status=self.status, code=self.code, detail=self.detail
+        )
+        if self.errors:
+            document["errors"] = list(self.errors)
+        if self.limit:
+            document["limit"] = self.limit
+        if self.retry_after:
+            document["retry_after"] = self.retry_after
+        return document
 
     def headers(self) -> dict[str, str]:
         headers = {"Content-Type": CONTENT_TYPE}

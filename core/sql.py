@@ -7,12 +7,13 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections
 from psycopg.errors import IdleInTransactionSessionTimeout, LockNotAvailable, ReadOnlySqlTransaction
+from psycopg.rows import namedtuple_row
 
 _cursors = threading.local()
 
 
-def run(statement: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> list[tuple[Any, ...]]:
-    """Its rows, if it has any. `statement` must be a constant, since each thread keeps a cursor for it.
+def run(statement: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> list[Any]:
+    """Its rows, as named tuples. `statement` must be a constant, since each thread keeps a cursor for it.
 
     A new cursor has to look up how to convert each value and column, which is an eighth of a shot's CPU.
     """
@@ -22,6 +23,7 @@ def run(statement: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> list[
     cursor = kept.get(key)
     if cursor is None or cursor.connection is not database.connection:
         cursor = kept[key] = database.cursor()
+        cursor.cursor.row_factory = namedtuple_row
     cursor.execute(statement, values)
     return [] if cursor.rownumber is None else cursor.fetchall()
 
@@ -39,5 +41,5 @@ def is_database_failure(error: BaseException) -> bool:
 
 def database_time() -> datetime:
     """The one clock that all processes share, in whole milliseconds."""
-    now: datetime = run("SELECT date_trunc('milliseconds', clock_timestamp())")[0][0]
+    now: datetime = run("SELECT date_trunc('milliseconds', clock_timestamp()) AS now")[0].now
     return now

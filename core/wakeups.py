@@ -10,12 +10,12 @@ import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from queue import SimpleQueue
-from typing import Any
 
 import orjson
 from django.db import transaction
 
 from core import redis_client
+from core.shapes import Event
 
 CHANNEL = "seabattle.wakeups"
 ORIGIN = secrets.token_hex(8).encode()
@@ -23,7 +23,7 @@ SEND_AT_MOST_EVERY = 0.02
 # For a web process whose last message reached only itself. It is how late a second one may first hear.
 SEND_ALONE_EVERY = 0.25
 
-Events = Sequence[dict[str, Any]]
+Events = Sequence[Event]
 
 # This process's own listeners hear at once, with or without Redis.
 local_listeners: list[Callable[[str, Events], None]] = []

@@ -9,10 +9,10 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from oauth2_provider.models import Grant
 
-from accounts.models import Account, Kind, Token
+from accounts.models import Account, AccountEvent, Kind, Token
 from core.sql import database_time
 from games.lobby.actions import KEYS_ARE_KEPT
-from games.models import AccountEvent, IdempotencyKey, Rating, Seat
+from games.models import IdempotencyKey, Rating, Seat
 
 IDLE_GUESTS_ARE_KEPT = timedelta(days=7)
 ACCOUNT_EVENTS_ARE_KEPT = timedelta(days=30)

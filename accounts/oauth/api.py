@@ -1,6 +1,7 @@
 """An account's OAuth apps."""
 
-from typing import Any
+from datetime import datetime
+from typing import Annotated, TypedDict
 
 from django.http import HttpResponse
 from oauth2_provider.models import Application
@@ -12,7 +13,7 @@ from core.api.callers import Scope
 from core.api.inputs import Input, Text
 from core.api.replies import no_content, reply
 from core.api.routes import Operation, Route
-from core.api.shapes import Shape, page_of
+from core.shapes import PageOf
 
 
 def _validate_redirect(uri: str) -> None:
@@ -31,15 +32,15 @@ class AppInput(Input):
     )
 
 
-class App(Shape):
-    id = serializers.CharField()
-    client_id = serializers.CharField(help_text="The same as `id`. There is no secret.")
-    name = serializers.CharField()
-    redirect_uris = serializers.ListField(child=serializers.CharField())
-    created_at = serializers.DateTimeField()
+class App(TypedDict):
+    id: str
+    client_id: Annotated[str, "The same as `id`. There is no secret."]
+    name: str
+    redirect_uris: list[str]
+    created_at: datetime
 
 
-def app_info(app: Application) -> dict[str, Any]:
+def app_info(app: Application) -> App:
     return {
         "id": app.client_id,
         "client_id": app.client_id,
@@ -62,7 +63,7 @@ class Apps(Route):
         """
         return reply(app_info(register_app(self.me.account_id, **self.body)), 201)
 
-    @Operation("list_apps", Scope.ACCOUNT, {200: page_of(App)})
+    @Operation("list_apps", Scope.ACCOUNT, {200: PageOf(App)})
     def get(self, request: Request) -> HttpResponse:
         """List the apps that you have registered, newest first, on one page."""
         apps = Application.objects.filter(user=self.me.account_id).order_by("-created")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter
@@ -18,7 +18,7 @@ from core.api.gateway import as_problem
 from core.api.inputs import Input, read, read_json
 from core.api.parameters import ignored_parameters
 from core.api.replies import problem_reply
-from core.exchange import Exchange, exchange_of
+from core.exchange import Exchange, Hold, exchange_of
 from core.problems import Problem
 from core.rate_limits import charge
 
@@ -47,8 +47,8 @@ class Operation:
     query: type[Input] | None = None
     headers: Sequence[OpenApiParameter] = ()
     errors: Sequence[str] = ()
-    # A move has threads of its own, and counts against the limit on requests only if it is refused.
-    move: bool = False
+    # Which threads it waits for: see `core.streams.lanes`. A move counts as a request only if it is refused.
+    lane: Literal["ordinary", "moves", "new_games", "passwords"] = "ordinary"
 
     def __call__(self, handler: Handler) -> Handler:
         handler.operation = self  # type: ignore[attr-defined]
@@ -70,6 +70,14 @@ class Route(APIView):
     def me(self) -> Caller:
         assert self.caller is not None, "this operation is open to anyone"
         return self.caller
+
+    @property
+    def viewer(self) -> str | None:
+        """The account whose secrets the reply may show."""
+        if self.caller is None:
+            return None
+        self.require(Scope.READ)
+        return self.caller.account_id
 
     @property
     def address(self) -> str:
@@ -103,7 +111,7 @@ class Route(APIView):
             raise MethodNotAllowed(method)
         self.caller = caller = cast("Caller | None", request.auth)
         self.exchange.account_id = caller.account_id if caller else None
-        if not (caller and operation.move):
+        if not (caller and operation.lane == "moves"):
             self._charge()
         if caller and caller.suspended and not self.lets_the_suspended_listen():
             raise Problem("suspended")
@@ -119,6 +127,10 @@ class Route(APIView):
             self.query = read(operation.query, given)
         if method not in ("GET", "HEAD"):
             self.body = read(operation.body or Input, read_json(request._request))
+
+    def hold(self, topic: str, cursor: int, **how: Any) -> None:
+        account_id, token_id = (self.caller.account_id, self.caller.token_id) if self.caller else (None, None)
+        self.exchange.hold = Hold(topic, cursor, account_id, token_id, **how)
 
     def lets_the_suspended_listen(self) -> bool:
         return False

@@ -8,11 +8,11 @@ import orjson
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse
 
-from core.api import shapes
 from core.api.callers import Scope
 from core.api.inputs import Input
 from core.api.routes import Open, Operation
-from core.problems import CODES, CONTENT_TYPE, Problem
+from core.api.serializers import serializer_for
+from core.problems import CODES, CONTENT_TYPE, Problem, ProblemJson
 
 _EVERYWHERE = (
     "bad_request",
@@ -79,12 +79,12 @@ class RouteSchema(AutoSchema):
 
     def get_response_serializers(self) -> Any:
         replies: dict[tuple[int, str], Any] = {
-            key if isinstance(key, tuple) else (key, "application/json"): shape
+            key if isinstance(key, tuple) else (key, "application/json"): shape and serializer_for(shape)
             for key, shape in self.operation.replies.items()
         }
         for status, codes in sorted(self._errors().items()):
             replies[status, CONTENT_TYPE] = OpenApiResponse(
-                shapes.Problem,
+                serializer_for(ProblemJson),
                 description=", ".join(f"`{code}`" for code in codes),
                 examples=[
                     OpenApiExample(code, Problem(code).document(), media_type=CONTENT_TYPE) for code in codes

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from a2wsgi.wsgi import build_environ
 from cachetools import LRUCache
 
-from core.api.gateway import PREFIX, is_api
 from core.exchange import ENVIRON_KEY, Exchange, Hold
 from core.streams import lanes
 from core.streams.heartbeat import Stalls
@@ -18,9 +17,6 @@ from core.streams.shares import Arrival, Shares
 from core.streams.wire import Reply, Scope
 
 UNTIMED_GAMES_REMEMBERED = 10_000
-
-_WITH_A_PASSWORD = {("POST", "/accounts"), ("POST", "/tokens"), ("PUT", "/me/password"), ("DELETE", "/me")}
-_STARTING_A_GAME = ("/guests", "/games", "/join", "/rematch", "/queue")
 
 
 class Answer(NamedTuple):
@@ -57,15 +53,17 @@ class Bridge:
 
     def _lane_for(self, scope: Scope, arrival: Arrival) -> tuple[Lane, int]:
         """The lane, and how many may be waiting in it."""
-        method, path, moves = scope["method"], scope["path"].rstrip("/"), self.lanes.moves
-        is_move = arrival.operation and arrival.operation.move and arrival.token_hash
-        if is_move and not self._untimed.get(arrival.game_id):
+        moves = self.lanes.moves
+        # Of pages, only those that are posted to can check a password.
+        of_a_page = "passwords" if scope["method"] == "POST" else "ordinary"
+        lane = arrival.operation.lane if arrival.operation else of_a_page
+        if lane == "moves" and arrival.token_hash and not self._untimed.get(arrival.game_id):
             return moves, lanes.MOST
-        if path == "/readyz":
+        if scope["path"].rstrip("/") == "/readyz":
             return self.lanes.readiness, lanes.MOST
-        if (method, path.removeprefix(PREFIX)) in _WITH_A_PASSWORD or (method == "POST" and not is_api(path)):
+        if lane == "passwords":
             return self.lanes.passwords, lanes.MOST_PASSWORDS
-        if method in ("POST", "PUT") and path.endswith(_STARTING_A_GAME):
+        if lane == "new_games":
             moves_waiting = max(moves.threads.load, moves.addresses.lengths.get(arrival.share.address, 0))
             if moves_waiting >= lanes.MOST_FOR_NEW_GAMES:
                 raise TooBusy(lanes.MOST_FOR_NEW_GAMES)

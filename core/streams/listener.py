@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
 
 from core.exchange import Hold
+from core.shapes import Event
 from core.streams.shares import Share
 from core.wakeups import access_topic
 
@@ -22,7 +23,7 @@ class Batch(NamedTuple):
     frames: bytes
 
     @classmethod
-    def of(cls, events: Sequence[dict[str, Any]]) -> "Batch":
+    def of(cls, events: Sequence[Event]) -> "Batch":
         frames = b"".join(b"id: %d\ndata: %b\n\n" % (event["id"], orjson.dumps(event)) for event in events)
         last = events[-1]
         # An account's log also has `game_ended` events, each naming its game, and goes on after them.

@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 from accounts.api import token_info
 from accounts.models import Token
 from core.api.callers import Scope
-from games.api.index import INDEX
+from games.api.index import directions
 from games.engine import endings, firing, placing
-from games.engine.events import event
+from games.engine.events import stamp
 from games.engine.fleets import random_fleet
 from games.engine.rules import CLASSIC, RULESETS, FirstShot, Timers
 from games.engine.state import Reason, Setup, Side, State, Step
+from games.lobby.actions import Challenged
 from games.models import RatingChange
 from games.play import log, presenters
-from games.play.loading import LoadedGame, Person
+from games.play.loading import LoadedGame, Person, Result
 from games.play.rulesets import describe
 from games.ratings import queries as ratings
 
@@ -52,7 +53,7 @@ def _of_accounts() -> dict[str, Example]:
     token = Token(id="c5XfR1oLy8Kd", name="my bot", scopes=[Scope.PLAY.value], created_at=NOW)
     app = {"name": "Periscope", "redirect_uris": ["http://127.0.0.1/callback"]}
     registered = {"id": "T0aKe6vDy3Xg", "client_id": "T0aKe6vDy3Xg", **app, "created_at": NOW}
-    challenge = {"id": 1, **event("challenged", NOW, game=GAME_ID, by=MARY.username)}
+    challenge = {"id": 1, **Challenged(type="challenged", at=stamp(NOW), game=GAME_ID, by=MARY.username)}
     return {
         "create_account": Example(LOGIN, {"account": account, "token": SECRET}),
         "create_guest": Example(
@@ -91,13 +92,13 @@ def _of_games() -> dict[str, Example]:
     shot = fired.events[-1]["shot"]
     ships = [{part: ship.plain[part] for part in ("name", "start", "direction")} for ship in fleet]
     events = [log.game_event(_loaded(left), *numbered) for numbered in enumerate(left.events, 1)]
-    events[-1]["result"] = _loaded(left).result
+    events[-1] = {**events[-1], "result": _loaded(left).result}
     record = Example(reply={"format": 1, "game": _shown(left), "rules": describe(CLASSIC), "events": events})
     verdict = {"number": 1, "chance": 0.1435, "best_chance": 0.2136, "best_square": "E5"}
     skills = [{"seat": 0, "accuracy": 0.6717, "luck": 0.8565}, {"seat": 1, "accuracy": None, "luck": 0.0}]
     games = Example(reply=_page(presenters.game_summary(_loaded(fired), ANNE.id)))
     return {
-        "get_index": Example(reply=INDEX),
+        "get_index": Example(reply=directions("0.2.0")),
         "list_rulesets": Example(reply=_page(*map(describe, RULESETS.values()))),
         "create_game": Example({"opponent": "player", "options": {"first_shot": "host"}}, _shown(waiting)),
         "list_games": games,
@@ -142,20 +143,18 @@ def _shown(step: Step, viewer: Person = ANNE, **changes: Any) -> dict[str, Any]:
 def _loaded(step: Step) -> LoadedGame:
     state, last = step.state, step.events[-1]
     now = datetime.fromisoformat(last["at"])
-    unrated: dict[str, Any] = {
-        "rated": False,
-        "unrated_because": "casual" if state.full else "aborted",
-        "rating_changes": [],
-    }
+    why = "casual" if state.full else "aborted"
     return LoadedGame(
         state=state,
-        result={**last["result"], **unrated} if state.over else None,
+        result=Result(
+            winner=state.winner, reason=state.reason, rated=False, unrated_because=why, rating_changes=[]
+        )
+        if state.reason
+        else None,
         people=(ANNE, MARY if state.full else None),
-        invite=None,
+        origin="table",
         ranked=False,
         visibility="public",
-        rematch_of=None,
-        rematch=None,
         last_event=len(step.events),
         created_at=NOW,
         ended_at=now if state.over else None,

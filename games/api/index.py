@@ -1,22 +1,27 @@
-"""The API's own address, for whoever opens it first."""
+"""What a client asks first: where things are, and the rules."""
+
+from typing import Annotated, TypedDict
 
 from django.conf import settings
 from django.http import HttpResponse
-from rest_framework import serializers as fields
 from rest_framework.request import Request
 
 from core.api.replies import reply
 from core.api.routes import Open, Operation, Route
-from core.api.shapes import Shape
+from core.shapes import PageOf
+from games.engine.rules import RULESETS
+from games.play.rulesets import RulesetJson, describe
 
-INDEX = {"name": "Sea Battle", "docs": "/api/docs", "schema": "/api/schema"}
+
+class Directions(TypedDict):
+    name: str
+    version: Annotated[str, "The release that this service runs."]
+    docs: str
+    schema: str
 
 
-class Directions(Shape):
-    name = fields.CharField()
-    version = fields.CharField(help_text="The release that this service runs.")
-    docs = fields.CharField()
-    schema = fields.CharField()
+def directions(version: str) -> Directions:
+    return {"name": "Sea Battle", "docs": "/api/docs", "schema": "/api/schema", "version": version}
 
 
 class Index(Route):
@@ -25,4 +30,13 @@ class Index(Route):
     @Operation("get_index", Open.TO_ANYONE, {200: Directions})
     def get(self, request: Request) -> HttpResponse:
         """Find the version, the reference and the schema."""
-        return reply({**INDEX, "version": settings.VERSION})
+        return reply(directions(settings.VERSION))
+
+
+class Rulesets(Route):
+    tag = "Tables"
+
+    @Operation("list_rulesets", Open.TO_ANYONE, {200: PageOf(RulesetJson)})
+    def get(self, request: Request) -> HttpResponse:
+        """List the rulesets."""
+        return reply({"results": [describe(ruleset) for ruleset in RULESETS.values()], "next": None})

@@ -1,14 +1,14 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from accounts.api import OneToken, Password, Tokens
+from accounts.api import AccountLog, OneToken, Password, Tokens
 from accounts.oauth.api import Apps, OneApp
+from games.api.index import Rulesets
 from games.lobby.api.lists import MyGames, PlayerGames
 from games.lobby.api.tables import Decline, Games, Join, Rematch
 from games.matchmaking.api import Queue
-from games.play.api.events import AccountLog, GameLog
+from games.play.api.events import GameLog
 from games.play.api.moves import Fleet, Leave, OneGame, Ready, Shots, Shuffle
-from games.play.api.rulesets import Rulesets
 from games.ratings.api import Leaderboard, RatingHistory
 from games.records.api.accounts import Accounts, Guests, Me, OnePlayer
 from games.records.api.games import GameAnalysis, GameRecord, PlayerRecords

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from games.engine.events import event, stamp
+from games.engine.events import PlayerAway, PlayerBack, stamp
 from games.engine.state import Seat, State, Status, Step
 from games.engine.timers import after
 
@@ -16,12 +16,16 @@ def go_away(state: State, seat: Seat, now: datetime) -> Step:
         return Step(state.changing(seat, away_since=now))
     until = after(now, timers.away)
     state = state.changing(seat, away_since=now, away_until=until)
-    return Step(state, (event("player_away", now, seat=seat, away_until=stamp(until)),))
+    return Step(state, (PlayerAway(type="player_away", at=stamp(now), seat=seat, away_until=stamp(until)),))
 
 
 def come_back(state: State, seat: Seat, now: datetime) -> Step:
     side = state.side(seat)
     if side.away_since is None:
         return Step(state)
-    told = (event("player_back", now, seat=seat, away_until=None),) if side.away_until else ()
+    told = (
+        (PlayerBack(type="player_back", at=stamp(now), seat=seat, away_until=None),)
+        if side.away_until
+        else ()
+    )
     return Step(state.changing(seat, away_since=None, away_until=None), told)

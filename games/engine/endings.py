@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
-from games.engine.events import event
+from games.engine.events import Decided, stamp
 from games.engine.state import SEATS, Reason, Seat, State, Status, Step, require_live
 
 
@@ -11,15 +11,15 @@ def end(state: State, winner: Seat | None, reason: Reason, now: datetime) -> Ste
     """Finish the game, or abort it if there is no winner, and show both fleets."""
     require_live(state)
     state = ended(state, winner, reason)
-    last = event(
-        "game_ended",
-        now,
-        status=state.status.value,
-        result={"winner": winner, "reason": reason.value},
+    last = Decided(
+        type="game_ended",
+        at=stamp(now),
+        status=state.status,
+        result={"winner": winner, "reason": reason},
         turn=None,
         deadline=None,
         fleets=[[ship.plain for ship in side.fleet] if side and side.fleet else None for side in state.sides],
-        salts=[side and side.salt for side in state.sides],
+        salts=[side.salt if side else None for side in state.sides],
     )
     return Step(state, (last,))
 

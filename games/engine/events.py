@@ -1,26 +1,164 @@
-"""The pieces that events are made of. An event is plain JSON, and holds no secret before the last."""
+"""A game's events. Each is plain JSON, and holds no secret before the last."""
 
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Literal, TypedDict, overload
 
+from core.shapes import Between, EventTypes, Timestamp, open_enum
 from games.engine.fleets import commitment
-from games.engine.state import Event, Seat, State
+from games.engine.ships import ShipJson
+from games.engine.state import Reason, Seat, State, Status
+
+GAME_EVENTS = EventTypes("GameEvent")
+
+SeatNumber = Annotated[Seat, Between(0, 1)]
+Deadline = Annotated[Timestamp | None, "When the timer runs out. Null with none running."]
 
 
-def stamp(moment: datetime | None) -> str | None:
-    """RFC 3339 with milliseconds, for a time in UTC."""
-    return moment.isoformat(timespec="milliseconds")[:-6] + "Z" if moment else None
+class Turn(TypedDict):
+    seat: SeatNumber
+    number: Annotated[int, "The number of the next shot."]
+
+
+class Shot(TypedDict):
+    number: Annotated[int, "From 1, through the whole game."]
+    seat: SeatNumber
+    square: str
+    result: Annotated[str, open_enum(["miss", "hit", "sunk"])]
+    automatic: Annotated[bool, "Taken for a player whose time ran out."]
+    at: Timestamp
+    ship: Annotated[ShipJson | None, "Null unless sunk."]
+
+
+class Sitter(TypedDict):
+    seat: SeatNumber
+    rating: Annotated[int | None, "When the game began. Null unless it is ranked."]
+
+
+class Outcome(TypedDict):
+    winner: Annotated[SeatNumber | None, "Null if aborted."]
+    reason: Reason
+
+
+class SeatTaken(TypedDict):
+    """As stored. It is published as `PlayerJoined`, with a name that is looked up when it is read."""
+
+    type: Literal["player_joined"]
+    at: Timestamp
+    player: Sitter
+
+
+@GAME_EVENTS
+class PlacingStarted(TypedDict):
+    """Each player now has a random layout."""
+
+    type: Literal["placing_started"]
+    at: Timestamp
+    deadline: Deadline
+
+
+@GAME_EVENTS
+class PlayerReady(TypedDict):
+    """A player's fleet is fixed."""
+
+    type: Literal["player_ready"]
+    at: Timestamp
+    seat: SeatNumber
+    automatic: bool
+    fleet_commitment: str
+
+
+@GAME_EVENTS
+class FiringStarted(TypedDict):
+    """Both are ready."""
+
+    type: Literal["firing_started"]
+    at: Timestamp
+    turn: Turn
+    deadline: Deadline
+
+
+@GAME_EVENTS
+class TimedOut(TypedDict):
+    """Comes before the automatic ready, shot or forfeit."""
+
+    type: Literal["timed_out"]
+    at: Timestamp
+    seat: SeatNumber
+    timeouts: int
+
+
+@GAME_EVENTS
+class ShotFired(TypedDict):
+    """A shot that is not automatic also clears its player's time-outs."""
+
+    type: Literal["shot_fired"]
+    at: Timestamp
+    shot: Shot
+    turn: Turn | None
+    deadline: Deadline
+
+
+@GAME_EVENTS
+class PlayerAway(TypedDict):
+    """A player's last stream has closed."""
+
+    type: Literal["player_away"]
+    at: Timestamp
+    seat: SeatNumber
+    away_until: Timestamp
+
+
+@GAME_EVENTS
+class PlayerBack(TypedDict):
+    """A player is no longer away."""
+
+    type: Literal["player_back"]
+    at: Timestamp
+    seat: SeatNumber
+    away_until: Timestamp | None
+
+
+@GAME_EVENTS
+class DeadlineExtended(TypedDict):
+    """The running timers have been given more time."""
+
+    type: Literal["deadline_extended"]
+    at: Timestamp
+    deadline: Deadline
+    away_until: Annotated[list[Timestamp | None], Between(2, 2), "By seat."]
+    reason: Annotated[str, open_enum(["outage", "staff"])]
+
+
+class LastEvent(TypedDict):
+    type: Literal["game_ended"]
+    at: Timestamp
+    status: Status
+    turn: Turn | None
+    deadline: Deadline
+    fleets: Annotated[list[list[ShipJson] | None], Between(2, 2), "By seat."]
+    salts: Annotated[list[str | None], Between(2, 2), "By seat."]
+
+
+class Decided(LastEvent):
+    """As the rules leave it. It is stored as `GameEnded`, once its result says how it was rated."""
+
+    result: Outcome
+
+
+@overload
+def stamp(moment: datetime) -> Timestamp: ...
+@overload
+def stamp(moment: None) -> None: ...
+def stamp(moment: datetime | None) -> Timestamp | None:
+    """For a time in UTC."""
+    return Timestamp(moment.isoformat(timespec="milliseconds")[:-6] + "Z") if moment else None
 
 
 def unstamp(text: str | None) -> datetime | None:
     return datetime.fromisoformat(text) if text else None
 
 
-def event(kind: str, now: datetime, **carried: Any) -> Event:
-    return {"type": kind, "at": stamp(now), **carried}
-
-
-def turn_of(state: State) -> dict[str, int] | None:
+def turn_of(state: State) -> Turn | None:
     return None if state.turn is None else {"seat": state.turn, "number": state.next_shot}
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from random import Random
 
 from games.engine.endings import end
-from games.engine.events import event
+from games.engine.events import TimedOut, stamp
 from games.engine.firing import fire
 from games.engine.placing import declare_ready, shuffle
 from games.engine.squares import Square
@@ -48,5 +48,6 @@ def _place_for_the_late(state: State, now: datetime, rng: Random) -> Step:
 def _time_out(state: State, seat: Seat, now: datetime) -> Step:
     timeouts = state.side(seat).timeouts + 1
     return Step(
-        state.changing(seat, timeouts=timeouts), (event("timed_out", now, seat=seat, timeouts=timeouts),)
+        state.changing(seat, timeouts=timeouts),
+        (TimedOut(type="timed_out", at=stamp(now), seat=seat, timeouts=timeouts),),
     )

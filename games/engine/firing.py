@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from games.engine.endings import end
-from games.engine.events import event, stamp, turn_of
+from games.engine.events import Shot, ShotFired, stamp, turn_of
 from games.engine.rules import AfterHit
 from games.engine.squares import NAMES, Square
 from games.engine.state import Reason, Refused, Seat, State, Status, Step, require_live
@@ -38,17 +38,26 @@ def fire(
         again = hit and state.setup.options.after_hit is AfterHit.FIRE_AGAIN
         state = start_timer(replace(state, turn=seat if again else enemy), now)
 
-    shot = {
+    shot: Shot = {
         "number": number,
         "seat": seat,
         "square": NAMES[square],
         "result": "sunk" if sunk else "hit" if hit else "miss",
         "automatic": automatic,
         "at": stamp(now),
-        "ship": sunk and sunk.plain,
+        "ship": sunk.plain if sunk else None,
     }
     step = Step(
-        state, (event("shot_fired", now, shot=shot, turn=turn_of(state), deadline=stamp(state.deadline)),)
+        state,
+        (
+            ShotFired(
+                type="shot_fired",
+                at=stamp(now),
+                shot=shot,
+                turn=turn_of(state),
+                deadline=stamp(state.deadline),
+            ),
+        ),
     )
     return step.then(end, seat, Reason.SUNK, now) if won else step
 

@@ -5,8 +5,15 @@ from datetime import datetime
 from random import Random
 
 from games.engine.absence import go_away
-from games.engine.events import commitment_of, event, stamp, turn_of
-from games.engine.fleets import Fleet, random_fleet
+from games.engine.events import (
+    FiringStarted,
+    PlacingStarted,
+    PlayerReady,
+    SeatTaken,
+    Turn,
+    stamp,
+)
+from games.engine.fleets import Fleet, commitment, random_fleet
 from games.engine.rules import FirstShot
 from games.engine.state import SEATS, Refused, Seat, Side, State, Status, Step, require_live
 from games.engine.timers import keep_open, start_timer
@@ -24,7 +31,7 @@ def sit(state: State, seat: Seat, side: Side, now: datetime, rng: Random) -> Ste
     """Take a seat. Placing starts when both are filled."""
     require_free(state, seat)
     state = state.seating(seat, side)
-    joined = (event("player_joined", now, player={"seat": seat, "rating": side.rating}),)
+    joined = (SeatTaken(type="player_joined", at=stamp(now), player={"seat": seat, "rating": side.rating}),)
     if not state.full:
         return Step(start_timer(state, now), joined)
     return Step(state, joined).then(_start_placing, now, rng)
@@ -34,7 +41,9 @@ def _start_placing(state: State, now: datetime, rng: Random) -> Step:
     for seat in SEATS:
         state = state.changing(seat, fleet=random_fleet(state.setup.rules, rng))
     state = start_timer(replace(state, status=Status.PLACING), now)
-    step = Step(state, (event("placing_started", now, deadline=stamp(state.deadline)),))
+    step = Step(
+        state, (PlacingStarted(type="placing_started", at=stamp(now), deadline=stamp(state.deadline)),)
+    )
     for seat in SEATS:
         if state.side(seat).away_since:
             step = step.then(go_away, seat, now)
@@ -64,9 +73,11 @@ def declare_ready(state: State, seat: Seat, now: datetime, rng: Random, *, autom
     if state.side(seat).ready:
         return Step(state)
     _require_placing(state, seat)
-    state = keep_open(state.changing(seat, salt=f"{rng.getrandbits(SALT_BITS):032x}"), now)
-    told = event(
-        "player_ready", now, seat=seat, automatic=automatic, fleet_commitment=commitment_of(state, seat)
+    salt = f"{rng.getrandbits(SALT_BITS):032x}"
+    state = keep_open(state.changing(seat, salt=salt), now)
+    sealed = commitment(state.game_id, seat, salt, state.side(seat).fleet)
+    told = PlayerReady(
+        type="player_ready", at=stamp(now), seat=seat, automatic=automatic, fleet_commitment=sealed
     )
     step = Step(state, (told,))
     return step.then(_start_firing, now, rng) if state.side(1 - seat).ready else step
@@ -75,7 +86,11 @@ def declare_ready(state: State, seat: Seat, now: datetime, rng: Random, *, autom
 def _start_firing(state: State, now: datetime, rng: Random) -> Step:
     first = 0 if state.setup.options.first_shot is FirstShot.HOST else rng.choice(SEATS)
     state = start_timer(replace(state, status=Status.FIRING, turn=first), now)
-    return Step(state, (event("firing_started", now, turn=turn_of(state), deadline=stamp(state.deadline)),))
+    turn = Turn(seat=first, number=state.next_shot)
+    return Step(
+        state,
+        (FiringStarted(type="firing_started", at=stamp(now), turn=turn, deadline=stamp(state.deadline)),),
+    )
 
 
 def _require_placing(state: State, seat: Seat) -> None:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Annotated
+
+from core.shapes import open_enum
 
 
 class AfterHit(StrEnum):
@@ -107,3 +110,4 @@ TEN_SHIP = Ruleset(
 
 RULESETS = {ruleset.rules.name: ruleset for ruleset in (CLASSIC, TEN_SHIP)}
 DEFAULT_RULESET = CLASSIC.rules.name
+RulesetName = Annotated[str, open_enum(RULESETS)]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, cached_property
-from typing import Any
+from typing import Annotated, TypedDict
 
 from games.engine.squares import NAMES, SIZE, Square, Squares, each, with_ring
 
@@ -11,6 +11,14 @@ from games.engine.squares import NAMES, SIZE, Square, Squares, each, with_ring
 class Direction(StrEnum):
     ACROSS = "across"
     DOWN = "down"
+
+
+class ShipJson(TypedDict):
+    name: str
+    length: int
+    start: Annotated[str, "The top or left end."]
+    direction: Direction
+    squares: list[str]
 
 
 @dataclass(frozen=True)
@@ -36,13 +44,13 @@ class Ship:
         return f"{self.name}/{NAMES[self.start]}/{self.direction}"
 
     @cached_property
-    def plain(self) -> dict[str, Any]:
+    def plain(self) -> ShipJson:
         """The ship as events and replies show it. Shared: do not change it."""
         return {
             "name": self.name,
             "length": self.length,
             "start": NAMES[self.start],
-            "direction": self.direction.value,
+            "direction": self.direction,
             "squares": [NAMES[square] for square in each(self.squares)],
         }
 

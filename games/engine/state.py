@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
+from core.shapes import Event
 from games.engine.fleets import Fleet
 from games.engine.rules import Options, Rules, Timers
 from games.engine.squares import Squares
@@ -13,7 +14,6 @@ from games.engine.squares import Squares
 Seat = int
 SEATS = (0, 1)
 JsonObject = dict[str, Any]
-Event = JsonObject
 Arguments = ParamSpec("Arguments")
 
 

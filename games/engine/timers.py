@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from games.engine.events import event, stamp
+from games.engine.events import DeadlineExtended, stamp
 from games.engine.state import SEATS, Refused, Seat, State, Status, Step, require_live
 
 TABLE_STAYS_OPEN = timedelta(minutes=30)
@@ -88,7 +88,11 @@ def _timer_running(state: State) -> bool:
 
 def _extended(state: State, reason: str, now: datetime) -> Step:
     away_until = [stamp(state.side(seat).away_until) for seat in SEATS]
-    told = event(
-        "deadline_extended", now, deadline=stamp(state.deadline), away_until=away_until, reason=reason
+    told = DeadlineExtended(
+        type="deadline_extended",
+        at=stamp(now),
+        deadline=stamp(state.deadline),
+        away_until=away_until,
+        reason=reason,
     )
     return Step(state, (told,))

@@ -2,26 +2,45 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Annotated, Literal, TypedDict
 
 from django.db import transaction
 from django.db.models.functions import Now
 
 from accounts.actions import lock_accounts, require_active
 from accounts.models import Account, name_hash
+from accounts.notifications import ACCOUNT_EVENTS, notify
 from core.ids import digest
 from core.problems import Problem, bad_field
+from core.shapes import Timestamp
 from games.engine.endings import end
+from games.engine.events import stamp
 from games.engine.placing import require_free
 from games.engine.rules import Options, Rules
 from games.engine.state import Reason, Refused, Seat, Status, require_live
-from games.lobby.seating import admit, announce_start, new_table, seat_account, seat_computer
+from games.lobby.seating import (
+    admit,
+    may_meet,
+    new_table,
+    seat_account,
+    start_game,
+)
 from games.models import Game, IdempotencyKey
 from games.play.loading import LoadedGame, read, require_visible
-from games.play.news import tell
 from games.play.presence import welcome_back
 from games.play.store import apply, locked
 
 KEYS_ARE_KEPT = timedelta(hours=24)
+
+
+@ACCOUNT_EVENTS
+class Challenged(TypedDict):
+    """Join the game, or decline it."""
+
+    type: Literal["challenged"]
+    at: Timestamp
+    game: Annotated[str, "The game's id."]
+    by: Annotated[str | None, "A username. Null for a guest."]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +53,7 @@ class GameRequest:
     invite: str | None = None
 
     def fingerprint(self) -> str:
+        """Stored for a day, so an option that is added must not change it for those who leave it out."""
         options = self.options
         asked = (self.rules.name, options.after_hit, options.timer, options.first_shot, options.computer)
         return digest(" ".join(map(str, (*asked, self.visibility, self.invite and name_hash(self.invite)))))
@@ -47,10 +67,8 @@ def open_table(account_id: str, requested: GameRequest, idempotency_key: str | N
         if idempotency_key and (earlier := _made_with(host, idempotency_key, requested)):
             return earlier
         invite = accounts.get(named.id) if named else None
-        if requested.invite and not (invite and invite.is_active):
-            raise bad_field("invite", "unknown_player", "There is no player of that name who can play.")
-        if invite == host:
-            raise bad_field("invite", "yourself", "You cannot challenge yourself. Name another player.")
+        if requested.invite and not (verdict := may_meet(host, invite)):
+            raise bad_field("invite", verdict.code, verdict.detail)
         game = _host(
             new_table(requested.rules, requested.options, requested.visibility, invite=invite),
             0,
@@ -80,12 +98,11 @@ def _made_with(host: Account, key: str, requested: GameRequest) -> LoadedGame | 
 
 def _host(game: LoadedGame, seat: Seat, host: Account, invite: Account | None) -> LoadedGame:
     admit(host)
-    game = seat_account(game, seat, host)
     if game.state.setup.options.computer:
-        game = seat_computer(game)
-        announce_start(game, host)
+        return start_game(game, host)
+    game = seat_account(game, seat, host)
     if invite:
-        tell([invite.id], "challenged", game, by=host.id)
+        notify([invite.id], Challenged(type="challenged", at=stamp(game.now), game=game.id, by=host.id))
     return game
 
 
@@ -99,14 +116,10 @@ def _join(game: LoadedGame, account_id: str) -> LoadedGame:
         return welcome_back(game, account_id)
     if game.invite and game.invite.id != account_id:
         raise Problem("not_invited")
-    seat = 1 if game.state.sides[0] else 0
-    require_free(game.state, seat)
+    require_free(game.state, 1 if game.state.sides[0] else 0)
     accounts = lock_accounts([*game.account_ids, account_id])
-    account = require_active(accounts.get(account_id))
-    admit(account)
-    game = seat_account(game, seat, account)
-    announce_start(game, *accounts.values())
-    return game
+    admit(require_active(accounts.get(account_id)))
+    return start_game(game, *accounts.values())
 
 
 def decline(game_id: str, account_id: str) -> LoadedGame:
@@ -139,7 +152,7 @@ def _offer_rematch(previous: LoadedGame, seat: Seat, account_id: str) -> LoadedG
     accounts = lock_accounts(previous.account_ids)
     host = require_active(accounts.pop(account_id))
     opponent = next(iter(accounts.values()), None)
-    if opponent and not opponent.is_active:
+    if opponent and not may_meet(host, opponent):
         raise Refused("wrong_phase", "Your opponent can no longer play. Open a new table.")
     setup = previous.state.setup
     game = new_table(setup.rules, setup.options, previous.visibility, invite=opponent, rematch_of=previous.id)

@@ -1,33 +1,82 @@
-"""Making a game's row and filling its seats. Every account passed in must be locked."""
+"""Who may meet, and starting their game. Every account passed in must be locked."""
 
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, TypedDict
 
 from django.conf import settings
 
 from accounts.actions import lock_accounts
 from accounts.models import Account
+from accounts.notifications import ACCOUNT_EVENTS, notify
 from ai.placing import hide_fleet
 from core.ids import new_id
 from core.problems import Problem
 from core.rate_limits import charge
+from core.shapes import Timestamp
 from core.sql import database_time
 from games.engine.endings import end
+from games.engine.events import stamp
 from games.engine.fleets import Fleet
 from games.engine.placing import declare_ready, place, sit
 from games.engine.rules import Level, Options, Rules
 from games.engine.ships import positions
-from games.engine.state import Reason, Seat, Setup, Side, State, Status
+from games.engine.state import Reason, Refused, Seat, Setup, Side, State, Status
 from games.engine.storage import dump_setup, dump_state
 from games.lobby.queries import ANY_LIVE, offers_of, seats_of
-from games.models import Game
+from games.models import Game, Origin
 from games.models import Seat as SeatRow
 from games.play.chance import CHANCE
 from games.play.computer import COMPUTER_SEAT
 from games.play.loading import LoadedGame, Person, UnreadableGame, lock
-from games.play.news import tell
 from games.play.rulesets import normal_timers
 from games.play.store import apply
+from games.ratings.queries import rating_of, strength
+
+MAX_LIVE_GAMES = 100
+
+
+@ACCOUNT_EVENTS
+class GameStarted(TypedDict):
+    """Placing has started in a game of yours."""
+
+    type: Literal["game_started"]
+    at: Timestamp
+    game: Annotated[str, "The game's id."]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """True if two accounts may meet. Otherwise it says why not, in words for the first of them."""
+
+    code: str = ""
+    detail: str = ""
+
+    def __bool__(self) -> bool:
+        return not self.code
+
+
+def may_meet(one: Account, other: Account | None) -> Verdict:
+    """The one rule for a challenge, a table, a rematch and a pairing."""
+    if other is None or not (one.is_active and other.is_active):
+        return Verdict("unknown_player", "There is no player of that name who can play.")
+    if one == other:
+        return Verdict("yourself", "You cannot challenge yourself. Name another player.")
+    return Verdict()
+
+
+def start_game(game: LoadedGame, *players: Account) -> LoadedGame:
+    """Fill the free seats, in order, with the players who have none, and then with any computer."""
+    if len(players) == 2 and not may_meet(*players):
+        raise Refused("game_over", "Your opponent can no longer play. Open a new table.")
+    for account in players:
+        if game.seat_of(account.id) is None:
+            game = seat_account(game, game.state.sides.index(None), account)
+    if game.state.setup.options.computer:
+        game = _seat_computer(game)
+    started = GameStarted(type="game_started", at=stamp(game.now), game=game.id)
+    notify([account.id for account in players], started)
+    return game
 
 
 def new_table(
@@ -37,6 +86,7 @@ def new_table(
     *,
     invite: Account | None = None,
     rematch_of: str | None = None,
+    origin: str = Origin.TABLE.value,
     ranked: bool = False,
 ) -> LoadedGame:
     """An empty table, which must get its first player in the same transaction."""
@@ -46,6 +96,7 @@ def new_table(
         id=state.game_id,
         status=state.status.value,
         ruleset=rules.name,
+        origin=origin,
         ranked=ranked,
         visibility=visibility,
         invite=invite,
@@ -58,22 +109,20 @@ def new_table(
     )
     return LoadedGame(
         state=state,
-        result=None,
-        people=(None, None),
         invite=_person(invite) if invite else None,
+        origin=origin,
         ranked=ranked,
         visibility=visibility,
         rematch_of=rematch_of,
-        rematch=None,
-        last_event=0,
         created_at=now,
-        ended_at=None,
         forgiven_at=now,
         now=now,
     )
 
 
-def seat_account(game: LoadedGame, seat: Seat, account: Account, rating: int | None = None) -> LoadedGame:
+def seat_account(game: LoadedGame, seat: Seat, account: Account) -> LoadedGame:
+    ruleset = game.state.setup.rules.name
+    rating = round(strength(rating_of(account.id, ruleset), game.now).rating) if game.ranked else None
     step = sit(game.state, seat, Side(rating=rating), game.now, CHANCE)
     Game.objects.filter(id=game.id).update(**{f"seat{seat}": account})
     SeatRow.objects.create(game_id=game.id, account=account, created_at=game.created_at)
@@ -81,7 +130,7 @@ def seat_account(game: LoadedGame, seat: Seat, account: Account, rating: int | N
     return apply(replace(game, people=people), step)
 
 
-def seat_computer(game: LoadedGame) -> LoadedGame:
+def _seat_computer(game: LoadedGame) -> LoadedGame:
     step = sit(game.state, COMPUTER_SEAT, Side(computer=True), game.now, CHANCE)
     setup = game.state.setup
     if setup.options.computer is Level.HARD:
@@ -98,19 +147,12 @@ def _hidden_fleet(rules: Rules) -> Fleet:
     )
 
 
-def announce_start(game: LoadedGame, *players: Account) -> None:
-    tell([account.id for account in players], "game_started", game)
-
-
 def _person(account: Account) -> Person:
     return Person(account.id, account.username, account.kind)
 
 
-MAX_LIVE_GAMES = 100
-
-
 def admit(account: Account) -> None:
-    """For a locked account that is about to take a seat."""
+    """For a locked account that is about to take a seat at a table. The queue's games are never refused."""
     if settings.RATE_LIMITS and seats_of(account.id, ANY_LIVE).count() >= MAX_LIVE_GAMES:
         raise Problem("too_many_games", f"You have {MAX_LIVE_GAMES} live games. Finish or leave one first.")
     charge("new_games", account.id)

@@ -4,29 +4,29 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import transaction
 
 from accounts.actions import lock_active
 from accounts.models import Account, Kind
+from accounts.notifications import account_topic
 from core.problems import Problem
 from core.sql import database_time
 from core.wakeups import wake
 from games.engine.rules import DEFAULT_RULESET, RULESETS
-from games.lobby.seating import announce_start, lock_and_close_offers, new_table, seat_account
+from games.lobby.seating import lock_and_close_offers, new_table, start_game
 from games.matchmaking import queries
 from games.matchmaking.pairing import Pair, pair
-from games.models import Ticket, Visibility
+from games.models import Origin, Ticket, Visibility
 from games.play.chance import CHANCE
-from games.play.log import account_topic
 from games.ratings.queries import rating_of, strength
 
 
 class Standing(NamedTuple):
     """The ticket as its owner sees it, and the account's last event at that moment."""
 
-    ticket: dict[str, Any]
+    ticket: queries.TicketJson
     last_event: int
 
 
@@ -84,7 +84,7 @@ def pair_queue() -> None:
     matches = choose_matches(now)
     stop = time.monotonic() + SECONDS_A_PASS
     for match in matches:
-        start_game(match, now)
+        start_match(match, now)
         if time.monotonic() > stop:
             break
 
@@ -100,7 +100,7 @@ def choose_matches(now: datetime) -> list[Match]:
 
 
 @transaction.atomic
-def start_game(match: Match, chosen_at: datetime) -> None:
+def start_match(match: Match, chosen_at: datetime) -> None:
     """Unless either ticket has changed since it was chosen: cancelled, moved, or paired by another pass."""
     accounts = lock_and_close_offers([seeker.id for seeker in match.pair])
     if accounts is None:
@@ -114,11 +114,11 @@ def start_game(match: Match, chosen_at: datetime) -> None:
         return
     ruleset = RULESETS[match.ruleset]
     players = CHANCE.sample(list(accounts.values()), 2)
-    game = new_table(ruleset.rules, ruleset.against_player, Visibility.PUBLIC.value, ranked=True)
-    for seat, account in enumerate(players):
-        rating = strength(rating_of(account.id, match.ruleset), now).rating
-        game = seat_account(game, seat, account, round(rating))
+    game = new_table(
+        ruleset.rules, ruleset.against_player, Visibility.PUBLIC.value, origin=Origin.QUEUE.value, ranked=True
+    )
+    start_game(game, *players)
+    for account, opponent in (players, players[::-1]):
         Ticket.objects.filter(account=account).update(
-            waiting_since=None, game=game.id, last_opponent=players[1 - seat]
+            waiting_since=None, game=game.id, last_opponent=opponent
         )
-    announce_start(game, *players)

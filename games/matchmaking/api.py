@@ -1,18 +1,16 @@
 """The ranked queue's route."""
 
 from django.http import HttpResponse
-from rest_framework import serializers as fields
 from rest_framework.request import Request
 
+from accounts.notifications import account_topic
 from core.api.callers import Scope
 from core.api.inputs import Choice, Input
+from core.api.logs import WaitQuery
 from core.api.replies import reply
-from core.api.routes import Operation
-from core.api.shapes import Shape, word
+from core.api.routes import Operation, Route
 from games.engine.rules import DEFAULT_RULESET, RULESETS
 from games.matchmaking import actions, queries
-from games.play.api.base import GamesRoute, WaitQuery
-from games.play.log import account_topic
 
 # Well inside the time for which a ticket counts as attended.
 RENEW_HELD_EVERY = 2
@@ -26,20 +24,17 @@ class QueueInput(Input):
     )
 
 
-class Ticket(Shape):
-    status = word(
-        [queries.IDLE, queries.WAITING, queries.MATCHED], "It stays `matched` while `game` is live."
-    )
-    ruleset = word(RULESETS, "Null while idle.", null=True)
-    game = fields.CharField(allow_null=True, help_text="Null unless matched.")
-    last_game = fields.CharField(allow_null=True, help_text="The last game that the queue led to.")
-
-
-class Queue(GamesRoute):
+class Queue(Route):
     tag = "Ranked play"
 
     @Operation(
-        "join_queue", Scope.PLAY, {200: Ticket}, body=QueueInput, query=WaitQuery, errors=["account_required"]
+        "join_queue",
+        Scope.PLAY,
+        {200: queries.TicketJson},
+        body=QueueInput,
+        query=WaitQuery,
+        errors=["account_required"],
+        lane="new_games",
     )
     def put(self, request: Request) -> HttpResponse:
         """Join the ranked queue, renew your ticket, or move it to another ruleset.
@@ -50,7 +45,9 @@ class Queue(GamesRoute):
         """
         return self._answer(actions.join(self.me.account_id, self.body.get("ruleset")))
 
-    @Operation("get_ticket", Scope.READ, {200: Ticket}, query=WaitQuery, errors=["account_required"])
+    @Operation(
+        "get_ticket", Scope.READ, {200: queries.TicketJson}, query=WaitQuery, errors=["account_required"]
+    )
     def get(self, request: Request) -> HttpResponse:
         """Read your ticket.
 
@@ -58,7 +55,7 @@ class Queue(GamesRoute):
         """
         return self._answer(actions.look(self.me.account_id, renew=self.me.may(Scope.PLAY)))
 
-    @Operation("leave_queue", Scope.PLAY, {200: Ticket}, errors=["account_required"])
+    @Operation("leave_queue", Scope.PLAY, {200: queries.TicketJson}, errors=["account_required"])
     def delete(self, request: Request) -> HttpResponse:
         """Leave the queue.
 

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Annotated, TypedDict
 
 from django.db.models import QuerySet
 
+from core.shapes import open_enum
+from games.engine.rules import RulesetName
 from games.matchmaking.pairing import Seeker
-from games.models import Game, Ticket
-from games.ratings.queries import pair_is_capped
+from games.models import Game, Origin, Ticket
+from games.ratings.store import pair_is_capped
 
 # A ticket is paired only this soon after its owner last asked about it, and lapses after the longer time.
 ATTENDED_FOR = timedelta(seconds=5)
@@ -16,6 +18,13 @@ LAPSES_AFTER = timedelta(seconds=60)
 CAPPED_PAIR_WAITS = timedelta(minutes=1)
 
 IDLE, WAITING, MATCHED = "idle", "waiting", "matched"
+
+
+class TicketJson(TypedDict):
+    status: Annotated[str, "It stays `matched` while `game` is live.", open_enum([IDLE, WAITING, MATCHED])]
+    ruleset: Annotated[RulesetName | None, "Null while idle."]
+    game: Annotated[str | None, "Null unless matched."]
+    last_game: Annotated[str | None, "The last game that the queue led to."]
 
 
 def ticket_of(account_id: str) -> Ticket | None:
@@ -29,7 +38,7 @@ def status_of(ticket: Ticket | None, now: datetime) -> str:
     return WAITING if ticket and ticket.waiting_since and ticket.seen_at > now - LAPSES_AFTER else IDLE
 
 
-def shown(ticket: Ticket | None, now: datetime) -> dict[str, Any]:
+def shown(ticket: Ticket | None, now: datetime) -> TicketJson:
     status = status_of(ticket, now)
     last_game = ticket.game_id if ticket else None
     return {
@@ -57,7 +66,7 @@ def pools(now: datetime) -> dict[tuple[str, str], list[Seeker]]:
 
 def resting_pairs(now: datetime, among: set[str]) -> set[frozenset[str]]:
     """Pairs that have had their rated games for the day, and were paired within the last minute."""
-    recent = Game.objects.filter(ranked=True, created_at__gt=now - CAPPED_PAIR_WAITS).values_list(
+    recent = Game.objects.filter(origin=Origin.QUEUE, created_at__gt=now - CAPPED_PAIR_WAITS).values_list(
         "seat0", "seat1"
     )
     pairs = {frozenset(pair) for pair in recent if among.issuperset(pair)}

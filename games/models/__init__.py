@@ -1,11 +1,12 @@
-from games.models.accounts import AccountEvent, Eviction, IdempotencyKey
-from games.models.audit import AuditEntry, StaffAction
-from games.models.games import Analysis, Event, Game, Seat, Visibility
-from games.models.liveness import Heartbeat, Presence, Stall, WebProcess
-from games.models.ranked import Rating, RatingChange, Ticket
+from games.models.games import Event, Game, Origin, Seat, Visibility
+from games.models.liveness import Eviction, Heartbeat, Presence, Stall, WebProcess
+from games.models.lobby import IdempotencyKey
+from games.models.matchmaking import Ticket
+from games.models.ratings import Rating, RatingChange
+from games.models.records import Analysis
+from games.models.staff import AuditEntry, StaffAction
 
 __all__ = [
-    "AccountEvent",
     "Analysis",
     "AuditEntry",
     "Event",
@@ -13,6 +14,7 @@ __all__ = [
     "Game",
     "Heartbeat",
     "IdempotencyKey",
+    "Origin",
     "Presence",
     "Rating",
     "RatingChange",

@@ -25,6 +25,14 @@ class Visibility(models.TextChoices):
     PRIVATE = "private"
 
 
+class Origin(models.TextChoices):
+    """Why a game exists. Whether it counts for ratings is a separate matter: `Game.ranked`."""
+
+    TABLE = "table"
+    QUEUE = "queue"
+    TOURNAMENT = "tournament"
+
+
 class Game(models.Model):
     """All that a move changes is in this row, because locking re-reads the locked row alone.
 
@@ -35,6 +43,7 @@ class Game(models.Model):
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, db_collation="C")
     status = models.CharField(max_length=16, choices=[(status.value, status.value) for status in Status])
     ruleset = models.CharField(max_length=32)
+    origin = models.CharField(max_length=16, choices=Origin, db_default=Origin.TABLE.value)
     ranked = models.BooleanField(default=False)
     visibility = models.CharField(max_length=16, choices=Visibility)
     seat0 = loose_account(null=True)
@@ -107,11 +116,3 @@ class Event(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, db_index=False, related_name="events")
     number = models.IntegerField()
     data = models.JSONField()
-
-
-class Analysis(models.Model):
-    """An ended game's analysis. `document` is null from when it is first asked for until it is worked out."""
-
-    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="analysis")
-    asked_at = models.DateTimeField()
-    document = models.JSONField(null=True)

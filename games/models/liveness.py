@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from accounts.models import Account
 from core.ids import ID_LENGTH
 from games.models.games import Game, loose_account
 
@@ -49,3 +50,9 @@ class Presence(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")
     seat = models.SmallIntegerField()
     process = models.ForeignKey(WebProcess, models.PROTECT, related_name="streams")
+
+
+class Eviction(models.Model):
+    """A deleted or suspended account that may still have live games, for the sweep to end."""
+
+    account = models.OneToOneField(Account, models.CASCADE, primary_key=True, related_name="+")

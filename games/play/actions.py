@@ -1,9 +1,10 @@
 """A player's moves."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from games.engine import endings, firing, placing
+from games.engine.events import Shot
 from games.engine.fleets import Placement, build_fleet
 from games.engine.squares import NAMES, Square
 from games.engine.state import Seat, Step
@@ -19,7 +20,7 @@ class Moved(NamedTuple):
 
     game: LoadedGame
     told: bool
-    shot: dict[str, Any] | None = None
+    shot: Shot | None = None
 
 
 def place_fleet(game_id: str, account_id: str, ships: Sequence[Placement], *, ready: bool) -> Moved:

@@ -10,8 +10,7 @@ from accounts.passwords import check_password
 from core.problems import bad_field
 from games.engine.endings import end
 from games.engine.state import Reason, Status
-from games.lobby.queries import ANY_LIVE, challenges_to, seats_of
-from games.models import Eviction, Ticket
+from games.models import Eviction, Game, Seat, Ticket
 from games.play.loading import UnreadableGame
 from games.play.store import apply, locked
 from games.ratings.actions import relist
@@ -41,8 +40,8 @@ def end_games_of(account_id: str) -> None:
     """Forfeit an evicted account's games, close its tables and turn down the challenges to it."""
     account = Account.objects.get(id=account_id)
     game_ids = [
-        *seats_of(account_id, ANY_LIVE).values_list("game", flat=True),
-        *challenges_to(account_id).values_list("id", flat=True),
+        *Seat.objects.filter(account=account, live=True).values_list("game", flat=True),
+        *Game.objects.filter(invite=account, status=Status.WAITING).values_list("id", flat=True),
     ]
     for game_id in [] if account.is_active else game_ids:
         with suppress(UnreadableGame), locked(game_id) as game:

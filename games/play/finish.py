@@ -1,48 +1,76 @@
-"""What follows from a game's ending, however it ends, in the transaction that ends it."""
+"""What follows from a game's ending, however it ends, in the transaction that ends it. And undoing that."""
 
 from dataclasses import replace
+from typing import Annotated, Literal, TypedDict
 
+from accounts.notifications import ACCOUNT_EVENTS, notify
 from core import sql
+from core.shapes import Timestamp
 from games.engine.endings import nobody_played
-from games.engine.state import State, Step
-from games.play.loading import LoadedGame
-from games.play.news import tell
-from games.ratings.actions import lock_players, rate_game, record_changes
-from games.ratings.queries import pair_is_capped
+from games.engine.events import stamp
+from games.engine.state import Refused, Seat, State, Status, Step
+from games.models import Game
+from games.models import Seat as SeatRow
+from games.play.loading import LoadedGame, Result
+from games.ratings.actions import WonGame, rate_game, record_changes, take_back
 
-# With no winning seat, `won` is null.
+# Written by hand, since a sweep may have a thousand games to end. The computer, as a winner, has no account.
 _CLOSE_SEATS = """
-    UPDATE games_seat SET live = false, won = (account_id = %(winner)s) WHERE game_id = %(game)s
+    UPDATE games_seat SET live = false, won = CASE WHEN %s THEN account_id IS NOT DISTINCT FROM %s END
+    WHERE game_id = %s
 """
-# No account's id is empty, so against this every seat has lost.
-_THE_COMPUTER = ""
+
+
+@ACCOUNT_EVENTS
+class GameEnded(TypedDict):
+    """A game of yours, or a challenge to you, has ended."""
+
+    type: Literal["game_ended"]
+    at: Timestamp
+    game: Annotated[str, "The game's id."]
+    status: Status
+    result: Result
 
 
 def finish(game: LoadedGame, step: Step) -> tuple[LoadedGame, Step]:
-    """The table with its result, and the step with that result in its last event."""
-    state = step.state
-    *earlier, last = step.events
+    """The game with its result, and the step with that result in its last event."""
+    state, (*earlier, last) = step
     unrated_because, changes = _why_unrated(game, state), []
     if not unrated_because and state.winner is not None:
-        lock_players(game)
-        one, other = game.account_ids
-        if pair_is_capped(one, other, game.now):
-            unrated_because = "pair_limit"
-        else:
-            changes = rate_game(game, state.winner)
-    result = {
-        **last["result"],
-        "rated": bool(changes),
-        "unrated_because": unrated_because,
-        "rating_changes": [change.plain for change in changes],
-    }
-
-    tell(game.account_ids, "game_ended", game, status=state.status.value, result=result)
+        changes = rate_game(_won(game, state.winner))
+        unrated_because = None if changes else "pair_limit"
+    result = Result(
+        winner=state.winner,
+        reason=last["result"]["reason"],
+        rated=bool(changes),
+        unrated_because=unrated_because,
+        rating_changes=[
+            {"seat": seat, "before": change.before, "after": change.after}
+            for seat, change in enumerate(changes)
+        ],
+    )
+    notice = GameEnded(
+        type="game_ended", at=stamp(game.now), game=game.id, status=state.status, result=result
+    )
+    notify(game.account_ids, notice)
     if changes:
-        record_changes(game, changes, reversal=False)
-    sql.run(_CLOSE_SEATS, {"game": game.id, "winner": _winners_id(game, state)})
-    ended = replace(game, result=result, ended_at=game.now)
-    return ended, Step(state, (*earlier, {**last, "result": result}))
+        record_changes(changes)
+    winner = None if state.winner is None else game.people[state.winner]
+    sql.run(_CLOSE_SEATS, [state.winner is not None, winner and winner.id, game.id])
+    return replace(game, result=result, ended_at=game.now), Step(
+        state, (*earlier, {**last, "result": result})
+    )
+
+
+def annul(game: LoadedGame) -> None:
+    """For a game that is locked. Its result then says so; its log stands."""
+    result = game.result
+    if result is None or result["winner"] is None or not result["rated"]:
+        raise Refused("wrong_phase", "Only a rated game can be annulled, and only once.")
+    take_back(_won(game, result["winner"]), result["rating_changes"])
+    annulled: Result = {**result, "rated": False, "unrated_because": "annulled", "rating_changes": []}
+    Game.objects.filter(id=game.id).update(result=annulled)
+    SeatRow.objects.filter(game=game.id).update(won=None)
 
 
 def _why_unrated(game: LoadedGame, state: State) -> str | None:
@@ -55,8 +83,6 @@ def _why_unrated(game: LoadedGame, state: State) -> str | None:
     return "no_play" if nobody_played(state) else None
 
 
-def _winners_id(game: LoadedGame, state: State) -> str | None:
-    if state.winner is None:
-        return None
-    winner = game.people[state.winner]
-    return winner.id if winner else _THE_COMPUTER
+def _won(game: LoadedGame, winner: Seat) -> WonGame:
+    players = [person.id for person in game.people if person]
+    return WonGame(game.id, game.state.setup.rules.name, players, winner, game.now)

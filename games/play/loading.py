@@ -4,24 +4,28 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import orjson
 
 from core import sql
 from core.problems import Problem
+from core.shapes import open_enum
+from games.engine.events import Outcome
 from games.engine.state import SEATS, Seat, State
 from games.engine.storage import load_setup, load_state
 from games.models import Visibility
+from games.ratings.actions import SeatRatingChange
 
 # Written by hand because every move runs it. The time is taken outside the subquery: after any lock.
 _READ = """
     SELECT game.id, game.setup::text, game.state::text, game.result::text,
-           first.id, first.username, first.kind,
-           second.id, second.username, second.kind,
-           invited.id, invited.username, invited.kind,
-           game.ranked, game.visibility, game.rematch_of_id, game.rematch_id, game.last_event,
-           game.created_at, game.ended_at, game.forgiven_at, date_trunc('milliseconds', clock_timestamp())
+           game.seat0_id, first.username AS seat0_name, first.kind AS seat0_kind,
+           game.seat1_id, second.username AS seat1_name, second.kind AS seat1_kind,
+           game.invite_id, invited.username AS invite_name, invited.kind AS invite_kind,
+           game.origin, game.ranked, game.visibility, game.rematch_of_id, game.rematch_id, game.last_event,
+           game.created_at, game.ended_at, game.forgiven_at,
+           date_trunc('milliseconds', clock_timestamp()) AS now
     FROM (SELECT * FROM games_game WHERE {}) game
     LEFT JOIN accounts_account first ON first.id = game.seat0_id
     LEFT JOIN accounts_account second ON second.id = game.seat1_id
@@ -40,27 +44,36 @@ class UnreadableGame(Exception):
     pass
 
 
+class Result(Outcome):
+    rated: bool
+    unrated_because: Annotated[
+        str | None, open_enum(["casual", "computer", "pair_limit", "aborted", "annulled", "no_play"])
+    ]
+    rating_changes: list[SeatRatingChange]
+
+
 class Person(NamedTuple):
     id: str
     username: str | None
     kind: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class LoadedGame:
     """A game with all its secrets, as it stood at `now`. `games.play.presenters` says who sees what."""
 
     state: State
-    result: dict[str, Any] | None
-    people: tuple[Person | None, Person | None]
-    invite: Person | None
+    result: Result | None = None
+    people: tuple[Person | None, Person | None] = (None, None)
+    invite: Person | None = None
+    origin: str
     ranked: bool
     visibility: str
-    rematch_of: str | None
-    rematch: str | None
-    last_event: int
+    rematch_of: str | None = None
+    rematch: str | None = None
+    last_event: int = 0
     created_at: datetime
-    ended_at: datetime | None
+    ended_at: datetime | None = None
     forgiven_at: datetime
     now: datetime
 
@@ -101,7 +114,7 @@ def read_many(game_ids: Sequence[str]) -> list[LoadedGame]:
     found = {}
     for row in sql.run(_MANY, [list(game_ids)]):
         try:
-            found[row[0]] = _loaded(row)
+            found[row.id] = _loaded(row)
         except UnreadableGame:
             logger.exception("A game was left out of a list")
     return [found[game_id] for game_id in game_ids if game_id in found]
@@ -127,17 +140,27 @@ def _load(statement: str, argument: Any) -> list[LoadedGame]:
     return [_loaded(row) for row in sql.run(statement, [argument])]
 
 
-def _loaded(row: Sequence[Any]) -> LoadedGame:
-    game_id, setup, state, result = row[:4]
-    first, second, invited = (row[at] and Person(*row[at : at + 3]) for at in (4, 7, 10))
+def _loaded(row: Any) -> LoadedGame:
     try:
-        loaded = load_state(game_id, load_setup(setup), state)
+        state = load_state(row.id, load_setup(row.setup), row.state)
     except Exception as error:
-        raise UnreadableGame(f"The stored state of game {game_id} cannot be read.") from error
+        raise UnreadableGame(f"The stored state of game {row.id} cannot be read.") from error
     return LoadedGame(
-        loaded,
-        result and orjson.loads(result),
-        (first, second),
-        invited,
-        *row[13:],
+        state=state,
+        result=row.result and orjson.loads(row.result),
+        people=(
+            row.seat0_id and Person(row.seat0_id, row.seat0_name, row.seat0_kind),
+            row.seat1_id and Person(row.seat1_id, row.seat1_name, row.seat1_kind),
+        ),
+        invite=row.invite_id and Person(row.invite_id, row.invite_name, row.invite_kind),
+        origin=row.origin,
+        ranked=row.ranked,
+        visibility=row.visibility,
+        rematch_of=row.rematch_of_id,
+        rematch=row.rematch_id,
+        last_event=row.last_event,
+        created_at=row.created_at,
+        ended_at=row.ended_at,
+        forgiven_at=row.forgiven_at,
+        now=row.now,
     )

@@ -1,17 +1,21 @@
-"""The numbered logs of games and of accounts."""
+"""The one reader of a game's log. Nothing else may query `Event` rows, so that their form can change."""
 
-from collections.abc import Collection
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Literal, TypedDict
 
-from accounts.models import Account
+from django.db.models import Exists, OuterRef
+from django.db.models.fields.json import KT
+
 from core import sql
+from core.api.logs import PAGE, LogPage, numbered_event
 from core.problems import Problem
-from games.engine.state import Event as Told
-from games.models import AccountEvent, Event
-from games.play.loading import LoadedGame
-from games.play.presenters import who
-
-PAGE = 500
+from core.shapes import Event, Timestamp
+from games.engine.events import GAME_EVENTS, LastEvent, Shot, stamp
+from games.models import Event as EventRow
+from games.play.loading import LoadedGame, Result
+from games.play.presenters import Participant, who
 
 # One array holds the ids, of which there may be thousands.
 _LAST_EVENTS = """
@@ -21,79 +25,67 @@ _LAST_EVENTS = """
 """
 
 
-class LogPage(NamedTuple):
-    """`cursor` is the number of the last event here, and `more` whether the log goes on past it."""
+@GAME_EVENTS
+class PlayerJoined(TypedDict):
+    """One for each seat, the host's first."""
 
-    events: list[Told]
-    cursor: int
-    more: bool
+    type: Literal["player_joined"]
+    at: Timestamp
+    player: Participant
+
+
+@GAME_EVENTS
+class GameEnded(LastEvent):
+    """Always the last. It stops every timer, and shows both fleets with the salts of their commitments."""
+
+    result: Result
 
 
 def game_topic(game_id: str) -> str:
     return f"game:{game_id}"
 
 
-def account_topic(account_id: str) -> str:
-    return f"account:{account_id}"
-
-
-def game_event(game: LoadedGame, number: int, data: Told) -> Told:
-    event = _numbered(number, data)
-    if event["type"] == "player_joined":
-        event["player"] = who(game, data["player"]["seat"])
-    return event
+def game_event(game: LoadedGame, number: int, data: Event) -> Event:
+    if data["type"] == "player_joined":
+        data = PlayerJoined(type="player_joined", at=data["at"], player=who(game, data["player"]["seat"]))
+    return numbered_event(number, data)
 
 
 def game_events(game: LoadedGame, after: int = 0, limit: int | None = PAGE) -> LogPage:
-    """Stops at the table's own `last_event`: who may see anything later has not been checked."""
+    """Stops at the game's own `last_event`: who may see anything later has not been checked."""
     if after > game.last_event:
         raise Problem("cursor_expired", f"This game has only {game.last_event} events so far.")
     cursor = min(game.last_event, after + limit) if limit else game.last_event
     if cursor == after:
         return LogPage([], after, False)
-    rows = Event.objects.filter(game=game.id, number__gt=after, number__lte=cursor).order_by("number")
+    rows = EventRow.objects.filter(game=game.id, number__gt=after, number__lte=cursor).order_by("number")
     events = [game_event(game, number, data) for number, data in rows.values_list("number", "data")]
     return LogPage(events, cursor, cursor < game.last_event)
 
 
-def shots(game_id: str) -> list[dict[str, Any]]:
-    rows = Event.objects.filter(game=game_id, data__type="shot_fired").order_by("number")
+def whole_logs(games: Sequence[LoadedGame]) -> dict[str, list[Event]]:
+    """By the game's id, in one query."""
+    by_id, logs = {game.id: game for game in games}, defaultdict(list)
+    rows = EventRow.objects.filter(game__in=by_id).order_by("game_id", "number")
+    for game_id, number, data in rows.values_list("game", "number", "data"):
+        logs[game_id].append(game_event(by_id[game_id], number, data))
+    return logs
+
+
+def silent_since(moment: datetime) -> Exists:
+    """A filter for games whose last event is earlier."""
+    last = EventRow.objects.filter(game=OuterRef("id"), number=OuterRef("last_event"))
+    return Exists(last.alias(at=KT("data__at")).filter(at__lt=stamp(moment)))
+
+
+def shots(game_id: str) -> list[Shot]:
+    rows = EventRow.objects.filter(game=game_id, data__type="shot_fired").order_by("number")
     return [data["shot"] for data in rows.values_list("data", flat=True)]
 
 
-def shot(game_id: str, number: int) -> dict[str, Any]:
-    found: dict[str, Any] = Event.objects.get(game=game_id, data__shot__number=number).data["shot"]
+def shot(game_id: str, number: int) -> Shot:
+    found: Shot = EventRow.objects.get(game=game_id, data__shot__number=number).data["shot"]
     return found
-
-
-def account_events(account_id: str, after: int | None) -> LogPage:
-    """From the oldest event kept, unless `after` says otherwise."""
-    last = Account.objects.values_list("last_event", flat=True).get(id=account_id)
-    if after is not None and after > last:
-        raise Problem("cursor_expired", f"Your log has only {last} events so far.")
-    if after == last:
-        return LogPage([], last, False)
-    rows = AccountEvent.objects.filter(account=account_id, number__gt=after or 0, number__lte=last)
-    events = [_numbered(*row) for row in rows.order_by("number").values_list("number", "data")[:PAGE]]
-    if after is not None and not (events and events[0]["id"] == after + 1):
-        raise Problem(
-            "cursor_expired", "Those events are no longer kept. Go on from `last_event` of `GET /me`."
-        )
-    _name_challengers(events)
-    cursor = events[-1]["id"] if events else last
-    return LogPage(events, cursor, cursor < last)
-
-
-def _name_challengers(events: list[Told]) -> None:
-    if challenges := [event for event in events if "by" in event]:
-        challengers = Account.objects.filter(id__in={event["by"] for event in challenges})
-        names = dict(challengers.values_list("id", "username"))
-        for event in challenges:
-            event["by"] = names[event["by"]]
-
-
-def _numbered(number: int, data: Told) -> Told:
-    return {"id": number, "type": data["type"], "at": data["at"], **data}
 
 
 def last_events(topics: Collection[str]) -> dict[str, int]:

@@ -1,61 +1,85 @@
 """What a viewer sees of a game. It is built here alone, by listing what is shown."""
 
-from dataclasses import asdict
-from functools import cache
+from typing import Annotated, TypedDict
 
-from games.engine.events import commitment_of, stamp, turn_of
-from games.engine.rules import Options
+from accounts.models import Kind
+from core.shapes import Timestamp, open_enum
+from games.engine.events import Deadline, SeatNumber, Sitter, Turn, commitment_of, stamp, turn_of
+from games.engine.rules import RulesetName
+from games.engine.ships import ShipJson
 from games.engine.squares import SIZE, Squares, each
-from games.engine.state import SEATS, JsonObject, Seat, Side, Status
-from games.play.loading import LoadedGame
+from games.engine.state import SEATS, Seat, Status
+from games.models import Visibility
+from games.play.loading import LoadedGame, Result
+from games.play.rulesets import OptionsJson, shown_options
 
 
-def game_summary(game: LoadedGame, account_id: str | None) -> JsonObject:
-    state = game.state
-    return {
-        "id": game.id,
-        "status": state.status,
-        "ruleset": state.setup.rules.name,
-        "ranked": game.ranked,
-        "visibility": game.visibility,
-        "options": _options(state.setup.options),
-        "you": game.seat_of(account_id),
-        "turn": turn_of(state),
-        "deadline": stamp(state.deadline),
-        "server_time": stamp(game.now),
-        "last_event": game.last_event,
-        "created_at": stamp(game.created_at),
-        "ended_at": stamp(game.ended_at),
-        "invite": game.invite and game.invite.username,
-        "rematch_of": game.rematch_of,
-        "rematch": game.rematch,
-        "players": [_player(game, seat) for seat in SEATS if state.sides[seat]],
-        "result": game.result,
-    }
+class Participant(Sitter):
+    username: Annotated[str | None, "Null for guests, computers and deleted accounts."]
+    kind: Annotated[str, open_enum([*Kind.values, "computer"])]
 
 
-def game_detail(game: LoadedGame, account_id: str | None) -> JsonObject:
-    shown = game_summary(game, account_id)
-    for player in shown["players"]:
-        side = game.state.side(player["seat"])
-        open_fleet = side.fleet if game.state.over or player["seat"] == shown["you"] else ()
-        sunk = side.sunk
-        player["sunk"] = [ship.plain for ship in sunk]
-        player["fleet"] = [ship.plain for ship in open_fleet] or None
-        player["waters"] = _waters(
-            misses=side.struck & ~side.occupied,
-            hits=side.struck & side.occupied,
-            sunk=sum(ship.squares for ship in sunk),
-            ships=sum(ship.squares for ship in open_fleet),
-        )
-    return shown
+class PlayerSummary(Participant):
+    ready: bool
+    timeouts: Annotated[int, "Time-outs in a row. The second forfeits."]
+    away_until: Annotated[Timestamp | None, "When they forfeit, unless they come back."]
+    afloat: Annotated[int, "Ships not yet sunk."]
+    fleet_commitment: Annotated[str | None, "SHA-256 of the fleet, from ready on."]
 
 
-def who(game: LoadedGame, seat: Seat) -> JsonObject:
+class Player(PlayerSummary):
+    sunk: Annotated[list[ShipJson], "This player's ships that have sunk."]
+    fleet: Annotated[list[ShipJson] | None, "Shown to its owner alone until the game ends."]
+    waters: Annotated[
+        list[str], "Their own sea, rows 1 to 10: `.` nothing known, `o` miss, `x` hit, `#` sunk, `S` ship."
+    ]
+
+
+class _Game(TypedDict):
+    id: str
+    status: Status
+    ruleset: RulesetName
+    ranked: bool
+    visibility: Annotated[str, open_enum(Visibility.values)]
+    options: OptionsJson
+    you: Annotated[SeatNumber | None, "Your seat. Null for a spectator."]
+    turn: Annotated[Turn | None, "Null unless firing."]
+    deadline: Deadline
+    server_time: Annotated[Timestamp, "Count down from this, not from your own clock."]
+    last_event: Annotated[int, "The last event that this reply reflects."]
+    created_at: Timestamp
+    ended_at: Timestamp | None
+    invite: Annotated[str | None, "The username of the account that was challenged."]
+    rematch_of: str | None
+    rematch: Annotated[str | None, "The id of the latest rematch to be offered."]
+
+
+class GameSummary(_Game):
+    players: Annotated[list[PlayerSummary], "By seat. While waiting there is one, in either seat."]
+    result: Result | None
+
+
+class GameJson(_Game):
+    players: Annotated[list[Player], "By seat. While waiting there is one, in either seat."]
+    result: Result | None
+
+
+def game_summary(game: LoadedGame, account_id: str | None) -> GameSummary:
+    players = [_player_summary(game, seat) for seat in SEATS if game.state.sides[seat]]
+    return {**_game(game, account_id), "players": players, "result": game.result}
+
+
+def game_detail(game: LoadedGame, account_id: str | None) -> GameJson:
+    you = game.seat_of(account_id)
+    players = [_player(game, seat, you) for seat in SEATS if game.state.sides[seat]]
+    return {**_game(game, account_id), "players": players, "result": game.result}
+
+
+def who(game: LoadedGame, seat: Seat) -> Participant:
     person = game.people[seat]
     return {
         "seat": seat,
-        "username": person and person.username,
+        "username": person.username if person else None,
         "kind": person.kind if person else "computer",
         "rating": game.state.side(seat).rating,
     }
@@ -69,25 +93,54 @@ def awaits(game: LoadedGame, account_id: str | None) -> bool:
     return state.turn == seat or (state.status is Status.PLACING and not state.side(seat).ready)
 
 
-def _player(game: LoadedGame, seat: Seat) -> JsonObject:
+def _game(game: LoadedGame, account_id: str | None) -> _Game:
+    state = game.state
+    return {
+        "id": game.id,
+        "status": state.status,
+        "ruleset": state.setup.rules.name,
+        "ranked": game.ranked,
+        "visibility": game.visibility,
+        "options": shown_options(state.setup.options),
+        "you": game.seat_of(account_id),
+        "turn": turn_of(state),
+        "deadline": stamp(state.deadline),
+        "server_time": stamp(game.now),
+        "last_event": game.last_event,
+        "created_at": stamp(game.created_at),
+        "ended_at": stamp(game.ended_at),
+        "invite": game.invite.username if game.invite else None,
+        "rematch_of": game.rematch_of,
+        "rematch": game.rematch,
+    }
+
+
+def _player_summary(game: LoadedGame, seat: Seat) -> PlayerSummary:
     side = game.state.side(seat)
     return {
         **who(game, seat),
         "ready": side.ready,
         "timeouts": side.timeouts,
         "away_until": stamp(side.away_until),
-        "afloat": _afloat(game, side),
+        "afloat": sum(kind.count for kind in game.state.setup.rules.ships) - len(side.sunk),
         "fleet_commitment": commitment_of(game.state, seat),
     }
 
 
-def _afloat(game: LoadedGame, side: Side) -> int:
-    return sum(kind.count for kind in game.state.setup.rules.ships) - len(side.sunk)
-
-
-@cache
-def _options(options: Options) -> JsonObject:
-    return asdict(options)
+def _player(game: LoadedGame, seat: Seat, viewers_seat: Seat | None) -> Player:
+    side = game.state.side(seat)
+    open_fleet, sunk = side.fleet if game.state.over or seat == viewers_seat else (), side.sunk
+    return {
+        **_player_summary(game, seat),
+        "sunk": [ship.plain for ship in sunk],
+        "fleet": [ship.plain for ship in open_fleet] or None,
+        "waters": _waters(
+            misses=side.struck & ~side.occupied,
+            hits=side.struck & side.occupied,
+            sunk=sum(ship.squares for ship in sunk),
+            ships=sum(ship.squares for ship in open_fleet),
+        ),
+    }
 
 
 def _waters(*, misses: Squares, hits: Squares, sunk: Squares, ships: Squares) -> list[str]:

@@ -2,68 +2,42 @@
 
 from django.http import HttpResponse
 from django.utils import timezone
-from rest_framework import serializers as fields
+from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.actions import named
 from accounts.models import Kind
 from core.api.inputs import Choice, Text
 from core.api.paging import PageQuery, page, read_cursor
-from core.api.routes import Open, Operation
-from core.api.shapes import Shape, page_of, word
+from core.api.routes import Open, Operation, Route
+from core.shapes import PageOf
 from games.engine.rules import DEFAULT_RULESET, RULESETS
-from games.play.api import shapes
-from games.play.api.base import GamesRoute
 from games.ratings import queries
 
 
 class LeaderboardQuery(PageQuery):
     ruleset = Choice(list(RULESETS), default=DEFAULT_RULESET)
     kind = Choice([Kind.HUMAN.value, Kind.BOT.value], default=Kind.HUMAN.value)
-    provisional = fields.BooleanField(default=False, help_text="`true` adds provisional ratings.")
+    provisional = serializers.BooleanField(default=False, help_text="`true` adds provisional ratings.")
 
 
 class HistoryQuery(PageQuery):
     ruleset = Choice(list(RULESETS), required=False)
 
 
-class Rating(Shape):
-    rating = fields.IntegerField()
-    deviation = fields.IntegerField(help_text="How unsure the rating is. It grows with time away.")
-    provisional = fields.BooleanField()
-    games = fields.IntegerField(help_text="Rated games.")
-    wins = fields.IntegerField()
-    losses = fields.IntegerField()
-
-
-class Standing(Rating):
-    rank = fields.IntegerField()
-    username = fields.CharField()
-
-
-class RatingChange(Shape):
-    game = fields.CharField()
-    ruleset = shapes.ruleset()
-    before = fields.IntegerField()
-    after = fields.IntegerField()
-    deviation = fields.IntegerField(help_text="After the change.")
-    reason = word(["game", "annulled"])
-    at = fields.DateTimeField()
-
-
-class RankedRoute(GamesRoute):
+class RankedRoute(Route):
     tag = "Ranked play"
 
 
 class Leaderboard(RankedRoute):
-    @Operation("get_leaderboard", Open.TO_ANYONE, {200: page_of(Standing)}, query=LeaderboardQuery)
+    @Operation("get_leaderboard", Open.TO_ANYONE, {200: PageOf(queries.Standing)}, query=LeaderboardQuery)
     def get(self, request: Request) -> HttpResponse:
         """List the accounts that have a rated game, best first."""
         query, now, above = self.query, timezone.now(), 0
         rows = queries.leaderboard(query["ruleset"], query["kind"], now, provisional=query["provisional"])
         # The cursor carries the rank too: counting those above would make each page cost more than the last.
         if place := read_cursor(
-            query, fields.FloatField(), Text(), fields.IntegerField(min_value=0, max_value=2**31)
+            query, serializers.FloatField(), Text(), serializers.IntegerField(min_value=0, max_value=2**31)
         ):
             rating, account_id, above = place
             rows = rows.filter(rating__lte=rating).exclude(rating=rating, account__gte=account_id)
@@ -77,11 +51,13 @@ class Leaderboard(RankedRoute):
 
 
 class RatingHistory(RankedRoute):
-    @Operation("list_player_ratings", Open.TO_ANYONE, {200: page_of(RatingChange)}, query=HistoryQuery)
+    @Operation(
+        "list_player_ratings", Open.TO_ANYONE, {200: PageOf(queries.RatingChangeJson)}, query=HistoryQuery
+    )
     def get(self, request: Request, username: str) -> HttpResponse:
         """List a player's rating changes, newest first."""
         changes = queries.history(named(username).id, self.query.get("ruleset"))
-        if place := read_cursor(self.query, fields.IntegerField()):
+        if place := read_cursor(self.query, serializers.IntegerField()):
             changes = changes.filter(number__lt=place[0])
         return page(
             request,

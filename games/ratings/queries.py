@@ -1,22 +1,38 @@
 """Ratings as they stand, leaderboards and histories."""
 
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Annotated, TypedDict
 
 from django.db.models import QuerySet
 
-from core import sql
-from games.engine.rules import RULESETS
+from core.shapes import open_enum
+from games.engine.rules import RULESETS, RulesetName
 from games.models import Rating, RatingChange
 from games.ratings.glicko import Strength, rested
 
-RATED_GAMES_A_PAIR = 10
-PAIR_WINDOW = timedelta(hours=24)
 
-_RATED_SINCE = """
-    SELECT count(*) FROM games_ratingchange
-    WHERE account_id = %s AND opponent_id = %s AND NOT reversal AND created_at > %s
-"""
+class RatingJson(TypedDict):
+    rating: int
+    deviation: Annotated[int, "How unsure the rating is. It grows with time away."]
+    provisional: bool
+    games: Annotated[int, "Rated games."]
+    wins: int
+    losses: int
+
+
+class Standing(RatingJson):
+    rank: int
+    username: str
+
+
+class RatingChangeJson(TypedDict):
+    game: str
+    ruleset: RulesetName
+    before: int
+    after: int
+    deviation: Annotated[int, "After the change."]
+    reason: Annotated[str, open_enum(["game", "annulled"])]
+    at: datetime
 
 
 def strength(rating: Rating | None, now: datetime) -> Strength:
@@ -30,7 +46,7 @@ def rating_of(account_id: str, ruleset: str) -> Rating | None:
     return Rating.objects.filter(account=account_id, ruleset=ruleset).first()
 
 
-def shown(rating: Rating | None, now: datetime) -> dict[str, Any]:
+def shown(rating: Rating | None, now: datetime) -> RatingJson:
     current = strength(rating, now)
     wins, losses = (rating.wins, rating.losses) if rating else (0, 0)
     return {
@@ -43,7 +59,7 @@ def shown(rating: Rating | None, now: datetime) -> dict[str, Any]:
     }
 
 
-def ratings_of(account_id: str, now: datetime) -> dict[str, Any]:
+def ratings_of(account_id: str, now: datetime) -> dict[str, RatingJson]:
     held = {rating.ruleset: rating for rating in Rating.objects.filter(account=account_id)}
     return {ruleset: shown(held.get(ruleset), now) for ruleset in RULESETS}
 
@@ -55,8 +71,8 @@ def leaderboard(ruleset: str, kind: str, now: datetime, *, provisional: bool) ->
     )
 
 
-def standing(rating: Rating, rank: int, now: datetime) -> dict[str, Any]:
-    return {"rank": rank, "username": rating.account.username, **shown(rating, now)}
+def standing(rating: Rating, rank: int, now: datetime) -> Standing:
+    return {"rank": rank, "username": str(rating.account), **shown(rating, now)}
 
 
 def history(account_id: str, ruleset: str | None) -> QuerySet[RatingChange]:
@@ -64,7 +80,7 @@ def history(account_id: str, ruleset: str | None) -> QuerySet[RatingChange]:
     return changes.filter(ruleset=ruleset) if ruleset else changes
 
 
-def shown_change(change: RatingChange) -> dict[str, Any]:
+def shown_change(change: RatingChange) -> RatingChangeJson:
     return {
         "game": change.game_id,
         "ruleset": change.ruleset,
@@ -74,8 +90,3 @@ def shown_change(change: RatingChange) -> dict[str, Any]:
         "reason": "annulled" if change.reversal else "game",
         "at": change.created_at,
     }
-
-
-def pair_is_capped(one: str, other: str, now: datetime) -> bool:
-    [(rated,)] = sql.run(_RATED_SINCE, [one, other, now - PAIR_WINDOW])
-    return bool(rated >= RATED_GAMES_A_PAIR)

@@ -3,10 +3,12 @@
 from dataclasses import replace
 from datetime import timedelta
 from statistics import fmean
+from typing import Annotated, TypedDict
 
 from ai.players import chances
+from games.engine.events import SeatNumber, Shot
 from games.engine.squares import NAMES, parse_square
-from games.engine.state import SEATS, JsonObject, Refused, Seat, State
+from games.engine.state import SEATS, Refused, Seat, State
 from games.models import Analysis
 from games.play import log
 from games.play.computer import chart_of
@@ -16,12 +18,34 @@ from games.play.loading import LoadedGame, read
 ASK_AGAIN_AFTER = timedelta(seconds=5)
 
 
-def analysis_of(game: LoadedGame, asker_id: str | None = None) -> JsonObject | None:
+class ShotAnalysis(TypedDict):
+    """From what the shooter knew, with all the layouts that fitted being equally likely."""
+
+    number: int
+    chance: Annotated[float, "The exact chance that this shot had to hit."]
+    best_chance: float
+    best_square: str
+
+
+class PlayerAnalysis(TypedDict):
+    """Automatic shots are left out."""
+
+    seat: SeatNumber
+    accuracy: Annotated[float | None, "The mean of `chance / best_chance`. Null with no shot."]
+    luck: Annotated[float, "Hits less the sum of `chance`."]
+
+
+class AnalysisJson(TypedDict):
+    shots: list[ShotAnalysis]
+    players: list[PlayerAnalysis]
+
+
+def analysis_of(game: LoadedGame, asker_id: str | None = None) -> AnalysisJson | None:
     """None until a worker has it ready. Asking again replaces a task that was lost."""
     if not game.state.over:
         raise Refused("wrong_phase", "A game is analysed only once it has ended.")
     analysis, new = Analysis.objects.get_or_create(game_id=game.id, defaults={"asked_at": game.now})
-    document: JsonObject | None = analysis.document
+    document: AnalysisJson | None = analysis.document
     overdue = Analysis.objects.filter(game=game.id, asked_at__lt=game.now - ASK_AGAIN_AFTER)
     if document is None and (new or overdue.update(asked_at=game.now)):
         send_after_commit(Job.ANALYSE, game.id, account_id=asker_id)
@@ -34,9 +58,9 @@ def work_out(game_id: str) -> None:
         wanted.update(document=analyse(game.state, log.shots(game_id)))
 
 
-def analyse(state: State, shots: list[JsonObject]) -> JsonObject:
+def analyse(state: State, shots: list[Shot]) -> AnalysisJson:
     struck = [0, 0]
-    judged = []
+    judged: list[ShotAnalysis] = []
     for shot in shots:
         enemy, square = 1 - shot["seat"], parse_square(shot["square"])
         odds = chances(chart_of(state.setup.rules, replace(state.side(enemy), struck=struck[enemy])))
@@ -55,7 +79,7 @@ def analyse(state: State, shots: list[JsonObject]) -> JsonObject:
     return {"shots": judged, "players": [_player(seat, shots, judged) for seat in SEATS if state.sides[seat]]}
 
 
-def _player(seat: Seat, shots: list[JsonObject], judged: list[JsonObject]) -> JsonObject:
+def _player(seat: Seat, shots: list[Shot], judged: list[ShotAnalysis]) -> PlayerAnalysis:
     own = [
         (shot["result"] != "miss", verdict["chance"], verdict["best_chance"])
         for shot, verdict in zip(shots, judged, strict=True)

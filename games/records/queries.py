@@ -1,28 +1,36 @@
 """Ended games as self-contained documents."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
+from typing import Annotated, TypedDict
 
+from core.shapes import Event
+from games.engine.events import GAME_EVENTS
 from games.engine.rules import RULESETS
-from games.engine.state import JsonObject, Refused
+from games.engine.state import Refused
 from games.lobby.queries import EVERY_GAME, GameFilter, public_seats_of
-from games.models import Event
 from games.play import log, presenters
 from games.play.loading import LoadedGame, read_many
-from games.play.rulesets import describe
+from games.play.rulesets import RulesetJson, describe, shown_timers
 
 FORMAT = 1
 BATCH = 20
 
 
-def record_of(game: LoadedGame, account_id: str | None) -> JsonObject:
+class Record(TypedDict):
+    format: Annotated[int, f"{FORMAT} so far."]
+    game: presenters.GameJson
+    rules: RulesetJson
+    events: list[Annotated[Event, GAME_EVENTS]]
+
+
+def record_of(game: LoadedGame, account_id: str | None) -> Record:
     if not game.state.over:
         raise Refused("wrong_phase", "A game has a record only once it has ended.")
     return _records([game], account_id)[0]
 
 
-def public_records(account_id: str, wanted: GameFilter = EVERY_GAME) -> Iterator[list[JsonObject]]:
+def public_records(account_id: str, wanted: GameFilter = EVERY_GAME) -> Iterator[list[Record]]:
     """Newest first, a few at a time. Nothing is held in the database between batches."""
     seats = public_seats_of(account_id, wanted).filter(live=False).order_by("-created_at", "-game_id")
     rest = seats
@@ -32,25 +40,22 @@ def public_records(account_id: str, wanted: GameFilter = EVERY_GAME) -> Iterator
         rest = seats.filter(created_at__lte=created_at).exclude(created_at=created_at, game__gte=game_id)
 
 
-def _records(games: list[LoadedGame], account_id: str | None) -> list[JsonObject]:
-    rows = Event.objects.filter(game__in=[game.id for game in games]).order_by("game_id", "number")
-    events = defaultdict(list)
-    for game_id, number, data in rows.values_list("game", "number", "data"):
-        events[game_id].append((number, data))
+def _records(games: list[LoadedGame], account_id: str | None) -> list[Record]:
+    logs = log.whole_logs(games)
     return [
         {
             "format": FORMAT,
             "game": presenters.game_detail(game, account_id),
             "rules": _rules(game),
-            "events": [log.game_event(game, number, data) for number, data in events[game.id]],
+            "events": logs[game.id],
         }
         for game in games
     ]
 
 
-def _rules(game: LoadedGame) -> JsonObject:
+def _rules(game: LoadedGame) -> RulesetJson:
     """The game's own copy of the fleet and of its timer's lengths, which today's may differ from."""
     setup = game.state.setup
     rules = describe(replace(RULESETS[setup.rules.name], rules=setup.rules))
-    rules["timers"][setup.options.timer.value] = setup.timers and asdict(setup.timers)
+    rules["timers"][setup.options.timer.value] = shown_timers(setup.timers)
     return rules

@@ -3,14 +3,15 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
+from django.db.models import Count, Min, Q, QuerySet
 from django.db.models.fields.json import KT
 
 from core.sql import database_time
 from games.engine.events import stamp
 from games.engine.state import LIVE
 from games.matchmaking.queries import LAPSES_AFTER
-from games.models import Analysis, Event, Eviction, Game, Heartbeat, Ticket
+from games.models import Analysis, Eviction, Game, Heartbeat, Ticket
+from games.play.log import silent_since
 
 OVERDUE_AFTER = timedelta(seconds=5)
 SHOWN = 10
@@ -50,9 +51,6 @@ def overdue(games: QuerySet[Game], now: datetime) -> QuerySet[Game]:
     Only the state's timers and turn are read, which every spectator sees.
     """
     long_ago = now - OVERDUE_AFTER
-    idle = Event.objects.alias(at=KT("data__at")).filter(
-        game=OuterRef("id"), number=OuterRef("last_event"), at__lt=stamp(long_ago)
-    )
     timed = games.filter(status__in=LIVE).alias(
         deadline=KT("state__deadline"), closes_at=KT("state__closes_at")
     )
@@ -60,5 +58,5 @@ def overdue(games: QuerySet[Game], now: datetime) -> QuerySet[Game]:
         Q(due_at__lt=long_ago)
         | Q(deadline__lt=stamp(long_ago))
         | Q(closes_at__lt=stamp(long_ago))
-        | Q(Exists(idle), seat1=None, state__turn=1)
+        | Q(silent_since(long_ago), seat1=None, state__turn=1)
     )

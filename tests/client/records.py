@@ -3,7 +3,8 @@
 from games.engine import absence, timers
 from games.engine.endings import end
 from games.engine.state import Reason
-from games.play import annulment, computer
+from games.play import computer
+from games.play import finish as annulment
 from games.play.store import apply, locked
 from tests.support.clock import sweep_after
 from tests.support.fleets import FLEETS

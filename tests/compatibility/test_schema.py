@@ -63,12 +63,8 @@ def test_the_schema_has_every_error_and_every_event_that_the_code_can_write():
     }
     assert documented == set(CODES)
 
-    source = "".join(
-        file.read_text()
-        for folder in ("engine", "actions")
-        for file in (ROOT / "games" / folder).glob("*.py")
-    )
-    written = set(re.findall(r'\b(?:event\(|tell_each\(|tell\([^"\n]+,)\s*"(\w+)"', source))
+    source = "".join(file.read_text() for file in (ROOT / "games").rglob("*.py") if "admin" not in file.parts)
+    written = set(re.findall(r'(?:type=|"type": )"(\w+)",\s+"?at\b', source))
     published = {
         component["properties"]["type"]["enum"][0]
         for name, component in schema()["components"]["schemas"].items()

@@ -3,9 +3,9 @@ from datetime import timedelta
 from django.db.models import F
 from django.utils import timezone
 
-from accounts.models import Account, Token
+from accounts.models import Account, AccountEvent, Token
 from games import housekeeping, tasks
-from games.models import AccountEvent, IdempotencyKey
+from games.models import IdempotencyKey
 from tests.support.players import ok
 
 

@@ -14,18 +14,17 @@ from accounts.models import Account
 from core.api.callers import Scope
 from core.api.inputs import Choice, Input, Text
 from core.api.paging import PageQuery, newest_first
-from core.api.routes import Open, Operation
-from core.api.shapes import page_of
+from core.api.routes import Open, Operation, Route
 from core.problems import bad_field
+from core.shapes import PageOf
 from games.engine.rules import RULESETS
 from games.engine.state import Status
 from games.lobby import queries
 from games.lobby.queries import ANY_LIVE, GameFilter
 from games.models import Game, Seat
 from games.play import presenters
-from games.play.api import shapes
-from games.play.api.base import GamesRoute
 from games.play.loading import read_many
+from games.play.presenters import GameSummary
 
 # Stricter than `datetime.fromisoformat`, which reads some Unix times as dates of the 18th century.
 _MOMENT = re.compile(
@@ -109,7 +108,7 @@ class MyGamesQuery(GamesQuery):
     )
 
 
-class GameListRoute(GamesRoute):
+class GameListRoute(Route):
     def list_games(self, rows: QuerySet[Game] | QuerySet[Seat]) -> HttpResponse:
         viewer, column = self.viewer, "id" if rows.model is Game else "game_id"
 
@@ -125,7 +124,7 @@ class GameListRoute(GamesRoute):
 class MyGames(GameListRoute):
     tag = "Accounts"
 
-    @Operation("list_my_games", Scope.READ, {200: page_of(shapes.GameSummary)}, query=MyGamesQuery)
+    @Operation("list_my_games", Scope.READ, {200: PageOf(GameSummary)}, query=MyGamesQuery)
     def get(self, request: Request) -> HttpResponse:
         """List your games, newest first."""
         listed = (
@@ -140,7 +139,7 @@ class PlayerGames(GameListRoute):
     @Operation(
         "list_player_games",
         Open.TO_ANYONE,
-        {200: page_of(shapes.GameSummary)},
+        {200: PageOf(GameSummary)},
         query=GamesQuery,
         errors=["missing_scope"],
     )

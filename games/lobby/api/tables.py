@@ -9,16 +9,17 @@ from rest_framework.request import Request
 
 from core.api.callers import Scope
 from core.api.inputs import Choice, Input, Text
+from core.api.replies import reply
 from core.api.routes import Open, Operation
-from core.api.shapes import page_of
 from core.problems import bad_field
+from core.shapes import PageOf
 from games.engine.rules import DEFAULT_RULESET, RULESETS, AfterHit, FirstShot, Level, Timer
 from games.lobby import actions
 from games.lobby.api.lists import GameListRoute, GamesQuery, game_filter
 from games.lobby.queries import public_games
 from games.models import Visibility
-from games.play.api import shapes
 from games.play.api.base import GameRoute
+from games.play.presenters import GameJson, GameSummary, game_detail
 
 MAX_KEY_LENGTH = 255
 
@@ -66,7 +67,7 @@ class Games(GameListRoute):
     @Operation(
         "create_game",
         Scope.PLAY,
-        {201: shapes.Game},
+        {201: GameJson},
         body=TableInput,
         headers=[
             OpenApiParameter(
@@ -77,6 +78,7 @@ class Games(GameListRoute):
             )
         ],
         errors=["idempotency_mismatch", "too_many_games"],
+        lane="new_games",
     )
     def post(self, request: Request) -> HttpResponse:
         """Open a table, challenge a player, or play the computer.
@@ -86,12 +88,13 @@ class Games(GameListRoute):
         key = request.headers.get("Idempotency-Key", "").strip()
         if len(key) > MAX_KEY_LENGTH:
             raise bad_field("Idempotency-Key", "max_length", f"Use at most {MAX_KEY_LENGTH} characters.")
-        return self.show(actions.open_table(self.me.account_id, _game_request(self.body), key), 201)
+        game = actions.open_table(self.me.account_id, _game_request(self.body), key)
+        return reply(game_detail(game, self.viewer), 201)
 
     @Operation(
         "list_games",
         Open.TO_ANYONE,
-        {200: page_of(shapes.GameSummary)},
+        {200: PageOf(GameSummary)},
         query=GamesQuery,
         errors=["missing_scope"],
     )
@@ -109,8 +112,9 @@ class Join(GameRoute):
     @Operation(
         "join_game",
         Scope.PLAY,
-        {200: shapes.Game},
+        {200: GameJson},
         errors=["not_invited", "game_over", "table_full", "too_many_games"],
+        lane="new_games",
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Take the free seat.
@@ -124,7 +128,7 @@ class Decline(GameRoute):
     tag = "Tables"
 
     @Operation(
-        "decline_game", Scope.PLAY, {200: shapes.Game}, errors=["not_invited", "game_over", "wrong_phase"]
+        "decline_game", Scope.PLAY, {200: GameJson}, errors=["not_invited", "game_over", "wrong_phase"]
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Turn down a challenge."""
@@ -135,7 +139,11 @@ class Rematch(GameRoute):
     tag = "Tables"
 
     @Operation(
-        "rematch", Scope.PLAY, {200: shapes.Game}, errors=["not_a_player", "wrong_phase", "too_many_games"]
+        "rematch",
+        Scope.PLAY,
+        {200: GameJson},
+        errors=["not_a_player", "wrong_phase", "too_many_games"],
+        lane="new_games",
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Offer or accept a rematch.

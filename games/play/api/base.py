@@ -1,16 +1,9 @@
-"""What the routes of games share."""
-
-import math
-from typing import Any
+"""What the routes of one game share."""
 
 from django.http import HttpResponse
-from rest_framework import serializers
 
-from core.api.callers import Scope
-from core.api.inputs import Input
 from core.api.replies import reply
 from core.api.routes import Route
-from core.exchange import Hold
 from core.problems import FieldError, Problem, bad_field
 from games.engine.fleets import IllegalFleet, NoDirection
 from games.engine.state import Refused
@@ -18,41 +11,10 @@ from games.play import presenters
 from games.play.loading import LoadedGame, read, require_visible
 from games.play.presence import visit
 
-MAX_WAIT = 30
 REFUSALS = (400, 403, 409, 413, 422)
 
 
-class WaitQuery(Input):
-    wait = serializers.FloatField(
-        min_value=0,
-        default=0,
-        help_text=f"Seconds to hold the request for. Over {MAX_WAIT} means {MAX_WAIT}.",
-    )
-
-    def validate_wait(self, wait: float) -> float:
-        if math.isnan(wait):
-            raise serializers.ValidationError("Give a number of seconds.")
-        return min(wait, MAX_WAIT)
-
-
-class GamesRoute(Route):
-    @property
-    def viewer(self) -> str | None:
-        """The account whose secrets the reply may show."""
-        if self.caller is None:
-            return None
-        self.require(Scope.READ)
-        return self.caller.account_id
-
-    def show(self, game: LoadedGame, status: int = 200) -> HttpResponse:
-        return reply(presenters.game_detail(game, self.viewer), status)
-
-    def hold(self, topic: str, cursor: int, **how: Any) -> None:
-        account_id, token_id = (self.caller.account_id, self.caller.token_id) if self.caller else (None, None)
-        self.exchange.hold = Hold(topic, cursor, account_id, token_id, **how)
-
-
-class GameRoute(GamesRoute):
+class GameRoute(Route):
     """A route under /games/{id}."""
 
     tag = "Play"
@@ -62,6 +24,9 @@ class GameRoute(GamesRoute):
         if self.asked_again:
             return require_visible(read(self.kwargs["game_id"]), self.viewer)
         return visit(self.kwargs["game_id"], self.viewer)
+
+    def show(self, game: LoadedGame) -> HttpResponse:
+        return reply(presenters.game_detail(game, self.viewer))
 
     def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
         error = _translate(exc)

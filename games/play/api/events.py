@@ -1,31 +1,19 @@
-"""The logs of games and accounts: as JSON, held until there is something, or as a stream."""
+"""A game's log."""
 
-from typing import Any
+from typing import Annotated, TypedDict
 
 from django.http import HttpResponse
-from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from core.api.callers import Scope
-from core.api.inputs import read
-from core.api.replies import no_content, reply
+from core.api.logs import LAST_EVENT_ID, LogQuery, LogRoute
 from core.api.routes import Open, Operation
-from core.problems import Problem, bad_field
 from core.rate_limits import charge
+from core.shapes import Event
+from games.engine.events import GAME_EVENTS
 from games.play import log
-from games.play.api.base import GameRoute, GamesRoute, WaitQuery
-from games.play.api.event_shapes import AccountEvents, GameEvents
-
-LAST_EVENT_ID = OpenApiParameter(
-    "Last-Event-ID", int, OpenApiParameter.HEADER, description="Overrides `after`, as a resumed stream needs."
-)
-
-
-class LogQuery(WaitQuery):
-    after = serializers.IntegerField(
-        min_value=0, required=False, help_text="Give the events above this number."
-    )
+from games.play.api.base import GameRoute
 
 
 class GameLogQuery(LogQuery):
@@ -34,32 +22,9 @@ class GameLogQuery(LogQuery):
     )
 
 
-class LogRoute(GamesRoute):
-    tag = "Events"
-
-    @property
-    def streaming(self) -> bool:
-        return "text/event-stream" in self.request.headers.get("Accept", "").lower()
-
-    @property
-    def after(self) -> int | None:
-        resumed = self.request.headers.get("Last-Event-ID", "").strip()
-        try:
-            after: int | None = (read(LogQuery, {"after": resumed}) if resumed else self.query).get("after")
-        except Problem:
-            raise bad_field(
-                "Last-Event-ID", "invalid", "Send the `id` of the last event that you had."
-            ) from None
-        return after
-
-    def deliver(self, topic: str, page: log.LogPage, *, over: bool = False, **how: Any) -> HttpResponse:
-        if self.streaming and over and not page.events:
-            return no_content()
-        if self.streaming:
-            self.hold(topic, page.cursor, more=page.more, **how)
-        elif self.query["wait"] and not page.events and not over:
-            self.hold(topic, page.cursor, seconds=self.query["wait"], **how)
-        return reply({"events": page.events, "last_event": page.cursor})
+class GameEvents(TypedDict):
+    events: list[Annotated[Event, GAME_EVENTS]]
+    last_event: Annotated[int, "The next request's `after`."]
 
 
 class GameLog(LogRoute, GameRoute):
@@ -96,22 +61,3 @@ class GameLog(LogRoute, GameRoute):
         return self.deliver(
             log.game_topic(game_id), page, over=over, presence_in=presence_in, onlooker=onlooker
         )
-
-
-class AccountLog(LogRoute):
-    @Operation(
-        "get_my_events",
-        Scope.READ,
-        {200: AccountEvents},
-        query=LogQuery,
-        headers=[LAST_EVENT_ID],
-        errors=["cursor_expired"],
-    )
-    def get(self, request: Request) -> HttpResponse:
-        """Read or follow your account's events.
-
-        They are kept for 30 days, and read by default from the oldest. With `wait`, the reply is held
-        until there is one. With `Accept: text/event-stream` they come as Server-Sent Events, without end.
-        """
-        account_id = self.me.account_id
-        return self.deliver(log.account_topic(account_id), log.account_events(account_id, self.after))

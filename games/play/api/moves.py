@@ -1,20 +1,22 @@
 """Reading a game and moving in it."""
 
-from typing import Any
+from typing import TypedDict
 
 from django.http import HttpResponse
 from rest_framework.request import Request
 
 from core.api.callers import Scope
 from core.api.inputs import Input, WholeNumber
+from core.api.logs import WaitQuery
 from core.api.replies import reply
 from core.api.routes import Open, Operation
-from core.api.shapes import page_of
 from core.rate_limits import charge
+from core.shapes import PageOf
+from games.engine.events import Shot
 from games.play import actions, log, presenters
-from games.play.api import shapes
-from games.play.api.base import GameRoute, WaitQuery
+from games.play.api.base import GameRoute
 from games.play.api.fields import FleetInput, SquareField, placements
+from games.play.presenters import GameJson
 
 PLACING_ERRORS = ["not_a_player", "game_over", "already_ready", "wrong_phase"]
 
@@ -29,8 +31,13 @@ class ShotInput(Input):
     )
 
 
+class Fired(TypedDict):
+    shot: Shot
+    game: GameJson
+
+
 class OneGame(GameRoute):
-    @Operation("get_game", Open.TO_ANYONE, {200: shapes.Game}, query=WaitQuery, errors=["missing_scope"])
+    @Operation("get_game", Open.TO_ANYONE, {200: GameJson}, query=WaitQuery, errors=["missing_scope"])
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """Read a game, as you may see it.
 
@@ -50,7 +57,7 @@ class MoveRoute(GameRoute):
     def limit(self, name: str) -> None:
         charge(name, self.me.account_id, self.kwargs["game_id"], type(self).__name__)
 
-    def game_after(self, moved: actions.Moved, *, new_layout: bool = False) -> dict[str, Any]:
+    def game_after(self, moved: actions.Moved, *, new_layout: bool = False) -> GameJson:
         self.exchange.advanced_a_game = moved.told
         self.exchange.untimed = moved.game.state.setup.timers is None
         if not (moved.told or new_layout):
@@ -62,10 +69,10 @@ class Fleet(MoveRoute):
     @Operation(
         "place_fleet",
         Scope.PLAY,
-        {200: shapes.Game},
+        {200: GameJson},
         body=FleetInput,
         errors=[*PLACING_ERRORS, "invalid_square", "illegal_fleet"],
-        move=True,
+        lane="moves",
     )
     def put(self, request: Request, game_id: str) -> HttpResponse:
         """Replace your whole layout.
@@ -81,7 +88,7 @@ class Fleet(MoveRoute):
 
 
 class Shuffle(MoveRoute):
-    @Operation("shuffle_fleet", Scope.PLAY, {200: shapes.Game}, errors=PLACING_ERRORS, move=True)
+    @Operation("shuffle_fleet", Scope.PLAY, {200: GameJson}, errors=PLACING_ERRORS, lane="moves")
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Get a new random layout."""
         self.limit("shuffles")
@@ -92,9 +99,9 @@ class Ready(MoveRoute):
     @Operation(
         "declare_ready",
         Scope.PLAY,
-        {200: shapes.Game},
+        {200: GameJson},
         errors=["not_a_player", "game_over", "wrong_phase"],
-        move=True,
+        lane="moves",
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Declare ready with the layout that you have."""
@@ -105,7 +112,7 @@ class Shots(MoveRoute):
     @Operation(
         "fire",
         Scope.PLAY,
-        {201: shapes.Fired, 200: shapes.Fired},
+        {201: Fired, 200: Fired},
         body=ShotInput,
         errors=[
             "not_a_player",
@@ -116,7 +123,7 @@ class Shots(MoveRoute):
             "not_your_turn",
             "already_fired",
         ],
-        move=True,
+        lane="moves",
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Fire a shot.
@@ -126,16 +133,17 @@ class Shots(MoveRoute):
         current one is `stale_shot`.
         """
         fired = actions.fire(game_id, self.me.account_id, self.body["square"], self.body.get("number"))
-        return reply({"shot": fired.shot, "game": self.game_after(fired)}, 201 if fired.told else 200)
+        assert fired.shot is not None
+        return reply(Fired(shot=fired.shot, game=self.game_after(fired)), 201 if fired.told else 200)
 
-    @Operation("list_shots", Open.TO_ANYONE, {200: page_of(shapes.Shot)}, errors=["missing_scope"])
+    @Operation("list_shots", Open.TO_ANYONE, {200: PageOf(Shot)}, errors=["missing_scope"])
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """List every shot so far, in order, on one page."""
         return reply({"results": log.shots(self.game().id), "next": None})
 
 
 class Leave(MoveRoute):
-    @Operation("leave_game", Scope.PLAY, {200: shapes.Game}, errors=["not_a_player"], move=True)
+    @Operation("leave_game", Scope.PLAY, {200: GameJson}, errors=["not_a_player"], lane="moves")
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Leave: forfeit the game, or close a table that has not filled."""
         return reply(self.game_after(actions.leave(game_id, self.me.account_id)))

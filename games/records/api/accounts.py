@@ -1,23 +1,20 @@
-"""Accounts and profiles. They live here because they show games and ratings."""
+"""Signing up, one's own account, and profiles. They are not in `accounts` because they show ratings."""
+
+from typing import Annotated, TypedDict
 
 from django.http import HttpResponse
-from rest_framework import serializers as fields
 from rest_framework.request import Request
 
 from accounts import actions
 from accounts.actions import named
 from accounts.api import new_password_field, password_field
-from accounts.models import Account as AccountRow
-from accounts.models import Kind, validate_username
+from accounts.models import Account, Kind, validate_username
 from core.api.callers import Scope
 from core.api.inputs import Choice, Input, Text
 from core.api.replies import no_content, reply
-from core.api.routes import Open, Operation
-from core.api.shapes import Shape, word
+from core.api.routes import Open, Operation, Route
 from core.rate_limits import charge
-from games.play.api.base import GamesRoute
 from games.play.evictions import delete_account
-from games.ratings.api import Rating
 from games.records import profiles
 
 
@@ -34,35 +31,12 @@ class DeletionInput(Input):
     password = password_field(required=False, help_text="A guest needs none.")
 
 
-class Identity(Shape):
-    id = fields.CharField()
-    username = fields.CharField(allow_null=True, help_text="Null for a guest.")
-    kind = word(Kind.values)
-    created_at = fields.DateTimeField()
-    ratings = fields.DictField(child=Rating(), help_text="By ruleset.")
+class NewAccount(TypedDict):
+    account: profiles.AccountJson
+    token: Annotated[str, "The secret, with every scope."]
 
 
-class Account(Identity):
-    last_event = fields.IntegerField(help_text="The latest in `GET /me/events`.")
-
-
-class NewAccount(Shape):
-    account = Account()
-    token = fields.CharField(help_text="The secret, with every scope.")
-
-
-class WinsAndLosses(Shape):
-    """Of all finished games, rated or not."""
-
-    wins = fields.IntegerField()
-    losses = fields.IntegerField()
-
-
-class Profile(Identity):
-    record = WinsAndLosses()
-
-
-class PlayersRoute(GamesRoute):
+class PlayersRoute(Route):
     tag = "Accounts"
 
 
@@ -73,6 +47,7 @@ class Accounts(PlayersRoute):
         {201: NewAccount},
         body=SignUpInput,
         errors=["username_taken", "missing_scope"],
+        lane="passwords",
     )
     def post(self, request: Request) -> HttpResponse:
         """Sign up.
@@ -85,25 +60,32 @@ class Accounts(PlayersRoute):
             account, secret = actions.register_guest(self.caller.account_id, **self.body), self.caller.secret
         else:
             account, secret = actions.sign_up(**self.body)
-        return reply({"account": profiles.own_account(account), "token": secret}, 201)
+        return reply(NewAccount(account=profiles.own_account(account), token=secret), 201)
 
 
 class Guests(PlayersRoute):
-    @Operation("create_guest", Open.TO_ANYONE, {201: NewAccount})
+    @Operation("create_guest", Open.TO_ANYONE, {201: NewAccount}, lane="new_games")
     def post(self, request: Request) -> HttpResponse:
         """Become a guest, who can play anything but ranked games."""
         charge("guests", self.address)
         account, secret = actions.create_guest()
-        return reply({"account": profiles.own_account(account), "token": secret}, 201)
+        return reply(NewAccount(account=profiles.own_account(account), token=secret), 201)
 
 
 class Me(PlayersRoute):
-    @Operation("get_me", Open.TO_ANY_TOKEN, {200: Account})
+    @Operation("get_me", Open.TO_ANY_TOKEN, {200: profiles.AccountJson})
     def get(self, request: Request) -> HttpResponse:
         """Read your account."""
-        return reply(profiles.own_account(AccountRow.objects.get(id=self.me.account_id)))
+        return reply(profiles.own_account(Account.objects.get(id=self.me.account_id)))
 
-    @Operation("delete_me", Scope.ACCOUNT, {204: None}, body=DeletionInput, errors=["invalid_credentials"])
+    @Operation(
+        "delete_me",
+        Scope.ACCOUNT,
+        {204: None},
+        body=DeletionInput,
+        errors=["invalid_credentials"],
+        lane="passwords",
+    )
     def delete(self, request: Request) -> HttpResponse:
         """Delete your account.
 
@@ -114,7 +96,7 @@ class Me(PlayersRoute):
 
 
 class OnePlayer(PlayersRoute):
-    @Operation("get_player", Open.TO_ANYONE, {200: Profile})
+    @Operation("get_player", Open.TO_ANYONE, {200: profiles.Profile})
     def get(self, request: Request, username: str) -> HttpResponse:
         """Read a player's profile and record."""
         return reply(profiles.profile(named(username)))

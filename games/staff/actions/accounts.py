@@ -15,7 +15,7 @@ from core.sql import database_time
 from core.wakeups import access_topic, wake
 from games.engine.state import Refused
 from games.models import AuditEntry, StaffAction
-from games.play import annulment
+from games.play import finish
 from games.play.evictions import end_games_of, evict
 from games.ratings.actions import relist
 from games.staff.actions import games as game_actions
@@ -123,7 +123,7 @@ def annul_all(staff: Account, account_id: str, reason: str) -> Annulled:
             with game_actions.audited(
                 staff, StaffAction.ANNUL_ALL, game_id, reason, account_id=account_id
             ) as game:
-                annulment.annul(game)
+                finish.annul(game)
             annulled += 1
     remaining = theirs.count()
     return Annulled(annulled, remaining, rated.count() - remaining)

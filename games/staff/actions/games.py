@@ -9,7 +9,7 @@ from games.engine.endings import end
 from games.engine.fleets import Fleet
 from games.engine.state import SEATS, Reason, Refused, Seat, Status, require_live
 from games.models import AuditEntry, StaffAction
-from games.play import annulment
+from games.play import finish
 from games.play.loading import LoadedGame
 from games.play.store import apply, locked
 from games.staff.authority import require_over_game
@@ -57,7 +57,7 @@ def extend(staff: Account, game_id: str, reason: str, seconds: int) -> None:
 
 def annul(staff: Account, game_id: str, reason: str) -> None:
     with audited(staff, StaffAction.ANNUL, game_id, reason) as game:
-        annulment.annul(game)
+        finish.annul(game)
 
 
 def reveal(staff: Account, game_id: str, reason: str) -> list[Fleet]:

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from games.engine.events import Shot
+from games.engine.ships import ShipJson
 from games.engine.squares import NAMES, SIZE
-from games.engine.state import JsonObject
+from games.play.presenters import Player
 
 MARKS = {".": "", "o": "miss", "x": "hit", "#": "sunk", "S": "ship"}
 SIDES = {"across": ("left", "right"), "down": ("top", "bottom")}
@@ -16,9 +18,7 @@ class Cell(NamedTuple):
     number: str
 
 
-def board(
-    player: JsonObject, shots: Iterable[JsonObject], revealed: list[JsonObject] | None = None
-) -> list[list[Cell]]:
+def board(player: Player, shots: Iterable[Shot], revealed: list[ShipJson] | None = None) -> list[list[Cell]]:
     struck = {shot["square"]: shot for shot in shots if shot["seat"] != player["seat"]}
     ships = revealed or player["fleet"] or player["sunk"]
     lying = {square: ship for ship in ships for square in ship["squares"]}
@@ -29,7 +29,7 @@ def board(
     return [cells[start : start + SIZE] for start in range(0, len(cells), SIZE)]
 
 
-def _cell(square: str, mark: str, ship: JsonObject | None, shot: JsonObject | None) -> Cell:
+def _cell(square: str, mark: str, ship: ShipJson | None, shot: Shot | None) -> Cell:
     classes, title = [mark], square
     if ship:
         classes = [mark or "ship", _hull(ship, square)]
@@ -40,7 +40,7 @@ def _cell(square: str, mark: str, ship: JsonObject | None, shot: JsonObject | No
     return Cell(" ".join(classes), title, str(shot["number"]) if shot else "")
 
 
-def _hull(ship: JsonObject, square: str) -> str:
+def _hull(ship: ShipJson, square: str) -> str:
     """The sides of the square on which the ship's outline runs."""
     bow, stern = SIDES[ship["direction"]]
     ends = {bow: ship["squares"][0], stern: ship["squares"][-1]}

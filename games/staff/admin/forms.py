@@ -13,7 +13,7 @@ from django.http import HttpRequest
 from accounts.models import Account
 from accounts.passwords import MAX_PASSWORD_LENGTH
 from games.engine.state import SEATS
-from games.models.audit import MAX_REASON_LENGTH
+from games.models.staff import MAX_REASON_LENGTH
 from games.play.loading import LoadedGame
 from games.staff.actions.accounts import change_own_password
 from games.staff.admin.names import seat_name

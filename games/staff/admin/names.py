@@ -1,7 +1,6 @@
 """What to call players, times and results on a page."""
 
 from datetime import datetime
-from typing import Any
 
 from django.urls import reverse
 from django.utils.html import format_html
@@ -9,7 +8,7 @@ from django.utils.html import format_html
 from accounts.models import Account, Kind
 from games.engine.state import Seat
 from games.models import Game
-from games.play.loading import LoadedGame
+from games.play.loading import LoadedGame, Result
 
 NOBODY = "nobody yet"
 
@@ -30,11 +29,11 @@ def _no_account(level: str | None) -> str:
     return f"computer ({level})" if level else NOBODY
 
 
-def outcome(result: dict[str, Any] | None, names: list[str]) -> str:
+def outcome(result: Result | None, names: list[str]) -> str:
     if result is None:
         return ""
     how = "No winner" if result["winner"] is None else f"{names[result['winner']]} won"
-    note = {"annulled": ", annulled", "no_play": ", no play"}.get(result["unrated_because"], "")
+    note = {"annulled": ", annulled", "no_play": ", no play"}.get(result["unrated_because"] or "", "")
     return f"{how} ({result['reason']}){note}"
 
 

@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from games.engine.state import JsonObject
+from core.shapes import Event
+from games.records.analysis import AnalysisJson
 from games.staff.admin.names import outcome
 
 
@@ -15,21 +16,21 @@ class Line(NamedTuple):
     best: str
 
 
-def timeline(events: list[JsonObject], names: list[str], analysis: JsonObject | None) -> list[Line]:
+def timeline(events: list[Event], names: list[str], analysis: AnalysisJson | None) -> list[Line]:
     verdicts = {shot["number"]: shot for shot in analysis["shots"]} if analysis else {}
     lines = []
     for event in events:
-        number = event["shot"]["number"] if "shot" in event else ""
+        number = event["shot"]["number"] if "shot" in event else 0
         chance = best = ""
         if verdict := verdicts.get(number):
             chance = f"{verdict['chance']:.0%}"
             best = f"{verdict['best_chance']:.0%} at {verdict['best_square']}"
         time = datetime.fromisoformat(event["at"]).time().isoformat("milliseconds")
-        lines.append(Line(time, str(number), _sentence(event, names), chance, best))
+        lines.append(Line(time, str(number or ""), _sentence(event, names), chance, best))
     return lines
 
 
-def _sentence(event: JsonObject, names: list[str]) -> str:
+def _sentence(event: Event, names: list[str]) -> str:
     match event:
         case {"type": "player_joined", "player": {"seat": seat}}:
             return f"{names[seat]} took seat {seat}"

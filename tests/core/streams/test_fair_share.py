@@ -46,7 +46,7 @@ class Turnstile:
 
 
 @pytest.fixture
-def turnstile(web, monkeypatch):
+def turnstile(web, at, monkeypatch):
     call = Bridge._call
 
     def slowly(bridge, scope, body, exchange):

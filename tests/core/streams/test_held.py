@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from core.api import logs as base
 from core.streams import bridge
-from games.play.api import base
 from tests.support.players import firing, ok, placing, problem
 from tests.support.sockets import connect
 

@@ -8,10 +8,9 @@ import orjson
 import pytest
 from django.utils import timezone
 
-from accounts.models import Account, Token
+from accounts.models import Account, AccountEvent, Token
 from core import redis_client, wakeups
 from core.streams import following as sse
-from games.models import AccountEvent
 from games.play import log as logs
 from games.play.evictions import end_games_of
 from tests.support.players import PASSWORD, errors, firing, ok, placing, problem, sink_all

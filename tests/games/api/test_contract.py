@@ -6,7 +6,7 @@ import pytest
 from jsonschema_rs import ValidationError
 from openapi_spec_validator import validate
 
-from games.play.api import rulesets
+from games.api import index as rulesets
 from tests.support.contract import check, check_shape, operations, schema
 from tests.support.players import ok, problem
 

@@ -55,11 +55,11 @@ def test_offers_stay_open_unless_the_game_does_start(ada, bob, monkeypatch):
     queue(ada, bob)
     [match] = pairing.choose_matches(now := timezone.now())
     with monkeypatch.context() as patch:
-        patch.setattr(pairing, "announce_start", Mock(side_effect=RuntimeError))
+        patch.setattr(pairing, "start_game", Mock(side_effect=RuntimeError))
         with pytest.raises(RuntimeError):
-            pairing.start_game(match, now)
+            pairing.start_match(match, now)
     ok(bob.delete("/queue"))
-    pairing.start_game(match, now)
+    pairing.start_match(match, now)
     assert (statuses(table), is_matched(ada)) == (["waiting"], False)
 
 

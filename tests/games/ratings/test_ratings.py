@@ -11,7 +11,7 @@ from games import tasks
 from games.engine.state import Refused
 from games.models import Game, Rating, RatingChange
 from games.play import presence
-from games.play.annulment import annul
+from games.play.finish import annul
 from games.play.store import locked
 from tests.games.staff.staff import GAMES, Staff
 from tests.support.clock import sweep_after

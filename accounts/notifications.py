@@ -1,0 +1,67 @@
+"""An account's own log. Declare a kind of event with `@ACCOUNT_EVENTS` beside its subject, then `notify`."""
+
+from collections.abc import Iterable, Mapping
+
+import orjson
+
+from accounts.actions import LOCK_ACCOUNTS
+from accounts.models import Account, AccountEvent
+from core import sql
+from core.api.logs import PAGE, LogPage, numbered_event
+from core.problems import Problem
+from core.shapes import Event, EventTypes
+from core.wakeups import wake
+
+ACCOUNT_EVENTS = EventTypes("AccountEvent", prefix="My")
+
+# One statement, because a sweep may have a thousand games to end.
+_NOTIFY = f"""
+    WITH counted AS (
+        UPDATE accounts_account SET last_event = last_event + 1
+        WHERE id = ANY(ARRAY(SELECT id FROM ({LOCK_ACCOUNTS}) locked))
+        RETURNING id, last_event, %s::text::jsonb -> id AS event
+    )
+    INSERT INTO {AccountEvent._meta.db_table} (account_id, number, data, created_at)
+    SELECT id, last_event, event, (event ->> 'at')::timestamptz FROM counted
+    RETURNING account_id, number
+"""
+
+
+def account_topic(account_id: str) -> str:
+    return f"account:{account_id}"
+
+
+def notify(account_ids: Iterable[str], event: Event) -> None:
+    """It locks the accounts. An event names one by its id in `by`, which readers get as its username."""
+    notify_each(dict.fromkeys(account_ids, event))
+
+
+def notify_each(events: Mapping[str, Event]) -> dict[str, int]:
+    """Gives the event's number in each account's log."""
+    numbers = dict(sql.run(_NOTIFY, [list(events), orjson.dumps(events).decode()]))
+    for account_id in events:
+        wake(account_topic(account_id))
+    return numbers
+
+
+def account_events(account_id: str, after: int | None) -> LogPage:
+    """From the oldest event kept, unless `after` says otherwise."""
+    last = Account.objects.values_list("last_event", flat=True).get(id=account_id)
+    if after is not None and after > last:
+        raise Problem("cursor_expired", f"Your log has only {last} events so far.")
+    if after == last:
+        return LogPage([], last, False)
+    rows = AccountEvent.objects.filter(account=account_id, number__gt=after or 0, number__lte=last)
+    events = [numbered_event(*row) for row in rows.order_by("number").values_list("number", "data")[:PAGE]]
+    if after is not None and not (events and events[0]["id"] == after + 1):
+        raise Problem(
+            "cursor_expired", "Those events are no longer kept. Go on from `last_event` of `GET /me`."
+        )
+    cursor = events[-1]["id"] if events else last
+    return LogPage(_with_usernames(events), cursor, cursor < last)
+
+
+def _with_usernames(events: list[Event]) -> list[Event]:
+    named = Account.objects.filter(id__in={event["by"] for event in events if "by" in event})
+    usernames = dict(named.values_list("id", "username"))
+    return [{**event, "by": usernames[event["by"]]} if "by" in event else event for event in events]

@@ -1,0 +1,43 @@
+"""Words for typing a reply or an event, once, as a `TypedDict`. `core.api.schema` publishes it.
+
+In `Annotated`, a string describes the field. `Json` at the end of a class's name is left out of the schema.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, NewType, TypeVar
+
+# RFC 3339 with milliseconds, in UTC.
+Timestamp = NewType("Timestamp", str)
+# As it is read back. Each kind is written through a `TypedDict` of its own.
+Event = Mapping[str, Any]
+
+Shape = TypeVar("Shape")
+
+
+def open_enum(known: Iterable[str]) -> str:
+    """Describes a string whose set of values may grow. A `StrEnum` is described so by itself."""
+    return f"So far one of {', '.join(f'`{value}`' for value in known)}."
+
+
+class Between(NamedTuple):
+    """Bounds a number, or the length of a list."""
+
+    least: int
+    most: int
+
+
+class PageOf(NamedTuple):
+    shape: type
+
+
+class EventTypes:
+    """The kinds of event in one kind of log. As a decorator, it adds one."""
+
+    def __init__(self, name: str, prefix: str = "") -> None:
+        self.name = name
+        self.prefix = prefix
+        self.shapes: list[Any] = []
+
+    def __call__(self, shape: Shape) -> Shape:
+        self.shapes.append(shape)
+        return shape

@@ -1,0 +1,17 @@
+from django.db import models
+
+from accounts.models import Account
+from games.models.games import Game
+
+
+class IdempotencyKey(models.Model):
+    """The game that a request made, and a hash of what it asked for."""
+
+    account = models.ForeignKey(Account, models.CASCADE, db_index=False, related_name="+")
+    key_hash = models.CharField(max_length=64, db_collation="C")
+    request_hash = models.CharField(max_length=64)
+    game = models.ForeignKey(Game, models.CASCADE, db_index=False, related_name="+")
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_game_a_key", fields=["account", "key_hash"])]
