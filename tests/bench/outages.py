@@ -9,16 +9,16 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from unittest.mock import patch
 
-import httpx
 from django.db import connection
 
 from tests.bench.rig import service, use_database_of
 from tests.support import outages
-from tests.support.fault_run import Faults
+from tests.support.fault_run import Faults, retrying
 from tests.support.players import firing, ok
 from tests.support.races import holding
 from tests.support.service import eventually
@@ -95,12 +95,14 @@ def restart():
         running.stop()
         time.sleep(10)
         started = time.monotonic()
-        running.start()
-        ready = time.monotonic() - started
-        with suppress(httpx.TransportError):
-            ada.get("/me")  # Finds that its connection has closed.
-        ok(ada.fire(game, "J10"), 201)
-        print(f"{LIVE_GAMES} live games: ready in {ready:.1f} s, a shot at {time.monotonic() - started:.1f}")
+        with ThreadPoolExecutor() as threads:
+            starting = threads.submit(running.start)
+            retrying(lambda: ada.fire(game, "J10", 1))
+            print(
+                f"{LIVE_GAMES} live games: a shot {time.monotonic() - started:.1f} s after starting `serve`"
+            )
+        starting.result()
+        print(f"It said that it was ready at {time.monotonic() - started:.1f} s")
         use_database_of(running)
         slowest = 0
         for n, square in enumerate(f"{column}{row}" for column in "ABCDEFGHIJ" for row in (6, 7)):
