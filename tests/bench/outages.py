@@ -98,9 +98,7 @@ def restart():
         with ThreadPoolExecutor() as threads:
             starting = threads.submit(running.start)
             retrying(lambda: ada.fire(game, "J10", 1))
-            print(
-                f"{LIVE_GAMES} live games: a shot {time.monotonic() - started:.1f} s after starting `serve`"
-            )
+            print(f"{LIVE_GAMES} live games: a shot {time.monotonic() - started:.1f} s after launch")
         starting.result()
         print(f"It said that it was ready at {time.monotonic() - started:.1f} s")
         use_database_of(running)

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
-GUIDE, REFERENCE = (ROOT / "docs" / name for name in ("clients.md", "python-client.md"))
+GUIDES = [ROOT / "docs" / name for name in ("bots.md", "clients.md", "api.md")]
+API, REFERENCE = GUIDES[-1], ROOT / "docs/python-client.md"
 BOT, TYPED = "A bot in five minutes", "A typed client from the schema"
 
 
@@ -21,16 +22,17 @@ class Example(NamedTuple):
         return self.code.replace("http://127.0.0.1:8000", url)
 
 
-def examples(page):
+def examples(*pages):
     return [
         Example(section.partition("\n")[0], language, code)
+        for page in pages
         for section in page.read_text().split("\n## ")
         for language, code in re.findall(r"^```(\w*)\n(.*?)^```", section, re.DOTALL | re.MULTILINE)
     ]
 
 
 def in_section(name):
-    return [example for example in examples(GUIDE) if example.section == name]
+    return [example for example in examples(*GUIDES) if example.section == name]
 
 
 def shell(script, folder, env=None):

@@ -1,6 +1,7 @@
 """The guide and the reference, held to the code. The guide's bot has a test of its own."""
 
 import re
+from typing import get_args
 
 import pytest
 import seabattle_client
@@ -8,8 +9,8 @@ from playwright.sync_api import sync_playwright
 from seabattle_client import Bot, Client, errors
 
 from core.problems import CODES
-from games.play.api.event_shapes import GAME_EVENTS, AnyEvent
-from tests.client.examples import BOT, GUIDE, REFERENCE, TYPED, examples, in_section, shell
+from games.play.log import GAME_EVENTS
+from tests.client.examples import API, BOT, GUIDES, REFERENCE, TYPED, examples, in_section, shell
 from tests.client.gateway import answer, cut_stream_within
 from tests.support.tools import chromium, node_modules, program
 
@@ -21,7 +22,7 @@ def was_played_out(web, report):
 
 
 def test_every_example_is_of_a_kind_that_a_test_runs():
-    others = {example.language for example in examples(GUIDE) if example.section not in (BOT, TYPED)}
+    others = {example.language for example in examples(*GUIDES) if example.section not in (BOT, TYPED)}
     assert others == {"sh", "js"}
     assert {example.language for example in examples(REFERENCE)} == {"python", "text"}
 
@@ -29,7 +30,9 @@ def test_every_example_is_of_a_kind_that_a_test_runs():
 def test_the_curl_examples_run_in_order_and_print_what_their_comments_say(web, computer, tmp_path):
     for name in ("curl", "jq", "sha256sum"):
         program(name)
-    blocks = [each for each in examples(GUIDE) if each.language == "sh" and each.section not in (BOT, TYPED)]
+    blocks = [
+        each for each in examples(*GUIDES) if each.language == "sh" and each.section not in (BOT, TYPED)
+    ]
     script = "".join(block.at(web.url) for block in blocks)
     *lines, verdict = shell(script, tmp_path).splitlines()
     promised = re.findall(r"^# (.*)", script, re.MULTILINE)
@@ -45,7 +48,7 @@ def test_the_python_examples_run(web, computer, capsys):
 
 
 def test_the_browser_example_plays_from_another_origin_through_a_broken_stream(web, computer, gateway):
-    (example,) = [example for example in examples(GUIDE) if example.language == "js"]
+    (example,) = [example for example in examples(*GUIDES) if example.language == "js"]
     gateway.upstream = web.url
     gateway.on("GET /page", answer(200, "<title>An app</title>", Content_Type="text/html"))
     gateway.on("GET /api/v1/games/", cut_stream_within(12))
@@ -66,18 +69,18 @@ def test_a_typescript_client_generated_from_the_schema_compiles_and_plays(web, c
 
 
 def test_the_guide_and_the_client_know_every_error_code():
-    rows = re.findall(r"^\| (\d{3}) \| `(\w+)` \|", GUIDE.read_text(), re.MULTILINE)
+    rows = re.findall(r"^\| (\d{3}) \| `(\w+)` \|", API.read_text(), re.MULTILINE)
     assert {code: int(status) for status, code in rows} == {code: each.status for code, each in CODES.items()}
     classes = {kind.code: kind.__name__ for kind in errors.ApiError.__subclasses__()}
     assert classes == {code: code.title().replace("_", "") for code in CODES}
 
 
 def test_the_guide_lists_what_every_event_carries():
-    for shape in GAME_EVENTS:
-        fields = shape().fields
-        (kind,) = fields["type"].choices
-        carried = ", ".join(f"`{name}`" for name in fields if name not in AnyEvent().fields)
-        assert f"| `{kind}` | {carried} |" in GUIDE.read_text()
+    rows = re.findall(r"^\| `(\w+)` \| (`.*`) \|$", API.read_text(), re.MULTILINE)
+    listed = {kind: set(re.findall(r"\w+", carried)) for kind, carried in rows}
+    for shape in GAME_EVENTS.shapes:
+        (kind,) = get_args(shape.__annotations__["type"])
+        assert listed[kind] == shape.__annotations__.keys() - {"type", "at"}
 
 
 def test_the_reference_has_every_public_name():
@@ -97,3 +100,15 @@ def test_the_reference_has_every_option(command, tmp_path):
         set(re.findall(r"--\w+", text)) for text in (section, shell(f"{command} -h", tmp_path))
     )
     assert documented == real - {"--help"}
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    root = API.parents[1]
+    for page in [*root.glob("*.md"), *root.glob("docs/*.md"), root / "client/README.md"]:
+        for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", page.read_text()):
+            target = page.parent / file if file else page
+            assert target.exists(), (page.name, file)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                slugs = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+                assert anchor in slugs, (page.name, file, anchor)
