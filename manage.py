@@ -11,7 +11,7 @@ from django.core.management import execute_from_command_line
 
 from config.environment import read_secret_files
 from config.local.commands import services_for
-from config.local.errors import CannotStart
+from config.local.data_folder import CannotStart
 
 
 def main() -> None:

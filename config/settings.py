@@ -8,7 +8,7 @@ from corsheaders.defaults import default_headers
 from environ import Env
 
 from config import environment as env
-from config.local.folder import data_path
+from config.local.data_folder import data_path
 
 django_stubs_ext.monkeypatch()
 

@@ -12,11 +12,11 @@ from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
-from config.local.throwaway import throwaway_services
 from config.postgres.base import limit_waits
 from core import redis_client
 from tests.support.players import Api
 from tests.support.service import Service, shared_numba_cache
+from tests.support.throwaway import throwaway_services
 from tests.support.web import WebThread
 
 os.environ.update(shared_numba_cache())

@@ -1,4 +1,4 @@
-"""Gives a command other than `serve` the database, Redis and secret key that `serve` uses."""
+"""Gives every command its database, Redis and secret key: those of a running `serve`, or its own."""
 
 import os
 import subprocess
@@ -7,18 +7,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from config.local.cluster import cluster_path
-from config.local.console import note
-from config.local.errors import CannotStart
-from config.local.folder import data_path
-from config.local.interrupts import pause
-from config.local.ledger import Ledger
-from config.local.locks import try_lock, wait_for_lock
-from config.local.postgres import has_tables
-from config.local.private import prepare_folder
-from config.local.provisions import migrate, provide_secret_key, provide_servers
-from config.local.python import module_command, module_environment
-from config.local.supervisor import Supervisor, supervising, try_claim
+from config.local.data_folder import CannotStart, data_path, prepare_folder, secret
+from config.local.postgres import check_postgres, cluster_path, has_tables, start_postgres
+from config.local.processes import RunState, module_command, module_environment
+from config.local.redis import check_redis, start_redis
+from config.local.supervisor import (
+    ChildSpec,
+    Supervisor,
+    note,
+    pause,
+    supervising,
+    try_lock,
+    try_lock_folder,
+    wait_for_lock,
+)
 
 NEED_NO_SERVICE = {
     "arena",
@@ -51,14 +53,14 @@ def services_for(arguments: list[str]) -> Iterator[None]:
     if not needs_service(arguments):
         yield
     elif os.environ.get("DATABASE_URL"):
-        provide_secret_key(folder)
+        ensure_secret_key(folder)
         _share_redis(folder)
         yield
     elif _is_unknown(arguments[0], folder):
-        yield  # Django will say so. A slip of the finger should not download and create a database.
+        yield  # Django will say so. A typo should not download and create a database.
     else:
         prepare_folder(folder)
-        provide_secret_key(folder)
+        ensure_secret_key(folder)
         with _borrowed_or_started(folder, arguments[0]):
             yield
 
@@ -66,9 +68,9 @@ def services_for(arguments: list[str]) -> Iterator[None]:
 def _share_redis(folder: Path) -> None:
     """A `serve` that was given this same database may be running a Redis of its own for it."""
     if not os.environ.get("REDIS_URL") and os.access(folder / "run", os.R_OK):
-        ledger = Ledger.of_living_holder(folder)
-        if ledger and ledger.urls.get("DATABASE_URL") == os.environ["DATABASE_URL"]:
-            _adopt(ledger)
+        state = RunState.read_if_running(folder)
+        if state and state.urls.get("DATABASE_URL") == os.environ["DATABASE_URL"]:
+            _use_servers(state)
 
 
 def _is_unknown(command: str, folder: Path) -> bool:
@@ -87,44 +89,75 @@ def _is_unknown(command: str, folder: Path) -> bool:
 @contextmanager
 def _borrowed_or_started(folder: Path, command: str) -> Iterator[None]:
     deadline = time.monotonic() + 600  # The holder may be downloading.
-    while (lock := try_claim(folder)) is None:
-        if loan := try_lock(_loans(folder), shared=True):
-            with loan:
-                if (ledger := Ledger.of_living_holder(folder)) and ledger.urls:
-                    _adopt(ledger)
+    while (lock := try_lock_folder(folder)) is None:
+        if borrowed := try_lock(_borrowers_lock(folder), shared=True):
+            with borrowed:
+                if (state := RunState.read_if_running(folder)) and state.urls:
+                    _use_servers(state)
                     yield
                     return
         if time.monotonic() > deadline:
             raise CannotStart(f"The data folder {folder} is in use, but its database has not come up.")
         pause()
     with supervising(folder, lock, command) as supervisor:
-        urls = provide_servers(supervisor)
+        urls = ensure_servers(supervisor)
         if command not in MIGRATION_COMMANDS and not has_tables(urls["DATABASE_URL"]):
             migrate(supervisor)
         supervisor.publish(urls)
-        _adopt(supervisor.ledger)
+        _use_servers(supervisor.state)
         try:
             yield
         finally:
             _wait_for_borrowers(supervisor)
 
 
-def _adopt(ledger: Ledger) -> None:
-    for name, url in ledger.urls.items():
+def _use_servers(state: RunState) -> None:
+    for name, url in state.urls.items():
         os.environ[name] = os.environ.get(name) or url
-    if ledger.postgres_programs:  # `dbshell` looks for psql.
-        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), ledger.postgres_programs])
+    if state.postgres_programs:  # `dbshell` looks for psql.
+        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), state.postgres_programs])
 
 
 def _wait_for_borrowers(supervisor: Supervisor) -> None:
-    loans = _loans(supervisor.folder)
-    if (lock := try_lock(loans)) is None:
+    path = _borrowers_lock(supervisor.folder)
+    if (lock := try_lock(path)) is None:
         note("Waiting for another command to finish with the database...")
-        lock = wait_for_lock(loans)
+        lock = wait_for_lock(path)
     with lock:
         supervisor.publish({})
 
 
-def _loans(folder: Path) -> Path:
+def _borrowers_lock(folder: Path) -> Path:
     """A lock shared by every command that is using servers which it did not start."""
     return folder / "run" / "borrowers.lock"
+
+
+def ensure_secret_key(folder: Path) -> None:
+    if not os.environ.get("SECRET_KEY"):
+        prepare_folder(folder)
+        os.environ["SECRET_KEY"] = secret(folder, "secret-key")
+
+
+def ensure_servers(supervisor: Supervisor) -> dict[str, str]:
+    """Check the servers that the environment names, start the others, and name those there too."""
+    if database_url := os.environ.get("DATABASE_URL"):
+        check_postgres(database_url)
+    if redis_url := os.environ.get("REDIS_URL"):
+        check_redis(redis_url)
+    urls = {
+        "DATABASE_URL": database_url or start_postgres(supervisor),
+        "REDIS_URL": redis_url or start_redis(supervisor),
+    }
+    os.environ.update(urls)
+    return urls
+
+
+def manage(folder: Path, *arguments: str) -> tuple[list[str], dict[str, str]]:
+    """The command line and environment of one of our commands."""
+    # The child works in the data folder, where a relative SEABATTLE_DATA would mean another place.
+    return module_command("manage", *arguments), module_environment() | {"SEABATTLE_DATA": str(folder)}
+
+
+def migrate(supervisor: Supervisor) -> None:
+    spec = ChildSpec("migrate", *manage(supervisor.folder, "migrate", "--no-input", "--skip-checks"))
+    supervisor.finish(supervisor.start(spec), "Could not bring the database up to date.")

@@ -1,16 +1,49 @@
-"""Choosing ports, and checking the one that the user chose."""
+"""Choosing ports, and the address at which the web server listens."""
 
 import errno
+import http.client
+import json
 import os
 import secrets
 import socket
+from contextlib import closing
+from dataclasses import dataclass
 
-from config.local.errors import CannotStart
+from config.local.data_folder import CannotStart
+
+# An address that means "all of them" can be listened on, but not opened in a browser.
+WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+READINESS_CHECKS = ("postgres", "redis", "sweep")
 
 LOOPBACK = "127.0.0.1"
 
 # Below the range that outgoing connections draw from, so that none takes a server's port while it restarts.
 QUIET_PORTS = range(20_000, 32_000)
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+
+    @property
+    def reachable_host(self) -> str:
+        return WILDCARDS.get(self.host, self.host)
+
+    @property
+    def url(self) -> str:
+        host = self.reachable_host
+        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+    def not_ready(self) -> list[str]:
+        """The parts that `/readyz` does not yet report as ready."""
+        try:
+            with closing(http.client.HTTPConnection(self.reachable_host, self.port, timeout=5)) as connection:
+                connection.request("GET", "/readyz")
+                report = json.load(connection.getresponse())
+        except (OSError, http.client.HTTPException, ValueError):
+            return ["web"]
+        return [part for part in READINESS_CHECKS if not report.get(part)]
 
 
 def free_port(host: str = LOOPBACK) -> int:

@@ -8,9 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from config.local.ledger import Ledger, ledger_path
-from config.local.python import module_command, module_environment
-from config.local.stopping import stop_all
+from config.local.processes import RunState, module_command, module_environment, run_state_path, stop_all
 
 
 @contextmanager
@@ -35,11 +33,11 @@ def watchdog(folder: Path, lock: IO[bytes], *, temporary: bool) -> Iterator[None
             shell.kill()
 
 
-def _clean_up(folder: Path, fate: str) -> None:
-    if ledger := Ledger.read(folder):
-        stop_all(ledger.children.values())
-        ledger_path(folder).unlink()
-    if fate == "remove":
+def _clean_up(folder: Path, action: str) -> None:
+    if state := RunState.read(folder):
+        stop_all(state.children.values())
+        run_state_path(folder).unlink()
+    if action == "remove":
         shutil.rmtree(folder)
 
 

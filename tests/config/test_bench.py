@@ -14,7 +14,7 @@ from django.core.management import CommandError, call_command
 from config.bench import load
 from config.bench.players import Duel
 from config.bench.usage import Usage
-from config.local.python import module_command
+from config.local.processes import module_command
 from games.models import Event, Game
 from tests.support import burner
 from tests.support.service import clean_environment

@@ -6,13 +6,11 @@ import subprocess
 import psycopg
 import pytest
 
-from config.local.account import postgres_account
-from config.local.postgres import start_postgres
-from config.local.private import prepare_folder
+from config.local.data_folder import prepare_folder
+from config.local.postgres import postgres_user, start_postgres, temporary_folder
+from config.local.processes import module_command
 from config.local.programs import find_postgres
-from config.local.python import module_command
-from config.local.supervisor import claim, supervising
-from config.local.throwaway import temporary_folder
+from config.local.supervisor import lock_folder, supervising
 from tests.support.service import clean_environment
 
 
@@ -20,13 +18,13 @@ from tests.support.service import clean_environment
 def test_a_backup_by_postgres_18s_programs_is_restored_whole_or_not_at_all():
     with temporary_folder() as folder:
         prepare_folder(folder)
-        with supervising(folder, claim(folder), "test", temporary=True) as supervisor:
+        with supervising(folder, lock_folder(folder), "test", temporary=True) as supervisor:
             url = start_postgres(supervisor)
             with psycopg.connect(url, autocommit=True) as database:
                 if database.info.server_version >= 17_00_00:
                     pytest.skip("This machine has no Postgres older than 17.")
-                own = supervisor.ledger.postgres_programs
-                newer = str(find_postgres(supervisor, postgres_account(), 18))
+                own = supervisor.state.postgres_programs
+                newer = str(find_postgres(supervisor, postgres_user(), 18))
 
                 def manage(*arguments, path=(newer,)):
                     environment = {"DATABASE_URL": url, "SECRET_KEY": "x", "PATH": os.pathsep.join(path)}

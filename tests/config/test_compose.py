@@ -14,10 +14,11 @@ import pytest
 import yaml
 
 from config.local.ports import free_port
-from config.local.throwaway import temporary_folder, throwaway_services
+from config.local.postgres import temporary_folder
 from tests.support.players import Api, firing, ok, sink_all
 from tests.support.service import clean_environment, eventually
 from tests.support.streams import stream
+from tests.support.throwaway import throwaway_services
 from tests.support.tools import program
 
 ROOT = Path(__file__).parents[2]

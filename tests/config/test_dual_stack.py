@@ -5,9 +5,8 @@ import socket
 import httpx
 import pytest
 
-from config.local.address import Address
-from config.local.errors import CannotStart
-from config.local.ports import web_port
+from config.local.data_folder import CannotStart
+from config.local.ports import Address, web_port
 from config.web import listen
 from core.rate_limits import LIMITS
 from tests.support import web

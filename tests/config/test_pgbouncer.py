@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
-from config.local.account import postgres_account
 from config.local.ports import free_port
-from config.local.python import module_command
-from config.local.throwaway import temporary_folder, throwaway_services
+from config.local.postgres import postgres_user, temporary_folder
+from config.local.processes import module_command
 from config.postgres.base import TIMEOUTS
 from tests.support.players import Api, firing, ok, problem
 from tests.support.service import Service, clean_environment, eventually
+from tests.support.throwaway import throwaway_services
 from tests.support.tools import program
 
 SECTION = (Path(__file__).parents[2] / "docs/operations.md").read_text().partition("## PgBouncer")[2]
@@ -44,7 +44,7 @@ def urls():
         (folder / "pgbouncer.ini").write_text(here(re.search(r"```ini\n(.*?)```", SECTION, re.DOTALL)[1]))
         (folder / "userlist.txt").write_text(here(re.search(r'`("seabattle" .*?)`', SECTION)[1]) + "\n")
         pooled = here(re.search(r"DATABASE_URL='(.*)'", SECTION)[1])
-        account = postgres_account()  # Like Postgres, it refuses to run as root.
+        account = postgres_user()  # Like Postgres, it refuses to run as root.
         for path in (folder, *folder.iterdir()):
             account.take(path)
 
@@ -52,7 +52,7 @@ def urls():
             with suppress(psycopg.OperationalError), connect(pooled):
                 return True
 
-        with subprocess.Popen([pgbouncer, "pgbouncer.ini"], cwd=folder, **account.switch) as process:
+        with subprocess.Popen([pgbouncer, "pgbouncer.ini"], cwd=folder, **account.run_as) as process:
             try:
                 eventually(listening, "PgBouncer", 20)
                 yield given.database_url, pooled, given.redis_url

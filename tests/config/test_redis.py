@@ -14,11 +14,12 @@ from django.core.exceptions import ImproperlyConfigured
 from config import environment
 from config.celery import app
 from config.local.ports import free_port
-from config.local.throwaway import temporary_folder, throwaway_services
+from config.local.postgres import temporary_folder
 from core import redis_client
 from tests.support.blackhole import Blackhole
 from tests.support.players import Api, firing, ok
 from tests.support.service import Service, eventually
+from tests.support.throwaway import throwaway_services
 from tests.support.tools import program
 
 PASSWORD = "p@ss;w/rd#?+%41:é"

@@ -8,13 +8,10 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Self, TypeVar
 
-from config.local.folder import cache_path
-from config.local.ledger import Ledger
-from config.local.private import make_folders
-from config.local.python import module_command, module_environment
-from config.local.stopping import stop_orphans
-from config.local.supervisor import claim
-from config.local.throwaway import temporary_folder
+from config.local.data_folder import cache_path, make_folders
+from config.local.postgres import temporary_folder
+from config.local.processes import RunState, module_command, module_environment, stop_orphans
+from config.local.supervisor import lock_folder
 
 T = TypeVar("T")
 
@@ -97,7 +94,7 @@ class Service:
 
         found = eventually(announcement, "serve to be ready", seconds=240)
         self.url, self.port = found[1], int(found[2])
-        urls = self._ledger().urls
+        urls = self._state().urls
         self.database_url, self.redis_url = urls["DATABASE_URL"], urls["REDIS_URL"]
 
     def stop(self) -> int:
@@ -108,8 +105,8 @@ class Service:
 
     def pid(self, role: str) -> int:
         """The latest process of "serve" or one of ROLES. It changes when `serve` restarts that role."""
-        ledger = self._ledger()
-        return ledger.holder.pid if role == "serve" else ledger.children[role].pid
+        state = self._state()
+        return state.holder.pid if role == "serve" else state.children[role].pid
 
     def manage(self, *args: str, check: bool = True) -> subprocess.CompletedProcess[str]:
         """Run a command on this service's data folder, whether or not `serve` is running."""
@@ -133,10 +130,10 @@ class Service:
     def environment(self) -> dict[str, str]:
         return clean_environment() | {"SEABATTLE_DATA": str(self.folder)} | self.env
 
-    def _ledger(self) -> Ledger:
-        ledger = Ledger.read(self.folder)
-        assert ledger is not None, "serve is not running."
-        return ledger
+    def _state(self) -> RunState:
+        state = RunState.read(self.folder)
+        assert state is not None, "serve is not running."
+        return state
 
     def _clean_up(self) -> None:
         if self.process is None:
@@ -148,5 +145,5 @@ class Service:
             self.process.kill()
             self.process.wait()
             if (self.folder / "run").exists():
-                with claim(self.folder):
+                with lock_folder(self.folder):
                     stop_orphans(self.folder)

@@ -12,12 +12,12 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from config.bench import load
 from config.bench.players import BenchFailed
 from config.bench.usage import Usage
-from config.local.address import Address
-from config.local.folder import cache_path
-from config.local.interrupts import Interrupted, pause
-from config.local.ledger import Ledger
-from config.local.serving import serve
-from config.local.throwaway import temporary_folder
+from config.local.data_folder import cache_path
+from config.local.ports import Address
+from config.local.postgres import temporary_folder
+from config.local.processes import RunState
+from config.local.serve import serve
+from config.local.supervisor import Interrupted, pause
 from config.web import allow_many_connections
 
 
@@ -89,9 +89,9 @@ def _on_a_throwaway(plan: load.Plan) -> dict[str, Any]:
     with temporary_folder() as folder:
 
         def measure(address: Address) -> None:
-            ledger = Ledger.read(folder)
-            assert ledger is not None
-            usage = Usage({role: entry.pid for role, entry in ledger.children.items() if entry.find()})
+            state = RunState.read(folder)
+            assert state is not None
+            usage = Usage({role: entry.pid for role, entry in state.children.items() if entry.find()})
             report.update(
                 uvloop.run(_until_ctrl_c(load.run(f"http://127.0.0.1:{address.port}", plan, usage)))
             )
@@ -104,7 +104,7 @@ def _on_a_throwaway(plan: load.Plan) -> dict[str, Any]:
 
 
 async def _until_ctrl_c(playing: Coroutine[None, None, dict[str, Any]]) -> dict[str, Any]:
-    """Under `serve`, a signal is felt only at a `pause`."""
+    """Under `serve`, Ctrl-C takes effect only in `pause`, so keep calling that."""
     task = asyncio.create_task(playing)
     while not task.done():
         await asyncio.wait([task], timeout=0.5)

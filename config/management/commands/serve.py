@@ -3,10 +3,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from config.local.address import Address
-from config.local.errors import CannotStart
-from config.local.folder import data_path
-from config.local.serving import serve
+from config.local.data_folder import CannotStart, data_path
+from config.local.ports import Address
+from config.local.serve import serve
 
 READY = """
 Sea Battle is ready at {url}/

@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 
 from config.local.commands import needs_service
-from config.local.ledger import Ledger
-from config.local.python import module_command
-from config.local.throwaway import temporary_folder
+from config.local.postgres import temporary_folder
+from config.local.processes import RunState, module_command
 from tests.support.service import clean_environment, eventually
 
 COUNT_ACCOUNTS = (
@@ -58,7 +57,7 @@ def test_commands_share_a_database_that_lasts_until_the_last_of_them_ends():
     script = f"{COUNT_ACCOUNTS}; input(); {COUNT_ACCOUNTS}"
     with temporary_folder() as folder, begin(folder, "shell", "-c", script) as first:
         read_until(first, "accounts: 0")  # So the new database has been given its tables.
-        servers = Ledger.read(folder).children
+        servers = RunState.read(folder).children
         assert servers.keys() == {"postgres", "redis"}
 
         with begin(folder, "shell", "-c", script) as second:

@@ -8,10 +8,10 @@ import psutil
 import psycopg
 import pytest
 
-from config.local.ledger import Ledger, is_alive
-from config.local.throwaway import throwaway_services
+from config.local.processes import RunState, is_alive
 from tests.support.players import PASSWORD, Api, Player, ok, unfired
 from tests.support.service import ROLES, Service, eventually
+from tests.support.throwaway import throwaway_services
 
 DESCRIBE = """
 from django.conf import settings
@@ -132,7 +132,7 @@ def test_after_kill_9_the_next_start_stops_the_orphans_and_has_the_games(service
 def test_it_uses_the_servers_that_it_is_given_and_leaves_them_running():
     with throwaway_services() as given:
         with Service({"DATABASE_URL": given.database_url, "REDIS_URL": given.redis_url}) as service:
-            assert not {"postgres", "redis"} & Ledger.read(service.folder).children.keys()
+            assert not {"postgres", "redis"} & RunState.read(service.folder).children.keys()
             with Api(service.url) as api:
                 player = api.account("ada")
                 assert len(exchange_shots(player, begin_game(player))) == 2

@@ -12,17 +12,15 @@ import psycopg
 import pytest
 import redis
 
-from config.local.cluster import cluster_path
-from config.local.errors import CannotStart
-from config.local.ledger import is_alive
-from config.local.postgres import start_postgres
-from config.local.private import prepare_folder
-from config.local.supervisor import claim, supervising
-from config.local.throwaway import temporary_folder, throwaway_services
+from config.local.data_folder import CannotStart, prepare_folder
+from config.local.postgres import cluster_path, start_postgres, temporary_folder
+from config.local.processes import is_alive
+from config.local.supervisor import lock_folder, supervising
 from tests.support.service import clean_environment, eventually
+from tests.support.throwaway import throwaway_services
 
 HOLD_THROWAWAY_SERVICES = """
-from config.local.throwaway import throwaway_services
+from tests.support.throwaway import throwaway_services
 with throwaway_services() as services:
     print(services.database_url, flush=True)
     input()
@@ -74,7 +72,7 @@ def test_throwaway_servers_do_not_outlive_a_killed_test_run():
 
 def test_a_database_comes_back_from_whatever_a_crash_leaves(monkeypatch):
     def answers(url: str) -> bool:
-        supervisor.tend()
+        supervisor.restart_dead()
         try:
             with psycopg.connect(url) as database:
                 return database.execute("SELECT square FROM shots").fetchall() == [("B7",)]
@@ -84,7 +82,7 @@ def test_a_database_comes_back_from_whatever_a_crash_leaves(monkeypatch):
     with temporary_folder() as folder:
         prepare_folder(folder)
         (folder / "postgres.new" / "cluster").mkdir(parents=True)  # As after an interrupted first start.
-        with supervising(folder, claim(folder), "test") as supervisor:
+        with supervising(folder, lock_folder(folder), "test") as supervisor:
             url = start_postgres(supervisor)
             with psycopg.connect(url, autocommit=True) as database:
                 database.execute("CREATE TABLE shots AS SELECT 'B7' AS square")
@@ -97,11 +95,11 @@ def test_a_database_comes_back_from_whatever_a_crash_leaves(monkeypatch):
             owner, rest = pid_file.stat(), pid_file.read_text().partition("\n")[2]
 
         # After a power cut, the id in that file may belong to any program of the same user.
-        switch = supervisor.children["postgres"].recipe.switch
-        with subprocess.Popen(["cat"], stdin=subprocess.PIPE, cwd="/", **switch) as stranger:
+        run_as = supervisor.children["postgres"].spec.run_as
+        with subprocess.Popen(["cat"], stdin=subprocess.PIPE, cwd="/", **run_as) as stranger:
             pid_file.write_text(f"{stranger.pid}\n{rest}")
             os.chown(pid_file, owner.st_uid, owner.st_gid)
-            with supervising(folder, claim(folder), "test") as supervisor:
+            with supervising(folder, lock_folder(folder), "test") as supervisor:
                 assert answers(start_postgres(supervisor))
             assert stranger.poll() is None
 
@@ -109,7 +107,7 @@ def test_a_database_comes_back_from_whatever_a_crash_leaves(monkeypatch):
         assert stat.S_IMODE(password.stat().st_mode) == 0o600
         password.unlink()
         with (
-            supervising(folder, claim(folder), "test") as supervisor,
+            supervising(folder, lock_folder(folder), "test") as supervisor,
             pytest.raises(CannotStart, match="Restore that file"),
         ):
             start_postgres(supervisor)

@@ -11,16 +11,12 @@ from pathlib import Path
 import psutil
 import pytest
 
-from config.local import logs, stopping
-from config.local.address import Address
-from config.local.child import Recipe, restart_delay
-from config.local.errors import CannotStart
-from config.local.ledger import Entry, Ledger, is_alive, ledger_path
-from config.local.ports import free_port
-from config.local.private import prepare_folder
-from config.local.serving import wait_until_playable
-from config.local.stopping import stop_orphans
-from config.local.supervisor import Supervisor, claim, supervising
+from config.local import processes
+from config.local.data_folder import CannotStart, prepare_folder
+from config.local.ports import Address, free_port
+from config.local.processes import ProcessRecord, RunState, is_alive, run_state_path, stop_orphans
+from config.local.serve import wait_until_playable
+from config.local.supervisor import ChildSpec, Supervisor, lock_folder, restart_delay, supervising
 from tests.support.service import eventually
 
 
@@ -32,12 +28,12 @@ def folder(tmp_path: Path) -> Path:
 
 @pytest.fixture
 def supervisor(folder: Path) -> Iterator[Supervisor]:
-    with supervising(folder, claim(folder), "test") as supervisor:
+    with supervising(folder, lock_folder(folder), "test") as supervisor:
         yield supervisor
 
 
-def shell(script: str, **options) -> Recipe:
-    return Recipe("child", ["/bin/sh", "-c", script], **options)
+def shell(script: str, **options) -> ChildSpec:
+    return ChildSpec("child", ["/bin/sh", "-c", script], **options)
 
 
 def family_of(pid: int) -> list[psutil.Process]:
@@ -52,7 +48,7 @@ def test_a_lone_crash_is_restarted_at_once_and_a_crash_loop_ever_more_slowly():
 def test_a_child_that_keeps_dying_is_started_again_after_a_wait(supervisor, capsys):
     child = supervisor.start(shell("echo started; exit 3"))
 
-    eventually(lambda: supervisor.tend() or child.crashes == 3, "three crashes")
+    eventually(lambda: supervisor.restart_dead() or child.crashes == 3, "three crashes")
 
     assert child.log.path.read_text().split() == ["started"] * 3
     notes = capsys.readouterr().err.splitlines()
@@ -74,13 +70,13 @@ def test_a_killed_childs_own_children_go_with_it(supervisor):
 
     parent.kill()
 
-    eventually(lambda: supervisor.tend() or child.process.pid != parent.pid, "the restart")
+    eventually(lambda: supervisor.restart_dead() or child.process.pid != parent.pid, "the restart")
     eventually(lambda: not is_alive(grandchild), "the grandchild to end", seconds=20)
-    assert Ledger.read(supervisor.folder).children["child"].pid == child.process.pid
+    assert RunState.read(supervisor.folder).children["child"].pid == child.process.pid
 
 
 def test_a_child_that_ignores_the_signal_is_killed(supervisor, monkeypatch):
-    monkeypatch.setattr(stopping, "GRACE_SECONDS", 0.5)
+    monkeypatch.setattr(processes, "GRACE_SECONDS", 0.5)
     child = supervisor.start(shell("trap '' TERM; sleep 100 & wait"))
     family = family_of(child.process.pid)
 
@@ -92,7 +88,9 @@ def test_a_child_that_ignores_the_signal_is_killed(supervisor, monkeypatch):
 
 def test_servers_stop_after_their_clients_even_a_suspended_one(supervisor):
     script = "trap 'sleep {1}; echo {0} >> order; exit' TERM; sleep 100 & wait"
-    server = supervisor.start(Recipe("server", ["/bin/sh", "-c", script.format("server", 0)], is_server=True))
+    server = supervisor.start(
+        ChildSpec("server", ["/bin/sh", "-c", script.format("server", 0)], is_server=True)
+    )
     client = supervisor.start(shell(script.format("client", 0.3)))
     family_of(server.process.pid)
     family_of(client.process.pid)[0].suspend()
@@ -109,11 +107,11 @@ def test_a_failed_step_is_reported_in_its_own_words(supervisor):
 
 
 def test_a_full_log_is_set_aside(supervisor, monkeypatch):
-    monkeypatch.setattr(logs, "LARGEST_BYTES", 5)
+    monkeypatch.setattr("config.local.supervisor.LARGEST_LOG_BYTES", 5)
     log = supervisor.start(shell("echo far too long; sleep 100")).log.path
     eventually(log.read_text, "output")
 
-    supervisor.tend()
+    supervisor.restart_dead()
 
     assert (log.read_text(), log.with_suffix(".old").read_text()) == ("", "far too long\n")
 
@@ -121,12 +119,14 @@ def test_a_full_log_is_set_aside(supervisor, monkeypatch):
 def test_a_stranger_with_an_orphans_id_is_left_alone(folder):
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as stranger:
         long_ago = psutil.Process(stranger.pid).create_time() - 3600
-        Ledger("serve", Entry(os.getpid(), long_ago), {"web": Entry(stranger.pid, long_ago)}).write(folder)
+        RunState(
+            "serve", ProcessRecord(os.getpid(), long_ago), {"web": ProcessRecord(stranger.pid, long_ago)}
+        ).write(folder)
 
         stop_orphans(folder)
 
         assert stranger.poll() is None
-        assert not ledger_path(folder).exists()
+        assert not run_state_path(folder).exists()
         stranger.kill()
 
 

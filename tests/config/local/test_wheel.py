@@ -8,9 +8,8 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from config.local.folder import cache_path
-from config.local.ledger import is_alive
-from config.local.python import SOURCE
+from config.local.data_folder import cache_path
+from config.local.processes import SOURCE, is_alive
 from tests.support.players import Api
 from tests.support.service import Service
 

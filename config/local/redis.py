@@ -2,12 +2,10 @@
 
 import redis
 
-from config.local.child import Recipe
-from config.local.errors import CannotStart
+from config.local.data_folder import CannotStart, secret, write_private
 from config.local.ports import LOOPBACK, free_port
-from config.local.private import secret, write_private
 from config.local.programs import find_redis
-from config.local.supervisor import Supervisor
+from config.local.supervisor import ChildSpec, Supervisor
 
 
 def start_redis(supervisor: Supervisor) -> str:
@@ -18,20 +16,20 @@ def start_redis(supervisor: Supervisor) -> str:
     settings = supervisor.folder / "run" / "redis.conf"
     write_private(settings, f'bind {LOOPBACK}\nport {port}\nrequirepass {password}\nsave ""\ndir run\n')
     url = f"redis://:{password}@{LOOPBACK}:{port}/0"
-    recipe = Recipe("redis", [str(program), str(settings)], is_server=True)
-    supervisor.start_server(recipe, lambda: _trouble(url) is None)
+    spec = ChildSpec("redis", [str(program), str(settings)], is_server=True)
+    supervisor.start_server(spec, lambda: _ping_error(url) is None)
     return url
 
 
 def check_redis(url: str) -> None:
-    if trouble := _trouble(url):
+    if error := _ping_error(url):
         raise CannotStart(
             "Cannot reach the Redis that REDIS_URL names. Start it, or unset REDIS_URL to have one "
-            f"run for you.\n    {trouble}"
+            f"run for you.\n    {error}"
         )
 
 
-def _trouble(url: str) -> Exception | None:
+def _ping_error(url: str) -> Exception | None:
     try:
         with redis.Redis.from_url(url, socket_timeout=5, socket_connect_timeout=5) as client:
             client.ping()

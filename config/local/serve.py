@@ -5,15 +5,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 from config.celery import QUEUES
-from config.local.address import Address
-from config.local.child import Recipe
-from config.local.console import note
-from config.local.errors import CannotStart
-from config.local.interrupts import Interrupted, pause, until_interrupted
-from config.local.ports import web_port
-from config.local.private import prepare_folder
-from config.local.provisions import manage, migrate, provide_secret_key, provide_servers
-from config.local.supervisor import Supervisor, claim, supervising
+from config.local.commands import ensure_secret_key, ensure_servers, manage, migrate
+from config.local.data_folder import CannotStart, prepare_folder
+from config.local.ports import Address, web_port
+from config.local.supervisor import (
+    ChildSpec,
+    Interrupted,
+    Supervisor,
+    lock_folder,
+    note,
+    pause,
+    supervising,
+    until_interrupted,
+)
 
 NEEDED_TO_PLAY = ("clock", "computer")
 START_SECONDS = 300
@@ -23,7 +27,7 @@ CRASHES_AT_START = 3
 def serve(folder: Path, host: str, port: int, on_ready: Callable[[Address], None]) -> None:
     """Run until a signal to stop."""
     prepare_folder(folder)
-    with until_interrupted(), supervising(folder, claim(folder), "serve") as supervisor:
+    with until_interrupted(), supervising(folder, lock_folder(folder), "serve") as supervisor:
         # Only now, since the port may have been held by what a killed `serve` left.
         address = Address(host, web_port(host, port))
         note("Starting Sea Battle...")
@@ -34,18 +38,18 @@ def serve(folder: Path, host: str, port: int, on_ready: Callable[[Address], None
             on_ready(address)
             while True:
                 pause(0.2)
-                supervisor.tend()
+                supervisor.restart_dead()
         except Interrupted:
             note("Stopping...")
 
 
 def _prepare(supervisor: Supervisor) -> None:
-    provide_secret_key(supervisor.folder)
+    ensure_secret_key(supervisor.folder)
     # It needs no database, so it runs while that starts.
     collecting = supervisor.start(
-        Recipe("collectstatic", *manage(supervisor.folder, "collectstatic", "--no-input"))
+        ChildSpec("collectstatic", *manage(supervisor.folder, "collectstatic", "--no-input"))
     )
-    urls = provide_servers(supervisor)
+    urls = ensure_servers(supervisor)
     migrate(supervisor)
     supervisor.publish(urls)
     supervisor.finish(collecting, "Could not collect the static files.")
@@ -54,13 +58,13 @@ def _prepare(supervisor: Supervisor) -> None:
 def _start_roles(supervisor: Supervisor, address: Address) -> None:
     folder = supervisor.folder
     supervisor.start(
-        Recipe("web", *manage(folder, "web", "--host", address.host, "--port", str(address.port)))
+        ChildSpec("web", *manage(folder, "web", "--host", address.host, "--port", str(address.port)))
     )
-    supervisor.start(Recipe("beat", *manage(folder, "beat")))
+    supervisor.start(ChildSpec("beat", *manage(folder, "beat")))
     for queue in QUEUES:
         ready_file = _ready_file(folder, queue)
         ready_file.unlink(missing_ok=True)
-        supervisor.start(Recipe(queue, *manage(folder, "worker", queue, "--ready-file", str(ready_file))))
+        supervisor.start(ChildSpec(queue, *manage(folder, "worker", queue, "--ready-file", str(ready_file))))
 
 
 def wait_until_playable(supervisor: Supervisor, address: Address) -> None:
@@ -80,10 +84,10 @@ def wait_until_playable(supervisor: Supervisor, address: Address) -> None:
             note("Compiling the computer player, which is slow only the first time...")
             explained = True
         pause(0.1)
-        supervisor.tend()
+        supervisor.restart_dead()
         for role, child in supervisor.children.items():
             if child.crashes >= CRASHES_AT_START and child.has_ended():
-                raise CannotStart(f"The {role} process will not stay up. {child.log.last_words()}")
+                raise CannotStart(f"The {role} process will not stay up. {child.log.tail()}")
 
 
 def _ready_file(folder: Path, queue: str) -> Path:

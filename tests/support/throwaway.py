@@ -1,0 +1,25 @@
+"""A real Postgres and Redis that last as long as a test run or a benchmark."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from config.local.data_folder import prepare_folder
+from config.local.postgres import start_postgres, temporary_folder
+from config.local.redis import start_redis
+from config.local.supervisor import lock_folder, supervising
+
+
+@dataclass(frozen=True)
+class Services:
+    database_url: str
+    redis_url: str
+
+
+@contextmanager
+def throwaway_services() -> Iterator[Services]:
+    """The database is empty, and its user may create others. DATABASE_URL and REDIS_URL play no part."""
+    with temporary_folder() as folder:
+        prepare_folder(folder)
+        with supervising(folder, lock_folder(folder), "throwaway", temporary=True) as supervisor:
+            yield Services(start_postgres(supervisor), start_redis(supervisor))
