@@ -56,4 +56,4 @@ def _start_flushing() -> None:
             time.sleep(FLUSH_EVERY)
             _flush()
 
-    threading.Thread(target=forever, name="tally", daemon=True).start()
+    threading.Thread(target=forever, name="counters", daemon=True).start()

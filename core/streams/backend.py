@@ -22,7 +22,7 @@ class PresenceStore(Protocol):
 
 
 class Backend(NamedTuple):
-    beat: Callable[[float, Sequence[Stalled], bool], None]
+    beat: Callable[[float, Sequence[Stalled], bool, bool], None]
     presence: PresenceStore
     last_events: Callable[[Collection[str]], dict[str, int]]
     working_tokens: Callable[[Collection[str | None]], set[str]]

@@ -71,6 +71,7 @@ class Heartbeat:
         self._backend = backend
         self._moves = moves
         self._stalls = stalls
+        self._first = True
         self._failed = False
         self._beating_since: float | None = None
 
@@ -83,7 +84,9 @@ class Heartbeat:
         self._beating_since = since = time.monotonic()
         try:
             with self._stalls.reporting() as stalled:
-                await self._moves.run(self._backend.beat, since, stalled, self._stalls.moves_get_through)
+                getting_through = self._stalls.moves_get_through
+                await self._moves.run(self._backend.beat, since, stalled, getting_through, self._first)
+            self._first = False
         except Exception as error:
             if not self._failed:
                 logger.error("Answering 503 until Postgres is back: %s", error)

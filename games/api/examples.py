@@ -47,7 +47,7 @@ def _of_accounts() -> dict[str, Example]:
     identity = {
         **ANNE._asdict(),
         "created_at": NOW,
-        "ratings": dict.fromkeys(RULESETS, ratings.shown(None, NOW)),
+        "ratings": dict.fromkeys(RULESETS, ratings.present_rating(None, NOW)),
     }
     account = {**identity, "last_event": 0}
     token = Token(id="c5XfR1oLy8Kd", name="my bot", scopes=[Scope.PLAY.value], created_at=NOW)
@@ -132,7 +132,7 @@ def _of_ranked_play() -> dict[str, Example]:
         "get_ticket": Example(reply=matched),
         "leave_queue": Example(reply={"status": "idle", "ruleset": None, "game": None, "last_game": GAME_ID}),
         "get_leaderboard": Example(reply=_page({"rank": 1, "username": ANNE.username, **rating})),
-        "list_player_ratings": Example(reply=_page(ratings.shown_change(change))),
+        "list_player_ratings": Example(reply=_page(ratings.present_change(change))),
     }
 
 

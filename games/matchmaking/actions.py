@@ -23,14 +23,14 @@ from games.play.chance import CHANCE
 from games.ratings.queries import rating_of, strength
 
 
-class Standing(NamedTuple):
+class TicketState(NamedTuple):
     """The ticket as its owner sees it, and the account's last event at that moment."""
 
     ticket: queries.TicketJson
     last_event: int
 
 
-def join(account_id: str, ruleset: str | None) -> Standing:
+def join(account_id: str, ruleset: str | None) -> TicketState:
     """With no ruleset, a waiting ticket stays where it is."""
     with _locked(account_id) as (account, ticket, now):
         status = queries.status_of(ticket, now)
@@ -41,23 +41,23 @@ def join(account_id: str, ruleset: str | None) -> Standing:
                 ticket.rating = strength(rating_of(account_id, ticket.ruleset), now).rating
             ticket.seen_at = now
             ticket.save()
-        return Standing(queries.shown(ticket, now), account.last_event)
+        return TicketState(queries.present_ticket(ticket, now), account.last_event)
 
 
-def look(account_id: str, *, renew: bool) -> Standing:
+def look(account_id: str, *, renew: bool) -> TicketState:
     with _locked(account_id) as (account, ticket, now):
         if renew and queries.status_of(ticket, now) == queries.WAITING:
             Ticket.objects.filter(account=account).update(seen_at=now)
-        return Standing(queries.shown(ticket, now), account.last_event)
+        return TicketState(queries.present_ticket(ticket, now), account.last_event)
 
 
-def cancel(account_id: str) -> Standing:
+def cancel(account_id: str) -> TicketState:
     with _locked(account_id) as (account, ticket, now):
         if ticket and ticket.waiting_since:
             ticket.waiting_since = None
             ticket.save()
             wake(account_topic(account_id))
-        return Standing(queries.shown(ticket, now), account.last_event)
+        return TicketState(queries.present_ticket(ticket, now), account.last_event)
 
 
 @contextmanager

@@ -63,8 +63,8 @@ class Queue(Route):
         """
         return reply(actions.cancel(self.me.account_id).ticket)
 
-    def _answer(self, standing: actions.Standing) -> HttpResponse:
-        if self.query["wait"] and standing.ticket["status"] == queries.WAITING:
+    def _answer(self, current: actions.TicketState) -> HttpResponse:
+        if self.query["wait"] and current.ticket["status"] == queries.WAITING:
             topic = account_topic(self.me.account_id)
-            self.hold(topic, standing.last_event, seconds=self.query["wait"], every=RENEW_HELD_EVERY)
-        return reply(standing.ticket)
+            self.hold(topic, current.last_event, seconds=self.query["wait"], every=RENEW_HELD_EVERY)
+        return reply(current.ticket)

@@ -38,7 +38,7 @@ def status_of(ticket: Ticket | None, now: datetime) -> str:
     return WAITING if ticket and ticket.waiting_since and ticket.seen_at > now - LAPSES_AFTER else IDLE
 
 
-def shown(ticket: Ticket | None, now: datetime) -> TicketJson:
+def present_ticket(ticket: Ticket | None, now: datetime) -> TicketJson:
     status = status_of(ticket, now)
     last_game = ticket.game_id if ticket else None
     return {

@@ -16,10 +16,10 @@ from games.play.store import apply, locked
 
 
 class Moved(NamedTuple):
-    """`told` is false for a new layout, which is secret, and for a repeat, which changes nothing."""
+    """`announced` is false for a new layout, which is secret, and for a repeat, which changes nothing."""
 
     game: LoadedGame
-    told: bool
+    announced: bool
     shot: Shot | None = None
 
 
@@ -51,9 +51,9 @@ def fire(game_id: str, account_id: str, square: Square, number: int | None = Non
         if number is not None and 0 < number < game.state.next_shot:
             earlier = log.shot(game_id, number)
             if (earlier["seat"], earlier["square"], earlier["automatic"]) == (seat, NAMES[square], False):
-                return Moved(game, told=False, shot=earlier)
+                return Moved(game, announced=False, shot=earlier)
         step = firing.fire(game.state, seat, square, game.now, number=number)
-        return Moved(apply(game, step), told=True, shot=step.events[0]["shot"])
+        return Moved(apply(game, step), announced=True, shot=step.events[0]["shot"])
 
 
 def leave(game_id: str, account_id: str) -> Moved:
@@ -63,7 +63,7 @@ def leave(game_id: str, account_id: str) -> Moved:
 
 
 def _make(game: LoadedGame, step: Step) -> Moved:
-    return Moved(apply(game, step), told=bool(step.events))
+    return Moved(apply(game, step), announced=bool(step.events))
 
 
 def _seated(game: LoadedGame, account_id: str) -> tuple[LoadedGame, Seat]:

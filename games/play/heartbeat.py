@@ -11,6 +11,8 @@ from core.streams.backend import Stalled
 from games.models import Heartbeat, Seat, Stall
 
 OUTAGE_SECONDS = 5
+# While no web process ran, nothing noted who was turned away. So a new process forgives a shorter gap.
+RESTART_SECONDS = 1
 # A player who was refused has this long to try again, on the service's time.
 RETRY_SECONDS = 5
 
@@ -28,12 +30,17 @@ _BEAT = """
 """
 
 
-def beat(as_of: float | None = None, stalled: Sequence[Stalled] = (), getting_through: bool = True) -> None:
+def beat(
+    as_of: float | None = None,
+    stalled: Sequence[Stalled] = (),
+    getting_through: bool = True,
+    first: bool = False,
+) -> None:
     """Stalls are stored first, so that a sweep which sees the beat sees them too."""
     if stalled:
         _store(stalled)
     waited = time.monotonic() - as_of if as_of else 0.0
-    sql.run(_BEAT, [Heartbeat.ID, waited, getting_through, OUTAGE_SECONDS])
+    sql.run(_BEAT, [Heartbeat.ID, waited, getting_through, RESTART_SECONDS if first else OUTAGE_SECONDS])
 
 
 def _store(stalled: Sequence[Stalled]) -> None:

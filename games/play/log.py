@@ -15,7 +15,7 @@ from core.shapes import Event, Timestamp
 from games.engine.events import GAME_EVENTS, LastEvent, Shot, stamp
 from games.models import Event as EventRow
 from games.play.loading import LoadedGame, Result
-from games.play.presenters import Participant, who
+from games.play.presenters import Participant, participant
 
 # One array holds the ids, of which there may be thousands.
 _LAST_EVENTS = """
@@ -47,7 +47,9 @@ def game_topic(game_id: str) -> str:
 
 def game_event(game: LoadedGame, number: int, data: Event) -> Event:
     if data["type"] == "player_joined":
-        data = PlayerJoined(type="player_joined", at=data["at"], player=who(game, data["player"]["seat"]))
+        data = PlayerJoined(
+            type="player_joined", at=data["at"], player=participant(game, data["player"]["seat"])
+        )
     return numbered_event(number, data)
 
 

@@ -23,7 +23,7 @@ def visit(game_id: str, account_id: str | None) -> LoadedGame:
 
 
 def welcome_back(game: LoadedGame, account_id: str | None) -> LoadedGame:
-    """For a table that is locked."""
+    """For a game that is locked."""
     seat = game.seat_of(account_id)
     return game if seat is None else apply(game, come_back(game.state, seat, game.now))
 

@@ -11,7 +11,7 @@ from games.engine.squares import SIZE, Squares, each
 from games.engine.state import SEATS, Seat, Status
 from games.models import Visibility
 from games.play.loading import LoadedGame, Result
-from games.play.rulesets import OptionsJson, shown_options
+from games.play.rulesets import OptionsJson, present_options
 
 
 class Participant(Sitter):
@@ -75,7 +75,7 @@ def game_detail(game: LoadedGame, account_id: str | None) -> GameJson:
     return {**_game(game, account_id), "players": players, "result": game.result}
 
 
-def who(game: LoadedGame, seat: Seat) -> Participant:
+def participant(game: LoadedGame, seat: Seat) -> Participant:
     person = game.people[seat]
     return {
         "seat": seat,
@@ -85,7 +85,7 @@ def who(game: LoadedGame, seat: Seat) -> Participant:
     }
 
 
-def awaits(game: LoadedGame, account_id: str | None) -> bool:
+def needs_viewer(game: LoadedGame, account_id: str | None) -> bool:
     """Whether the viewer has something to do, or never will."""
     state, seat = game.state, game.seat_of(account_id)
     if state.over or seat is None:
@@ -101,7 +101,7 @@ def _game(game: LoadedGame, account_id: str | None) -> _Game:
         "ruleset": state.setup.rules.name,
         "ranked": game.ranked,
         "visibility": game.visibility,
-        "options": shown_options(state.setup.options),
+        "options": present_options(state.setup.options),
         "you": game.seat_of(account_id),
         "turn": turn_of(state),
         "deadline": stamp(state.deadline),
@@ -118,7 +118,7 @@ def _game(game: LoadedGame, account_id: str | None) -> _Game:
 def _player_summary(game: LoadedGame, seat: Seat) -> PlayerSummary:
     side = game.state.side(seat)
     return {
-        **who(game, seat),
+        **participant(game, seat),
         "ready": side.ready,
         "timeouts": side.timeouts,
         "away_until": stamp(side.away_until),

@@ -69,14 +69,14 @@ def describe(ruleset: Ruleset) -> RulesetJson:
             "computer": [*Level],
         },
         "defaults": {
-            "player": shown_options(ruleset.against_player),
-            "computer": shown_options(ruleset.against_computer),
+            "player": present_options(ruleset.against_player),
+            "computer": present_options(ruleset.against_computer),
         },
-        "timers": {timer.value: shown_timers(normal_timers().at(timer)) for timer in Timer},
+        "timers": {timer.value: present_timers(normal_timers().at(timer)) for timer in Timer},
     }
 
 
-def shown_options(options: Options) -> OptionsJson:
+def present_options(options: Options) -> OptionsJson:
     return OptionsJson(
         after_hit=options.after_hit,
         timer=options.timer,
@@ -85,5 +85,5 @@ def shown_options(options: Options) -> OptionsJson:
     )
 
 
-def shown_timers(timers: Timers | None) -> TimerLengths | None:
+def present_timers(timers: Timers | None) -> TimerLengths | None:
     return TimerLengths(place=timers.place, shot=timers.shot, away=timers.away) if timers else None

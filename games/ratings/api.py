@@ -45,7 +45,9 @@ class Leaderboard(RankedRoute):
             request,
             query,
             rows,
-            lambda found: [queries.standing(row, rank, now) for rank, row in enumerate(found, above + 1)],
+            lambda found: [
+                queries.present_standing(row, rank, now) for rank, row in enumerate(found, above + 1)
+            ],
             lambda last: [last.rating, last.account_id, above + query["limit"]],
         )
 
@@ -63,6 +65,6 @@ class RatingHistory(RankedRoute):
             request,
             self.query,
             changes,
-            lambda found: [queries.shown_change(change) for change in found],
+            lambda found: [queries.present_change(change) for change in found],
             lambda last: [last.number],
         )

@@ -31,11 +31,6 @@ def days_until_provisional(player: Strength) -> float:
     return max(PROVISIONAL_ABOVE**2 - player.deviation**2, 0) / (player.volatility * SCALE) ** 2
 
 
-def win_chance(player: Strength, opponent: Strength) -> float:
-    doubt = sqrt(player.deviation**2 + opponent.deviation**2)
-    return _expected(player, opponent, _weight(doubt))
-
-
 def rate(player: Strength, games: Sequence[tuple[Strength, float]]) -> Strength:
     """The player after one rating period. Each game is an opponent and a score: 1 for a win, 0 for a loss."""
     information = surprise = 0.0

@@ -46,7 +46,7 @@ def rating_of(account_id: str, ruleset: str) -> Rating | None:
     return Rating.objects.filter(account=account_id, ruleset=ruleset).first()
 
 
-def shown(rating: Rating | None, now: datetime) -> RatingJson:
+def present_rating(rating: Rating | None, now: datetime) -> RatingJson:
     current = strength(rating, now)
     wins, losses = (rating.wins, rating.losses) if rating else (0, 0)
     return {
@@ -61,7 +61,7 @@ def shown(rating: Rating | None, now: datetime) -> RatingJson:
 
 def ratings_of(account_id: str, now: datetime) -> dict[str, RatingJson]:
     held = {rating.ruleset: rating for rating in Rating.objects.filter(account=account_id)}
-    return {ruleset: shown(held.get(ruleset), now) for ruleset in RULESETS}
+    return {ruleset: present_rating(held.get(ruleset), now) for ruleset in RULESETS}
 
 
 def leaderboard(ruleset: str, kind: str, now: datetime, *, provisional: bool) -> QuerySet[Rating]:
@@ -71,8 +71,8 @@ def leaderboard(ruleset: str, kind: str, now: datetime, *, provisional: bool) ->
     )
 
 
-def standing(rating: Rating, rank: int, now: datetime) -> Standing:
-    return {"rank": rank, "username": str(rating.account), **shown(rating, now)}
+def present_standing(rating: Rating, rank: int, now: datetime) -> Standing:
+    return {"rank": rank, "username": str(rating.account), **present_rating(rating, now)}
 
 
 def history(account_id: str, ruleset: str | None) -> QuerySet[RatingChange]:
@@ -80,7 +80,7 @@ def history(account_id: str, ruleset: str | None) -> QuerySet[RatingChange]:
     return changes.filter(ruleset=ruleset) if ruleset else changes
 
 
-def shown_change(change: RatingChange) -> RatingChangeJson:
+def present_change(change: RatingChange) -> RatingChangeJson:
     return {
         "game": change.game_id,
         "ruleset": change.ruleset,

@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from contextlib import contextmanager, suppress
 from statistics import median
+from unittest.mock import patch
 
 import uvloop
 
@@ -20,6 +21,7 @@ from tests.support.fleets import FLEETS, OPEN_WATER
 from tests.support.players import PASSWORD, firing, ok, placing, sink_all
 
 # isort: split
+from games.models import Game, Seat
 from tests.bench import population
 
 SHOTS = 60
@@ -192,18 +194,30 @@ def crowds(running, api):
     def poll(game):
         return [("GET", f"/games/{game.id}?wait=30", None)]
 
-    game = HonestGame(running, api)
-    for name, requests in (("Spectators' streams", watch), ("Spectators' held requests", poll)):
+    def resume(_):
+        seats = Seat.objects.filter(game__status="firing", account__username__startswith=population.PREFIX)
+        return [
+            ("GET", f"/games/{game_id}/events", f"sb_token-of-{name}", None, "watch")
+            for game_id, name in seats.values_list("game", "account__username")
+        ]
+
+    with patch.object(population, "MIX", {("firing", "casual"): 1}):
+        population.populate(Game.objects.count() + 500)
+    for name, requests, connections in (
+        ("Spectators' streams", watch, 1500),
+        ("Spectators' held requests", poll, 1500),
+        ("1,000 players reconnecting", resume, 1000),
+    ):
+        game = HonestGame(running, api)
         quiet = game.fire(20)
-        with flooding(running, requests(game), 1500):
+        with flooding(running, requests(game), connections):
             arriving = game.fire(20, pause=1)
             settled = game.fire(40)
         print(
             f"{name:32}{median(quiet):6.1f} ms quiet; arriving: longest {max(arriving):.0f} ms;"
             f" then {median(settled):.1f} ms; time-outs {game.leave()}"
         )
-        game = HonestGame(running, api)
-        time.sleep(5)
+        time.sleep(10)
 
     print("On 100 connections, as 100 guests:")
     guests = [("GET", "/games?limit=200", api.guest().token) for _ in range(100)]

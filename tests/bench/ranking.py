@@ -7,7 +7,7 @@ from random import Random
 from statistics import NormalDist, correlation, fmean, median, quantiles
 
 from games.matchmaking.pairing import Seeker, pair
-from games.ratings.glicko import Strength, rate, win_chance
+from games.ratings.glicko import Strength, _expected, _weight, rate
 
 PASS_EVERY = 0.5
 GAME_AND_REST_SECONDS = 360
@@ -19,6 +19,11 @@ POPULATIONS = {
     "mixed": lambda rng: rng.uniform(45, 62) if rng.random() < 0.7 else rng.uniform(62, 95),
     "wide": lambda rng: rng.uniform(45, 95),  # From Hard to firing at random.
 }
+
+
+def win_chance(player: Strength, opponent: Strength) -> float:
+    doubt = sqrt(player.deviation**2 + opponent.deviation**2)
+    return _expected(player, opponent, _weight(doubt))
 
 
 def queue(players, seconds, rng):

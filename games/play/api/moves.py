@@ -45,7 +45,7 @@ class OneGame(GameRoute):
         turn), or the game is over.
         """
         game = self.game()
-        if self.query["wait"] and not presenters.awaits(game, self.viewer):
+        if self.query["wait"] and not presenters.needs_viewer(game, self.viewer):
             onlooker = game.seat_of(self.viewer) is None
             self.hold(log.game_topic(game_id), game.last_event, seconds=self.query["wait"], onlooker=onlooker)
         return self.show(game)
@@ -58,9 +58,9 @@ class MoveRoute(GameRoute):
         charge(name, self.me.account_id, self.kwargs["game_id"], type(self).__name__)
 
     def game_after(self, moved: actions.Moved, *, new_layout: bool = False) -> GameJson:
-        self.exchange.advanced_a_game = moved.told
+        self.exchange.advanced_a_game = moved.announced
         self.exchange.untimed = moved.game.state.setup.timers is None
-        if not (moved.told or new_layout):
+        if not (moved.announced or new_layout):
             self.limit("repeats")
         return presenters.game_detail(moved.game, self.viewer)
 
@@ -134,7 +134,7 @@ class Shots(MoveRoute):
         """
         fired = actions.fire(game_id, self.me.account_id, self.body["square"], self.body.get("number"))
         assert fired.shot is not None
-        return reply(Fired(shot=fired.shot, game=self.game_after(fired)), 201 if fired.told else 200)
+        return reply(Fired(shot=fired.shot, game=self.game_after(fired)), 201 if fired.announced else 200)
 
     @Operation("list_shots", Open.TO_ANYONE, {200: PageOf(Shot)}, errors=["missing_scope"])
     def get(self, request: Request, game_id: str) -> HttpResponse:

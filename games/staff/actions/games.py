@@ -24,7 +24,7 @@ def audited(
     detail: str = "",
     account_id: str | None = None,
 ) -> Iterator[LoadedGame]:
-    """The locked table. If the change is refused, no entry is written; if the entry is, nothing changes."""
+    """The locked game. If the change is refused, no entry is written; if the entry is, nothing changes."""
     with locked(game_id) as game:
         require_over_game(staff, action, game)
         yield game

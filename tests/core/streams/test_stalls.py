@@ -22,6 +22,7 @@ from tests.support.players import firing, ok, problem
 from tests.support.races import holding
 from tests.support.service import eventually
 from tests.support.streams import stream
+from tests.support.web import WebThread
 
 HOLD_ROW = "SELECT FROM games_game WHERE id = %s FOR UPDATE"
 
@@ -126,6 +127,16 @@ def test_while_writes_fail_the_service_is_not_ready_and_the_heartbeat_stops(api,
     monkeypatch.setattr(stalls, "FAILING_FOR", 0)
     ok(api.http.get("/readyz"))
     eventually(Heartbeat.objects.filter(beat_at__gt=failed_at).exists, "the heartbeat to go on")
+
+
+def test_even_a_quick_restart_costs_nobody_a_time_out(web, ada, bob, settings):
+    settings.SHOT_SECONDS = 1
+    game = firing(ada, bob)
+    web.stop()
+    time.sleep(1.1)
+    with WebThread() as restarted:
+        tasks.sweep()
+        assert later_types(restarted.api, game) == ["deadline_extended"]
 
 
 def test_a_beat_that_waited_vouches_only_for_the_time_before_it_did(database):
