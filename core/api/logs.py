@@ -14,6 +14,10 @@ from core.problems import Problem, bad_field
 from core.shapes import Event
 
 MAX_WAIT = 30
+PAGE = 500
+LAST_EVENT_ID = OpenApiParameter(
+    "Last-Event-ID", int, OpenApiParameter.HEADER, description="Overrides `after`, as a resumed stream needs."
+)
 
 
 class WaitQuery(Input):
@@ -29,9 +33,6 @@ class WaitQuery(Input):
         return min(wait, MAX_WAIT)
 
 
-PAGE = 500
-
-
 class LogPage(NamedTuple):
     """`cursor` is the number of the last event here, and `more` whether the log goes on past it."""
 
@@ -42,11 +43,6 @@ class LogPage(NamedTuple):
 
 def numbered_event(number: int, data: Event) -> Event:
     return {"id": number, "type": data["type"], "at": data["at"], **data}
-
-
-LAST_EVENT_ID = OpenApiParameter(
-    "Last-Event-ID", int, OpenApiParameter.HEADER, description="Overrides `after`, as a resumed stream needs."
-)
 
 
 class LogQuery(WaitQuery):

@@ -73,20 +73,20 @@ class Bridge:
     async def _ask(
         self, lane: Lane, most: int | None, arrival: Arrival, scope: Scope, body: bytes, exchange: Exchange
     ) -> Answer:
-        arrived = time.monotonic()
-        async with lane.turn(arrival.share, most):
-            # From here on, a wait or a refusal is not the caller's own doing.
-            if most is not None and lane.threads.load >= most:
-                self.stalls.refused(arrival, arrived)
-                raise TooBusy(most)
-            with self.stalls.watching(arrival):
+        with self.stalls.watching(arrival) as request:
+            async with lane.turn(arrival.share, most):
+                # From here on, a wait or a refusal is not the caller's own doing.
+                request.let_in_at = time.monotonic()
+                if most is not None and lane.threads.load >= most:
+                    self.stalls.refused(arrival, request.arrived_at)
+                    raise TooBusy(most)
                 answer, seconds = await lane.threads.run_timed(self._call, scope, body, exchange)
-            if not exchange.advanced_a_game:
-                lane.pace.charge(arrival.share.caller, seconds)
+                if not exchange.advanced_a_game:
+                    lane.pace.charge(arrival.share.caller, seconds)
 
         scope["request_id"] = exchange.request_id
         if answer.reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            self.stalls.refused(arrival, arrived)
+            self.stalls.refused(arrival, request.arrived_at)
             if exchange.database_failed and lane is self.lanes.moves:
                 self.stalls.moves_are_failing()
         elif arrival.token_hash:

@@ -5,11 +5,14 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from core.streams.backend import Backend, Stalled
 from core.streams.shares import Arrival
 from core.streams.threads import Threads
 
+BEAT_EVERY = 0.25
+FROZEN_AFTER = 3
 STALLED_AFTER = 1
 # One move that Postgres failed stands for all moves, for this long.
 FAILING_FOR = 3
@@ -17,11 +20,22 @@ FAILING_FOR = 3
 MOST_KEPT = 50_000
 
 
+logger = logging.getLogger(__name__)
+
+
+@dataclass(eq=False, slots=True)
+class Unanswered:
+    arrival: Arrival
+    arrived_at: float
+    # When it had waited for its caller's and its address's other requests.
+    let_in_at: float = math.inf
+
+
 class Stalls:
     """Requests to games that were refused or kept waiting, through no fault of their callers."""
 
     def __init__(self) -> None:
-        self._waiting: dict[object, tuple[Arrival, float]] = {}
+        self._unanswered: set[Unanswered] = set()
         self._unreported: dict[tuple[str, str], tuple[float, float]] = {}
         self._failed_at = -math.inf
 
@@ -38,30 +52,28 @@ class Stalls:
             self._unreported[key] = min(self._unreported.get(key, (since,))[0], since), time.monotonic()
 
     @contextmanager
-    def watching(self, arrival: Arrival) -> Iterator[None]:
-        self._waiting[key := object()] = arrival, time.monotonic()
+    def watching(self, arrival: Arrival) -> Iterator[Unanswered]:
+        self._unanswered.add(request := Unanswered(arrival, time.monotonic()))
         try:
-            yield
+            yield request
         finally:
-            del self._waiting[key]
+            self._unanswered.remove(request)
 
     @contextmanager
     def reporting(self) -> Iterator[list[Stalled]]:
         """All since the last report. If the block fails, they are in the next one too."""
-        for arrival, since in self._waiting.values():
-            if time.monotonic() - since > STALLED_AFTER:
-                self.refused(arrival, since)
+        long_ago = time.monotonic() - STALLED_AFTER
+        to_games = [request for request in self._unanswered if request.arrival.game_id]
+        # A game's routes are all quick, so a slow one is the service's doing. So is the queue behind it.
+        held_up = {request.arrival.share.address for request in to_games if request.let_in_at < long_ago}
+        for request in to_games:
+            if request.arrival.share.address in held_up and request.arrived_at < long_ago:
+                self.refused(request.arrival, request.arrived_at)
         reported = dict(self._unreported)
         yield [Stalled(*key, *times) for key, times in reported.items()]
         self._unreported = {
             key: times for key, times in self._unreported.items() if times != reported.get(key)
         }
-
-
-BEAT_EVERY = 0.25
-FROZEN_AFTER = 3
-
-logger = logging.getLogger(__name__)
 
 
 class Heartbeat:

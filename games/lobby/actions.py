@@ -18,13 +18,7 @@ from games.engine.events import stamp
 from games.engine.placing import require_free
 from games.engine.rules import Options, Rules
 from games.engine.state import Reason, Refused, Seat, Status, require_live
-from games.lobby.seating import (
-    admit,
-    may_meet,
-    new_table,
-    seat_account,
-    start_game,
-)
+from games.lobby.seating import admit, may_meet, new_table, seat_account, start_game
 from games.models import Game, IdempotencyKey
 from games.play.loading import LoadedGame, read, require_visible
 from games.play.presence import welcome_back
@@ -69,22 +63,11 @@ def open_table(account_id: str, requested: GameRequest, idempotency_key: str | N
         invite = accounts.get(named.id) if named else None
         if requested.invite and not (verdict := may_meet(host, invite)):
             raise bad_field("invite", verdict.code, verdict.detail)
-        game = _host(
-            new_table(requested.rules, requested.options, requested.visibility, invite=invite),
-            0,
-            host,
-            invite,
-        )
+        game = new_table(requested.rules, requested.options, requested.visibility, invite=invite)
+        game = _host(game, 0, host, invite)
         if idempotency_key:
-            IdempotencyKey.objects.update_or_create(
-                account=host,
-                key_hash=digest(idempotency_key),
-                defaults={
-                    "request_hash": requested.fingerprint(),
-                    "game_id": game.id,
-                    "created_at": game.now,
-                },
-            )
+            made = {"request_hash": requested.fingerprint(), "game_id": game.id, "created_at": game.now}
+            IdempotencyKey.objects.update_or_create(made, account=host, key_hash=digest(idempotency_key))
         return game
 
 

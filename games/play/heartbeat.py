@@ -61,6 +61,7 @@ def _store(stalled: Sequence[Stalled]) -> None:
     }
     Stall.objects.bulk_create(
         [stalls[player] for player in sorted(stalls)],
+        batch_size=1000,
         update_conflicts=True,
         unique_fields=["game", "account"],
         update_fields=["until"],

@@ -142,7 +142,7 @@ class Rematch(GameRoute):
         "rematch",
         Scope.PLAY,
         {200: GameJson},
-        errors=["not_a_player", "wrong_phase", "too_many_games"],
+        errors=["not_a_player", "wrong_phase", "game_over", "too_many_games"],
         lane="new_games",
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:

@@ -89,6 +89,19 @@ def test_a_read_that_is_kept_waiting_for_the_service_is_reported_before_it_ends(
         assert threads.submit(ada.look, game).result()["you"] == 0
 
 
+def test_a_move_that_queues_behind_one_that_the_service_stalls_is_stalled_too(web, ada, bob, monkeypatch):
+    stuck, behind, call = firing(ada, bob), firing(ada, bob), Bridge._call
+    reported = Stall.objects.filter(game=behind).exists
+    monkeypatch.setattr(
+        Bridge, "_call", lambda *arguments: eventually(reported, "it", 8) and call(*arguments)
+    )
+    with ThreadPoolExecutor() as threads:
+        first = threads.submit(ada.fire, stuck, "A1")
+        eventually(lambda: web.router._bridge.lanes.moves.callers.lengths, "the first to arrive")
+        ok(ada.fire(behind, "A1"), 201)
+        ok(first.result(), 201)
+
+
 def test_an_away_player_who_cannot_get_back_in_is_not_forfeited(web, api, ada, bob, settings):
     settings.AWAY_SECONDS = 1.5
     game = firing(ada, bob)
