@@ -92,6 +92,17 @@ def eve(api):
     return api.account("eve")
 
 
+@pytest.fixture(scope="session")
+def shared_serve():
+    """One real `serve` and its API, for the tests in `xdist_group("shared_serve")`, which run in turn.
+
+    Each leaves it running and its queue empty, and takes no fixed username that another takes.
+    """
+    timers = {f"SEABATTLE_{name}_SECONDS": "600" for name in ("PLACE", "SHOT", "AWAY")}
+    with Service({"SEABATTLE_RATE_LIMITS": "off", **timers}) as service, Api(service.url) as api:
+        yield service, api
+
+
 @pytest.fixture(scope="module")
 def serve():
     """Starts the real `serve` with these settings, until the module ends. Gives it and its API."""

@@ -22,9 +22,10 @@ def test_a_process_moves_only_from_a_crowded_core_to_one_with_room(busy, ours, c
     assert better_core(0, busy, ours) == chosen
 
 
+@pytest.mark.xdist_group("shared_serve")
 @pytest.mark.skipif(sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
-def test_a_web_process_keeps_to_one_core_but_for_passwords(serve):
-    service, api = serve()
+def test_a_web_process_keeps_to_one_core_but_for_passwords(shared_serve):
+    service, api = shared_serve
     api.account().create()
     web, allowed = psutil.Process(service.pid("web")), os.sched_getaffinity(0)
 

@@ -17,6 +17,8 @@ from tests.support.service import eventually
 from tests.support.streams import stream
 from tests.support.tools import chromium
 
+pytestmark = pytest.mark.xdist_group("shared_serve")
+
 FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 REASONS = {
     "Extend the timer": "Bob's train is in a tunnel",
@@ -97,8 +99,8 @@ def ranked_game(ada, bob):
     return game
 
 
-def test_a_moderator_finds_a_game_and_puts_it_right(page, serve):
-    service, api = serve(PLACE_SECONDS=600, SHOT_SECONDS=600, AWAY_SECONDS=600)
+def test_a_moderator_finds_a_game_and_puts_it_right(page, shared_serve):
+    service, api = shared_serve
     service.env["DJANGO_SUPERUSER_PASSWORD"] = PASSWORD
     service.manage("createsuperuser", "--username", "root", "--noinput")
     ada, bob, _ = (api.account(name) for name in ("ada", "bob", "mona"))

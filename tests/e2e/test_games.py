@@ -12,24 +12,19 @@ from tests.support.players import ok, problem
 from tests.support.sockets import raw_exchange
 
 README = Path(__file__).parents[2] / "README.md"
-pytestmark = pytest.mark.xdist_group("games")
+pytestmark = pytest.mark.xdist_group("shared_serve")
 
 TABLES = list(product(["classic", "ten_ship"], ["alternate", "fire_again"]))
 
 
-@pytest.fixture(scope="module")
-def running(serve):
-    return serve()
-
-
 @pytest.fixture
-def api(running):
-    return running[1]
+def api(shared_serve):
+    return shared_serve[1]
 
 
-def test_the_game_in_the_readme_runs_as_printed(running):
+def test_the_game_in_the_readme_runs_as_printed(shared_serve):
     script = re.search(r"## A game in curl.*?```sh\n(.*?)```", README.read_text(), re.DOTALL)[1]
-    script = script.replace("http://127.0.0.1:8000", running[0].url)
+    script = script.replace("http://127.0.0.1:8000", shared_serve[0].url)
     first, *shots, last = subprocess.check_output(
         ["bash", "-ec", script], text=True, timeout=200
     ).splitlines()
@@ -79,8 +74,8 @@ def test_a_chunked_body_is_read_and_one_that_grows_too_large_is_refused(api):
         (b"/api/v1/games?status=x", b"Content-Type: ;;x*=nope''%ff\r\n"),
     ],
 )
-def test_bytes_that_no_client_library_would_send_are_the_callers_fault(running, target, header):
-    reply = raw_exchange(running[0].port, b"GET " + target + b" HTTP/1.1\r\nHost: x\r\n" + header)
+def test_bytes_that_no_client_library_would_send_are_the_callers_fault(shared_serve, target, header):
+    reply = raw_exchange(shared_serve[0].port, b"GET " + target + b" HTTP/1.1\r\nHost: x\r\n" + header)
     assert reply.startswith(b"HTTP/1.1 4"), reply
 
 

@@ -13,6 +13,8 @@ from tests.support.players import PASSWORD, Api, Player, ok, unfired
 from tests.support.service import ROLES, Service, eventually
 from tests.support.throwaway import throwaway_services
 
+pytestmark = pytest.mark.xdist_group("serve")
+
 DESCRIBE = """
 from django.conf import settings
 print(Account.objects.filter(is_superuser=True).get(), settings.SECRET_KEY)
