@@ -1,10 +1,11 @@
-"""Words for typing a reply or an event, once, as a `TypedDict`. `core.api.schema` publishes it.
+"""Words for typing a reply or an event, once, as a `TypedDict` or dataclass.
 
-In `Annotated`, a string describes the field. `Json` at the end of a class's name is left out of the schema.
+`core.api.serializers` turns it into the schema. In `Annotated`, a string describes the field.
+`Json` at the end of a class's name is left out of the schema.
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, NewType, TypeVar
+from typing import Any, NamedTuple, NewType, TypedDict, TypeVar
 
 # RFC 3339 with milliseconds, in UTC.
 Timestamp = NewType("Timestamp", str)
@@ -12,6 +13,12 @@ Timestamp = NewType("Timestamp", str)
 Event = Mapping[str, Any]
 
 Shape = TypeVar("Shape")
+
+
+class Stamped(TypedDict):
+    """What every kind of event starts from. Each adds its `type`, as a `Literal`."""
+
+    at: Timestamp
 
 
 def open_enum(known: Iterable[str]) -> str:

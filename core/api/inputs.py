@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
 from typing import Any
 from unicodedata import normalize
+from urllib.parse import quote
 
 import orjson
 from django.http import HttpRequest
@@ -18,6 +19,8 @@ from core.problems import CODES, MAX_BODY_BYTES, FieldError, Problem, bad_input
 
 MAX_ERRORS = 20
 MAX_QUOTED = 64
+# RFC 7240: preferences are separated by commas, and the first of a name counts.
+_HANDLING = re.compile(r'(?:^|,)\s*handling\s*=\s*"?(\w+)', re.IGNORECASE)
 
 
 class Input(serializers.Serializer[Any]):
@@ -130,3 +133,15 @@ def read_json(request: HttpRequest) -> Any:
 def fold(word: str) -> str:
     """The one spelling of a name or choice: `Patrol Boat` and `patrol-boat` are `patrol_boat`."""
     return re.sub(r"[\s_-]+", "_", normalize("NFKC", word).strip().lower())
+
+
+def ignored_parameters(request: HttpRequest, unknown: Sequence[str], known: Collection[str]) -> str:
+    """The header that names them, since released clients may send some; or a 422 under strict handling."""
+    names = [name[:MAX_QUOTED] for name in unknown[:MAX_ERRORS]]
+    handling = _HANDLING.search(request.headers.get("Prefer", ""))
+    if handling and handling[1].lower() == "strict":
+        advice = f"Use only: {', '.join(known)}." if known else "This route takes none."
+        detail = f"There is no such parameter. {advice}"
+        raise bad_input([{"field": name, "code": "unknown_parameter", "detail": detail} for name in names])
+    # Cut again once encoded, since a proxy refuses a reply whose headers are long.
+    return ", ".join(quote(name, safe="")[:MAX_QUOTED] for name in names)

@@ -15,8 +15,7 @@ from core import sql
 from core.addresses import address_of
 from core.api.callers import Caller, Scope
 from core.api.gateway import as_problem
-from core.api.inputs import Input, read, read_json
-from core.api.parameters import ignored_parameters
+from core.api.inputs import Input, ignored_parameters, read, read_json
 from core.api.replies import problem_reply
 from core.exchange import Exchange, Hold, exchange_of
 from core.problems import Problem

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal, TypedDict, overload
 
-from core.shapes import Between, EventTypes, Timestamp, open_enum
+from core.shapes import Between, EventTypes, Stamped, Timestamp, open_enum
 from games.engine.fleets import commitment
 from games.engine.ships import ShipJson
 from games.engine.state import Reason, Seat, State, Status
@@ -39,99 +39,89 @@ class Outcome(TypedDict):
     reason: Reason
 
 
-class SeatTaken(TypedDict):
+class SeatTaken(Stamped):
     """As stored. It is published as `PlayerJoined`, with a name that is looked up when it is read."""
 
     type: Literal["player_joined"]
-    at: Timestamp
     player: Sitter
 
 
 @GAME_EVENTS
-class PlacingStarted(TypedDict):
+class PlacingStarted(Stamped):
     """Each player now has a random layout."""
 
     type: Literal["placing_started"]
-    at: Timestamp
     deadline: Deadline
 
 
 @GAME_EVENTS
-class PlayerReady(TypedDict):
+class PlayerReady(Stamped):
     """A player's fleet is fixed."""
 
     type: Literal["player_ready"]
-    at: Timestamp
     seat: SeatNumber
     automatic: bool
     fleet_commitment: str
 
 
 @GAME_EVENTS
-class FiringStarted(TypedDict):
+class FiringStarted(Stamped):
     """Both are ready."""
 
     type: Literal["firing_started"]
-    at: Timestamp
     turn: Turn
     deadline: Deadline
 
 
 @GAME_EVENTS
-class TimedOut(TypedDict):
+class TimedOut(Stamped):
     """Comes before the automatic ready, shot or forfeit."""
 
     type: Literal["timed_out"]
-    at: Timestamp
     seat: SeatNumber
     timeouts: int
 
 
 @GAME_EVENTS
-class ShotFired(TypedDict):
+class ShotFired(Stamped):
     """A shot that is not automatic also clears its player's time-outs."""
 
     type: Literal["shot_fired"]
-    at: Timestamp
     shot: Shot
     turn: Turn | None
     deadline: Deadline
 
 
 @GAME_EVENTS
-class PlayerAway(TypedDict):
+class PlayerAway(Stamped):
     """A player's last stream has closed."""
 
     type: Literal["player_away"]
-    at: Timestamp
     seat: SeatNumber
     away_until: Timestamp
 
 
 @GAME_EVENTS
-class PlayerBack(TypedDict):
+class PlayerBack(Stamped):
     """A player is no longer away."""
 
     type: Literal["player_back"]
-    at: Timestamp
     seat: SeatNumber
     away_until: Timestamp | None
 
 
 @GAME_EVENTS
-class DeadlineExtended(TypedDict):
+class DeadlineExtended(Stamped):
     """The running timers have been given more time."""
 
     type: Literal["deadline_extended"]
-    at: Timestamp
     deadline: Deadline
     away_until: Annotated[list[Timestamp | None], Between(2, 2), "By seat."]
     reason: Annotated[str, open_enum(["outage", "staff"])]
 
 
-class LastEvent(TypedDict):
+class LastEvent(Stamped):
     type: Literal["game_ended"]
-    at: Timestamp
     status: Status
     turn: Turn | None
     deadline: Deadline

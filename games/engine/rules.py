@@ -32,14 +32,18 @@ class Level(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """A table's options."""
+
     after_hit: AfterHit
     timer: Timer
     first_shot: FirstShot
-    computer: Level | None = None
+    computer: Annotated[Level | None, "Null between two players."] = None
 
 
 @dataclass(frozen=True, slots=True)
 class ShipClass:
+    """A kind of ship, and how many of it a fleet has."""
+
     name: str
     length: int
     count: int = 1

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal
 
 from django.db import transaction
 from django.db.models.functions import Now
@@ -12,7 +12,7 @@ from accounts.models import Account, name_hash
 from accounts.notifications import ACCOUNT_EVENTS, notify
 from core.ids import digest
 from core.problems import Problem, bad_field
-from core.shapes import Timestamp
+from core.shapes import Stamped
 from games.engine.endings import end
 from games.engine.events import stamp
 from games.engine.placing import require_free
@@ -28,11 +28,10 @@ KEYS_ARE_KEPT = timedelta(hours=24)
 
 
 @ACCOUNT_EVENTS
-class Challenged(TypedDict):
+class Challenged(Stamped):
     """Join the game, or decline it."""
 
     type: Literal["challenged"]
-    at: Timestamp
     game: Annotated[str, "The game's id."]
     by: Annotated[str | None, "A username. Null for a guest."]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal
 
 from django.conf import settings
 
@@ -13,7 +13,7 @@ from ai.placing import hide_fleet
 from core.ids import new_id
 from core.problems import Problem
 from core.rate_limits import charge
-from core.shapes import Timestamp
+from core.shapes import Stamped
 from core.sql import database_time
 from games.engine.endings import end
 from games.engine.events import stamp
@@ -37,11 +37,10 @@ MAX_LIVE_GAMES = 100
 
 
 @ACCOUNT_EVENTS
-class GameStarted(TypedDict):
+class GameStarted(Stamped):
     """Placing has started in a game of yours."""
 
     type: Literal["game_started"]
-    at: Timestamp
     game: Annotated[str, "The game's id."]
 
 

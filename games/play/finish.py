@@ -1,11 +1,11 @@
 """What follows from a game's ending, however it ends, in the transaction that ends it. And undoing that."""
 
 from dataclasses import replace
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal
 
 from accounts.notifications import ACCOUNT_EVENTS, notify
 from core import sql
-from core.shapes import Timestamp
+from core.shapes import Stamped
 from games.engine.endings import nobody_played
 from games.engine.events import stamp
 from games.engine.state import Refused, Seat, State, Status, Step
@@ -22,11 +22,10 @@ _CLOSE_SEATS = """
 
 
 @ACCOUNT_EVENTS
-class GameEnded(TypedDict):
+class GameEnded(Stamped):
     """A game of yours, or a challenge to you, has ended."""
 
     type: Literal["game_ended"]
-    at: Timestamp
     game: Annotated[str, "The game's id."]
     status: Status
     result: Result

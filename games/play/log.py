@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import Literal, TypedDict
+from typing import Literal
 
 from django.db.models import Exists, OuterRef
 from django.db.models.fields.json import KT
@@ -11,7 +11,7 @@ from django.db.models.fields.json import KT
 from core import sql
 from core.api.logs import PAGE, LogPage, numbered_event
 from core.problems import Problem
-from core.shapes import Event, Timestamp
+from core.shapes import Event, Stamped
 from games.engine.events import GAME_EVENTS, LastEvent, Shot, stamp
 from games.models import Event as EventRow
 from games.play.loading import LoadedGame, Result
@@ -26,11 +26,10 @@ _LAST_EVENTS = """
 
 
 @GAME_EVENTS
-class PlayerJoined(TypedDict):
+class PlayerJoined(Stamped):
     """One for each seat, the host's first."""
 
     type: Literal["player_joined"]
-    at: Timestamp
     player: Participant
 
 

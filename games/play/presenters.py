@@ -5,13 +5,12 @@ from typing import Annotated, TypedDict
 from accounts.models import Kind
 from core.shapes import Timestamp, open_enum
 from games.engine.events import Deadline, SeatNumber, Sitter, Turn, commitment_of, stamp, turn_of
-from games.engine.rules import RulesetName
+from games.engine.rules import Options, RulesetName
 from games.engine.ships import ShipJson
 from games.engine.squares import SIZE, Squares, each
 from games.engine.state import SEATS, Seat, Status
 from games.models import Visibility
 from games.play.loading import LoadedGame, Result
-from games.play.rulesets import OptionsJson, present_options
 
 
 class Participant(Sitter):
@@ -41,7 +40,7 @@ class _Game(TypedDict):
     ruleset: RulesetName
     ranked: bool
     visibility: Annotated[str, open_enum(Visibility.values)]
-    options: OptionsJson
+    options: Options
     you: Annotated[SeatNumber | None, "Your seat. Null for a spectator."]
     turn: Annotated[Turn | None, "Null unless firing."]
     deadline: Deadline
@@ -101,7 +100,7 @@ def _game(game: LoadedGame, account_id: str | None) -> _Game:
         "ruleset": state.setup.rules.name,
         "ranked": game.ranked,
         "visibility": game.visibility,
-        "options": present_options(state.setup.options),
+        "options": state.setup.options,
         "you": game.seat_of(account_id),
         "turn": turn_of(state),
         "deadline": stamp(state.deadline),

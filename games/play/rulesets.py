@@ -4,15 +4,18 @@ from typing import Annotated, TypedDict
 
 from django.conf import settings
 
-from games.engine.rules import AfterHit, FirstShot, Level, Options, Ruleset, RulesetName, Timer, Timers
+from games.engine.rules import (
+    AfterHit,
+    FirstShot,
+    Level,
+    Options,
+    Ruleset,
+    RulesetName,
+    ShipClass,
+    Timer,
+    Timers,
+)
 from games.engine.squares import SIZE
-
-
-class OptionsJson(TypedDict):
-    after_hit: AfterHit
-    timer: Timer
-    first_shot: FirstShot
-    computer: Annotated[Level | None, "Null between two players."]
 
 
 class Board(TypedDict):
@@ -20,17 +23,11 @@ class Board(TypedDict):
     rows: int
 
 
-class ShipClassJson(TypedDict):
-    name: str
-    length: int
-    count: int
-
-
 class Defaults(TypedDict):
     """The options that a table gets, by its `opponent`."""
 
-    player: OptionsJson
-    computer: OptionsJson
+    player: Options
+    computer: Options
 
 
 class TimerLengths(TypedDict):
@@ -44,7 +41,7 @@ class TimerLengths(TypedDict):
 class RulesetJson(TypedDict):
     name: RulesetName
     board: Board
-    ships: list[ShipClassJson]
+    ships: list[ShipClass]
     touching: Annotated[bool, "Whether ships may touch, even at a corner."]
     options: Annotated[dict[str, list[str]], "The choices for each table option."]
     defaults: Defaults
@@ -60,7 +57,7 @@ def describe(ruleset: Ruleset) -> RulesetJson:
     return {
         "name": rules.name,
         "board": {"columns": SIZE, "rows": SIZE},
-        "ships": [{"name": kind.name, "length": kind.length, "count": kind.count} for kind in rules.ships],
+        "ships": list(rules.ships),
         "touching": rules.may_touch,
         "options": {
             "after_hit": [*AfterHit],
@@ -68,21 +65,9 @@ def describe(ruleset: Ruleset) -> RulesetJson:
             "first_shot": [*FirstShot],
             "computer": [*Level],
         },
-        "defaults": {
-            "player": present_options(ruleset.against_player),
-            "computer": present_options(ruleset.against_computer),
-        },
+        "defaults": {"player": ruleset.against_player, "computer": ruleset.against_computer},
         "timers": {timer.value: present_timers(normal_timers().at(timer)) for timer in Timer},
     }
-
-
-def present_options(options: Options) -> OptionsJson:
-    return OptionsJson(
-        after_hit=options.after_hit,
-        timer=options.timer,
-        first_shot=options.first_shot,
-        computer=options.computer,
-    )
 
 
 def present_timers(timers: Timers | None) -> TimerLengths | None:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple, TypedDict
 from accounts.actions import lock_accounts
 from accounts.models import Account
 from accounts.notifications import ACCOUNT_EVENTS, notify_each
-from core.shapes import Timestamp
+from core.shapes import Stamped
 from games.engine.events import SeatNumber, stamp
 from games.engine.rules import RulesetName
 from games.engine.state import SEATS, Seat
@@ -33,11 +33,10 @@ class SeatRatingChange(TypedDict):
 
 
 @ACCOUNT_EVENTS
-class RatingChanged(TypedDict):
+class RatingChanged(Stamped):
     """A rated game has ended, or has been annulled."""
 
     type: Literal["rating_changed"]
-    at: Timestamp
     game: Annotated[str, "The game's id."]
     ruleset: RulesetName
     before: int
