@@ -99,7 +99,7 @@ def shared_serve():
     Each leaves it running and its queue empty, and takes no fixed username that another takes.
     """
     timers = {f"SEABATTLE_{name}_SECONDS": "600" for name in ("PLACE", "SHOT", "AWAY")}
-    with Service({"SEABATTLE_RATE_LIMITS": "off", **timers}) as service, Api(service.url) as api:
+    with Service(timers) as service, Api(service.url) as api:
         yield service, api
 
 

@@ -1,13 +1,13 @@
 """The threads that run Django, and how callers take turns for them.
 
-A request queues three times: behind its caller's others, then behind the other callers at its address,
+A request queues three times: behind its caller's others, then behind the other accounts at its address,
 then for a thread. So a caller has one request in the second queue, and an address a few in the third.
 """
 
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
@@ -101,7 +101,7 @@ class Lane:
         self.pace = Pace()
         self.new_tokens = Queues(1)
         self.callers = Queues(1)
-        # One address never has every thread.
+        # The accounts at one address never have every thread.
         self.addresses = Queues(max(threads - 1, 1))
 
     @asynccontextmanager
@@ -109,7 +109,8 @@ class Lane:
         """Only the caller, or others at their address, can make this wait. With `most` it may refuse."""
         async with self.callers.turn(share.caller, most):
             await self.pace.rest(share.caller)
-            async with self.addresses.turn(share.address, most):
+            # A whole class's first requests share one turn, so they do not wait for its accounts as well.
+            async with self.addresses.turn(share.address, most) if share.is_account else nullcontext():
                 yield
 
     async def run(self, share: Share, work: Callable[..., Result], *arguments: Any) -> Result:

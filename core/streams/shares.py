@@ -19,6 +19,7 @@ class Share(NamedTuple):
 
     caller: str
     address: str
+    is_account: bool = False
 
 
 class Arrival(NamedTuple):
@@ -45,7 +46,7 @@ class Shares:
             return Arrival(Share(f"no token at {address}", address), operation, game_id, None)
         token_hash = digest(secret)
         if account_id := self._accounts.get(token_hash):
-            return Arrival(Share(account_id, address), operation, game_id, token_hash)
+            return Arrival(Share(account_id, address, True), operation, game_id, token_hash)
         # Tokens cost nothing to make up, so until one has worked it earns no share of its own.
         return Arrival(Share(f"a new token at {address}", address), operation, game_id, token_hash, True)
 

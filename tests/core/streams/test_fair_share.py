@@ -122,6 +122,13 @@ def test_many_guests_at_one_address_never_have_every_thread(turnstile, at, ada, 
     assert sorted(turnstile.started) == ["move"] * 3 + ["read"] * 2
 
 
+def test_newcomers_do_not_queue_behind_the_accounts_at_their_address(turnstile, api):
+    for account in [known(api.guest()) for _ in range(4)]:
+        turnstile.send("known", account)
+    known(api.guest())
+    assert turnstile.started == ["known"] * 2
+
+
 def test_a_caller_waits_for_one_request_of_each_other_caller(turnstile, api, ada, bob, eve):
     for player in (known(ada), known(bob), known(eve)):
         for _ in range(5 if player is not eve else 1):
