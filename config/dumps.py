@@ -12,14 +12,6 @@ from typing import IO
 from django.core.management.base import CommandError
 from django.db import connection
 
-_VARIABLES = {
-    "NAME": "PGDATABASE",
-    "USER": "PGUSER",
-    "PASSWORD": "PGPASSWORD",
-    "HOST": "PGHOST",
-    "PORT": "PGPORT",
-}
-_OPTIONS = ("sslmode", "sslrootcert", "sslcert", "sslkey")
 _WHOLE = ("--single-transaction", "--clean", "--if-exists", "--no-owner", "--no-privileges")
 # From version 17 on, pg_restore always sends this, and an older server refuses it.
 _SINCE_17 = b"SET transaction_timeout = 0;\n"
@@ -84,9 +76,9 @@ def _failure(program: Path, errors: bytes) -> CommandError:
 def _environment() -> dict[str, str]:
     """The password goes here, where other users cannot read it."""
     settings = connection.settings_dict
-    address = {variable: settings[key] for key, variable in _VARIABLES.items()}
-    address |= {f"PG{option.upper()}": settings["OPTIONS"].get(option) for option in _OPTIONS}
-    return os.environ | {variable: str(value) for variable, value in address.items() if value}
+    _, secrets = connection.client.settings_to_cmd_args_env(settings, [])
+    address = {f"PG{key}": str(settings[key]) for key in ("USER", "HOST", "PORT") if settings[key]}
+    return os.environ | address | {"PGDATABASE": settings["NAME"]} | (secrets or {})
 
 
 def _installed(program: str) -> dict[int, Path]:

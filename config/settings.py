@@ -146,6 +146,7 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "core.api.schema.RouteSchema",
     "UNAUTHENTICATED_USER": None,
 }
+_TAGS = ("Service", "Accounts", "Tables", "Play", "Events", "Ranked play", "Records", "OAuth apps")
 SPECTACULAR_SETTINGS = {
     "TITLE": "Sea Battle",
     "VERSION": "1",
@@ -154,19 +155,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_AUTHENTICATION": [],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SORT_OPERATIONS": False,
-    "TAGS": [
-        {"name": name}
-        for name in (
-            "Service",
-            "Accounts",
-            "Tables",
-            "Play",
-            "Events",
-            "Ranked play",
-            "Records",
-            "OAuth apps",
-        )
-    ],
+    "TAGS": [{"name": name} for name in _TAGS],
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "POSTPROCESSING_HOOKS": ["games.api.schema.complete"],
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -1,7 +1,6 @@
 from django.urls import include, path, re_path
 
-from config.health import readyz
-from config.metrics import metrics
+from config.monitoring import metrics, readyz
 from games.api import schema
 from games.api.index import Index
 from games.staff.admin.site import site

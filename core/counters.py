@@ -29,9 +29,9 @@ def totals() -> dict[Series, float] | None:
     """None without Redis."""
     _flush()
     stored: dict[bytes, bytes] | None = redis_client.attempt(lambda: redis_client.client().hgetall(KEY))  # type: ignore[assignment]
-    return (
-        None if stored is None else {tuple(orjson.loads(key)): float(value) for key, value in stored.items()}
-    )
+    if stored is None:
+        return None
+    return {tuple(orjson.loads(key)): float(value) for key, value in stored.items()}
 
 
 def _flush() -> None:

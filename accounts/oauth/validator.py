@@ -31,19 +31,16 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
         """One that was named when the code was asked for must be named again (RFC 6749, 4.1.3)."""
         named = Grant.objects.filter(code=code).values_list("redirect_uri", flat=True).first()
         if (named and request.using_default_redirect_uri) or uri != (named or client.redirect_uris):
-            raise InvalidGrantError(
-                "Send the redirect_uri that the code was asked for with.", request=request
-            )
+            advice = "Send the redirect_uri that the code was asked for with."
+            raise InvalidGrantError(advice, request=request)
         return True
 
     def save_bearer_token(self, token: dict[str, Any], request: Any, *args: Any, **kwargs: Any) -> None:
         scopes = [scope for scope in request.scopes if scope in (Scope.READ, Scope.PLAY)]
         expires_at = timezone.now() + timedelta(seconds=token["expires_in"])
         try:
-            account = lock_active(request.user.id)
-            granted, secret = issue_token(
-                account, request.client.name, scopes, expires_at, app=request.client
-            )
+            account, app = lock_active(request.user.id), request.client
+            granted, secret = issue_token(account, app.name, scopes, expires_at, app)
         except Problem as problem:
             raise InvalidGrantError(problem.detail, request=request) from None
         granted.grant_hash = _grant_hash(request.code, request.code_verifier)

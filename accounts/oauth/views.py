@@ -129,9 +129,8 @@ def _with_headers(view: View) -> View:
         response["Content-Security-Policy"] = "frame-ancestors 'none'"
         if response.status_code == 302 and request.method == "POST":
             response.status_code = 303  # Only this one forbids a browser to post the password onward.
-        if response.status_code == 401 and request.headers.get("Authorization", "").lower().startswith(
-            "basic "
-        ):
+        tried_basic = request.headers.get("Authorization", "").lower().startswith("basic ")
+        if response.status_code == 401 and tried_basic:
             response["WWW-Authenticate"] = 'Basic realm="OAuth apps"'
         return response
 

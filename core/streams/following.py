@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from dataclasses import dataclass
 from http import HTTPStatus
 
 import orjson
@@ -22,18 +23,14 @@ _OPENING = b"retry: 1000\n: open\n\n"
 _COMMENT = b": still here\n\n"
 
 
+@dataclass(slots=True)
 class Stream:
-    __slots__ = ("_bridge", "_listener", "_presence", "_scope", "_send", "_written_at")
-
-    def __init__(
-        self, bridge: Bridge, presence: PresenceKeeper, scope: Scope, send: Send, listener: Listener
-    ) -> None:
-        self._bridge = bridge
-        self._presence = presence
-        self._scope = scope
-        self._send = send
-        self._listener = listener
-        self._written_at = 0.0
+    _bridge: Bridge
+    _presence: PresenceKeeper
+    _scope: Scope
+    _send: Send
+    _listener: Listener
+    _written_at: float = 0
 
     async def open(self, first: Answer) -> None:
         await self._presence.arrive(self._listener)
@@ -65,9 +62,8 @@ class Stream:
                 listener.stale = True
         listener.inbox.clear()
         if following:
-            await self._write_batch(
-                following[-1]._replace(frames=b"".join(each.frames for each in following))
-            )
+            frames = b"".join(each.frames for each in following)
+            await self._write_batch(following[-1]._replace(frames=frames))
 
     async def _catch_up(self) -> None:
         listener = self._listener

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from core.streams.backend import Backend, Stalled
+from core.streams.lanes import Threads
 from core.streams.shares import Arrival
-from core.streams.threads import Threads
 
 BEAT_EVERY = 0.25
 FROZEN_AFTER = 3

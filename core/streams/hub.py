@@ -13,8 +13,8 @@ from django.conf import settings
 from core import redis_client, wakeups
 from core.problems import Problem
 from core.streams.backend import Backend
+from core.streams.lanes import Threads
 from core.streams.listener import Batch, Listener
-from core.streams.threads import Threads
 
 MAX_PER_ACCOUNT = 250
 MAX_PER_ADDRESS = 2000

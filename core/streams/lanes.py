@@ -7,15 +7,16 @@ then for a thread. So a caller has one request in the second queue, and an addre
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, nullcontext
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
 from django.conf import settings
+from django.db import close_old_connections
 
 from core.problems import Problem
 from core.streams.shares import Share
-from core.streams.threads import Threads
 
 PASSWORD_LANE = "passwords"
 
@@ -37,7 +38,7 @@ Result = TypeVar("Result")
 
 
 class TooBusy(Problem):
-    def __init__(self, most: int) -> None:
+    def __init__(self, most: int | None) -> None:
         detail = "Too many requests are waiting. Try again shortly."
         super().__init__("unavailable", detail, retry_after=1 if most == MOST else 5)
 
@@ -59,14 +60,11 @@ class Queues:
             self._gates[key] = asyncio.Semaphore(self._at_once)
         gate, self.lengths[key] = self._gates[key], length + 1
         try:
-            if most is None or not gate.locked():
-                await gate.acquire()
-            else:
-                try:
-                    async with asyncio.timeout(LONGEST_WAIT):
-                        await gate.acquire()
-                except TimeoutError:
-                    raise TooBusy(most) from None
+            try:
+                async with asyncio.timeout(LONGEST_WAIT) if most and gate.locked() else nullcontext():
+                    await gate.acquire()
+            except TimeoutError:
+                raise TooBusy(most) from None
             try:
                 yield
             finally:
@@ -93,6 +91,34 @@ class Pace:
     async def rest(self, caller: str) -> None:
         if (owed := self._paid_at.get(caller, 0) - time.monotonic() - BURST_SECONDS) > 0:
             await asyncio.sleep(owed)
+
+
+class Threads:
+    """First come, first served, each with one connection to Postgres. `load` counts those waiting too."""
+
+    def __init__(self, name: str, count: int = 1) -> None:
+        self._pool = ThreadPoolExecutor(count, name)
+        self.load = 0
+
+    async def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        return (await self.run_timed(work, *arguments))[0]
+
+    async def run_timed(self, work: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
+        """The result, and the seconds of CPU that it took."""
+
+        def timed() -> tuple[Result, float]:
+            started = time.thread_time()
+            close_old_connections()
+            return work(*arguments), time.thread_time() - started
+
+        self.load += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._pool, timed)
+        finally:
+            self.load -= 1
+
+    def stop(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
 
 
 class Lane:

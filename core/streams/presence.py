@@ -8,10 +8,9 @@ from core.ids import new_id
 from core.problems import unavailable
 from core.streams.backend import PresenceStore
 from core.streams.hub import Hub
-from core.streams.lanes import Lane
+from core.streams.lanes import Lane, Threads
 from core.streams.listener import Listener
 from core.streams.shares import Share
-from core.streams.threads import Threads
 
 RENEW_EVERY = 2
 
@@ -31,21 +30,16 @@ class PresenceKeeper:
 
     async def arrive(self, listener: Listener) -> None:
         """Count the stream as presence, if its view says so. `depart` must follow, even on failure."""
-        game_id, account_id, process_id = (
-            listener.hold.presence_in,
-            listener.hold.account_id,
-            self._process_id,
-        )
+        game_id, account_id = listener.hold.presence_in, listener.hold.account_id
         if game_id is None or account_id is None:
             return
-        if process_id is None:
+        if self._process_id is None:
             raise unavailable()
         # Noted first, since an opening that fails may have been committed all the same.
         stream_id, _ = self._rows[listener] = new_id(), game_id
         try:
-            await self._lane.run(
-                listener.share, self._store.open_stream, stream_id, game_id, account_id, process_id
-            )
+            row = stream_id, game_id, account_id, self._process_id
+            await self._lane.run(listener.share, self._store.open_stream, *row)
         except DatabaseError:
             raise unavailable() from None
 

@@ -18,11 +18,10 @@ from core.streams.bridge import Answer, Bridge
 from core.streams.following import Stream, hold_request
 from core.streams.heartbeat import BEAT_EVERY, Heartbeat
 from core.streams.hub import LOOK_EVERY, Hub
-from core.streams.lanes import Pace
+from core.streams.lanes import Pace, Threads
 from core.streams.listener import Listener
 from core.streams.presence import RENEW_EVERY, PresenceKeeper
 from core.streams.shares import Arrival
-from core.streams.threads import Threads
 from core.streams.wire import Gone, Receive, Reply, Scope, Send, own_reply, read_body, refusal, send_download
 
 READY_WITHIN = 1.5

@@ -18,7 +18,7 @@ from games.engine.state import Reason, Setup, Side, State, Step
 from games.lobby.actions import Challenged
 from games.models import RatingChange
 from games.play import log, presenters
-from games.play.loading import LoadedGame, Person, Result
+from games.play.loading import LoadedGame, Person
 from games.play.rulesets import describe
 from games.ratings import queries as ratings
 
@@ -143,14 +143,10 @@ def _shown(step: Step, viewer: Person = ANNE, **changes: Any) -> dict[str, Any]:
 def _loaded(step: Step) -> LoadedGame:
     state, last = step.state, step.events[-1]
     now = datetime.fromisoformat(last["at"])
-    why = "casual" if state.full else "aborted"
+    unrated = {"rated": False, "unrated_because": "casual" if state.full else "aborted", "rating_changes": ()}
     return LoadedGame(
         state=state,
-        result=Result(
-            winner=state.winner, reason=state.reason, rated=False, unrated_because=why, rating_changes=[]
-        )
-        if state.reason
-        else None,
+        result=last["result"] | unrated if state.over else None,
         people=(ANNE, MARY if state.full else None),
         origin="table",
         ranked=False,

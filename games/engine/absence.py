@@ -23,9 +23,5 @@ def come_back(state: State, seat: Seat, now: datetime) -> Step:
     side = state.side(seat)
     if side.away_since is None:
         return Step(state)
-    told = (
-        (PlayerBack(type="player_back", at=stamp(now), seat=seat, away_until=None),)
-        if side.away_until
-        else ()
-    )
-    return Step(state.changing(seat, away_since=None, away_until=None), told)
+    back = PlayerBack(type="player_back", at=stamp(now), seat=seat, away_until=None)
+    return Step(state.changing(seat, away_since=None, away_until=None), (back,) if side.away_until else ())

@@ -47,7 +47,5 @@ def _place_for_the_late(state: State, now: datetime, rng: Random) -> Step:
 
 def _time_out(state: State, seat: Seat, now: datetime) -> Step:
     timeouts = state.side(seat).timeouts + 1
-    return Step(
-        state.changing(seat, timeouts=timeouts),
-        (TimedOut(type="timed_out", at=stamp(now), seat=seat, timeouts=timeouts),),
-    )
+    timed_out = TimedOut(type="timed_out", at=stamp(now), seat=seat, timeouts=timeouts)
+    return Step(state.changing(seat, timeouts=timeouts), (timed_out,))

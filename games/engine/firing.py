@@ -38,27 +38,17 @@ def fire(
         again = hit and state.setup.options.after_hit is AfterHit.FIRE_AGAIN
         state = start_timer(replace(state, turn=seat if again else enemy), now)
 
+    at, turn, deadline = stamp(now), turn_of(state), stamp(state.deadline)
     shot: Shot = {
         "number": number,
         "seat": seat,
         "square": NAMES[square],
         "result": "sunk" if sunk else "hit" if hit else "miss",
         "automatic": automatic,
-        "at": stamp(now),
+        "at": at,
         "ship": sunk.plain if sunk else None,
     }
-    step = Step(
-        state,
-        (
-            ShotFired(
-                type="shot_fired",
-                at=stamp(now),
-                shot=shot,
-                turn=turn_of(state),
-                deadline=stamp(state.deadline),
-            ),
-        ),
-    )
+    step = Step(state, (ShotFired(type="shot_fired", at=at, shot=shot, turn=turn, deadline=deadline),))
     return step.then(end, seat, Reason.SUNK, now) if won else step
 
 

@@ -34,9 +34,8 @@ def _start_placing(state: State, now: datetime, rng: Random) -> Step:
     for seat in SEATS:
         state = state.changing(seat, fleet=random_fleet(state.setup.rules, rng))
     state = start_timer(replace(state, status=Status.PLACING), now)
-    step = Step(
-        state, (PlacingStarted(type="placing_started", at=stamp(now), deadline=stamp(state.deadline)),)
-    )
+    started = PlacingStarted(type="placing_started", at=stamp(now), deadline=stamp(state.deadline))
+    step = Step(state, (started,))
     for seat in SEATS:
         if state.side(seat).away_since:
             step = step.then(go_away, seat, now)
@@ -80,10 +79,8 @@ def _start_firing(state: State, now: datetime, rng: Random) -> Step:
     first = 0 if state.setup.options.first_shot is FirstShot.HOST else rng.choice(SEATS)
     state = start_timer(replace(state, status=Status.FIRING, turn=first), now)
     turn = Turn(seat=first, number=state.next_shot)
-    return Step(
-        state,
-        (FiringStarted(type="firing_started", at=stamp(now), turn=turn, deadline=stamp(state.deadline)),),
-    )
+    started = FiringStarted(type="firing_started", at=stamp(now), turn=turn, deadline=stamp(state.deadline))
+    return Step(state, (started,))
 
 
 def _require_placing(state: State, seat: Seat) -> None:

@@ -123,8 +123,8 @@ def rematch(game_id: str, account_id: str) -> LoadedGame:
         seat = require_visible(previous, account_id).require_seat(account_id)
         if not (previous.state.over and previous.state.full):
             raise Refused("wrong_phase", "A rematch needs an ended game in which both seats were filled.")
-        if previous.rematch:
-            with locked(previous.rematch) as game:
+        if previous.rematch_id:
+            with locked(previous.rematch_id) as game:
                 if game.state.full or not game.state.over:
                     return _join(game, account_id)
         return _offer_rematch(previous, seat, account_id)

@@ -26,11 +26,10 @@ from games.engine.storage import dump_setup, dump_state
 from games.lobby.queries import ANY_LIVE, offers_of, seats_of
 from games.models import Game, Origin
 from games.models import Seat as SeatRow
-from games.play.chance import CHANCE
 from games.play.computer import COMPUTER_SEAT
-from games.play.loading import LoadedGame, Person, UnreadableGame, lock
+from games.play.loading import AS_STORED, LoadedGame, Person, UnreadableGame, lock
 from games.play.rulesets import normal_timers
-from games.play.store import apply
+from games.play.store import CHANCE, apply
 from games.ratings.queries import rating_of, strength
 
 MAX_LIVE_GAMES = 100
@@ -91,32 +90,21 @@ def new_table(
     """An empty table, which must get its first player in the same transaction."""
     now = database_time()
     state = State(new_id(), Setup(rules, options, normal_timers().at(options.timer)))
-    Game.objects.create(
-        id=state.game_id,
-        status=state.status.value,
-        ruleset=rules.name,
-        origin=origin,
-        ranked=ranked,
-        visibility=visibility,
-        invite=invite,
-        rematch_of_id=rematch_of,
-        setup=dump_setup(state.setup),
-        state=dump_state(state),
-        created_at=now,
-        due_at=now,
-        forgiven_at=now,
-    )
-    return LoadedGame(
+    game = LoadedGame(
         state=state,
         invite=_person(invite) if invite else None,
         origin=origin,
         ranked=ranked,
         visibility=visibility,
-        rematch_of=rematch_of,
+        rematch_of_id=rematch_of,
         created_at=now,
         forgiven_at=now,
         now=now,
     )
+    stored = {column: getattr(game, column) for column in AS_STORED}
+    stored |= {"setup": dump_setup(state.setup), "state": dump_state(state), "status": state.status.value}
+    Game.objects.create(id=game.id, ruleset=rules.name, invite=invite, due_at=now, **stored)
+    return game
 
 
 def seat_account(game: LoadedGame, seat: Seat, account: Account) -> LoadedGame:

@@ -19,7 +19,7 @@ from games.lobby.seating import lock_and_close_offers, new_table, start_game
 from games.matchmaking import queries
 from games.matchmaking.pairing import Pair, pair
 from games.models import Origin, Ticket, Visibility
-from games.play.chance import CHANCE
+from games.play.store import CHANCE
 from games.ratings.queries import rating_of, strength
 
 

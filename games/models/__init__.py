@@ -1,3 +1,4 @@
+# ruff: noqa: F401
 from games.models.games import Event, Game, Origin, Seat, Visibility
 from games.models.liveness import Eviction, Heartbeat, Presence, Stall, WebProcess
 from games.models.lobby import IdempotencyKey
@@ -5,23 +6,3 @@ from games.models.matchmaking import Ticket
 from games.models.ratings import Rating, RatingChange
 from games.models.records import Analysis
 from games.models.staff import AuditEntry, StaffAction
-
-__all__ = [
-    "Analysis",
-    "AuditEntry",
-    "Event",
-    "Eviction",
-    "Game",
-    "Heartbeat",
-    "IdempotencyKey",
-    "Origin",
-    "Presence",
-    "Rating",
-    "RatingChange",
-    "Seat",
-    "StaffAction",
-    "Stall",
-    "Ticket",
-    "Visibility",
-    "WebProcess",
-]

@@ -9,10 +9,9 @@ from games.engine.fleets import Placement, build_fleet
 from games.engine.squares import NAMES, Square
 from games.engine.state import Seat, Step
 from games.play import log
-from games.play.chance import CHANCE
 from games.play.loading import LoadedGame, require_visible
 from games.play.presence import welcome_back
-from games.play.store import apply, locked
+from games.play.store import CHANCE, apply, locked
 
 
 class Moved(NamedTuple):

@@ -15,11 +15,10 @@ from games.engine.expiry import expire
 from games.engine.timers import forgive_outage, give_back
 from games.models import Eviction, Game, Heartbeat, Presence, Stall
 from games.play import presence
-from games.play.chance import CHANCE
 from games.play.computer import aim
 from games.play.evictions import end_games_of
 from games.play.loading import LoadedGame, UnreadableGame, lock
-from games.play.store import apply, call_computer, due_at
+from games.play.store import CHANCE, apply, call_computer, due_at
 
 BATCH = 500
 CROWD = 100

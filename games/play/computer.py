@@ -8,9 +8,8 @@ from games.engine.firing import fire
 from games.engine.rules import Level, Rules
 from games.engine.squares import Square
 from games.engine.state import Refused, Seat, Side, State
-from games.play.chance import CHANCE
 from games.play.loading import read
-from games.play.store import apply, locked
+from games.play.store import CHANCE, apply, locked
 
 
 def aim(state: State, seat: Seat, level: Level = Level.NORMAL) -> Square:

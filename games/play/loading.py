@@ -17,16 +17,19 @@ from games.engine.storage import load_setup, load_state
 from games.models import Visibility
 from games.ratings.actions import SeatRatingChange
 
+# The columns that a `LoadedGame` has just as they are.
+AS_STORED = ["origin", "ranked", "visibility", "rematch_of_id", "rematch_id", "last_event"]
+AS_STORED += ["created_at", "ended_at", "forgiven_at"]
+
 # Written by hand because every move runs it. The time is taken outside the subquery: after any lock.
-_READ = """
+_READ = f"""
     SELECT game.id, game.setup::text, game.state::text, game.result::text,
            game.seat0_id, first.username AS seat0_name, first.kind AS seat0_kind,
            game.seat1_id, second.username AS seat1_name, second.kind AS seat1_kind,
            game.invite_id, invited.username AS invite_name, invited.kind AS invite_kind,
-           game.origin, game.ranked, game.visibility, game.rematch_of_id, game.rematch_id, game.last_event,
-           game.created_at, game.ended_at, game.forgiven_at,
+           {", ".join(f"game.{column}" for column in AS_STORED)},
            date_trunc('milliseconds', clock_timestamp()) AS now
-    FROM (SELECT * FROM games_game WHERE {}) game
+    FROM (SELECT * FROM games_game WHERE {{}}) game
     LEFT JOIN accounts_account first ON first.id = game.seat0_id
     LEFT JOIN accounts_account second ON second.id = game.seat1_id
     LEFT JOIN accounts_account invited ON invited.id = game.invite_id
@@ -69,8 +72,8 @@ class LoadedGame:
     origin: str
     ranked: bool
     visibility: str
-    rematch_of: str | None = None
-    rematch: str | None = None
+    rematch_of_id: str | None = None
+    rematch_id: str | None = None
     last_event: int = 0
     created_at: datetime
     ended_at: datetime | None = None
@@ -153,14 +156,6 @@ def _loaded(row: Any) -> LoadedGame:
             row.seat1_id and Person(row.seat1_id, row.seat1_name, row.seat1_kind),
         ),
         invite=row.invite_id and Person(row.invite_id, row.invite_name, row.invite_kind),
-        origin=row.origin,
-        ranked=row.ranked,
-        visibility=row.visibility,
-        rematch_of=row.rematch_of_id,
-        rematch=row.rematch_id,
-        last_event=row.last_event,
-        created_at=row.created_at,
-        ended_at=row.ended_at,
-        forgiven_at=row.forgiven_at,
+        **{column: getattr(row, column) for column in AS_STORED},
         now=row.now,
     )

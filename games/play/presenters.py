@@ -109,8 +109,8 @@ def _game(game: LoadedGame, account_id: str | None) -> _Game:
         "created_at": stamp(game.created_at),
         "ended_at": stamp(game.ended_at),
         "invite": game.invite.username if game.invite else None,
-        "rematch_of": game.rematch_of,
-        "rematch": game.rematch,
+        "rematch_of": game.rematch_of_id,
+        "rematch": game.rematch_id,
     }
 
 

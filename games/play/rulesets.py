@@ -30,14 +30,6 @@ class Defaults(TypedDict):
     computer: Options
 
 
-class TimerLengths(TypedDict):
-    """Seconds."""
-
-    place: float
-    shot: float
-    away: float
-
-
 class RulesetJson(TypedDict):
     name: RulesetName
     board: Board
@@ -45,7 +37,7 @@ class RulesetJson(TypedDict):
     touching: Annotated[bool, "Whether ships may touch, even at a corner."]
     options: Annotated[dict[str, list[str]], "The choices for each table option."]
     defaults: Defaults
-    timers: Annotated[dict[str, TimerLengths | None], "For each choice of `timer`."]
+    timers: Annotated[dict[str, Timers | None], "For each choice of `timer`."]
 
 
 def normal_timers() -> Timers:
@@ -66,9 +58,5 @@ def describe(ruleset: Ruleset) -> RulesetJson:
             "computer": [*Level],
         },
         "defaults": {"player": ruleset.against_player, "computer": ruleset.against_computer},
-        "timers": {timer.value: present_timers(normal_timers().at(timer)) for timer in Timer},
+        "timers": {timer.value: normal_timers().at(timer) for timer in Timer},
     }
-
-
-def present_timers(timers: Timers | None) -> TimerLengths | None:
-    return TimerLengths(place=timers.place, shot=timers.shot, away=timers.away) if timers else None

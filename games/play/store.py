@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
+from random import SystemRandom
 
 import orjson
 from django.db import OperationalError, transaction
@@ -20,6 +21,8 @@ from games.play.finish import finish
 from games.play.jobs import Job, send_after_commit
 from games.play.loading import LoadedGame, lock, no_such_game
 
+# Fleets, salts and the first shot come from the system's secure source: there is no seed to leak.
+CHANCE = SystemRandom()
 REMIND_COMPUTER_AFTER = timedelta(seconds=2)
 BLOCKED_FOR = 30
 

@@ -11,7 +11,7 @@ from games.engine.state import Refused
 from games.lobby.queries import EVERY_GAME, GameFilter, public_seats_of
 from games.play import log, presenters
 from games.play.loading import LoadedGame, read_many
-from games.play.rulesets import RulesetJson, describe, present_timers
+from games.play.rulesets import RulesetJson, describe
 
 FORMAT = 1
 BATCH = 20
@@ -57,5 +57,5 @@ def _rules(game: LoadedGame) -> RulesetJson:
     """The game's own copy of the fleet and of its timer's lengths, which today's may differ from."""
     setup = game.state.setup
     rules = describe(replace(RULESETS[setup.rules.name], rules=setup.rules))
-    rules["timers"][setup.options.timer.value] = present_timers(setup.timers)
+    rules["timers"][setup.options.timer.value] = setup.timers
     return rules

@@ -1,13 +1,26 @@
-"""Lists for staff, searches and an account's details. None loads a game's state, or a password's hash."""
+"""What staff read: lists, searches, an account's details and the front page. None shows a fleet."""
 
+from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Min, Q, QuerySet
+from django.db.models.fields.json import KT
 from django.utils import timezone
 
 from accounts.models import Account, Token, name_hash
-from games.models import AuditEntry, Game, RatingChange, Seat
+from core.sql import database_time
+from games.engine.events import stamp
+from games.engine.state import LIVE
+from games.matchmaking.queries import LAPSES_AFTER
+from games.models import Analysis, AuditEntry, Eviction, Game, Heartbeat, RatingChange, Seat, Ticket
+from games.play.log import silent_since
 from games.records.profiles import profile
+
+GAMES = 20
+OPPONENTS = 10
+TOKENS = 50
+OVERDUE_AFTER = timedelta(seconds=5)
+SHOWN = 10
 
 
 def listed_games(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -56,11 +69,6 @@ def _accounts_called(word: str) -> list[str]:
     return list(Account.objects.filter(called).values_list("id", flat=True))
 
 
-GAMES = 20
-OPPONENTS = 10
-TOKENS = 50
-
-
 def account_details(account: Account) -> dict[str, Any]:
     seats = Seat.objects.filter(account=account)
     latest = seats.order_by("-created_at", "-game_id").values("game")[:GAMES]
@@ -101,3 +109,48 @@ def _frequent_opponents(account: Account) -> list[dict[str, Any]]:
     )
     opponents = listed_accounts().in_bulk([row["account"] for row in rows])
     return [{**row, "account": opponents[row["account"]]} for row in rows]
+
+
+def overview() -> dict[str, Any]:
+    now = database_time()
+    heart = Heartbeat.objects.first() or Heartbeat()
+    live = Game.objects.filter(status__in=LIVE)
+    counts = dict(live.values_list("status").annotate(Count("id")))
+    late = list(overdue(Game.objects.all(), now).order_by("created_at").values_list("id", "status"))
+    queues = (
+        Ticket.objects.filter(waiting_since__isnull=False, seen_at__gt=now - LAPSES_AFTER)
+        .values("ruleset", "kind")
+        .annotate(waiting=Count("account"), since=Min("waiting_since"))
+        .order_by("ruleset", "kind")
+    )
+    return {
+        "live": {status.value: counts.get(status, 0) for status in LIVE},
+        "newest": live.order_by("-created_at", "-id")[:SHOWN],
+        "queues": [{**queue, "longest": (now - queue["since"]).total_seconds()} for queue in queues],
+        "analyses": Analysis.objects.filter(document__isnull=True).count(),
+        "evictions": Eviction.objects.count(),
+        "overdue": late[:SHOWN],
+        "overdue_count": len(late),
+        "swept_ago": (now - heart.swept_at).total_seconds() if heart.swept_at else None,
+        "sweep_stopped": heart.swept_at is None or heart.swept_at < now - OVERDUE_AFTER,
+        "lateness_ms": heart.lateness * 1000,
+        "outage_at": heart.outage_at,
+    }
+
+
+def overdue(games: QuerySet[Game], now: datetime) -> QuerySet[Game]:
+    """Games with a timer that should have been carried out, or a computer that should have fired.
+
+    `due_at` alone would miss most: the sweep moves it on when a game fails or the computer is silent.
+    Only the state's timers and turn are read, which every spectator sees.
+    """
+    long_ago = now - OVERDUE_AFTER
+    timed = games.filter(status__in=LIVE).alias(
+        deadline=KT("state__deadline"), closes_at=KT("state__closes_at")
+    )
+    return timed.filter(
+        Q(due_at__lt=long_ago)
+        | Q(deadline__lt=stamp(long_ago))
+        | Q(closes_at__lt=stamp(long_ago))
+        | Q(silent_since(long_ago), seat1=None, state__turn=1)
+    )

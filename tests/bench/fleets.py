@@ -8,7 +8,7 @@ from statistics import mean, quantiles
 
 from games.engine.fleets import random_fleet
 from games.engine.rules import RULESETS
-from games.play.chance import CHANCE
+from games.play.store import CHANCE
 
 DRAWS = 2000
 

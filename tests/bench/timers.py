@@ -14,7 +14,7 @@ from tests.support.service import eventually
 
 # isort: split
 from accounts.models import Account
-from config.bench.usage import Usage
+from config.bench.load import Usage
 from core.ids import new_id
 from games.engine.events import stamp
 from games.engine.rules import CLASSIC

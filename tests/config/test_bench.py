@@ -12,8 +12,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from config.bench import load
+from config.bench.load import Usage
 from config.bench.players import Duel
-from config.bench.usage import Usage
 from config.local.processes import module_command
 from games.models import Event, Game
 from tests.support import burner

@@ -10,8 +10,8 @@ import uvloop
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from config.bench import load
+from config.bench.load import Usage
 from config.bench.players import BenchFailed
-from config.bench.usage import Usage
 from config.local.data_folder import cache_path
 from config.local.ports import Address
 from config.local.postgres import temporary_folder

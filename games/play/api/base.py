@@ -30,12 +30,8 @@ class GameRoute(Route):
 
     def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
         error = _translate(exc)
-        if (
-            isinstance(error, Problem)
-            and self.caller
-            and not self.caller.suspended
-            and error.status in REFUSALS
-        ):
+        may_play = self.caller and not self.caller.suspended
+        if may_play and isinstance(error, Problem) and error.status in REFUSALS:
             # A refused request still shows that its player is there. And who you are comes first.
             try:
                 game = self.game()
@@ -52,15 +48,12 @@ def _translate(error: Exception) -> Exception:
         case Refused():
             return Problem(error.code, error.detail)
         case NoDirection():
-            return bad_field(f"ships[{error.ship}].direction", "required", str(error))
+            return bad_field(f"{_ship_field(error.ship)}.direction", "required", str(error))
         case IllegalFleet():
-            flaws: list[FieldError] = [
-                {
-                    "field": "ships" if f.ship is None else f"ships[{f.ship}]",
-                    "code": f.code,
-                    "detail": f.detail,
-                }
-                for f in error.flaws
-            ]
+            flaws = [FieldError(field=_ship_field(f.ship), code=f.code, detail=f.detail) for f in error.flaws]
             return Problem("illegal_fleet", flaws[0]["detail"], errors=flaws)
     return error
+
+
+def _ship_field(index: int | None) -> str:
+    return "ships" if index is None else f"ships[{index}]"

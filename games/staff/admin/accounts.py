@@ -10,7 +10,7 @@ from accounts.models import Account, Kind
 from games.models import StaffAction
 from games.staff.actions import accounts as account_actions
 from games.staff.admin import filters, names
-from games.staff.admin.details import Button, DetailAdmin
+from games.staff.admin.base import Button, DetailAdmin
 from games.staff.admin.forms import PasswordForm, RolesForm
 from games.staff.admin.games import game_row
 from games.staff.authority import require_over_account

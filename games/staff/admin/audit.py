@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from games.models import AuditEntry
 from games.staff.admin import filters, names
-from games.staff.admin.lists import ListAdmin
+from games.staff.admin.base import ListAdmin
 from games.staff.queries import audit_log, entries_matching
 
 

@@ -14,7 +14,7 @@ from accounts.models import Kind
 from games.engine.rules import RULESETS
 from games.engine.state import LIVE, Status
 from games.models import StaffAction
-from games.staff.overview import overdue
+from games.staff.queries import overdue
 
 
 def _refuse(request: HttpRequest, why: str) -> IncorrectLookupParameters:

@@ -11,7 +11,7 @@ from games.models import Game, StaffAction
 from games.play.loading import LoadedGame, read
 from games.staff.actions import games as game_actions
 from games.staff.admin import filters, names
-from games.staff.admin.details import Button, DetailAdmin
+from games.staff.admin.base import Button, DetailAdmin
 from games.staff.admin.forms import AwardForm, ExtendForm
 from games.staff.admin.game_page import game_page
 from games.staff.authority import IN_PLAY, require_over_game

@@ -17,8 +17,7 @@ from games.staff.admin.accounts import AccountAdmin
 from games.staff.admin.audit import AuditAdmin
 from games.staff.admin.forms import OwnPasswordForm
 from games.staff.admin.games import GameAdmin, game_row
-from games.staff.overview import overview
-from games.staff.queries import listed_games
+from games.staff.queries import listed_games, overview
 
 # Django's ways to reach any model's rows, which no page here needs.
 UNUSED = ("autocomplete", "view_on_site")

@@ -10,8 +10,8 @@ from games import tasks
 from games.engine import absence, timers
 from games.engine.events import stamp
 from games.models import Analysis, Event, Game, Heartbeat
+from games.staff.admin.game_page import timeline
 from games.staff.admin.games import GameAdmin
-from games.staff.admin.timeline import timeline
 from tests.bench.population import populate, token_of, username
 from tests.games.staff.staff import ACCOUNTS, AUDIT, GAMES, page_of, squares, text_of
 from tests.support import engine

@@ -1,11 +1,13 @@
-"""`/metrics`. Every figure comes from Postgres or Redis, so any web process gives the whole service's."""
+"""`/readyz` and `/metrics`. All comes from Postgres or Redis, so any web process speaks for the service."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import accumulate
 from typing import Any
 
 from django.conf import settings
 from django.db.models import Count, Sum
+from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -15,13 +17,23 @@ from prometheus_client.registry import Collector
 from config.celery import QUEUES
 from config.observe import BUCKETS
 from core import counters, redis_client
+from core.api.replies import reply
 from core.problems import Problem
 from core.sql import database_time
 from games.engine.state import LIVE
 from games.matchmaking import queries as tickets
 from games.models import Game, Heartbeat, WebProcess
 from games.play.presence import LEASE
-from games.staff.overview import overdue
+from games.staff.queries import overdue
+
+SWEEP_IS_STOPPED_AFTER = timedelta(seconds=5)
+
+
+def readyz(request: HttpRequest) -> HttpResponse:
+    """The router answers 503 in its place while moves are failing. Players can move without the rest."""
+    sweep = Heartbeat.objects.filter(swept_at__gt=Now() - SWEEP_IS_STOPPED_AFTER).exists()
+    redis = bool(redis_client.attempt(lambda: redis_client.client().ping()))
+    return reply({"postgres": True, "redis": redis, "sweep": sweep})
 
 
 def metrics(request: HttpRequest) -> HttpResponse:
@@ -59,12 +71,9 @@ def _from_postgres() -> Iterator[Metric]:
     yield _gauge("web_processes", "Web processes that are running.", web["processes"])
     yield _gauge("listeners", "Open streams and held requests.", web["listeners"])
     if (heart := Heartbeat.objects.first()) and heart.swept_at:
-        yield _gauge(
-            "sweep_age_seconds", "Since a sweep last finished.", (now - heart.swept_at).total_seconds()
-        )
-        yield _gauge(
-            "sweep_lateness_seconds", "How overdue the last sweep's worst timer was.", heart.lateness
-        )
+        age = (now - heart.swept_at).total_seconds()
+        yield _gauge("sweep_age_seconds", "Since a sweep last finished.", age)
+        yield _gauge("sweep_lateness_seconds", "How late the last sweep's worst timer was.", heart.lateness)
 
 
 def _from_redis(totals: dict[counters.Series, float]) -> Iterator[Metric]:
