@@ -2,17 +2,22 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import DateTimeField, Exists, OuterRef, Q, QuerySet
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast, Now
 
 from accounts.models import Kind
 from games.engine.state import LIVE, Status
+from games.engine.timers import UNTIMED_GAME_STAYS_OPEN
 from games.models import Game, Seat, Visibility
 
 ANY_LIVE = "live"
 INVITED = "invited"
+# With the timer off nobody is ever away, so only the time since the last move can tell.
+UNTIMED_GAME_IS_ABANDONED_AFTER = timedelta(minutes=2)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,6 +54,19 @@ def public_games(wanted: GameFilter) -> QuerySet[Game] | QuerySet[Seat]:
     if wanted.status:
         games = games.filter(status__in=LIVE if wanted.status == ANY_LIVE else [wanted.status])
     return games.filter(invite=None) if lobby else games
+
+
+def is_abandoned(game_column: str) -> Exists:
+    """Whether the row's game is live, and everyone has left it."""
+    games = Game.objects.filter(id=OuterRef(game_column), status__in=LIVE).alias(
+        away0=Cast(KT("state__sides__0__away_since"), DateTimeField()),
+        away1=Cast(KT("state__sides__1__away_since"), DateTimeField()),
+        closes_at=Cast(KT("state__closes_at"), DateTimeField()),
+    )
+    all_away = (Q(seat0=None) | Q(away0__isnull=False)) & (Q(seat1=None) | Q(away1__isnull=False))
+    # Each move puts off the closing of an untimed game, so that time tells when the last one was.
+    idle = Q(closes_at__lt=Now() + (UNTIMED_GAME_STAYS_OPEN - UNTIMED_GAME_IS_ABANDONED_AFTER))
+    return Exists(games.filter(all_away | (idle & ~Q(status=Status.WAITING))))
 
 
 def challenges_to(account_id: str, wanted: GameFilter = EVERY_GAME) -> QuerySet[Game]:

@@ -149,6 +149,8 @@ def test_lists_and_exports_take_filters(web, connect):
         next(client.player_records("ada", since="01/02/2026"))
     with pytest.raises(TypeError, match="no filter 'after'"):
         client.games(after="2026-01-01")
+    assert [game.id for game in client.games(abandoned=False)] == [solo, rated]
+    assert list(client.my_games(abandoned=True)) == []
 
 
 def test_a_name_with_spaces_around_it_is_the_same_account(connect):

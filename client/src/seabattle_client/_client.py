@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from seabattle_client._addresses import segment
 from seabattle_client._decoding import decode
-from seabattle_client._filters import Filters, as_query
+from seabattle_client._filters import Filters, ListFilters, as_query
 from seabattle_client._link import LONGEST_WAIT, Link
 from seabattle_client._models import Event, Game, Placement, Ruleset, Shot, Standing
 from seabattle_client._retries import log
@@ -21,16 +21,16 @@ class Client(Session):
     def rulesets(self) -> dict[str, Ruleset]:
         return {entry["name"]: decode(Ruleset, entry) for entry in self._link.pages("/rulesets")}
 
-    def games(self, *, status: str | None = None, **filters: Unpack[Filters]) -> Iterator[Game]:
+    def games(self, *, status: str | None = None, **filters: Unpack[ListFilters]) -> Iterator[Game]:
         """Public games, newest first. `status="waiting"` is the lobby."""
         return self._games("/games", status, filters)
 
-    def my_games(self, *, status: str | None = None, **filters: Unpack[Filters]) -> Iterator[Game]:
+    def my_games(self, *, status: str | None = None, **filters: Unpack[ListFilters]) -> Iterator[Game]:
         """`status="live"` finds games to resume, and `"invited"` the challenges to you."""
         return self._games("/me/games", status, filters)
 
     def player_games(
-        self, username: str, *, status: str | None = None, **filters: Unpack[Filters]
+        self, username: str, *, status: str | None = None, **filters: Unpack[ListFilters]
     ) -> Iterator[Game]:
         """A player's public games, newest first."""
         return self._games(f"/players/{segment(username)}/games", status, filters)
@@ -118,8 +118,9 @@ class Client(Session):
             for event in log:
                 yield decode(Event, {**event, "data": event})
 
-    def _games(self, path: str, status: str | None, filters: Filters) -> Iterator[Game]:
-        return (decode(Game, game) for game in self._link.pages(path, status=status, **as_query(filters)))
+    def _games(self, path: str, status: str | None, filters: ListFilters) -> Iterator[Game]:
+        query = as_query(filters, ListFilters)
+        return (decode(Game, game) for game in self._link.pages(path, status=status, **query))
 
     def _on_game(self, method: str, game_id: str, route: str = "", **request: Any) -> Game:
         return decode(Game, self._link.send(method, _path(game_id, route), **request))

@@ -12,7 +12,11 @@ class Filters(TypedDict, total=False):
     opponent: str | None
 
 
-def as_query(filters: Filters) -> dict[str, Any]:
-    if unknown := filters.keys() - Filters.__optional_keys__:
-        raise TypeError(f"There is no filter {min(unknown)!r}. Use {', '.join(Filters.__annotations__)}.")
+class ListFilters(Filters, total=False):
+    abandoned: bool | None
+
+
+def as_query(filters: Filters, known: type[Any] = Filters) -> dict[str, Any]:
+    if unknown := filters.keys() - known.__optional_keys__:
+        raise TypeError(f"There is no filter {min(unknown)!r}. Use {', '.join(known.__annotations__)}.")
     return {name: value.isoformat() if isinstance(value, date) else value for name, value in filters.items()}

@@ -98,6 +98,12 @@ def game_filter(query: dict[str, Any]) -> GameFilter:
 
 class GamesQuery(PageQuery, FilterQuery):
     status = Choice([*Status, ANY_LIVE], required=False, help_text="`live` is waiting, placing or firing.")
+    abandoned = serializers.BooleanField(
+        required=False,
+        help_text="`false` leaves out the live games that everyone has left, and `true` keeps only those. "
+        "They are those whose players have all closed their streams, and untimed ones with no move for "
+        "two minutes.",
+    )
 
 
 class MyGamesQuery(GamesQuery):
@@ -111,6 +117,9 @@ class MyGamesQuery(GamesQuery):
 class GameListRoute(Route):
     def list_games(self, rows: QuerySet[Game] | QuerySet[Seat]) -> HttpResponse:
         viewer, column = self.viewer, "id" if rows.model is Game else "game_id"
+        if (abandoned := self.query.get("abandoned")) is not None:
+            left = queries.is_abandoned(column)
+            rows = rows.filter(left if abandoned else ~left)
 
         def summaries(found: list[Any]) -> list[Any]:
             return [
