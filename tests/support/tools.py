@@ -25,6 +25,10 @@ def chromium():
     return program("chromium", "chromium-browser", "google-chrome")
 
 
+def firefox():
+    return program("firefox-esr", "firefox")
+
+
 @cache
 def node_modules():
     """The packages of tests/package.json, installed on first use."""
