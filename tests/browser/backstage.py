@@ -1,7 +1,10 @@
 """What no player can do, and what keeps these tests short: see a hidden fleet, and end a timer."""
 
+from datetime import UTC, datetime, timedelta
+
 import psycopg
 
+from games.engine.events import stamp
 from games.engine.storage import load_setup, load_state
 
 
@@ -19,4 +22,14 @@ def run_out(service, game):
             "UPDATE games_game SET due_at = now(),"
             " state = jsonb_set(state, '{deadline}', to_jsonb(%s::text)) WHERE id = %s",
             ["2020-01-01T00:00:00.000Z", game],
+        )
+
+
+def set_moment(service, game, name, **from_now):
+    """Change the game's `deadline` or `closes_at`. A page sees it when it next reads the game."""
+    moment = stamp(datetime.now(UTC) + timedelta(**from_now))
+    with psycopg.connect(service.database_url) as database:
+        database.execute(
+            "UPDATE games_game SET state = jsonb_set(state, %s, to_jsonb(%s::text)) WHERE id = %s",
+            [[name], moment, game],
         )

@@ -6,7 +6,8 @@ import time
 import httpx
 from playwright.sync_api import expect
 
-from tests.support.players import PASSWORD, Player
+from tests.support.players import PASSWORD, Player, ok
+from tests.support.service import eventually
 
 PATIENCE = 60_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -16,7 +17,7 @@ PLAIN_HOST = "seabattle.test"
 
 
 class Tab:
-    def __init__(self, page):
+    def __init__(self, page, errors=None):
         self.page = page
         self.heading = page.locator("h1")
         self.main = page.locator("main")
@@ -27,15 +28,37 @@ class Tab:
         self.own = page.locator(".waters.own")
         # Chromium logs every refused or broken request, whatever the page makes of it.
         self.requests_may_fail = False
-        self._errors = []
+        self._errors = [] if errors is None else errors
         page.on("console", lambda line: line.type in ("error", "warning") and self._errors.append(line.text))
         page.on("pageerror", lambda error: self._errors.append(str(error)))
 
     def assert_quiet(self):
-        errors, self._errors = self._errors, []
+        errors = self._errors.copy()
+        self._errors.clear()
         excused = "Failed to load resource"
         faults = [error for error in errors if not (self.requests_may_fail and error.startswith(excused))]
         assert not faults, f"In the console: {faults}"
+
+    def another(self):
+        """A new tab of the same browser. Its console counts as this one's."""
+        return Tab(self.page.context.new_page(), self._errors)
+
+    def hide(self):
+        """A browser without a window hides no tab, so the page is only told that it is hidden."""
+        self.page.evaluate("""() => {
+          Object.defineProperty(document, "hidden", { value: true });
+          document.dispatchEvent(new Event("visibilitychange"));
+        }""")
+
+    def hold(self, pattern):
+        """Keeps matching requests from the server. Gives the list that they gather in."""
+        held = []
+        self.page.route(pattern, lambda route: held.append(route))
+        return held
+
+    def until(self, look, what):
+        """Like `eventually`, but Playwright goes on hearing from the browser meanwhile."""
+        return eventually(lambda: self.page.wait_for_timeout(1) or look(), what, PATIENCE / 1000)
 
     def go(self, path, heading):
         self.page.goto(f"/#{path}")
@@ -99,6 +122,13 @@ def drag_by_touch(tab, start, end):
         touch = {"type": kind, "touchPoints": points, "timestamp": began + step * 0.012}
         devtools.send("Input.dispatchTouchEvent", touch)
     devtools.detach()
+
+
+def ranked_game(*players, ruleset="classic"):
+    def ask():
+        return [ok(one.put("/queue?wait=1", {"ruleset": ruleset}))["game"] for one in players][-1]
+
+    return eventually(ask, "a match")
 
 
 def drop_out(player, game):

@@ -5,7 +5,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.tab import DESKTOP, PHONE, drop_out
+from tests.browser.tab import DESKTOP, PHONE, drop_out, ranked_game
 from tests.support.fleets import FLEETS
 from tests.support.players import firing, ok
 from tests.support.service import eventually
@@ -24,7 +24,7 @@ AUDIT = """async () => {
 
 def tour(tab, me, rival):
     """Puts each screen on show in turn, and yields its name."""
-    game = eventually(lambda: [ok(one.put("/queue?wait=1")) for one in (me, rival)][-1]["game"], "a match")
+    game = ranked_game(me, rival)
     ok(rival.place(game, FLEETS["classic"], ready=True))
     ok(me.place(game, FLEETS["classic"]))
     tab.go(f"/games/{game}", "Place your fleet")
@@ -43,7 +43,7 @@ def tour(tab, me, rival):
     drop_out(rival, game)
     expect(tab.main.locator(".warnings")).to_be_visible()
     yield "firing"
-    tab.button("New game").click()
+    tab.button("Forfeit").click()
     yield "question"
     tab.button("Keep playing").click()
 
@@ -55,6 +55,7 @@ def tour(tab, me, rival):
     tab.main.get_by_role("slider").fill("6")
     yield "replay"
 
+    firing(me, rival)
     rival.create(invite=me.username)
     tab.go(f"/games/{me.create(opponent='player', ruleset='ten_ship')}", "Your table is open")
     expect(tab.banners).to_contain_text("challenges you")
@@ -71,8 +72,7 @@ def tour(tab, me, rival):
         ("/my-games", "My games"),
         (f"/players/{me.username}", me.username),
         ("/how-to-play", "How to play"),
-        ("/sign-up", "Sign up"),
-        ("/sign-in", "Sign in"),
+        ("/sign-in", "You are signed in"),
     ]:
         tab.go(path, heading)
         yield heading
@@ -82,6 +82,16 @@ def tour(tab, me, rival):
     yield "searching"
     tab.button("Stop looking").click()
     expect(tab.button("Find an opponent")).to_be_visible()
+
+    tab.go(f"/games/{firing(me, rival)}", "Your turn")
+    expect(tab.link("Your turn elsewhere")).to_be_visible()
+    yield "two games"
+    tab.go(f"/players/{me.username}", me.username).button("Sign out").click()
+    tab.button("Sign out and risk a forfeit").click()
+    tab.sees("Hide your fleet. Find theirs.")
+    for path, heading in [("/sign-up", "Sign up"), ("/sign-in", "Sign in")]:
+        tab.go(path, heading)
+        yield heading
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,8 @@ def test_a_guest_signs_up_keeps_their_games_and_signs_out_and_in(open_tab, api):
 
     tab.link(name).click()
     tab.button("Sign out").click()
+    tab.button("Sign out and risk a forfeit").click()
+    tab.sees("Hide your fleet. Find theirs.")
     tab.link("Sign in").click()
     assert problem(guest.get("/me")) == (401, "not_authenticated")
     tab.enter("Sign in", name, "not the password")
@@ -114,6 +116,8 @@ def test_a_search_can_be_stopped_and_a_rated_game_reaches_the_leaderboard_and_th
         tab.button("Find an opponent").click()
     assert ok(me.get("/queue"))["status"] == "waiting"
     tab.page.reload()
+    expect(tab.button("Stop looking")).to_be_visible()
+    eventually(lambda: ok(me.get("/queue"))["status"] == "waiting", "the search to go on")
     tab.button("Stop looking").click()
     expect(tab.button("Find an opponent")).to_be_visible()
     assert ok(me.get("/queue"))["status"] == "idle"

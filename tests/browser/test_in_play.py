@@ -10,9 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.backstage import run_out
-from tests.browser.tab import drop_out
+from tests.browser.tab import drop_out, ranked_game
 from tests.support.players import firing, ok, placing
-from tests.support.service import eventually
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -91,7 +90,7 @@ def test_an_opponent_who_drops_out_has_a_countdown_to_come_back(open_tab, pair):
 
 def test_a_ranked_player_whose_opponent_drops_out_is_told_to_declare_ready(open_tab, pair):
     me, rival = pair
-    game = eventually(lambda: [ok(each.put("/queue?wait=1"))["game"] for each in pair][-1], "a match")
+    game = ranked_game(me, rival)
     tab = open_tab(me).go(f"/games/{game}", "Place your fleet")
     drop_out(rival, game)
     advice = tab.main.get_by_text("Declare ready, or the game will not be rated.").filter(visible=True)
@@ -125,7 +124,7 @@ def test_a_shot_whose_reply_is_lost_is_sent_again_and_taken_once(open_tab, api, 
     assert squares_fired(api, game) == ["A1"]
 
 
-def test_the_game_is_followed_from_other_screens_and_new_game_asks_first(open_tab, api, pair):
+def test_the_game_is_followed_from_other_screens_and_forfeit_asks_first(open_tab, api, pair):
     me, rival = pair
     game = firing(rival, me)
     tab = open_tab(me).go(f"/games/{game}", f"{rival.username}’s turn")
@@ -135,20 +134,39 @@ def test_the_game_is_followed_from_other_screens_and_new_game_asks_first(open_ta
     expect(tab.banners).to_contain_text("Your game is still going on.")
     ok(rival.fire(game, "J10"))
     expect(tab.banners).to_contain_text("It is your turn.")
-    tab.link("Back to the game").click()
+    tab.link("Go to the game").click()
     expect(tab.own_square("J10")).to_have_accessible_name("J10, miss, latest shot")
 
-    tab.button("New game").click()
+    tab.button("Forfeit").click()
     tab.button("Keep playing").click()
     assert api.look(game)["status"] == "firing"
-    tab.button("New game").click()
+    tab.button("Forfeit").click()
     tab.page.get_by_role("dialog").get_by_role("button", name="Forfeit").click()
-    tab.sees("Set up a game")
+    tab.sees("You lost")
     result = api.look(game)["result"]
     assert (result["winner"], result["reason"]) == (0, "left")
 
-    tab.go("/lobby", "Lobby").button("New game").click()
-    tab.sees("Set up a game")
+
+@pytest.mark.parametrize("status", [503, 429])
+def test_a_refused_shot_is_sent_again_with_its_number_however_long_that_takes(open_tab, api, pair, status):
+    me, rival = pair
+    game, tab, sent = firing(me, rival), open_tab(me), []
+    tab.requests_may_fail = True
+    tab.page.clock.install()
+
+    def refuse_three_times(route):
+        sent.append(route.request.post_data_json)
+        if len(sent) > 3:
+            return route.fallback()
+        return route.fulfill(status=status, headers={"Retry-After": "1"}, json={"code": "unavailable"})
+
+    tab.page.route("**/shots", refuse_three_times)
+    tab.go(f"/games/{game}", "Your turn").square("A1").click()
+    tab.until(lambda: sent, "the first try")
+    tab.page.clock.fast_forward("03:00")
+    expect(tab.square("A1")).to_have_attribute("data-mark", "hit")
+    assert sent == [{"square": "A1", "number": 1}] * 4
+    assert squares_fired(api, game) == ["A1"]
 
 
 def test_a_spectator_follows_by_link_and_sees_no_ship_until_the_end(open_tab, pair):

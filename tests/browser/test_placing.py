@@ -28,11 +28,14 @@ class Placer:
     def entry(self, name):
         return self.tab.main.locator(".dock button", has_text=name).first
 
-    def drag(self, start, end):
+    def drag(self, start, end, *keys):
+        """`keys` are pressed just before the drop."""
         mouse = self.tab.page.mouse
         mouse.move(**centre(self.tab.own_square(start)))
         mouse.down()
         mouse.move(**(centre(self.tab.own_square(end)) if isinstance(end, str) else end), steps=3)
+        for key in keys:
+            self.tab.page.keyboard.press(key)
         mouse.up()
 
     def shows(self, name, squares):
@@ -57,16 +60,22 @@ def desk(tabs, api):
         yield tab, player
 
 
+def seated(tab, player, ruleset):
+    placer = Placer(tab, player, ruleset)
+    yield placer
+    tab.page.unroute_all()
+    ok(player.act(placer.game, "leave"))
+    tab.assert_quiet()
+
+
 @pytest.fixture
 def classic(desk):
-    yield Placer(*desk, "classic")
-    desk[0].assert_quiet()
+    yield from seated(*desk, "classic")
 
 
 @pytest.fixture
 def ten_ship(desk):
-    yield Placer(*desk, "ten_ship")
-    desk[0].assert_quiet()
+    yield from seated(*desk, "ten_ship")
 
 
 def test_clicking_a_ship_and_then_a_square_moves_its_start_there(classic):
@@ -84,8 +93,8 @@ def test_a_ship_can_be_picked_from_the_fleet_list(classic):
 def test_a_ship_dragged_by_mouse_keeps_the_square_that_was_held_under_the_pointer(classic):
     classic.drag("C1", "G9")
     classic.has("carrier", "E9 F9 G9 H9 I9")
-    classic.click("F9")
-    expect(classic.note).to_contain_text("lies down")
+    classic.click("E9")
+    classic.has("carrier", "E6 E7 E8 E9 E10")
 
 
 def test_a_finger_drags_taps_and_turns(open_tab, api):
@@ -93,7 +102,7 @@ def test_a_finger_drags_taps_and_turns(open_tab, api):
     phone = Placer(open_tab(player, **PHONE), player, "classic")
     drag_by_touch(phone.tab, "B3", "G7")
     phone.has("cruiser", "F7 G7 H7")
-    phone.tab.own_square("H7").tap()
+    phone.tab.own_square("F7").tap()
     phone.has("cruiser", "F7 F8 F9")
     phone.tab.own_square("J1").tap()
     phone.has("cruiser", "J1 J2 J3")
@@ -123,6 +132,85 @@ def test_the_keyboard_selects_moves_slides_and_lets_go(classic):
         classic.tab.page.keyboard.press(key)
     expect(classic.note).to_have_text("Select a ship first.")
     classic.has("destroyer", "C7 D7")
+
+
+def test_a_click_on_another_of_its_squares_slides_a_ship_along(classic):
+    classic.click("A1", "B1")
+    classic.has("carrier", "B1 C1 D1 E1 F1")
+    classic.click("A1")
+    classic.has("carrier", "A1 B1 C1 D1 E1")
+
+
+def test_a_double_click_moves_a_ship_and_does_not_turn_it_too(classic):
+    classic.click("A5")
+    classic.tab.own_square("F7").dblclick()
+    classic.has("destroyer", "F7 G7")
+
+
+def test_esc_calls_off_a_drag(classic):
+    classic.drag("C1", "G9", "Escape")
+    classic.has("carrier", "A1 B1 C1 D1 E1")
+    expect(classic.entry("Carrier")).to_have_attribute("aria-pressed", "true")
+    classic.click("D8")
+    classic.has("carrier", "D8 E8 F8 G8 H8")
+
+
+def test_r_turns_a_dragged_ship_around_the_pointer(classic):
+    classic.drag("C1", "H6", "r", "Shift+ArrowLeft")
+    classic.has("carrier", "H4 H5 H6 H7 H8")
+
+
+def test_r_is_found_on_any_keyboard_layout(classic):
+    def press(key, code):
+        classic.tab.own_square("A5").dispatch_event("keydown", {"key": key, "code": code})
+
+    classic.click("A5")
+    press("\N{CYRILLIC SMALL LETTER KA}", "KeyR")
+    classic.has("destroyer", "A5 A6")
+    # Dvorak has P where others have R.
+    press("p", "KeyR")
+    press("r", "KeyO")
+    classic.has("destroyer", "A5 B5")
+
+
+def test_a_held_key_saves_only_a_few_layouts_and_the_last_of_them(classic):
+    saves = []
+    classic.tab.page.route("**/fleet", lambda route: saves.append(route) or route.fallback())
+    classic.click("A5")
+    classic.tab.own_square("A5").evaluate("""square => {
+      const keys = [...Array(20).fill(["ArrowRight", "ArrowLeft"]).flat(), "ArrowDown"];
+      for (const key of keys) {
+        square.dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey: true, bubbles: true }));
+      }
+    }""")
+    classic.tab.until(lambda: classic.saved()["destroyer"] == ["A6", "B6"], "the last layout")
+    assert len(saves) <= 2
+
+
+def test_ready_after_a_slow_shuffle_fixes_the_layout_that_is_shown(classic):
+    tab, before = classic.tab, classic.saved()
+    held = tab.hold("**/shuffle")
+    tab.button("Shuffle").click()
+    tab.button("Ready").click()
+    tab.until(lambda: held, "the shuffle")
+    reply = held[0].fetch()
+    held[0].fulfill(response=reply)
+    tab.sees(re.compile("turn"))
+    dealt = {ship["name"]: ship["squares"] for ship in reply.json()["players"][0]["fleet"]}
+    assert classic.saved() == dealt != before
+
+
+def test_ships_keep_still_while_a_slow_ready_is_on_its_way(classic):
+    tab = classic.tab
+    held = tab.hold("**/fleet")
+    tab.button("Ready").click()
+    tab.until(lambda: held, "the fleet")
+    classic.click("A5", "H9")
+    classic.drag("A4", "F7")
+    classic.shows("destroyer", "A5 B5")
+    classic.shows("submarine", "A4 B4 C4")
+    held[0].fallback()
+    tab.sees(re.compile("turn"))
 
 
 def test_shuffle_shows_the_servers_new_layout(classic):
@@ -177,7 +265,7 @@ def test_a_classic_ship_never_leaves_the_board(classic):
     classic.click("A1", "J9")
     classic.has("carrier", "F9 G9 H9 I9 J9")
     expect(classic.note).to_contain_text("to stay on the board")
-    classic.click("G9")
+    classic.click("F9")
     classic.has("carrier", "F6 F7 F8 F9 F10")
     classic.drag("F8", {"x": 1200, "y": 5})
     classic.has("carrier", "J1 J2 J3 J4 J5")

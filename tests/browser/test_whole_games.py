@@ -48,7 +48,7 @@ def test_one_click_starts_a_classic_game_that_a_guest_plays_out_and_replays(open
         tab.fire(square)
     expect(tab.enemy.locator("h2")).to_contain_text("4 ships afloat")
     expect(tab.enemy.locator(".ship.sunk")).to_have_count(1)
-    expect(tab.main.locator(".status")).to_contain_text(f"You sank the {fleet[0]['name']} at {square}.")
+    expect(tab.main.locator(".detail")).to_contain_text(f"You sank the {fleet[0]['name']} at {square}.")
     assert tab.marked(tab.enemy, "clear") == set()
     for square in occupied(fleet[1:]):
         tab.fire(square)
@@ -129,6 +129,8 @@ def test_a_game_by_keyboard_alone(open_tab, service):
     tab_to(tab.button("Ready"))
     keys.press("Space")
 
+    expect(tab.enemy.get_by_role("grid")).to_be_focused()
+    keys.press("ArrowDown")
     expect(tab.square("A1")).to_be_focused()
     cursor = "A1"
     for number, square in enumerate(sorted(occupied(hidden_fleet(service, tab.game)), key=place)):
@@ -209,8 +211,8 @@ def test_two_browsers_play_a_ranked_game_through_a_reload_and_a_restart(open_tab
         expect(tab.main).to_contain_text(f"Your rating: 1500 → {rating}")
         expect(tab.main).to_contain_text(f"✓ {rival.username}’s fleet never moved")
 
-    second.button("Rematch").click()
+    second.button("Unrated rematch").click()
     second.sees("Rematch offered")
-    first.button("Accept rematch").click()
+    first.button("Accept unrated rematch").click()
     for tab in tabs:
         tab.sees("Place your fleet")

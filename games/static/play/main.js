@@ -15,8 +15,9 @@ import { signInScreen, signUpScreen } from "./screens/sign-in.js";
 import { startBanners } from "./shell/banners.js";
 import { startMasthead } from "./shell/masthead.js";
 import { deadEnd, show, startRouter } from "./shell/router.js";
-import { returnToSeat } from "./shell/seat.js";
+import { returnToSeats } from "./shell/seat.js";
 import { fill } from "./ui/dom.js";
+import { ignoreStrayClicks } from "./ui/double-clicks.js";
 import { report, sentenceFor, toast } from "./ui/messages.js";
 
 // The patterns admit only the characters of ids and usernames, so a link cannot steer a request elsewhere.
@@ -47,12 +48,13 @@ function watchForSignOut() {
   });
 }
 
+ignoreStrayClicks();
 startMasthead();
 startBanners();
 try {
   await loadAccount().catch(report);
   await loadRulesets();
-  await returnToSeat().catch(report);
+  await returnToSeats();
   watchInbox(report);
   watchForSignOut();
   await startRouter(ROUTES);

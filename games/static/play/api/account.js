@@ -14,9 +14,10 @@ token.watch((secret) => {
 });
 
 // Tabs share one token. When another changes it, all that this one shows is someone else's.
-addEventListener("storage", () => {
-  if (forBrowser.get("token") !== token.value) location.reload();
-});
+// A page that Back brings out of the browser's cache has missed the news.
+for (const type of ["storage", "pageshow"]) {
+  addEventListener(type, () => forBrowser.get("token") !== token.value && location.reload());
+}
 
 export async function loadAccount() {
   if (token.value) account.set(await get("/me"));

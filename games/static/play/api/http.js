@@ -27,11 +27,12 @@ export class Problem extends Error {
 }
 
 /** One try. Gives the `Response` if it is a success, and otherwise throws a `Problem`. */
-export async function send(method, path, { body, headers, signal }) {
+export async function send(method, path, { body, headers, signal, keepalive }) {
   const sentWith = token.value;
   const response = await fetch(ROOT + path, {
     method,
     signal,
+    keepalive,
     cache: "no-store",
     body: body && JSON.stringify(body),
     headers: {
@@ -55,7 +56,7 @@ export async function send(method, path, { body, headers, signal }) {
  * Gives the reply's JSON, or null if it has none.
  *
  * A `repeatable` request is sent again while the server cannot be reached. It may have been carried out
- * already, so only requests that the API makes safe to retry may say so.
+ * already, so only requests that the API makes safe to retry may say so. `patience` is for how many seconds.
  */
 export async function call(method, path, options = {}) {
   const { signal, repeatable = method === "GET", patience = PATIENCE_SECONDS } = options;
@@ -68,8 +69,8 @@ export async function call(method, path, options = {}) {
       } catch (error) {
         signal?.throwIfAborted();
         const problem = error instanceof Problem ? error : new Problem();
-        // Someone who pressed a button too often is told so. A read waits, since a game may hang on it.
-        const tooOften = problem.status === 429 && method !== "GET";
+        // Someone who pressed a button too often is told so. A read or a move waits: a game may hang on it.
+        const tooOften = problem.status === 429 && method !== "GET" && patience !== Infinity;
         const outOfTime = Date.now() + problem.retryAfter * 1000 > giveUpAt;
         if (!repeatable || !problem.passing || tooOften || outOfTime) throw problem;
         if (++failures === 1) retrying.set(retrying.value + 1);

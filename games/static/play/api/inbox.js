@@ -1,51 +1,62 @@
-// The account's own log, which brings challenges as they are made and withdrawn.
+// The account's own log, which tells when a challenge is made or withdrawn, and when a game starts or ends.
 
 import { account } from "./account.js";
 import { get } from "./http.js";
 import { follow } from "./stream.js";
 import { Watched } from "./watched.js";
 
+const MOST_LISTED = 200;
+
 export const challenges = new Watched([]);
 
+/** The account's live games, as they stood when the list was last read. */
+export const liveGames = new Watched([]);
+
+let listening = new AbortController();
+let reading = null;
+let outdated = false;
+
 export function watchInbox(onError) {
-  let listening;
   let listener;
-
-  function restart() {
-    listening?.abort();
-    const { signal } = (listening = new AbortController());
-    // A browser allows six connections to a host over HTTP/1.1, so tabs in the background give theirs up.
-    if (account.value && !document.hidden) listen(signal).catch((error) => signal.aborted || onError(error));
-  }
-
-  document.addEventListener("visibilitychange", restart);
   account.watch((now) => {
     if (now?.id === listener) return;
     listener = now?.id;
+    listening.abort();
+    const { signal } = (listening = new AbortController());
+    reading = null;
     challenges.set([]);
-    restart();
+    liveGames.set([]);
+    if (now) listen(signal).catch((error) => signal.aborted || onError(error));
   });
+  document.addEventListener("visibilitychange", () => document.hidden || refreshInbox());
 }
 
 async function listen(signal) {
-  const options = { signal, patience: Infinity };
-  let latest = 0;
-  async function refresh() {
-    const mine = ++latest;
-    const { results } = await get("/me/games", { ...options, query: { status: "invited" } });
-    if (mine === latest) challenges.set(results);
-  }
+  // The cursor is read before the lists, so that nothing can fall between the two.
+  const { last_event: after } = await get("/me", { signal, patience: Infinity });
+  refreshInbox();
+  await follow("/me/events", { after, signal, onEvent: refreshInbox });
+}
 
-  // The cursor is read before the list, so that nothing can fall between the two.
-  const { last_event: after } = await get("/me", options);
-  await refresh();
-  await follow("/me/events", {
-    after,
-    signal,
-    onEvent(event) {
-      const matters = event.type === "challenged" || challenges.value.some(({ id }) => id === event.game);
-      // A refusal would end the stream as well, and is reported from there.
-      if (matters) refresh().catch(() => {});
-    },
-  });
+/** Reads both lists again. Any number of calls during one reading cause one more. */
+export async function refreshInbox() {
+  if (!account.value) return;
+  outdated = true;
+  await (reading ??= readLists(listening.signal));
+}
+
+async function readLists(signal) {
+  const list = (status) =>
+    get("/me/games", { query: { status, limit: MOST_LISTED }, signal, patience: Infinity });
+  try {
+    while (outdated) {
+      outdated = false;
+      const [invited, live] = await Promise.all([list("invited"), list("live")]);
+      challenges.set(invited.results);
+      liveGames.set(live.results);
+    }
+  } catch {
+    // A refusal ends the stream as well, and is reported from there.
+  }
+  if (!signal.aborted) reading = null;
 }

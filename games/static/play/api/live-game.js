@@ -1,9 +1,13 @@
 // One game, kept up to date: a snapshot, and then each event of its log.
 
-import { applyEvent, isMyTurn, mustPlace, playerAt, withLog } from "../rules/game.js";
+import { applyEvent, isMyTurn, isPlaying, isTimed, mustPlace, playerAt, withLog } from "../rules/game.js";
 import { call, get } from "./http.js";
 import { follow } from "./stream.js";
+import { pause } from "./time.js";
 import { Watched } from "./watched.js";
+
+// The server takes 300 layouts a minute, and a key that is held down makes many more.
+const SAVE_EVERY_MILLISECONDS = 250;
 
 /** The game as it stands, with its shots. */
 export async function readGame(id, signal) {
@@ -16,11 +20,16 @@ export async function readGame(id, signal) {
   return withLog(game, log.slice(0, game.last_event));
 }
 
-/** Its value is `{game, event, aim, failure}`. `event` is set only in the update that it caused. */
+/**
+ * Its value is `{game, event, aim, brokenAt, failure}`. `event` is set only in the update that it caused, and
+ * `brokenAt` while the server is out of reach.
+ */
 export class LiveGame extends Watched {
   #closing = new AbortController();
   #showing = Promise.resolve();
   #arranging = Promise.resolve();
+  #unsaved = null;
+  #savedAt = 0;
   #received;
   #pace;
 
@@ -34,12 +43,18 @@ export class LiveGame extends Watched {
     follow(`${this.path}/events`, {
       after: game.last_event,
       signal: this.#closing.signal,
+      presence: this.needsPresence,
       onEvent: (event) => this.#receive(event),
+      onBreak: (brokenAt) => this.#update({ brokenAt }),
     }).catch((failure) => this.#update({ failure }));
   }
 
   get game() {
     return this.value.game;
+  }
+
+  get needsPresence() {
+    return isPlaying(this.game) && isTimed(this.game);
   }
 
   /** For a player this ends their presence: the server starts counting the time they have to come back. */
@@ -53,37 +68,47 @@ export class LiveGame extends Watched {
     const aim = { square, number: this.game.turn.number };
     this.#update({ aim });
     try {
-      await this.#catchUp((await this.#send("POST", "shots", aim)).game);
+      await this.#catchUp((await this.#move("POST", "shots", aim)).game);
     } finally {
       if (this.value.aim === aim) this.#update({ aim: null });
     }
   }
 
-  saveFleet(ships) {
-    return this.#arrange("PUT", "fleet", { ships });
+  /** Of the layouts that are waiting to be saved, only the last is sent. */
+  async saveFleet(ships) {
+    const waiting = this.#unsaved;
+    this.#unsaved = ships;
+    if (waiting) return;
+    await this.#arrange(async () => {
+      await pause(this.#savedAt + SAVE_EVERY_MILLISECONDS - performance.now());
+      const body = { ships: this.#unsaved };
+      [this.#unsaved, this.#savedAt] = [null, performance.now()];
+      return call("PUT", `${this.path}/fleet`, { body, repeatable: true });
+    });
   }
 
   /** A repeat only deals again, and the reply shows the layout that stands. */
   shuffle() {
-    return this.#arrange("POST", "shuffle");
+    return this.#arrange(() => call("POST", `${this.path}/shuffle`, { repeatable: true }));
   }
 
   async ready(ships) {
-    await this.#catchUp(await this.#arrange("PUT", "fleet", { ships, ready: true }));
+    await this.#catchUp(await this.#arrange(() => this.#move("PUT", "fleet", { ships, ready: true })));
   }
 
   async leave() {
-    await this.#catchUp(await this.#send("POST", "leave"));
+    await this.#catchUp(await this.#move("POST", "leave"));
   }
 
-  #send(method, verb, body) {
-    return call(method, `${this.path}/${verb}`, { body, repeatable: true });
+  /** It never gives up: the time that an outage takes is given back only to a player who keeps trying. */
+  #move(method, verb, body) {
+    return call(method, `${this.path}/${verb}`, { body, repeatable: true, patience: Infinity });
   }
 
   /** One at a time, or an older layout could land after a newer one. */
-  #arrange(method, verb, body) {
+  #arrange(request) {
     const sent = this.#arranging.then(async () => {
-      const reply = await this.#send(method, verb, body);
+      const reply = await request();
       // A reply that was slow must not hide a layout that the server has dealt since.
       if (mustPlace(this.game)) this.#update({ game: withOwnFleet(this.game, reply) });
       return reply;

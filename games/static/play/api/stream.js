@@ -1,41 +1,77 @@
 // Server-Sent Events through `fetch`, because `EventSource` cannot send a token.
 
-import { Problem, retrying, send } from "./http.js";
-import { backOff, pause } from "./time.js";
+import { Problem, get, retrying, send } from "./http.js";
+import { Line } from "./lines.js";
+import { backOff, pause, serverNow } from "./time.js";
 
 // The server writes at least every 10 seconds, so a longer silence is a connection that died unannounced.
 const SILENCE_MILLISECONDS = 22_000;
+const POLL_MILLISECONDS = 2000;
 
 /**
  * Passes each event above `after` to `onEvent`, once and in order, reconnecting as often as it takes.
  * Resolves when the log has ended or `signal` aborts. Rejects if the server refuses the stream.
+ *
+ * With no connection to spare, it asks every few seconds instead. That too keeps a player from being away,
+ * but only a stream shows when they go, so one that is their `presence` comes first.
+ * `onBreak` is told since when the server has been out of reach, and then null when it is back.
  */
-export async function follow(path, { after, signal, onEvent }) {
+export async function follow(path, { after, signal, presence = false, onEvent, onBreak }) {
+  const line = new Line(presence);
   let failures = 0;
-  const recovered = () => {
+  let brokenAt;
+
+  function failed() {
     // The first failure is not worth a warning: streams also end for everyday reasons.
-    if (failures > 1) retrying.set(retrying.value - 1);
-    failures = 0;
-  };
-  while (!signal.aborted) {
-    let rest = 0;
-    try {
-      const ended = await listen(`${path}?after=${after}`, signal, recovered, (event) => {
-        after = event.id;
-        onEvent(event);
-      });
-      if (ended) break;
-    } catch (error) {
-      if (error instanceof Problem && !error.passing) {
-        recovered();
-        throw error;
-      }
-      rest = (error.retryAfter ?? 0) * 1000;
-    }
-    if (++failures === 2) retrying.set(retrying.value + 1);
-    await pause(Math.max(rest, backOff(failures)), signal).catch(() => {});
+    if (++failures === 1) brokenAt = serverNow();
+    if (failures !== 2) return;
+    retrying.set(retrying.value + 1);
+    onBreak?.(brokenAt);
   }
-  recovered();
+
+  function recovered() {
+    if (failures > 1) {
+      retrying.set(retrying.value - 1);
+      onBreak?.(null);
+    }
+    failures = 0;
+  }
+
+  function deliver(event) {
+    after = event.id;
+    onEvent(event);
+  }
+
+  async function poll() {
+    const { events } = await get(path, { query: { after }, signal, repeatable: false });
+    recovered();
+    events.forEach(deliver);
+    await pause(POLL_MILLISECONDS, signal);
+  }
+
+  try {
+    while (!signal.aborted) {
+      const { held } = line;
+      let rest = 0;
+      try {
+        if (!held) {
+          await poll();
+          continue;
+        }
+        if (await listen(`${path}?after=${after}`, AbortSignal.any([signal, held]), recovered, deliver))
+          break;
+      } catch (error) {
+        if (signal.aborted || held?.aborted) continue;
+        if (error instanceof Problem && !error.passing) throw error;
+        rest = (error.retryAfter ?? 0) * 1000;
+      }
+      failed();
+      await pause(Math.max(rest, backOff(failures)), signal).catch(() => {});
+    }
+  } finally {
+    recovered();
+    line.release();
+  }
 }
 
 /** One connection. True if the log has nothing more to say, ever. */

@@ -1,13 +1,13 @@
-// Ways to get a seat. Each gives the game.
+// Ways to get a seat, or to give one up. Each gives the game.
 
 import { ensureAccount } from "./account.js";
 import { call } from "./http.js";
+import { randomKey } from "./storage.js";
 
 export async function openTable(wish) {
   await ensureAccount();
-  // `crypto.randomUUID` is missing on plain HTTP.
-  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  return call("POST", "/games", { body: wish, headers: { "Idempotency-Key": key }, repeatable: true });
+  const headers = { "Idempotency-Key": randomKey() };
+  return call("POST", "/games", { body: wish, headers, repeatable: true });
 }
 
 export async function join(id) {
@@ -17,5 +17,11 @@ export async function join(id) {
 
 export const decline = (id) => call("POST", `/games/${id}/decline`, { repeatable: true });
 
-// Not repeatable: if the offer was declined meanwhile, a repeat would make another.
-export const rematch = (id) => call("POST", `/games/${id}/rematch`);
+export const leave = (id) => call("POST", `/games/${id}/leave`, { repeatable: true });
+
+/** A game has one rematch. If that has been played too, its own rematch is the one that is wanted. */
+export async function rematch(id) {
+  // Not repeatable: if the offer was declined meanwhile, a repeat would make another.
+  const game = await call("POST", `/games/${id}/rematch`);
+  return game.result ? rematch(game.id) : game;
+}

@@ -6,6 +6,10 @@ export function setClock(serverTime) {
   offset = Date.parse(serverTime) - Date.now();
 }
 
+export const serverNow = () => new Date(Date.now() + offset).toISOString();
+
+export const later = (time, seconds) => new Date(Date.parse(time) + seconds * 1000).toISOString();
+
 export function secondsUntil(time) {
   return (Date.parse(time) - offset - Date.now()) / 1000;
 }

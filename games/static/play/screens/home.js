@@ -1,12 +1,12 @@
-import { account } from "../api/account.js";
-import { get } from "../api/http.js";
+import { refreshInbox } from "../api/inbox.js";
 import { openTable } from "../api/tables.js";
+import { awaitsMe } from "../rules/game.js";
 import { placed } from "../rules/layout.js";
 import { placeOf } from "../rules/squares.js";
-import { seated, takeSeat } from "../shell/seat.js";
+import { myGames, takeSeat } from "../shell/seat.js";
 import { Board } from "../ui/board.js";
 import { button, linkButton } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { h, redrawer, set } from "../ui/dom.js";
 import { gameRow } from "../ui/lists.js";
 
 const WAYS = [
@@ -20,8 +20,7 @@ const WAYS = [
 ];
 
 export async function homeScreen({ signal }) {
-  const live = account.value ? (await get("/me/games", { query: { status: "live" }, signal })).results : [];
-  const unfinished = live.filter(({ id }) => id !== seated.value?.game.id);
+  await refreshInbox();
   return [
     h(
       "div",
@@ -44,17 +43,7 @@ export async function homeScreen({ signal }) {
       ),
       illustration(),
     ),
-    unfinished.length > 0 &&
-      h(
-        "section",
-        null,
-        h("h2", null, "Carry on"),
-        h(
-          "ul",
-          { class: "games" },
-          unfinished.map((game) => gameRow(game)),
-        ),
-      ),
+    carryOn(signal),
     h(
       "ul",
       { class: "ways" },
@@ -63,6 +52,20 @@ export async function homeScreen({ signal }) {
       ),
     ),
   ];
+}
+
+function carryOn(signal) {
+  const list = h("ul", { class: "games" });
+  const section = h("section", null, h("h2", null, "Carry on"), list);
+  const redraw = redrawer(list);
+  myGames.watch((games) => {
+    set(section, { hidden: !games.length });
+    redraw(
+      games.map((game) => [game.id, game.status, awaitsMe(game)]),
+      () => games.map((game) => gameRow(game)),
+    );
+  }, signal);
+  return section;
 }
 
 function illustration() {

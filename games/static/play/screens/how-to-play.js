@@ -33,9 +33,9 @@ const TIPS_IF_APART = [
 const KEYS = [
   ["Arrow keys", "Move over a board"],
   ["Enter or Space", "Fire. While placing: select a ship, move it here, or turn it"],
-  ["R", "Turn the selected ship"],
+  ["R", "Turn the selected ship, or the one that you are dragging"],
   ["Shift + arrow", "Slide the selected ship"],
-  ["Esc", "Let go of the selected ship"],
+  ["Esc", "Let go of the selected ship, or call off a drag"],
 ];
 
 const bullets = (lines) =>
@@ -115,6 +115,6 @@ function clockRules({ place, shot, away }) {
   return [
     `The normal timer gives you ${place} seconds to place and ${shot} for each shot. Against the computer you can switch it off.`,
     "Run out of time, and the move is made for you: a random layout, or one shot. Twice in a row, and you lose.",
-    `If you close the page or your connection drops in a timed game, you have ${away} seconds to return. A reload is safe.`,
+    `If you close the page or your connection drops in a timed game, you have ${away} seconds to return, or less if you run out of time twice first. A reload is safe.`,
   ];
 }

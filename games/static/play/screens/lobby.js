@@ -5,21 +5,21 @@ import { pause } from "../api/time.js";
 import { answerButtons } from "../shell/banners.js";
 import { takeSeat } from "../shell/seat.js";
 import { button, linkButton } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
+import { h, redrawer } from "../ui/dom.js";
 import { gameList, gameRow } from "../ui/lists.js";
 import { report } from "../ui/messages.js";
 
 const REFRESH_MILLISECONDS = 5000;
 
+const idsOf = (games) => games.map(({ id }) => id);
+
 export async function lobbyScreen({ signal }) {
   const invitations = h("div");
+  const redraw = redrawer(invitations);
   challenges.watch((open) => {
     const rows = open.map((game) => gameRow(game, answerButtons(game)));
-    fill(
-      invitations,
-      rows.length > 0 &&
-        h("section", null, h("h2", null, "Challenges to you"), h("ul", { class: "games" }, rows)),
-    );
+    const section = h("section", null, h("h2", null, "Challenges to you"), h("ul", { class: "games" }, rows));
+    redraw(idsOf(open), () => open.length > 0 && section);
   }, signal);
 
   const joinButton = (game) => button("Join", () => takeSeat(() => join(game.id)), { class: "primary" });
@@ -43,17 +43,14 @@ export async function lobbyScreen({ signal }) {
   );
 }
 
-/** Public games of one status. The lobby has no stream, so it is read again every few seconds. */
+/** Public games of one status that someone is at. The lobby has no stream, so it is read every few seconds. */
 async function freshList(status, whenEmpty, signal, row) {
   const element = h("div");
-  let showing;
+  const redraw = redrawer(element);
 
   async function refresh(patience) {
-    const page = await get("/games", { query: { status, limit: 20 }, signal, patience });
-    const ids = page.results.map(({ id }) => id).join();
-    // Drawing the same list again would only take away the keyboard's place in it.
-    if (ids !== showing) fill(element, gameList(page, whenEmpty, signal, row));
-    showing = ids;
+    const page = await get("/games", { query: { status, abandoned: false, limit: 20 }, signal, patience });
+    redraw(idsOf(page.results), () => gameList(page, whenEmpty, signal, row));
   }
 
   async function keepFresh() {

@@ -1,7 +1,7 @@
 import { account, signOut } from "../api/account.js";
 import { get } from "../api/http.js";
+import { maySignOut } from "../shell/leaving.js";
 import { go } from "../shell/router.js";
-import { leaveSeat } from "../shell/seat.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { gameList } from "../ui/lists.js";
@@ -45,7 +45,7 @@ export async function profileScreen({ parts: [name], signal }) {
 }
 
 async function leave() {
-  if (!(await leaveSeat())) return;
+  if (!(await maySignOut())) return;
   await signOut();
-  go("/");
+  await go("/");
 }

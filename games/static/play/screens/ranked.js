@@ -1,13 +1,17 @@
 import { account, isSignedIn, loadAccount } from "../api/account.js";
 import { findGame, readTicket } from "../api/queue.js";
-import { focusHeading, go } from "../shell/router.js";
-import { leaveSeat } from "../shell/seat.js";
+import { forTab } from "../api/storage.js";
+import { focusHeading, go, shown } from "../shell/router.js";
 import { button, form, linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { announce, report } from "../ui/messages.js";
 import { ratingCards } from "../ui/ratings.js";
 import { label } from "../ui/words.js";
 import { rulesetChoice } from "./set-up.js";
+
+// Closing the page withdraws the ticket, and so does a reload, after which the search starts again.
+const interrupted = forTab.get("search");
+forTab.remove("search");
 
 export async function rankedScreen({ query, signal }) {
   const stage = h("div");
@@ -20,11 +24,10 @@ export async function rankedScreen({ query, signal }) {
   }
 
   function offer(ruleset) {
-    const start = async (chosen) => (await leaveSeat()) && search(chosen.ruleset);
     fill(
       stage,
       ratingCards(account.value.ratings),
-      form({ class: "card" }, rulesetChoice(ruleset), "Find an opponent", start),
+      form({ class: "card" }, rulesetChoice(ruleset), "Find an opponent", (chosen) => search(chosen.ruleset)),
     );
   }
 
@@ -32,12 +35,14 @@ export async function rankedScreen({ query, signal }) {
     const cancelling = new AbortController();
     const cancel = button("Stop looking", () => cancelling.abort());
     fill(stage, searching(ruleset, cancel));
-    cancel.focus();
+    if (stage.isConnected) focusHeading();
     announce("Looking for an opponent.");
+    forTab.set("search", ruleset);
     const game = await findGame(ruleset, AbortSignal.any([signal, cancelling.signal])).catch(report);
-    // Even from another screen: a rated game has begun, and its timer is running.
-    if (game) return go(`/games/${game}`);
+    forTab.remove("search");
+    // On another screen, which may be another game, a notice tells of the match.
     if (signal.aborted) return;
+    if (game) return go(`/games/${game}`);
     offer(ruleset);
     focusHeading();
   }
@@ -45,6 +50,7 @@ export async function rankedScreen({ query, signal }) {
   const [ticket] = await Promise.all([readTicket(signal), loadAccount()]);
   if (ticket.status === "waiting") search(ticket.ruleset);
   else if (ticket.status === "matched") fill(stage, unfinished(ticket.game));
+  else if (interrupted && !shown.value.path) search(interrupted);
   else offer(query.get("ruleset"));
   return screen;
 }

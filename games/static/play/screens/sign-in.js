@@ -1,10 +1,30 @@
 import { account, isSignedIn, signIn, signUp } from "../api/account.js";
+import { leaveGuestGames } from "../shell/leaving.js";
 import { go } from "../shell/router.js";
-import { leaveSeat } from "../shell/seat.js";
-import { field, form } from "../ui/controls.js";
+import { field, form, linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { playerLink } from "../ui/lists.js";
+
+/** In place of either form, which would change accounts without a word. */
+function alreadySignedIn(query) {
+  const { username } = account.value;
+  return h(
+    "div",
+    { class: "card narrow" },
+    h("h1", null, "You are signed in"),
+    h(
+      "p",
+      null,
+      "You are ",
+      playerLink(username),
+      ". To use another account, sign out on your profile first.",
+    ),
+    linkButton("Carry on", `#${query.get("next") ?? "/"}`, "primary"),
+  );
+}
 
 export function signUpScreen({ query }) {
+  if (isSignedIn()) return alreadySignedIn(query);
   const fields = [
     field("Username", { name: "username", autocomplete: "username" }, "3 to 24 letters, digits, - or _."),
     field(
@@ -15,9 +35,8 @@ export function signUpScreen({ query }) {
   ];
   async function submit({ username, password }) {
     await signUp(username.trim(), password);
-    go(query.get("next") ?? "/");
+    await go(query.get("next") ?? "/");
   }
-  const guest = account.value && !isSignedIn();
   return h(
     "div",
     { class: "card narrow" },
@@ -25,7 +44,7 @@ export function signUpScreen({ query }) {
     h(
       "p",
       null,
-      `Get a name and a rating.${guest ? " The games that you played as a guest come with you." : ""}`,
+      `Get a name and a rating.${account.value ? " The games that you played as a guest come with you." : ""}`,
     ),
     form(null, fields, "Sign up", submit),
     h("p", null, "Already have an account? ", h("a", { href: `#/sign-in?${query}` }, "Sign in")),
@@ -33,21 +52,19 @@ export function signUpScreen({ query }) {
 }
 
 export function signInScreen({ query }) {
+  if (isSignedIn()) return alreadySignedIn(query);
   const fields = [
     field("Username", { name: "username", autocomplete: "username" }),
     field("Password", { name: "password", type: "password", autocomplete: "current-password" }),
   ];
   async function submit({ username, password }) {
-    // A game in hand belongs to the old token, and could not be finished.
-    if (await signIn(username.trim(), password, leaveSeat)) go(query.get("next") ?? "/");
+    if (await signIn(username.trim(), password, leaveGuestGames)) await go(query.get("next") ?? "/");
   }
   return h(
     "div",
     { class: "card narrow" },
     h("h1", null, "Sign in"),
-    account.value &&
-      !isSignedIn() &&
-      h("p", null, "Signing in leaves your guest games behind. Signing up keeps them."),
+    account.value && h("p", null, "Signing in leaves your guest games behind. Signing up keeps them."),
     form(null, fields, "Sign in", submit),
     h("p", null, "New here? ", h("a", { href: `#/sign-up?${query}` }, "Sign up")),
   );

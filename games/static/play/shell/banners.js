@@ -3,55 +3,47 @@
 import { retrying } from "../api/http.js";
 import { challenges } from "../api/inbox.js";
 import { decline, join } from "../api/tables.js";
-import { isMyTurn, mustPlace } from "../rules/game.js";
+import { awaitsMe, isMyTurn, isTimed, mustPlace } from "../rules/game.js";
 import { button, linkButton } from "../ui/controls.js";
-import { fill, h, set } from "../ui/dom.js";
-import { nameOf, termsOf } from "../ui/words.js";
+import { fill, h, redrawer, set } from "../ui/dom.js";
+import { count, nameOf, termsOf } from "../ui/words.js";
 import { shown } from "./router.js";
-import { seated, takeSeat } from "./seat.js";
+import { isOnShow, myGames, takeSeat } from "./seat.js";
 
 const MOST_CHALLENGES = 2;
 
 export function startBanners() {
   const connection = h("p", { class: "toast connection" });
-  const elsewhere = h("div");
-  const invitations = h("div");
-  fill(document.getElementById("banners"), connection, elsewhere, invitations);
+  const [reminders, invitations] = [h("div"), h("div")];
+  fill(document.getElementById("banners"), connection, reminders, invitations);
 
   retrying.watch((requests) => {
     set(connection, { hidden: !requests });
     connection.textContent = requests ? "The connection is lost. Trying again…" : "";
   });
 
-  let said;
-  function remind() {
-    const game = seated.value?.game;
-    const away = game && shown.value.path && shown.value.path !== `/games/${game.id}`;
-    const words = away ? reminder(game) : null;
-    if (words === said) return;
-    said = words;
-    fill(elsewhere, words && banner(words, linkButton("Back to the game", `#/games/${game.id}`, "primary")));
-  }
+  // Above a board, a banner would push it along under the player's finger. The styles show this in its place.
+  const brief = document.getElementById("brief");
+  const [remind, invite, abridge] = [reminders, invitations, brief].map(redrawer);
 
-  let offered;
-  function invite() {
-    const open = challenges.value.filter(needsBanner).slice(0, MOST_CHALLENGES);
-    const ids = open.map(({ id }) => id).join();
-    if (ids === offered) return;
-    offered = ids;
-    fill(
-      invitations,
-      open.map((game) => banner(invitation(game), answerButtons(game))),
+  function draw() {
+    if (!shown.value.path) return;
+    const games = myGames.value.filter((game) => isTimed(game) && !isOnShow(game));
+    const offers = challenges.value.filter(needsBanner).slice(0, MOST_CHALLENGES);
+    const [first, ...others] = games;
+    remind(first && [first.id, reminder(first), others.length], () => first && gameBanner(first, others));
+    invite(
+      offers.map(({ id }) => id),
+      () => offers.map((game) => banner(invitation(game), termsOf(game), answerButtons(game))),
     );
+    const link = briefly(games, offers);
+    abridge(link, () => link && linkButton(...link));
   }
 
-  for (const source of [seated, shown]) source.watch(remind);
-  for (const source of [challenges, seated, shown]) source.watch(invite);
+  for (const source of [myGames, challenges, shown]) source.watch(draw);
 }
 
 function needsBanner(challenge) {
-  // In mid-game a banner would push the board along under the player's finger.
-  if (seated.value && seated.value.game.status !== "waiting") return false;
   const haveButtons = ["/lobby", `/games/${challenge.id}`, `/games/${challenge.rematch_of}`];
   return !haveButtons.includes(shown.value.path);
 }
@@ -65,18 +57,36 @@ export function answerButtons(game) {
   );
 }
 
-const banner = (words, actions) => h("div", { class: "banner" }, h("p", null, words), actions);
+function banner(sentence, facts, actions) {
+  const words = h("p", null, h("strong", null, sentence), h("small", null, facts.join(" · ")));
+  return h("div", { class: "banner" }, words, actions);
+}
+
+function gameBanner(game, others) {
+  const facts = game.status === "waiting" ? termsOf(game) : [`Against ${nameOf(game, 1 - game.you)}`];
+  const links = [
+    linkButton("Go to the game", `#/games/${game.id}`, awaitsMe(game) ? "primary" : ""),
+    others.length > 0 && linkButton(count(others.length, "other"), "#/"),
+  ];
+  return banner(reminder(game), facts, h("div", { class: "actions" }, links));
+}
 
 function invitation(game) {
-  const wish = game.rematch_of ? "wants a rematch" : "challenges you";
-  return [
-    h("strong", null, `${nameOf(game, game.players[0].seat)} ${wish}.`),
-    h("small", null, termsOf(game).join(" · ")),
-  ];
+  return `${nameOf(game, game.players[0].seat)} ${game.rematch_of ? "wants a rematch" : "challenges you"}.`;
 }
 
 function reminder(game) {
   if (isMyTurn(game)) return "It is your turn.";
-  if (mustPlace(game)) return "Your fleet is waiting to be placed.";
+  if (mustPlace(game)) return "Your game has begun. Place your fleet.";
   return game.status === "waiting" ? "Your table is open." : "Your game is still going on.";
+}
+
+/** The most pressing of the banners, as a link's label, address and kind. */
+function briefly([game, ...rest], [offer]) {
+  if (game && awaitsMe(game)) {
+    const label = isMyTurn(game) ? "Your turn elsewhere" : "Another game began";
+    return [label, `#/games/${game.id}`, "primary"];
+  }
+  if (offer) return ["You are challenged", `#/games/${offer.id}`];
+  return game && [count(rest.length + 1, "other game"), rest.length ? "#/" : `#/games/${game.id}`];
 }

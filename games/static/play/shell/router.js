@@ -1,5 +1,6 @@
 // The address after `#` names the screen, so the server has one page to serve.
 
+import { isSignedIn } from "../api/account.js";
 import { Watched } from "../api/watched.js";
 import { linkButton } from "../ui/controls.js";
 import { fill, h, set } from "../ui/dom.js";
@@ -22,9 +23,17 @@ export function startRouter(table) {
   return show();
 }
 
+/** The old screen stops working at once, so a second press of what led here does nothing. */
 export function go(path) {
-  if (location.hash === `#${path}`) show();
-  else location.hash = path;
+  if (location.hash !== `#${path}`) history.pushState(null, "", `#${path}`);
+  return show();
+}
+
+/** A link to signing in or up, which leads back here afterwards. */
+export function andBack(path) {
+  const here = location.hash.slice(1) || "/";
+  const next = here.startsWith("/sign-") ? new URLSearchParams(here.split("?")[1]).get("next") : here;
+  return `#${path}?${new URLSearchParams({ next: next ?? "/" })}`;
 }
 
 export async function show() {
@@ -41,29 +50,44 @@ export async function show() {
       ? await screen({ parts: path.match(pattern).slice(1), query: new URLSearchParams(search), signal })
       : deadEnd("There is no such page.");
   } catch (error) {
-    if (!signal.aborted) content = deadEnd(sentenceFor(error));
+    // To anyone but its players, a private game looks like none at all.
+    const mayBeTheirs = error.code === "not_found" && path.startsWith("/games/") && !isSignedIn();
+    if (!signal.aborted) content = mayBeTheirs ? signInFirst() : deadEnd(sentenceFor(error));
   }
   if (signal.aborted) return;
   fill(main, content);
   set(main, { "aria-busy": null, inert: null });
   shown.set({ path, title: main.querySelector("h1").dataset.title ?? main.querySelector("h1").textContent });
   if (!first) focusHeading();
+  focusBoard();
 }
 
 /** Puts a keyboard or a screen reader at the top of what has just appeared. */
-export function focusHeading() {
+export function focusHeading({ scroll = true } = {}) {
   const heading = main.querySelector("h1");
   heading.tabIndex = -1;
   heading.focus({ preventScroll: true });
-  scrollTo(0, 0);
+  if (scroll) scrollTo(0, 0);
 }
 
-export function deadEnd(sentence) {
+/** The board in play takes the keys, but no square is chosen yet: a stray Enter must not fire. */
+export function focusBoard() {
+  main.querySelector("[data-in-play] [role='grid']")?.focus({ preventScroll: true });
+}
+
+function signInFirst() {
+  return deadEnd(
+    "The link may be wrong, or the game may be private. If it is yours, or you were challenged, sign in to see it.",
+    linkButton("Sign in", andBack("/sign-in"), "primary"),
+  );
+}
+
+export function deadEnd(sentence, wayOut = linkButton("Back to harbour", "#/", "primary")) {
   return h(
     "div",
     { class: "card narrow centred" },
     h("h1", null, "Run aground"),
     h("p", null, sentence),
-    linkButton("Back to harbour", "#/", "primary"),
+    wayOut,
   );
 }

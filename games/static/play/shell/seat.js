@@ -1,97 +1,98 @@
-// The game that this tab is playing. It is followed from every screen, since a closed stream counts as
-// walking away: reading the rules in mid-game must not forfeit it.
+// The player's live games. A timed one that this tab has opened is followed from every screen, since a closed
+// stream counts as walking away: reading the rules, or playing another game, must not forfeit it.
 
 import { account } from "../api/account.js";
+import { liveGames, refreshInbox } from "../api/inbox.js";
 import { LiveGame, readGame } from "../api/live-game.js";
 import { forTab } from "../api/storage.js";
 import { Watched } from "../api/watched.js";
-import { isPlaying } from "../rules/game.js";
+import { byUrgency, isPlaying, isTimed } from "../rules/game.js";
 import { keepCommitments } from "../table/fair-play.js";
 import { narrate, pace } from "../table/narration.js";
-import { ask } from "../ui/controls.js";
 import { toast } from "../ui/messages.js";
-import { nameOf, outcomeOf, reasonOf } from "../ui/words.js";
+import { outcomeOf, reasonOf } from "../ui/words.js";
 import { go, shown } from "./router.js";
 
-/** A `LiveGame` that is not over, or null. It is set again at each of that game's changes. */
-export const seated = new Watched(null);
+const REFRESH_MILLISECONDS = 5000;
 
-let sitting;
+/** Every live game of the player's, those that wait for them first. It is set again at each change. */
+export const myGames = new Watched([]);
 
-account.watch((now) => now?.id !== sitting?.accountId && seated.value && standUp());
+const followed = new Map();
+let owner;
 
-/** A game to show until `signal` aborts. If the viewer is playing in it, it is followed beyond that. */
+export const isOnShow = (game) => shown.value.path === `/games/${game.id}`;
+
+liveGames.watch(gather);
+account.watch((now) => {
+  if (now?.id !== owner) followed.forEach(standUp);
+  owner = now?.id;
+});
+
+// The account's log does not tell whose turn it is in a game that is being played elsewhere.
+setInterval(() => {
+  if (myGames.value.some((game) => isTimed(game) && !followed.has(game.id))) refreshInbox();
+}, REFRESH_MILLISECONDS);
+
+function gather() {
+  const others = liveGames.value.filter(({ id }) => !followed.has(id));
+  myGames.set([...[...followed.values()].map(({ game }) => game), ...others].sort(byUrgency));
+}
+
+/** A game to show until `signal` aborts. If that would leave the viewer away, it is followed beyond that. */
 export async function openGame(id, signal) {
-  if (seated.value?.game.id === id) return seated.value;
+  if (followed.has(id)) return followed.get(id);
   const live = new LiveGame(await readGame(id, signal), pace);
   live.watch(({ game, event }) => {
     keepCommitments(game);
-    if (event) narrate(game, event);
+    if (event && isOnShow(game)) narrate(game, event);
   });
   if (isPlaying(live.game)) sitAt(live);
-  else signal.addEventListener("abort", () => live.close());
+  if (!live.needsPresence) signal.addEventListener("abort", () => standUp(live));
   return live;
 }
 
 function sitAt(live) {
-  const other = seated.value?.game;
-  if (other) standUp();
-  if (other?.deadline && other.status !== "waiting") {
-    toast("Your other game goes on without you. Return to it soon, or you will forfeit it.");
-  }
-  sitting = { accountId: account.value?.id, watching: new AbortController() };
-  forTab.set("game", live.game.id);
-  seated.set(live);
+  const { id } = live.game;
+  followed.set(id, live);
+  remember();
   live.watch(({ game, failure }) => {
-    if (!game.result && !failure) return seated.set(live);
-    standUp();
-    const unseen = game.result && shown.value.path !== `/games/${game.id}`;
-    if (unseen) toast(`${outcomeOf(game)}. ${reasonOf(game)}`);
-  }, sitting.watching.signal);
+    if (followed.get(id) !== live) return;
+    if (!game.result && !failure) return gather();
+    standUp(live);
+    liveGames.set(liveGames.value.filter((other) => other.id !== id));
+    if (game.result && !isOnShow(game))
+      toast(`A game of yours has ended. ${outcomeOf(game)}. ${reasonOf(game)}`);
+  });
 }
 
-function standUp() {
-  sitting.watching.abort();
-  seated.value.close();
-  forTab.set("game", null);
-  seated.set(null);
+function standUp(live) {
+  live.close();
+  if (followed.get(live.game.id) !== live) return;
+  followed.delete(live.game.id);
+  remember();
+  gather();
+}
+
+function remember() {
+  const timed = [...followed.values()].filter((live) => live.needsPresence);
+  forTab.set(
+    "games",
+    timed.map(({ game }) => game.id),
+  );
 }
 
 /** After a reload, whichever screen it was on. */
-export async function returnToSeat() {
-  const id = forTab.get("game");
-  forTab.set("game", null);
-  if (!id || !account.value) return;
+export async function returnToSeats() {
+  const ids = account.value ? (forTab.get("games") ?? []) : [];
   const looking = new AbortController();
-  await openGame(id, looking.signal);
+  remember();
+  // One that is no longer the viewer's to see must not keep them from the rest.
+  await Promise.allSettled(ids.map((id) => openGame(id, looking.signal)));
   looking.abort();
 }
 
-/** Leaves the game in hand, if there is one and the player agrees. True if they are then free. */
-export async function leaveSeat() {
-  const live = seated.value;
-  if (!live) return true;
-  const { game } = live;
-  const forfeit = {
-    question: "Forfeit this game?",
-    detail: `${nameOf(game, 1 - game.you)} will win${game.ranked ? ", and it will count for your rating" : ""}.`,
-    yes: "Forfeit",
-    no: "Keep playing",
-  };
-  const close = {
-    question: "Close your table?",
-    detail: "Nobody has joined it yet, so you lose nothing. Its link will stop working.",
-    yes: "Close table",
-    no: "Keep waiting",
-  };
-  if (!(await ask(game.status === "waiting" ? close : forfeit))) return false;
-  // Someone may have joined while the question was open, and leaving would now be a loss.
-  if (game.status === "waiting" && live.game.status !== "waiting") return leaveSeat();
-  await live.leave();
-  return true;
-}
-
-/** `getGame` opens or joins a game, which is then shown. */
+/** `getGame` opens or joins a game, which is then shown. The player's other games go on. */
 export async function takeSeat(getGame) {
-  if (await leaveSeat()) go(`/games/${(await getGame()).id}`);
+  await go(`/games/${(await getGame()).id}`);
 }

@@ -6,6 +6,10 @@ import { spaced } from "../ui/words.js";
 
 export class Arrangement {
   selected = null;
+  /** Set while the server deals or fixes the fleet. A change made then would be shown, and not be true. */
+  locked = false;
+  /** The last square that was picked, and whether that moved a ship to it. */
+  #picked = null;
 
   /** `onChange(sentence, {moved, refused})` follows every gesture. */
   constructor(rules, fleet, onChange) {
@@ -30,6 +34,7 @@ export class Arrangement {
 
   select(index) {
     this.selected = index;
+    this.#picked = null;
     if (index === null) return this.onChange("No ship is selected.", {});
     const { name, start } = this.fleet[index];
     this.onChange(`The ${spaced(name)} at ${start} is selected. Choose a square for its start.`, {});
@@ -40,10 +45,21 @@ export class Arrangement {
     else this.select(index);
   }
 
-  pickSquare(square) {
+  /** The selected ship turns at its start, or where it was just picked. Its other squares slide it along. */
+  pickSquare(square, isSecondClick) {
     const index = this.shipAt(square);
-    if (index >= 0) this.pickShip(index);
+    const again = square === this.#picked?.square;
+    if (again && isSecondClick && this.#picked.moved) return;
+    const another = index >= 0 && index !== this.selected;
+    const turning = index >= 0 && !another && (again || square === this.fleet[index].start);
+    if (another) this.select(index);
+    else if (turning) this.turn();
     else this.moveTo(placeOf(square));
+    this.#picked = { square, moved: !another && !turning };
+  }
+
+  drop(ship) {
+    this.#change("move there", () => ship);
   }
 
   moveTo(place) {
@@ -64,6 +80,7 @@ export class Arrangement {
   }
 
   #change(verb, change, wantedStart) {
+    if (this.locked) return this.onChange("One moment: the fleet is with the server.", { refused: true });
     if (this.selected === null) return this.onChange("Select a ship first.", { refused: true });
     const ship = change(this.fleet[this.selected]);
     const name = `The ${spaced(ship.name)}`;

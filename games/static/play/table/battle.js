@@ -9,12 +9,14 @@ export function battleView(live, rules, signal) {
   const [near, far] = seatsFrom(live.game);
   const target = watersPanel(live.game, rules, far, isPlaying(live.game) ? fire : undefined);
   const home = watersPanel(live.game, rules, near);
-  set(target.element, { "data-target": true });
+  set(target.element, { "data-target": true, "data-in-play": isPlaying(live.game) });
   let objection;
+  let chosen;
 
-  function fire(square) {
+  function fire(square, isSecondClick) {
     const { game } = live;
-    if (game.result) return;
+    if (game.result || (isSecondClick && square === chosen)) return;
+    chosen = square;
     if (game.shots.some((shot) => shot.seat === game.you && shot.square === square)) {
       objection = toast(`You have already fired at ${square}. Choose another square.`);
     } else if (isMyTurn(game)) {
@@ -31,6 +33,5 @@ export function battleView(live, rules, signal) {
     set(target.element, { "data-armed": isMyTurn(game) && !aim });
   }, signal);
 
-  const seas = h("div", { class: "seas" }, target.element, home.element);
-  return h("div", null, seas, legend(rules));
+  return [target.element, home.element, legend(rules)];
 }

@@ -3,60 +3,91 @@
 import { placed } from "../rules/layout.js";
 import { placeOf } from "../rules/squares.js";
 
-/** `preview(ship)` shows the selected ship where it would land, and `preview(null)` puts it back. */
+/**
+ * `preview(ship)` shows the selected ship where it would land, and `preview(null)` puts it back.
+ * Gives what the keys may do to a ship that is being held.
+ */
 export function enableDragging(board, arrangement, preview) {
   const { grid } = board;
+  // `along` counts the squares from the ship's start to the one that is held. `at` is under the pointer.
   let drag = null;
-  let dropped = false;
+  let dragged = false;
 
-  function landing(event) {
-    const { column, row } = board.placeAt(event);
-    const start = placeOf(drag.ship.start);
-    return { column: start.column + column - drag.from.column, row: start.row + row - drag.from.row };
+  function landing() {
+    const { ship, direction, along, at } = drag;
+    const [across, down] = direction === "across" ? [along, 0] : [0, along];
+    return placed(ship, { column: at.column - across, row: at.row - down }, direction);
+  }
+
+  function show() {
+    if (!dragged) arrangement.select(drag.index);
+    dragged = true;
+    preview(landing());
   }
 
   function cancel() {
-    if (drag?.begun) preview(null);
+    if (drag) preview(null);
     drag = null;
   }
 
   grid.addEventListener("pointerdown", (event) => {
     cancel();
-    dropped = false;
-    const index = arrangement.shipAt(event.target.dataset.square);
-    if (index < 0 || event.button !== 0 || !event.isPrimary) return;
-    drag = { index, ship: arrangement.fleet[index], from: board.placeAt(event), begun: false };
+    dragged = false;
+    const { square } = event.target.dataset;
+    const index = arrangement.shipAt(square);
+    if (index < 0 || event.button !== 0 || !event.isPrimary || arrangement.locked) return;
+    const ship = arrangement.fleet[index];
+    drag = {
+      index,
+      ship,
+      direction: ship.direction,
+      along: ship.squares.indexOf(square),
+      at: placeOf(square),
+    };
     // The square keeps the pointer, so that a drop outside the board is still heard.
     event.target.setPointerCapture(event.pointerId);
   });
 
   grid.addEventListener("pointermove", (event) => {
     if (!drag) return;
-    if (!drag.begun) {
-      // Until the pointer leaves its square, this is still a click.
-      const { column, row } = board.placeAt(event);
-      if (column === drag.from.column && row === drag.from.row) return;
-      drag.begun = true;
-      arrangement.select(drag.index);
-    }
-    preview(placed(drag.ship, landing(event)));
+    const at = board.placeAt(event);
+    // Until the pointer leaves its square, this is still a click.
+    if (at.column === drag.at.column && at.row === drag.at.row) return;
+    drag.at = at;
+    show();
   });
 
-  grid.addEventListener("pointerup", (event) => {
-    dropped = Boolean(drag?.begun);
-    if (dropped) arrangement.moveTo(placeOf(placed(drag.ship, landing(event)).start));
+  grid.addEventListener("pointerup", () => {
+    if (drag && dragged) arrangement.drop(landing());
     drag = null;
   });
 
   grid.addEventListener("pointercancel", cancel);
 
   // Chromium takes a quick drag for a fling, though nothing scrolls, and spends the next tap on stopping it.
-  grid.addEventListener("touchmove", (event) => drag?.begun && event.preventDefault(), { passive: false });
+  grid.addEventListener("touchmove", (event) => drag && dragged && event.preventDefault(), {
+    passive: false,
+  });
 
-  // A drop is followed by a click, which would turn the ship.
+  // The end of a drag is followed by a click, which would move or turn the ship.
   const swallow = (event) => {
-    if (dropped) event.stopPropagation();
-    dropped = false;
+    if (dragged) event.stopPropagation();
+    dragged = false;
   };
   board.element.addEventListener("click", swallow, { capture: true });
+
+  return {
+    get holding() {
+      return drag !== null;
+    },
+    cancel,
+    putBack() {
+      dragged = true;
+      cancel();
+    },
+    turn() {
+      if (drag.ship.length > 1) drag.direction = drag.direction === "across" ? "down" : "across";
+      show();
+    },
+  };
 }

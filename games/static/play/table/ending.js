@@ -7,6 +7,7 @@ import { takeSeat } from "../shell/seat.js";
 import { button, linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { announce } from "../ui/messages.js";
+import { withNames } from "../ui/names.js";
 import { nameOf, signed, whose } from "../ui/words.js";
 import { fairPlay } from "./fair-play.js";
 
@@ -22,6 +23,7 @@ export function ending(game, signal) {
   return h(
     "div",
     { class: "ending" },
+    ratings(game),
     h(
       "div",
       { class: "actions" },
@@ -34,21 +36,23 @@ export function ending(game, signal) {
         game.ranked &&
         linkButton("Next ranked game", `#/ranked?ruleset=${game.ruleset}`),
     ),
-    ratings(game),
     others.map((seat) => fairPlay(game, seat)),
   );
 }
 
 function rematchButtons(game, signal) {
   const element = h("span", { class: "actions" });
-  const play = button("Rematch", () => takeSeat(() => rematch(game.id)), { class: "primary" });
+  const [ask, accept] = game.ranked
+    ? ["Unrated rematch", "Accept unrated rematch"]
+    : ["Rematch", "Accept rematch"];
+  const play = button(ask, () => takeSeat(() => rematch(game.id)), { class: "primary" });
   const refusal = h("span");
   let offered;
   challenges.watch((open) => {
     const offer = open.find(({ rematch_of }) => rematch_of === game.id);
     if (offer?.id === offered) return;
     offered = offer?.id;
-    play.textContent = offer ? "Accept rematch" : "Rematch";
+    play.textContent = offer ? accept : ask;
     fill(refusal, offer && button("Decline", () => decline(offer.id)));
     if (offer) announce(`${nameOf(game, 1 - game.you)} wants a rematch.`);
   }, signal);
@@ -62,7 +66,8 @@ function ratings(game) {
   const line = (seat) => {
     const { before, after } = changes.find((change) => change.seat === seat);
     const change = h("span", { class: after > before ? "tag good" : "tag" }, signed(after - before));
-    return h("p", null, `${whose(game, seat)} rating: ${before} → `, h("strong", null, after), " ", change);
+    const words = withNames(game, `${whose(game, seat)} rating: ${before} → `);
+    return h("p", null, words, h("strong", null, after), " ", change);
   };
   return h("div", { class: "rating-changes" }, seatsFrom(game).map(line));
 }

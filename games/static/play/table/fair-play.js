@@ -4,6 +4,7 @@ import { forBrowser } from "../api/storage.js";
 import { checkFleet } from "../rules/commitment.js";
 import { playerAt } from "../rules/game.js";
 import { h } from "../ui/dom.js";
+import { withNames } from "../ui/names.js";
 import { whose } from "../ui/words.js";
 
 const MOST_KEPT = 100;
@@ -39,7 +40,7 @@ export function fairPlay(game, seat) {
   return h(
     "details",
     { class: unmoved && truthful ? "fair-play" : "fair-play failed" },
-    h("summary", null, verdict),
+    h("summary", null, withNames(game, verdict)),
     h("p", null, source),
     h(
       "dl",

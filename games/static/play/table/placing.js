@@ -17,19 +17,42 @@ const ownFleet = (game) =>
 
 export function placingView(live, rules, signal) {
   const arrangement = new Arrangement(rules, ownFleet(live.game), changed);
-  const board = new Board("Your waters", (square) => arrangement.pickSquare(square));
-  const note = h("p", { class: "note", role: "status" }, "Move any ship you like, or sail as you are.");
+  const board = new Board("Your waters", (...pick) => arrangement.pickSquare(...pick));
+  const note = h("p", { class: "note", role: "status" }, opening(live.game));
   const hindrance = h("p", { id: "hindrance", class: "fault" });
   const picks = arrangement.fleet.map((ship, index) =>
     button([shipArt(ship), h("span", null, label(ship.name)), " ", h("small")], () =>
       arrangement.pickShip(index),
     ),
   );
-  const shuffle = button("Shuffle", async () => arrangement.replace(ownFleet(await live.shuffle())));
-  const ready = button("Ready", () => live.ready(arrangement.fleet), {
+  const shuffle = button("Shuffle", () => inTurn(deal));
+  const ready = button("Ready", () => inTurn(sail), {
     class: "primary",
     "aria-describedby": "hindrance",
   });
+
+  const dragging = enableDragging(board, arrangement, draw);
+  let asking = Promise.resolve();
+
+  /** One request at a time, with the ships held still, so that what is fixed is what is shown. */
+  function inTurn(request) {
+    const answered = asking.then(async () => {
+      if (signal.aborted) return;
+      dragging.cancel();
+      arrangement.locked = true;
+      await request().finally(() => (arrangement.locked = false));
+    });
+    asking = answered.catch(() => {});
+    return answered;
+  }
+
+  async function deal() {
+    arrangement.replace(ownFleet(await live.shuffle()));
+  }
+
+  async function sail() {
+    await live.ready(arrangement.fleet);
+  }
 
   function changed(sentence, { moved, refused }) {
     note.textContent = sentence;
@@ -62,20 +85,24 @@ export function placingView(live, rules, signal) {
 
   function press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, dialog")) return;
-    if (event.key.toLowerCase() === "r") arrangement.turn();
+    const { holding } = dragging;
+    if (isR(event)) (holding ? dragging : arrangement).turn();
+    else if (event.key === "Escape" && holding) dragging.putBack();
     else if (event.key === "Escape") arrangement.select(null);
-    else if (event.shiftKey && event.key in ARROWS) arrangement.nudge(ARROWS[event.key]);
+    else if (event.shiftKey && event.key in ARROWS && !holding) arrangement.nudge(ARROWS[event.key]);
     else return;
     event.preventDefault();
   }
 
-  enableDragging(board, arrangement, draw);
   addEventListener("keydown", press, { signal });
   draw();
-  return h(
-    "div",
-    { class: "placing" },
-    h("section", { class: "waters own" }, h("h2", null, "Your waters"), board.element),
+  return [
+    h(
+      "section",
+      { class: "waters own placing", "data-in-play": true },
+      h("h2", null, "Your waters"),
+      board.element,
+    ),
     h(
       "div",
       { class: "helm" },
@@ -89,6 +116,7 @@ export function placingView(live, rules, signal) {
       note,
       hindrance,
     ),
+    instructions(rules),
     h(
       "section",
       { class: "dock" },
@@ -98,10 +126,12 @@ export function placingView(live, rules, signal) {
         null,
         picks.map((pick) => h("li", null, pick)),
       ),
-      instructions(live.game, rules),
     ),
-  );
+  ];
 }
+
+/** On a layout with no Latin letters, it is the key that lies where R usually does. */
+const isR = ({ key, code }) => (/^[\x20-\x7e]$/.test(key) ? key.toLowerCase() === "r" : code === "KeyR");
 
 /** The squares that the selected ship must stay off, because they lie beside another. */
 function keepClear(ships) {
@@ -110,14 +140,17 @@ function keepClear(ships) {
   return new Map(beside.filter((square) => !taken.includes(square)).map((square) => [square, "clear"]));
 }
 
-function instructions(game, rules) {
+function opening(game) {
+  return `Move any ship, or sail as you are.${game.deadline ? " If time runs out, you get a random layout." : ""}`;
+}
+
+function instructions(rules) {
   return h(
     "p",
-    { class: "aside" },
+    { class: "aside help" },
     "Drag a ship, or select it and choose a square for its start. Select it again, or press ",
     h("kbd", null, "R"),
     ", to turn it. ",
     rules.touching ? "Ships may touch." : "Ships may not touch, even at a corner.",
-    game.deadline && " If time runs out before you are ready, your fleet is laid out at random.",
   );
 }

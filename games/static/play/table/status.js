@@ -1,32 +1,33 @@
-// The strip above the boards: whose move it is, what has just happened, and the time left.
+// Whose move it is and the time left, in a strip of one size, and then what has just happened.
 
-import { isMyTurn, mustPlace, playerAt, seatsFrom } from "../rules/game.js";
+import { awaitsMe, isMyTurn, mustPlace, playerAt, seatsFrom } from "../rules/game.js";
 import { countdown } from "../ui/countdown.js";
 import { fill, h, set } from "../ui/dom.js";
 import { announce } from "../ui/messages.js";
-import { deedOf, listed, nameOf, outcomeOf, reasonOf, who } from "../ui/words.js";
+import { withNames } from "../ui/names.js";
+import { nameOf, outcomeOf, reasonOf, tellRun } from "../ui/words.js";
 import { turnOf } from "./narration.js";
 
-export function statusStrip(live, rules, signal) {
+export function status(live, rules, signal) {
   const headline = h("h1", { "data-title": "Game" });
   const detail = h("div", { class: "detail" });
-  const toMove = (game) => isMyTurn(game) || mustPlace(game);
-  const clock = countdown(signal, (left) => toMove(live.game) && announce(`${left} seconds left.`));
-  const strip = h("div", { class: "status" }, h("div", null, headline, detail), clock.element);
+  const clock = countdown(signal, (left) => awaitsMe(live.game) && announce(`${left} seconds left.`));
+  const strip = h("div", { class: "status" }, headline, clock.element);
 
   live.watch(({ game }) => {
     const [title, ...lines] = wordsFor(game);
     const lengths = rules.timers[game.options.timer];
-    if (headline.textContent !== title) headline.textContent = title;
+    if (headline.textContent !== title) fill(headline, withNames(game, title));
     fill(
       detail,
-      lines.filter(Boolean).map((line) => h("p", null, line)),
+      lines.filter(Boolean).map((line) => h("p", null, withNames(game, line))),
     );
     const won = game.you !== null && game.result?.winner === game.you;
-    set(strip, { "data-mood": (toMove(game) && "act") || (won && "won") });
-    clock.runTo(game.status === "waiting" ? null : game.deadline, game.turn ? lengths?.shot : lengths?.place);
+    set(strip, { "data-mood": (awaitsMe(game) && "act") || (won && "won") });
+    const length = game.turn ? lengths?.shot : lengths?.place;
+    clock.runTo(game.status === "waiting" ? null : game.deadline, { length });
   }, signal);
-  return strip;
+  return { strip, detail };
 }
 
 function wordsFor(game) {
@@ -47,17 +48,15 @@ function wordsFor(game) {
 function waitingWords(game) {
   const host = nameOf(game, game.players[0].seat);
   if (game.you === null) return ["A seat is free", `${host} is waiting for ${game.invite ?? "an opponent"}.`];
-  if (game.rematch_of) return ["Rematch offered", "The game starts when your opponent accepts."];
+  if (game.rematch_of) return ["Rematch offered", "It starts when your opponent accepts, and is not rated."];
   if (game.invite) return ["Challenge sent", `The game starts when ${game.invite} accepts.`];
   return ["Your table is open", "The game starts when someone joins."];
 }
 
-/** A seat's latest shot, and any ship that it sank earlier in the same turn. */
+/** A seat's latest turn, with every shot of it. */
 function lastRun(game, seat) {
   const end = game.shots.findLastIndex((shot) => shot.seat === seat);
   if (end < 0) return null;
   const start = game.shots.findLastIndex((shot, index) => index < end && shot.seat !== seat) + 1;
-  const sinking = game.shots.slice(start, end).findLast((shot) => shot.ship);
-  const deeds = [sinking, game.shots[end]].filter(Boolean).map((shot) => deedOf(game, shot));
-  return `${who(game, seat)} ${listed(deeds)}.`;
+  return tellRun(game, game.shots.slice(start, end + 1));
 }

@@ -1,37 +1,57 @@
 // Who is close to a forfeit: after a time-out, or with their connection lost.
 
-import { playerAt } from "../rules/game.js";
+import { later } from "../api/time.js";
+import { awaits, playerAt } from "../rules/game.js";
 import { countdown } from "../ui/countdown.js";
-import { h, set } from "../ui/dom.js";
+import { fill, h, set } from "../ui/dom.js";
+import { withNames } from "../ui/names.js";
 import { nameOf, who } from "../ui/words.js";
 
-export function warnings(live, signal) {
+const TIMEOUTS_TO_FORFEIT = 2;
+
+export function warnings(live, rules, signal) {
+  const timers = rules.timers[live.game.options.timer];
   return h(
     "div",
     { class: "warnings" },
-    [0, 1].map((seat) => warningsFor(seat, live, signal)),
+    timers && [0, 1].map((seat) => warningsFor(seat, live, timers, signal)),
   );
 }
 
-function warningsFor(seat, live, signal) {
+function warningsFor(seat, live, timers, signal) {
   const late = h("p");
-  const name = h("span");
+  const [lost, advice] = [h("span"), h("span")];
   const clock = countdown(signal);
-  const advice = h("span", null, " Declare ready, or the game will not be rated.");
-  const away = h("p", null, name, " lost the connection, and has ", clock.element, " to come back.", advice);
+  const away = h("p", null, lost, clock.element, " to come back.", advice);
 
-  live.watch(({ game }) => {
-    const player = game.result ? null : playerAt(game, seat);
-    const awayUntil = seat !== game.you && player?.away_until;
-    set(late, { hidden: !player?.timeouts });
+  live.watch(({ game, brokenAt }) => {
+    const player = game.result || game.status === "waiting" ? null : playerAt(game, seat);
+    const mine = seat === game.you;
+    // The server cannot tell a player that they are away, so their own page works it out.
+    const awayUntil = player && (mine ? brokenAt && later(brokenAt, timers.away) : player.away_until);
+    const unrated = game.ranked && game.you === 1 - seat && !game.players.some(({ ready }) => ready);
+    // Beside a countdown that allows for it, the time-out is no news.
+    set(late, { hidden: !player?.timeouts || Boolean(awayUntil) });
     set(away, { hidden: !awayUntil });
-    const nobodyReady = !game.players.some(({ ready }) => ready);
-    set(advice, { hidden: !(game.ranked && game.you !== null && nobodyReady) });
-    late.textContent = player?.timeouts ? lateness(game, seat) : "";
-    name.textContent = nameOf(game, seat);
-    clock.runTo(awayUntil);
+    fill(late, player?.timeouts > 0 && withNames(game, lateness(game, seat)));
+    const words = mine
+      ? "You lost the connection, and have "
+      : `${nameOf(game, seat)} lost the connection, and has `;
+    fill(lost, withNames(game, words));
+    advice.textContent = unrated ? " Declare ready, or the game will not be rated." : "";
+    if (awayUntil) clock.runTo(...timeToComeBack(game, seat, awayUntil, timers));
+    else clock.runTo(null);
   }, signal);
   return [late, away];
+}
+
+/** The turn timer runs on while a player is away, and their time-outs may end the game first. */
+function timeToComeBack(game, seat, awayUntil, { shot }) {
+  const timeouts = TIMEOUTS_TO_FORFEIT - playerAt(game, seat).timeouts;
+  // Their next turn can begin at any moment, and only then does its time start to run.
+  if (!awaits(game, seat) || !game.deadline) return [awayUntil, { most: timeouts * shot }];
+  const timedOut = later(game.deadline, (timeouts - 1) * shot);
+  return [Date.parse(timedOut) < Date.parse(awayUntil) ? timedOut : awayUntil];
 }
 
 function lateness(game, seat) {

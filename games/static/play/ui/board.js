@@ -15,7 +15,7 @@ export class Board {
   #fleet = h("div", { class: "hulls" });
   #cursor = "A1";
 
-  /** `onPick(square)` is called for a click, Enter or Space. */
+  /** `onPick(square, isSecondClick)` is called for a click, Enter or Space. */
   constructor(name, onPick) {
     const rows = COLUMNS.map((_, row) =>
       h(
@@ -42,8 +42,9 @@ export class Board {
       h("div", { class: "sea" }, this.#fleet, this.grid),
     );
     set(this.grid, {
-      onclick: ({ target }) => target.dataset.square && onPick?.(target.dataset.square),
-      onfocusin: ({ target }) => this.#moveCursor(target.dataset.square),
+      tabindex: onPick && -1,
+      onclick: ({ target, detail }) => target.dataset.square && onPick?.(target.dataset.square, detail > 1),
+      onfocusin: ({ target }) => target.dataset.square && this.#moveCursor(target.dataset.square),
       onkeydown: (event) => this.#press(event, onPick),
     });
   }
@@ -122,11 +123,13 @@ export class Board {
   #press(event, onPick) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const { row } = placeOf(this.#cursor);
-    if (event.key in ARROWS) this.#focus(step(this.#cursor, ARROWS[event.key]) ?? this.#cursor);
+    // While the grid itself has the focus no square is chosen, and the first arrow only shows the cursor.
+    const onSquare = event.target !== this.grid;
+    if (event.key in ARROWS) this.#focus((onSquare && step(this.#cursor, ARROWS[event.key])) || this.#cursor);
     else if (event.key === "Home") this.#focus(squareAt(0, row));
     else if (event.key === "End") this.#focus(squareAt(SIZE - 1, row));
     else if (event.key !== "Enter" && event.key !== " ") return;
-    else if (!event.repeat) onPick?.(this.#cursor);
+    else if (onSquare && !event.repeat) onPick?.(this.#cursor);
     event.preventDefault();
   }
 }

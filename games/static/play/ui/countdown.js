@@ -8,12 +8,13 @@ export function countdown(signal, onUrgent) {
   const element = h("span", { class: "countdown", role: "timer", hidden: true });
   let deadline = null;
   let length;
+  let most;
   let warnedOf;
 
   function tick() {
     set(element, { hidden: !deadline });
     if (!deadline) return;
-    const left = Math.max(0, Math.ceil(secondsUntil(deadline)));
+    const left = Math.max(0, Math.ceil(Math.min(most, secondsUntil(deadline))));
     const text = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
     if (element.textContent === text) return;
     element.textContent = text;
@@ -28,9 +29,10 @@ export function countdown(signal, onUrgent) {
   signal.addEventListener("abort", () => clearInterval(ticking));
   return {
     element,
-    /** `seconds` is the timer's full length, for the dial. */
-    runTo(time, seconds = 1) {
-      [deadline, length] = [time, seconds];
+    /** `length` is the timer's full length, for the dial. No more than `most` seconds are shown. */
+    runTo(time, limits = {}) {
+      deadline = time;
+      ({ length = 1, most = Infinity } = limits);
       tick();
     },
   };

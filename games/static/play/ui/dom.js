@@ -27,6 +27,16 @@ export function set(element, { vars = {}, ...attributes }) {
   }
 }
 
+/** Gives `redraw(facts, draw)`, which fills `element` only if the facts have changed. That keeps the focus. */
+export function redrawer(element) {
+  let drawn;
+  return (facts, draw) => {
+    const key = JSON.stringify(facts ?? null);
+    if (key !== drawn) fill(element, draw());
+    drawn = key;
+  };
+}
+
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter(isShown));
 }

@@ -1,5 +1,5 @@
 import { nextPage } from "../api/http.js";
-import { playerAt, seatsFrom } from "../rules/game.js";
+import { awaitsMe, isMyTurn, playerAt, seatsFrom } from "../rules/game.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { day, nameOf, outcomeOf, signed, termsOf } from "./words.js";
@@ -57,6 +57,8 @@ export function gameRow(game, actions) {
 }
 
 function outcomeTag(game) {
+  if (awaitsMe(game))
+    return h("span", { class: "tag due" }, isMyTurn(game) ? "Your turn" : "Place your fleet");
   if (!game.result) return null;
   const { rated, rating_changes: changes, winner } = game.result;
   const change = rated && changes.find(({ seat }) => seat === game.you);

@@ -3,6 +3,7 @@
 import { watersOf } from "../rules/waters.js";
 import { Board } from "./board.js";
 import { fill, h } from "./dom.js";
+import { withNames } from "./names.js";
 import { shipArt } from "./ship-art.js";
 import { count, label, whose } from "./words.js";
 
@@ -14,7 +15,7 @@ export function watersPanel(game, rules, seat, onPick) {
   const element = h(
     "section",
     { class: seat === game.you ? "waters own" : "waters" },
-    h("h2", null, h("span", { class: "owner" }, name), " ", afloat),
+    h("h2", null, h("span", { class: "owner" }, withNames(game, name)), " ", afloat),
     board.element,
     fleet,
   );

@@ -34,10 +34,11 @@ export const who = (game, seat) => (seat === game.you ? "You" : nameOf(game, sea
 export const whose = (game, seat) => (seat === game.you ? "Your" : `${nameOf(game, seat)}’s`);
 
 /** The facts of a table, as short phrases. */
-export function termsOf({ ruleset, ranked, options, visibility }) {
+export function termsOf({ ruleset, ranked, options, visibility, rematch_of }) {
   return [
     label(ruleset),
     ranked && "Ranked",
+    rematch_of && !options.computer && "Unrated",
     options.computer && `${label(options.computer)} computer`,
     options.after_hit === "fire_again" ? "A hit fires again" : "One shot a turn",
     options.timer === "off" ? "No timer" : `${label(options.timer)} timer`,
@@ -48,8 +49,35 @@ export function termsOf({ ruleset, ranked, options, visibility }) {
 /** What a shot did, without its subject: "sank the destroyer at B7". */
 export function deedOf(game, shot) {
   if (!shot.ship) return shot.result === "hit" ? `hit ${shot.square}` : `missed at ${shot.square}`;
-  const owner = game.you === 1 - shot.seat ? "your" : "the";
-  return `sank ${owner} ${spaced(shot.ship.name)} at ${shot.square}`;
+  return `sank ${ownerOf(game, shot)} ${spaced(shot.ship.name)} at ${shot.square}`;
+}
+
+const ownerOf = (game, shot) => (game.you === 1 - shot.seat ? "your" : "the");
+
+const MOST_HITS_NAMED = 3;
+
+/** One player's shots in a row: "You hit A1 and B1, sank the cruiser at C1, and missed at H9." */
+export function tellRun(game, run) {
+  const hits = run.filter(({ result }) => result === "hit").map(({ square }) => square);
+  const sinkings = run.filter(({ ship }) => ship);
+  const miss = run.find(({ result }) => result === "miss");
+  const deeds = [
+    hits.length > 0 && `hit ${hits.length > MOST_HITS_NAMED ? `${hits.length} times` : listed(hits)}`,
+    sinkings.length === 1 && deedOf(game, sinkings[0]),
+    sinkings.length > 1 && `sank ${ownerOf(game, run[0])} ${listed(kindsOf(sinkings))}`,
+    miss && deedOf(game, miss),
+  ].filter(Boolean);
+  const last = deeds.pop();
+  return `${who(game, run[0].seat)} ${[...deeds, deeds.length ? `and ${last}` : last].join(", ")}.`;
+}
+
+/** "carrier", "2 submarines" */
+function kindsOf(sinkings) {
+  const names = sinkings.map(({ ship }) => spaced(ship.name));
+  return [...new Set(names)].map((name) => {
+    const { length } = names.filter((other) => other === name);
+    return length > 1 ? count(length, name) : name;
+  });
 }
 
 export function tellShot(game, shot) {
