@@ -32,7 +32,10 @@ def account_topic(account_id: str) -> str:
 
 
 def notify(account_ids: Iterable[str], event: Event) -> None:
-    """It locks the accounts. An event names one by its id in `by`, which readers get as its username."""
+    """Add the event to each account's log. This locks the accounts, so lock any game first.
+
+    An event may hold an account's id in `by`. Readers get that account's username in its place.
+    """
     notify_each(dict.fromkeys(account_ids, event))
 
 
@@ -64,4 +67,4 @@ def account_events(account_id: str, after: int | None) -> LogPage:
 def _with_usernames(events: list[Event]) -> list[Event]:
     named = Account.objects.filter(id__in={event["by"] for event in events if "by" in event})
     usernames = dict(named.values_list("id", "username"))
-    return [{**event, "by": usernames[event["by"]]} if "by" in event else event for event in events]
+    return [{**event, "by": usernames.get(event["by"])} if "by" in event else event for event in events]

@@ -37,10 +37,10 @@ def access_topic(account_id: str) -> str:
 
 def wake(topic: str, events: Events = ()) -> None:
     # Not a `partial`: Django cannot log the failure of one, and would raise after all.
-    transaction.on_commit(lambda: _publish(topic, events), robust=True)
+    transaction.on_commit(lambda: publish(topic, events), robust=True)
 
 
-def _publish(topic: str, events: Events) -> None:
+def publish(topic: str, events: Events) -> None:
     for listener in local_listeners:
         listener(topic, events)
     _outbox.put((topic, events))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from http import HTTPStatus
 from typing import Any, Literal, TypeVar, cast
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -144,7 +145,9 @@ class Route(APIView):
         self.exchange.database_failed = sql.is_database_failure(exc)
         problem = Problem("method_not_allowed") if isinstance(exc, MethodNotAllowed) else as_problem(exc)
         try:
-            self._charge()
+            # A fault of ours must not turn into a 429, for which no time is given back.
+            if problem.status < HTTPStatus.INTERNAL_SERVER_ERROR:
+                self._charge()
         except Problem as limited:
             problem = limited
         return problem_reply(problem)

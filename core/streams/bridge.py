@@ -11,7 +11,7 @@ from cachetools import LRUCache
 
 from core.exchange import ENVIRON_KEY, Exchange, Hold
 from core.streams import lanes
-from core.streams.heartbeat import Stalls
+from core.streams.heartbeat import Stalls, Unanswered
 from core.streams.lanes import Lane, Lanes, TooBusy
 from core.streams.shares import Arrival, Shares
 from core.streams.wire import Reply, Scope
@@ -36,27 +36,29 @@ class Bridge:
         self._untimed: LRUCache[str | None, bool] = LRUCache(UNTIMED_GAMES_REMEMBERED)
 
     async def ask(self, scope: Scope, arrival: Arrival, body: bytes) -> Answer:
-        exchange, (lane, most) = Exchange(), self._lane_for(scope, arrival)
-        if arrival.token_hash and arrival.token_is_new:
-            # Its first request finds whose it is. The others wait, and then count against that account.
-            async with lane.new_tokens.turn(arrival.token_hash, most):
-                if (arrival := self.shares.arrival(scope)).token_is_new:
-                    return await self._ask(lane, most, arrival, scope, body, exchange)
-        return await self._ask(lane, most, arrival, scope, body, exchange)
+        lane, most = self._lane_for(scope, arrival)
+        with self.stalls.watching(arrival) as request:
+            if arrival.token_hash and arrival.token_is_new:
+                # Its first request finds whose it is. The others wait, and then count against that account.
+                async with lane.new_tokens.turn(arrival.token_hash, most):
+                    request.arrival = self.shares.arrival(scope)
+                    if request.arrival.token_is_new:
+                        return await self._ask(lane, most, request, scope, body, Exchange())
+            return await self._ask(lane, most, request, scope, body, Exchange())
 
     async def ask_again(self, scope: Scope, hold: Hold) -> Answer:
         """Always a GET: whatever the request changed, it changed once."""
         lane = self.lanes.background if hold.onlooker else self.lanes.ordinary
         exchange = Exchange(again=True, request_id=scope["request_id"])
         scope = {**scope, "method": "GET"}
-        return await self._ask(lane, None, self.shares.arrival(scope), scope, b"", exchange)
+        with self.stalls.watching(self.shares.arrival(scope)) as request:
+            return await self._ask(lane, None, request, scope, b"", exchange)
 
     def _lane_for(self, scope: Scope, arrival: Arrival) -> tuple[Lane, int]:
         """The lane, and how many may be waiting in it."""
         moves = self.lanes.moves
         # Of pages, only those that are posted to can check a password.
-        of_a_page = "passwords" if scope["method"] == "POST" else "ordinary"
-        lane = arrival.operation.lane if arrival.operation else of_a_page
+        lane = arrival.lane or ("passwords" if scope["method"] == "POST" else "ordinary")
         if lane == "moves" and arrival.token_hash and not self._untimed.get(arrival.game_id):
             return moves, lanes.MOST
         if scope["path"].rstrip("/") == "/readyz":
@@ -71,18 +73,18 @@ class Bridge:
         return self.lanes.ordinary, lanes.MOST
 
     async def _ask(
-        self, lane: Lane, most: int | None, arrival: Arrival, scope: Scope, body: bytes, exchange: Exchange
+        self, lane: Lane, most: int | None, request: Unanswered, scope: Scope, body: bytes, exchange: Exchange
     ) -> Answer:
-        with self.stalls.watching(arrival) as request:
-            async with lane.turn(arrival.share, most):
-                # From here on, a wait or a refusal is not the caller's own doing.
-                request.let_in_at = time.monotonic()
-                if most is not None and lane.threads.load >= most:
-                    self.stalls.refused(arrival, request.arrived_at)
-                    raise TooBusy(most)
-                answer, seconds = await lane.threads.run_timed(self._call, scope, body, exchange)
-                if not exchange.advanced_a_game:
-                    lane.pace.charge(arrival.share.caller, seconds)
+        arrival = request.arrival
+        async with lane.turn(arrival.share, most):
+            # From here on, a wait or a refusal is not the caller's own doing.
+            request.let_in_at = time.monotonic()
+            if most is not None and lane.threads.load >= most:
+                self.stalls.refused(arrival, request.arrived_at)
+                raise TooBusy(most)
+            answer, seconds = await lane.threads.run_timed(self._call, scope, body, exchange)
+            if not exchange.advanced_a_game:
+                lane.pace.charge(arrival.share.caller, seconds)
 
         scope["request_id"] = exchange.request_id
         if answer.reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:

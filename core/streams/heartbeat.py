@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from core import wakeups
 from core.streams.backend import Backend, Stalled
 from core.streams.lanes import Threads
 from core.streams.shares import Arrival
@@ -18,6 +19,7 @@ STALLED_AFTER = 1
 FAILING_FOR = 3
 # They pile up only while Postgres is away, and if that lasts, every game gets fresh timers.
 MOST_KEPT = 50_000
+STALLS_TOPIC = "stalls"
 
 
 logger = logging.getLogger(__name__)
@@ -47,9 +49,23 @@ class Stalls:
         self._failed_at = time.monotonic()
 
     def refused(self, arrival: Arrival, since: float) -> None:
-        if arrival.game_id and arrival.token_hash and len(self._unreported) < MOST_KEPT:
-            key = arrival.game_id, arrival.token_hash
-            self._unreported[key] = min(self._unreported.get(key, (since,))[0], since), time.monotonic()
+        """Other processes hear of it too, since this one may be alone in having lost Postgres."""
+        if arrival.game_id and arrival.token_hash:
+            stall = {"game": arrival.game_id, "token": arrival.token_hash, "for": time.monotonic() - since}
+            self.note([stall])
+            wakeups.publish(STALLS_TOPIC, [stall])
+
+    def note(self, stalls: wakeups.Events) -> None:
+        now = time.monotonic()
+        for stall in stalls if len(self._unreported) < MOST_KEPT else ():
+            key = stall["game"], stall["token"]
+            self._unreported[key] = min(self._unreported.get(key, (now,))[0], now - stall["for"]), now
+
+    def known_up_to(self) -> float:
+        """A move that has only just arrived may yet turn out to be stalled."""
+        now = time.monotonic()
+        arrivals = (each.arrived_at for each in self._unanswered if each.arrival.lane == "moves")
+        return min((moment for moment in arrivals if moment >= now - STALLED_AFTER), default=now)
 
     @contextmanager
     def watching(self, arrival: Arrival) -> Iterator[Unanswered]:
@@ -93,11 +109,11 @@ class Heartbeat:
         return self._failed or (since is not None and time.monotonic() - since > FROZEN_AFTER)
 
     async def beat(self) -> None:
-        self._beating_since = since = time.monotonic()
+        self._beating_since, as_of = time.monotonic(), self._stalls.known_up_to()
         try:
             with self._stalls.reporting() as stalled:
                 getting_through = self._stalls.moves_get_through
-                await self._moves.run(self._backend.beat, since, stalled, getting_through, self._first)
+                await self._moves.run(self._backend.beat, as_of, stalled, getting_through, self._first)
             self._first = False
         except Exception as error:
             if not self._failed:

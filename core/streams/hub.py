@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 
@@ -114,25 +114,6 @@ class Hub:
         for listener in self.listeners:
             listener.close()
 
-    async def follow_redis(self) -> None:
-        """Other processes' wake-ups, on one subscription."""
-        while True:
-            client = redis.asyncio.Redis.from_url(
-                settings.REDIS_URL, socket_timeout=5, health_check_interval=10, **redis_client.keepalives()
-            )
-            try:
-                async with client, client.pubsub(ignore_subscribe_messages=True) as subscription:
-                    await subscription.subscribe(wakeups.CHANNEL)
-                    while True:
-                        if message := await subscription.get_message(timeout=4):
-                            for topic, events in wakeups.from_elsewhere(message["data"]):
-                                self.wake(topic, events)
-            except (redis.RedisError, OSError) as error:
-                logger.info("Lost the subscription to Redis: %s", error)
-            except Exception:
-                logger.exception("A wake-up could not be passed on")
-            await asyncio.sleep(0.5)
-
     async def look_for_lost_wakeups(self, backend: Backend, threads: Threads) -> None:
         """A few queries for all listeners together, so that a lost wake-up only delays."""
         listeners = list(self.listeners)
@@ -147,3 +128,23 @@ class Hub:
             return last.get(hold.topic, 0) > heard or bool(hold.token_id and hold.token_id not in tokens)
 
         self._tell(filter(missed_one, listeners), None)
+
+
+async def follow_redis(hear: Callable[[str, wakeups.Events], None]) -> None:
+    """Other processes' wake-ups, on one subscription."""
+    while True:
+        client = redis.asyncio.Redis.from_url(
+            settings.REDIS_URL, socket_timeout=5, health_check_interval=10, **redis_client.keepalives()
+        )
+        try:
+            async with client, client.pubsub(ignore_subscribe_messages=True) as subscription:
+                await subscription.subscribe(wakeups.CHANNEL)
+                while True:
+                    if message := await subscription.get_message(timeout=4):
+                        for topic, events in wakeups.from_elsewhere(message["data"]):
+                            hear(topic, events)
+        except (redis.RedisError, OSError) as error:
+            logger.info("Lost the subscription to Redis: %s", error)
+        except Exception:
+            logger.exception("A wake-up could not be passed on")
+        await asyncio.sleep(0.5)

@@ -6,6 +6,7 @@ then for a thread. So a caller has one request in the second queue, and an addre
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, nullcontext
@@ -40,7 +41,7 @@ Result = TypeVar("Result")
 class TooBusy(Problem):
     def __init__(self, most: int | None) -> None:
         detail = "Too many requests are waiting. Try again shortly."
-        super().__init__("unavailable", detail, retry_after=1 if most == MOST else 5)
+        super().__init__("unavailable", detail, retry_after=1 if most in (1, MOST) else 5)
 
 
 class Queues:
@@ -125,6 +126,7 @@ class Lane:
     def __init__(self, name: str, threads: int) -> None:
         self.threads = Threads(name, threads)
         self.pace = Pace()
+        self._by_address: Counter[str] = Counter()
         self.new_tokens = Queues(1)
         self.callers = Queues(1)
         # The accounts at one address never have every thread.
@@ -133,11 +135,19 @@ class Lane:
     @asynccontextmanager
     async def turn(self, share: Share, most: int | None = None) -> AsyncIterator[None]:
         """Only the caller, or others at their address, can make this wait. With `most` it may refuse."""
-        async with self.callers.turn(share.caller, most):
-            await self.pace.rest(share.caller)
-            # A whole class's first requests share one turn, so they do not wait for its accounts as well.
-            async with self.addresses.turn(share.address, most) if share.is_account else nullcontext():
-                yield
+        # A crowded address holds only so many requests in memory, but each caller may still have one waiting.
+        crowded = most and self._by_address[share.address] >= 2 * most
+        self._by_address[share.address] += 1
+        try:
+            async with self.callers.turn(share.caller, 1 if crowded else most):
+                await self.pace.rest(share.caller)
+                # All new tokens at an address already share one turn, so they do not queue a second time.
+                async with self.addresses.turn(share.address, most) if share.is_account else nullcontext():
+                    yield
+        finally:
+            self._by_address[share.address] -= 1
+            if not self._by_address[share.address]:
+                del self._by_address[share.address]
 
     async def run(self, share: Share, work: Callable[..., Result], *arguments: Any) -> Result:
         """Work for a request that was let in earlier, and so is not refused."""

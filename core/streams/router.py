@@ -16,8 +16,8 @@ from core.problems import Problem, unavailable
 from core.streams.backend import Backend
 from core.streams.bridge import Answer, Bridge
 from core.streams.following import Stream, hold_request
-from core.streams.heartbeat import BEAT_EVERY, Heartbeat
-from core.streams.hub import LOOK_EVERY, Hub
+from core.streams.heartbeat import BEAT_EVERY, STALLS_TOPIC, Heartbeat
+from core.streams.hub import LOOK_EVERY, Hub, follow_redis
 from core.streams.lanes import Pace, Threads
 from core.streams.listener import Listener
 from core.streams.presence import RENEW_EVERY, PresenceKeeper
@@ -109,6 +109,9 @@ class Router:
                     await stream.open(first)
                     del first  # It may be a whole game's log, and the stream may stay for hours.
                     return await stream.follow()
+                except Problem:  # Postgres did not take its presence.
+                    self._bridge.stalls.refused(arrival, time.monotonic())
+                    raise
                 finally:
                     await self._presence.depart(listener)
         finally:
@@ -120,12 +123,18 @@ class Router:
                 return await asyncio.wait_for(self._bridge.ask(scope, arrival, b""), READY_WITHIN)
         raise unavailable()
 
+    def _hear(self, topic: str, events: wakeups.Events) -> None:
+        if topic == STALLS_TOPIC:
+            self._bridge.stalls.note(events)
+        else:
+            self.hub.wake(topic, events)
+
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
         loop = asyncio.get_running_loop()
 
         def wake(topic: str, events: wakeups.Events) -> None:
-            loop.call_soon_threadsafe(self.hub.wake, topic, events)
+            loop.call_soon_threadsafe(self._hear, topic, events)
 
         wakeups.local_listeners.append(wake)
         await self._heartbeat.beat()
@@ -133,7 +142,7 @@ class Router:
         duties = [
             asyncio.create_task(duty)
             for duty in (
-                self.hub.follow_redis(),
+                follow_redis(self._hear),
                 _repeat(LOOK_EVERY, partial(self.hub.look_for_lost_wakeups, self._backend, self._upkeep)),
                 _repeat(BEAT_EVERY, self._heartbeat.beat),
                 _repeat(RENEW_EVERY, self._presence.renew),

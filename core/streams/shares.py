@@ -7,7 +7,7 @@ from django.urls import Resolver404, resolve
 
 from core.addresses import network_of
 from core.api.callers import bearer_secret
-from core.api.routes import Operation, Route
+from core.api.routes import Route
 from core.ids import digest
 from core.streams.wire import Scope
 
@@ -23,10 +23,10 @@ class Share(NamedTuple):
 
 
 class Arrival(NamedTuple):
-    """Pages have no `operation`, and their tokens are passed over."""
+    """`lane` is its `Operation`'s. Pages have none, and their tokens are passed over."""
 
     share: Share
-    operation: Operation | None
+    lane: str | None
     game_id: str | None
     token_hash: str | None
     token_is_new: bool = False
@@ -40,15 +40,15 @@ class Shares:
 
     def arrival(self, scope: Scope) -> Arrival:
         address = network_of(scope["client"][0]) if scope.get("client") else ""
-        operation, game_id = _route(scope)
+        lane, game_id = _route(scope)
         header = next((value for name, value in scope["headers"] if name == b"authorization"), b"")
-        if not (operation and (secret := bearer_secret(header.decode("latin-1")))):
-            return Arrival(Share(f"no token at {address}", address), operation, game_id, None)
+        if not (lane and (secret := bearer_secret(header.decode("latin-1")))):
+            return Arrival(Share(f"no token at {address}", address), lane, game_id, None)
         token_hash = digest(secret)
         if account_id := self._accounts.get(token_hash):
-            return Arrival(Share(account_id, address, True), operation, game_id, token_hash)
+            return Arrival(Share(account_id, address, True), lane, game_id, token_hash)
         # Tokens cost nothing to make up, so until one has worked it earns no share of its own.
-        return Arrival(Share(f"a new token at {address}", address), operation, game_id, token_hash, True)
+        return Arrival(Share(f"a new token at {address}", address), lane, game_id, token_hash, True)
 
     def learn(self, token_hash: str, account_id: str | None) -> None:
         if account_id:
@@ -57,7 +57,7 @@ class Shares:
             self._accounts.pop(token_hash, None)
 
 
-def _route(scope: Scope) -> tuple[Operation | None, str | None]:
+def _route(scope: Scope) -> tuple[str | None, str | None]:
     try:
         match = resolve(scope["path"].rstrip("/"))
     except Resolver404:
@@ -65,4 +65,5 @@ def _route(scope: Scope) -> tuple[Operation | None, str | None]:
     view: type = getattr(match.func, "view_class", object)
     if not issubclass(view, Route):
         return None, None
-    return view.operation_for(scope["method"]), match.kwargs.get("game_id")
+    operation = view.operation_for(scope["method"])
+    return operation.lane if operation else None, match.kwargs.get("game_id")

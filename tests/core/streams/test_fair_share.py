@@ -166,6 +166,17 @@ def test_a_caller_with_too_many_waiting_is_refused_alone_and_for_new_games_first
     ok(ada.post("/games"), 201)
 
 
+def test_an_address_holds_only_so_many_requests_but_each_of_its_callers_gets_one(turnstile, api, monkeypatch):
+    *flooders, newcomer = [known(api.guest()) for _ in range(4)]
+    monkeypatch.setattr(lanes, "MOST", 4)
+    for flooder in (flooders * 3)[:8]:
+        turnstile.send("flood", flooder)
+    assert problem(flooders[0].get("/me")) == (503, "unavailable")
+    reply = turnstile.send("newcomer", newcomer)
+    turnstile.order()
+    ok(reply.result())
+
+
 def test_while_moves_pile_up_no_game_starts(turnstile, ada, bob, eve, monkeypatch):
     game = placing(ada, bob)
     monkeypatch.setattr(lanes, "MOST_FOR_NEW_GAMES", 2)

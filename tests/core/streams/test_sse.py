@@ -71,7 +71,7 @@ def test_a_log_longer_than_a_page_is_streamed_whole(only_wakeups, api, ada, bob,
 def test_a_lost_wakeup_only_delays(api, ada, bob, monkeypatch):
     game = firing(ada, bob)
     with stream(api, f"/games/{game}/events", after=6) as events:
-        monkeypatch.setattr(wakeups, "_publish", lambda *_: None)
+        monkeypatch.setattr(wakeups, "publish", lambda *_: None)
         ok(ada.fire(game, "A1"))
         assert next(events)["shot"]["square"] == "A1"
 
@@ -82,7 +82,7 @@ def test_wakeups_from_other_processes_may_come_twice_or_out_of_order(
     game, withheld = firing(ada, bob), []
     eventually(lambda: redis_client.client().pubsub_numsub(wakeups.CHANNEL)[0][1], "the subscription")
     with stream(api, f"/games/{game}/events", after=6) as events:
-        monkeypatch.setattr(wakeups, "_publish", lambda *wakeup: withheld.append(wakeup))
+        monkeypatch.setattr(wakeups, "publish", lambda *wakeup: withheld.append(wakeup))
         ok(ada.fire(game, "A1"))
         ok(bob.fire(game, "A1"))
         ok(ada.act(game, "leave"))

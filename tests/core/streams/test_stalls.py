@@ -3,12 +3,14 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from config.postgres import base
+from core.rate_limits import LIMITS
 from core.streams import heartbeat as stalls
 from core.streams import lanes
 from core.streams.bridge import Bridge
@@ -18,7 +20,7 @@ from games.play import actions as play
 from games.play import heartbeat
 from games.play.loading import lock
 from tests.support.outages import failing_writes
-from tests.support.players import firing, ok, problem
+from tests.support.players import Player, firing, ok, problem
 from tests.support.races import holding
 from tests.support.service import eventually
 from tests.support.streams import stream
@@ -89,8 +91,12 @@ def test_a_read_that_is_kept_waiting_for_the_service_is_reported_before_it_ends(
         assert threads.submit(ada.look, game).result()["you"] == 0
 
 
-def test_a_move_that_queues_behind_one_that_the_service_stalls_is_stalled_too(web, ada, bob, monkeypatch):
+@pytest.mark.parametrize("token", ["known", "new"])
+def test_a_move_that_queues_behind_one_that_the_service_stalls_is_stalled_too(
+    web, ada, bob, monkeypatch, token
+):
     stuck, behind, call = firing(ada, bob), firing(ada, bob), Bridge._call
+    ada = ada.with_token() if token == "new" else ada
     reported = Stall.objects.filter(game=behind).exists
     monkeypatch.setattr(
         Bridge, "_call", lambda *arguments: eventually(reported, "it", 8) and call(*arguments)
@@ -100,6 +106,39 @@ def test_a_move_that_queues_behind_one_that_the_service_stalls_is_stalled_too(we
         eventually(lambda: web.router._bridge.lanes.moves.callers.lengths, "the first to arrive")
         ok(ada.fire(behind, "A1"), 201)
         ok(first.result(), 201)
+
+
+def test_the_heartbeat_does_not_pass_a_move_that_may_yet_turn_out_to_be_stalled(api, ada, bob, monkeypatch):
+    monkeypatch.setattr(stalls, "STALLED_AFTER", 3600)
+    game, call, seen = firing(ada, bob), Bridge._call, []
+
+    def slowly(*arguments):
+        began = timezone.now()
+        time.sleep(4 * stalls.BEAT_EVERY)
+        seen.append(Heartbeat.objects.get().beat_at - began)
+        return call(*arguments)
+
+    monkeypatch.setattr(Bridge, "_call", slowly)
+    ok(ada.fire(game, "A1"), 201)
+    assert seen[0] < timedelta(seconds=stalls.BEAT_EVERY)
+
+
+def test_a_process_that_alone_has_lost_postgres_tells_the_others_whom_it_refused(web, ada, bob, monkeypatch):
+    game = firing(ada, bob)
+    with WebThread() as cut_off:
+        failing = cut_off.router._backend._replace(beat=Mock(side_effect=OperationalError))
+        monkeypatch.setattr(cut_off.router._heartbeat, "_backend", failing)
+        eventually(lambda: cut_off.router._heartbeat.postgres_down, "it to notice")
+        assert problem(Player(cut_off.api.http, ada.token).fire(game, "A1")) == (503, "unavailable")
+        eventually(
+            Stall.objects.filter(game=game, account=ada.account["id"]).exists, "the other to store it", 10
+        )
+
+
+def test_a_failure_of_postgres_never_turns_into_a_429(api, ada, monkeypatch):
+    monkeypatch.setitem(LIMITS, "anonymous_requests", LIMITS["anonymous_requests"]._replace(most=1))
+    monkeypatch.setattr("accounts.authentication.identify", Mock(side_effect=OperationalError))
+    assert [ada.get("/me").status_code for _ in range(3)] == [503] * 3
 
 
 def test_an_away_player_who_cannot_get_back_in_is_not_forfeited(web, api, ada, bob, settings):

@@ -2,7 +2,9 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
+from django.utils import timezone
 
+from accounts.models import Account
 from games.models import Game, IdempotencyKey
 from tests.support.players import errors, firing, ok, placing, problem
 
@@ -224,3 +226,10 @@ def test_the_computer_accepts_a_rematch_at_once(ada):
     again = ok(ada.act(game, "rematch"))
     assert (again["status"], again["you"], again["visibility"]) == ("placing", 0, "private")
     assert (again["players"][1]["kind"], again["players"][1]["ready"]) == ("computer", True)
+
+
+def test_nobody_is_seated_opposite_a_host_who_has_just_been_suspended(ada, bob):
+    game = ada.create(opponent="player")
+    Account.objects.filter(id=ada.account["id"]).update(suspended_at=timezone.now())
+    assert problem(bob.act(game, "join")) == (409, "game_over")
+    assert ok(bob.get("/me/games"))["results"] == []

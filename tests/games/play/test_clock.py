@@ -49,7 +49,7 @@ def test_the_computers_shot_is_sent_for_and_happens_once_however_often_it_runs(a
     assert [shot["seat"] for shot in ok(ada.get(f"/games/{game}/shots"))["results"]] == [0, 1]
 
 
-@pytest.mark.parametrize("telling", ["games.play.jobs._send", "core.wakeups._publish"])
+@pytest.mark.parametrize("telling", ["games.play.jobs._send", "core.wakeups.publish"])
 def test_a_stored_shot_is_acknowledged_whatever_goes_wrong_after_its_commit(ada, monkeypatch, telling):
     monkeypatch.setattr(telling, lambda *_: 1 / 0)
     assert read(computers_turn(ada)).state.computer_to_fire
