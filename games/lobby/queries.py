@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import DateTimeField, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
 from django.db.models.fields.json import KT
-from django.db.models.functions import Cast, Now
+from django.db.models.functions import Cast
+from django.utils import timezone
 
 from accounts.models import Kind
+from games.engine.events import stamp
 from games.engine.state import LIVE, Status
 from games.engine.timers import UNTIMED_GAME_STAYS_OPEN
 from games.models import Game, Seat, Visibility
@@ -58,14 +60,15 @@ def public_games(wanted: GameFilter) -> QuerySet[Game] | QuerySet[Seat]:
 
 def is_abandoned(game_column: str) -> Exists:
     """Whether the row's game is live, and everyone has left it."""
+    # Times are compared as text, since a damaged one must not fail the whole list.
     games = Game.objects.filter(id=OuterRef(game_column), status__in=LIVE).alias(
-        away0=Cast(KT("state__sides__0__away_since"), DateTimeField()),
-        away1=Cast(KT("state__sides__1__away_since"), DateTimeField()),
-        closes_at=Cast(KT("state__closes_at"), DateTimeField()),
+        away0=Cast(KT("state__sides__0__away_since"), TextField()),
+        away1=Cast(KT("state__sides__1__away_since"), TextField()),
+        closes_at=Cast(KT("state__closes_at"), TextField()),
     )
     all_away = (Q(seat0=None) | Q(away0__isnull=False)) & (Q(seat1=None) | Q(away1__isnull=False))
     # Each move puts off the closing of an untimed game, so that time tells when the last one was.
-    idle = Q(closes_at__lt=Now() + (UNTIMED_GAME_STAYS_OPEN - UNTIMED_GAME_IS_ABANDONED_AFTER))
+    idle = Q(closes_at__lt=stamp(timezone.now() + UNTIMED_GAME_STAYS_OPEN - UNTIMED_GAME_IS_ABANDONED_AFTER))
     return Exists(games.filter(all_away | (idle & ~Q(status=Status.WAITING))))
 
 

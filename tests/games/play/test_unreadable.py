@@ -33,3 +33,9 @@ def test_its_player_can_still_delete_their_account(ada, bob):
     Game.objects.filter(id=broken).update(state={})
     ok(ada.delete("/me", {"password": PASSWORD}), 204)
     assert [bob.look(game)["result"]["reason"] for game in (sound, later)] == ["left", "left"]
+
+
+def test_a_damaged_time_does_not_fail_a_list_that_is_filtered_by_it(ada):
+    sound, broken = (ada.create(options={"timer": "off"}) for _ in range(2))
+    Game.objects.filter(id=broken).update(state={"closes_at": "soon"})
+    assert [game["id"] for game in ok(ada.get("/games", abandoned="false"))["results"]] == [sound]
