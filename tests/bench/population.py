@@ -67,6 +67,7 @@ def populate(size):
     with transaction.atomic(), connection.cursor() as cursor:
         # Checking millions of foreign keys one at a time would take longer than all the rest.
         cursor.execute("SET LOCAL session_replication_role = replica")
+        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL statement_timeout = 0")
         _add_accounts(size, now)
         originals = _play_originals(rng, now)
         copies = _add_games(size - Game.objects.count(), originals, rng, now)

@@ -46,7 +46,7 @@ def urls():
         pooled = here(re.search(r"DATABASE_URL='(.*)'", SECTION)[1])
         account = postgres_user()  # Like Postgres, it refuses to run as root.
         for path in (folder, *folder.iterdir()):
-            account.take(path)
+            account.chown(path)
 
         def listening():
             with suppress(psycopg.OperationalError), connect(pooled):
