@@ -12,6 +12,8 @@ from core import redis_client
 
 # Longer than a request would wait, since a worker has nothing else to do.
 TIMEOUT_SECONDS = 2
+# A worker checks on its channels once a second, between tasks.
+IDLE_CHECKS = 3
 # kombu's own pause between attempts grows to 30 s.
 RETRIES: dict[str, Any] = {"interval_start": 0.5, "interval_step": 0.5, "interval_max": 1}
 
@@ -19,6 +21,7 @@ RETRIES: dict[str, Any] = {"interval_start": 0.5, "interval_step": 0.5, "interva
 class Channel(kombu_redis.Channel):
     socket_timeout = socket_connect_timeout = TIMEOUT_SECONDS
     _answer_due = 0.0
+    _idle_checks = 0
     _in_poll: Any  # The connection that waits for a task, if one does.
 
     def _connparams(self, asynchronous: bool = False) -> dict[str, Any]:
@@ -32,6 +35,7 @@ class Channel(kombu_redis.Channel):
 
     def _brpop_start(self, timeout: float | None = None) -> None:
         self._answer_due = time.monotonic() + self.brpop_timeout + self.socket_timeout
+        self._idle_checks = 0
         super()._brpop_start(timeout)  # type: ignore[misc]
 
     def check_for_silence(self) -> None:
@@ -40,6 +44,13 @@ class Channel(kombu_redis.Channel):
         if waiting and time.monotonic() > self._answer_due and not waiting.can_read():
             waiting.disconnect()
             raise redis.TimeoutError("Redis has gone silent.")
+
+    def check_for_idleness(self) -> None:
+        """Celery only logs an acknowledgement that fails. After a few, kombu never asks for another task."""
+        if self.active_queues and not self._in_poll:
+            self._idle_checks += 1
+            if self._idle_checks >= IDLE_CHECKS:
+                raise redis.ConnectionError("The worker has stopped asking Redis for tasks.")
 
 
 class Transport(kombu_redis.Transport):
@@ -52,6 +63,7 @@ class Transport(kombu_redis.Transport):
     def _check_channels(self) -> None:
         for channel in cast(list[Channel], self.channels or []):
             channel.check_for_silence()
+            channel.check_for_idleness()
 
 
 class Connection(kombu.Connection):

@@ -1,6 +1,8 @@
 """Crashes and outages of the real `serve`'s own processes."""
 
+import os
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +12,7 @@ import pytest
 from config.local.ports import free_port
 from tests.support import fault_run
 from tests.support.fault_run import Faults, retrying
+from tests.support.fleets import OPEN_WATER
 from tests.support.players import Api, Player, firing, ok, placing, problem
 from tests.support.service import eventually
 from tests.support.sockets import open_stream, read_until
@@ -116,3 +119,37 @@ def test_a_stock_eventsource_follows_a_game_across_a_restart_and_stops_at_its_en
         finally:
             follower.kill()
     assert lines == [*map(str, range(1, last + 1)), "closed"]
+
+
+LOSES_ACKNOWLEDGEMENTS = """
+import runpy, redis
+from kombu.transport.redis import QoS
+
+def ack(self, tag, real=QoS.ack, connections=[]):
+    connections.append(self)
+    if self is connections[0]:
+        raise redis.TimeoutError
+    real(self, tag)
+
+QoS.ack = ack
+runpy.run_module("manage", run_name="__main__")
+"""
+
+
+def test_a_worker_goes_on_after_redis_misses_its_acknowledgements(running):
+    service, api = running
+    host = api.guest()
+    game = host.create(options={"timer": "off", "first_shot": "host", "after_hit": "alternate"})
+    command = [sys.executable, "-c", LOSES_ACKNOWLEDGEMENTS, "worker", "computer"]
+    with (
+        Faults(service).frozen("computer"),
+        subprocess.Popen(command, env=service.environment(), cwd=service.home) as worker,
+    ):
+        try:
+            ok(host.act(game, "ready"))
+            # Celery lets a worker hold a task for each core.
+            for square in OPEN_WATER[: os.cpu_count() + 2]:
+                ok(host.fire(game, square))
+                eventually(lambda: host.look(game)["turn"]["seat"] == 0, "the computer's shot")
+        finally:
+            worker.kill()

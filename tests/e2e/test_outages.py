@@ -12,6 +12,12 @@ FAULTS = {
     "no connections": lambda service, api: outages.no_connections(service.database_url),
     "a full disk": lambda service, api: outages.failing_writes(service.database_url),
 }
+# What /readyz must say at some time, and what it may. The connections that moves use may be among those left.
+READINESS = {
+    "a held row": ({200}, {200}),
+    "no connections": (set(), {200, 503}),
+    "a full disk": ({503}, {200, 503}),
+}
 
 
 @pytest.fixture(scope="module")
@@ -24,4 +30,5 @@ def test_nobody_who_keeps_trying_is_timed_out_and_readiness_tells_the_truth(runn
     timeouts, abandoned, readiness = outages.play_through(*running, FAULTS[fault](*running), SHOT_SECONDS + 3)
     assert (timeouts, abandoned) == (0, "timeout")
     statuses = {status for status, _ in readiness}
-    assert statuses == {200} if fault == "a held row" else 503 in statuses
+    required, allowed = READINESS[fault]
+    assert required <= statuses <= allowed
