@@ -10,6 +10,7 @@ from config.celery import QUEUES, app
 from core import redis_client
 from games import tasks
 from games.models import Game
+from games.play.computer import take_shot
 from games.play.jobs import Job
 from games.play.loading import read
 from tests.support.clock import let_pass, sweep_after
@@ -44,8 +45,9 @@ def test_every_task_that_is_sent_by_name_exists_and_has_a_worker():
 def test_the_computers_shot_is_sent_for_and_happens_once_however_often_it_runs(ada):
     game = computers_turn(ada, after_hit="fire_again")
     assert (sent_to_computer(), ada.look(game)["deadline"]) == ([[game, 2]], None)
-    at_once(*[lambda: tasks.computer_shot(game, 2)] * 4)
-    tasks.computer_shot(game, 2)
+    # Not through the task, which after a hit would rightly take the next shot that is waiting.
+    at_once(*[lambda: take_shot(game, 2)] * 4)
+    take_shot(game, 2)
     assert [shot["seat"] for shot in ok(ada.get(f"/games/{game}/shots"))["results"]] == [0, 1]
 
 
