@@ -15,6 +15,7 @@ from core.problems import Problem
 from core.streams.backend import Backend
 from core.streams.lanes import Threads
 from core.streams.listener import Batch, Listener
+from core.streams.shares import counted
 
 MAX_PER_ACCOUNT = 250
 MAX_PER_ADDRESS = 2000
@@ -52,11 +53,11 @@ class Hub:
         if self._closed:
             listener.close()
         self.listeners.add(listener)
-        self._by_address[listener.share.address] += 1
         for topic in topics:
             self._by_topic[topic].add(listener)
         try:
-            yield
+            with counted(self._by_address, listener.share):
+                yield
         finally:
             self._forget(listener)
 
@@ -74,9 +75,6 @@ class Hub:
 
     def _forget(self, listener: Listener) -> None:
         self.listeners.remove(listener)
-        self._by_address[listener.share.address] -= 1
-        if not self._by_address[listener.share.address]:
-            del self._by_address[listener.share.address]
         for topic in listener.topics:
             self._by_topic[topic].remove(listener)
             if not self._by_topic[topic]:

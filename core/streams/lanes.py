@@ -17,7 +17,7 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from core.problems import Problem
-from core.streams.shares import Share
+from core.streams.shares import Share, counted
 
 PASSWORD_LANE = "passwords"
 
@@ -137,17 +137,12 @@ class Lane:
         """Only the caller, or others at their address, can make this wait. With `most` it may refuse."""
         # A crowded address holds only so many requests in memory, but each caller may still have one waiting.
         crowded = most and self._by_address[share.address] >= 2 * most
-        self._by_address[share.address] += 1
-        try:
+        with counted(self._by_address, share):
             async with self.callers.turn(share.caller, 1 if crowded else most):
                 await self.pace.rest(share.caller)
                 # All new tokens at an address already share one turn, so they do not queue a second time.
                 async with self.addresses.turn(share.address, most) if share.is_account else nullcontext():
                     yield
-        finally:
-            self._by_address[share.address] -= 1
-            if not self._by_address[share.address]:
-                del self._by_address[share.address]
 
     async def run(self, share: Share, work: Callable[..., Result], *arguments: Any) -> Result:
         """Work for a request that was let in earlier, and so is not refused."""

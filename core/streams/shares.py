@@ -1,5 +1,8 @@
 """Whose share of the service a request uses, told from its head alone, before it has a thread."""
 
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -55,6 +58,18 @@ class Shares:
             self._accounts[token_hash] = account_id
         else:
             self._accounts.pop(token_hash, None)
+
+
+@contextmanager
+def counted(by_address: Counter[str], share: Share) -> Iterator[None]:
+    """One more at its address, for as long as the block lasts. An address with none is forgotten."""
+    by_address[share.address] += 1
+    try:
+        yield
+    finally:
+        by_address[share.address] -= 1
+        if not by_address[share.address]:
+            del by_address[share.address]
 
 
 def _route(scope: Scope) -> tuple[str | None, str | None]:
