@@ -8,6 +8,7 @@ from seabattle_client import Client
 from games.play import store
 from games.play.computer import take_shot
 from tests.client.gateway import Gateway
+from tests.client.workbench import Workbench
 
 
 @pytest.fixture
@@ -37,3 +38,10 @@ def connect(web, gateway):
         yield lambda player=None, **options: stack.enter_context(
             Client(gateway.url, player and player.token, **options)
         )
+
+
+@pytest.fixture
+def workbench(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    return Workbench(capsys)

@@ -1,7 +1,8 @@
 """The Python client for Sea Battle. What is exported here, and `errors`, is all that is public."""
 
 from seabattle_client import errors
-from seabattle_client._bot import Bot, Chart
+from seabattle_client._bot import Bot
+from seabattle_client._chart import Chart
 from seabattle_client._client import Client
 from seabattle_client._models import (
     Account,
@@ -20,15 +21,19 @@ from seabattle_client._models import (
     Standing,
     Turn,
 )
+from seabattle_client._offline.built_in import BUILT_IN
+from seabattle_client._offline.game import OfflineGame, make_chart
 from seabattle_client._verify.record import verify_record
 
 __all__ = [
+    "BUILT_IN",
     "Account",
     "Bot",
     "Chart",
     "Client",
     "Event",
     "Game",
+    "OfflineGame",
     "Options",
     "Placement",
     "Player",
@@ -42,5 +47,6 @@ __all__ = [
     "Standing",
     "Turn",
     "errors",
+    "make_chart",
     "verify_record",
 ]

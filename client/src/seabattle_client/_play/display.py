@@ -83,9 +83,9 @@ def waiting(game: Game) -> str:
 
 def boards(game: Game, latest: Collection[tuple[int, str]]) -> Text:
     """Side by side. `latest` holds the squares to highlight, each with the seat whose waters it is in."""
-    mine = _board(f"Your waters: {game.me.afloat} afloat", game.me, latest)
+    mine = board(f"Your waters: {game.me.afloat} afloat", game.me, latest)
     enemy = game.opponent
-    theirs = _board(f"{name_of(enemy)}: {enemy.afloat} afloat", enemy, latest)
+    theirs = board(f"{name_of(enemy)}: {enemy.afloat} afloat", enemy, latest)
     for line in mine:
         line.truncate(WIDTH, pad=True)
     return Text("\n").join(left + right for left, right in zip_longest(mine, theirs, fillvalue=Text()))
@@ -94,7 +94,7 @@ def boards(game: Game, latest: Collection[tuple[int, str]]) -> Text:
 def layout(me: Player) -> Text:
     """The player's own waters, with a list of their ships beside them."""
     ships = [f"{ship.name.replace('_', ' '):12} {ship.start:3} {ship.direction}" for ship in me.fleet or ()]
-    lines = _board("Your waters", me, ())
+    lines = board("Your waters", me, ())
     for line, ship in zip(lines[2:], ships, strict=False):
         line.truncate(WIDTH, pad=True)
         line.append(printable(ship))
@@ -107,7 +107,7 @@ def legend() -> Text:
     )
 
 
-def _board(title: str, player: Player, latest: Collection[tuple[int, str]]) -> list[Text]:
+def board(title: str, player: Player, latest: Collection[tuple[int, str]]) -> list[Text]:
     columns = ascii_uppercase[: len(player.waters[0])]
     lines = [Text.assemble((printable(f"    {title}"), "bold")), Text("    " + "  ".join(columns))]
     for row, marks in enumerate(player.waters, 1):

@@ -1,0 +1,1 @@
+"""`seabattle-bot`: starting a bot, measuring it, watching it and running it."""

@@ -1,0 +1,70 @@
+"""`--fleets`: fleets in JSON, one after another or all in one list, as the server's `arena` takes them."""
+
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from seabattle_client._models import Ruleset
+from seabattle_client._offline.fleets import EXAMPLE, RULESETS, Fleet, read_fleet
+
+# Comments, and the byte-order marks and Ctrl-Z that joining files can leave.
+_NEXT = re.compile(r"(?:#|//)[^\r\n]*|(?P<value>[^\s\ufeff\x1a])")
+
+
+def read_fleet_file(name: str, rules: Ruleset) -> list[Fleet]:
+    try:
+        content = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+        return _fleets(content.decode(json.detect_encoding(content), "replace"), rules)
+    except OSError as error:
+        raise ValueError(f"Cannot read {name}: {error.strerror}.") from None
+    except ValueError as error:
+        raise ValueError(f"{'Standard input' if name == '-' else name}: {error}") from None
+
+
+def _fleets(text: str, rules: Ruleset) -> list[Fleet]:
+    fleets, read_to, decoder = [], 0, json.JSONDecoder(object_pairs_hook=_fields)
+    while found := _NEXT.search(text, read_to):
+        read_to, which = found.end(), ""
+        if not found["value"]:
+            continue
+        try:
+            value, read_to = decoder.raw_decode(text, found.start())
+            if not (isinstance(value, list) and value and all(map(_could_be_a_fleet, value))):
+                fleets.append(_fleet(value, rules))
+                continue
+            for number, each in enumerate(value, 1):
+                which = f", fleet {number}"
+                fleets.append(_fleet(each, rules))
+        except json.JSONDecodeError as error:
+            raise ValueError(f"line {error.lineno}, column {error.colno}: not JSON ({error.msg}).") from None
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"line {len(text[: found.end()].splitlines())}{which}: {error}") from None
+    if not fleets:
+        raise ValueError(f"there is no fleet in it. Write each as a list of ships, such as {EXAMPLE}.")
+    return fleets
+
+
+def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(fields := dict(pairs)) < len(pairs):
+        names = [name for name, _ in pairs]
+        raise ValueError(f"The field {max(fields, key=names.count)!r} is given twice.")
+    return fields
+
+
+def _could_be_a_fleet(value: Any) -> bool:
+    return "ships" in value if isinstance(value, dict) else isinstance(value, list)
+
+
+def _fleet(value: Any, rules: Ruleset) -> Fleet:
+    try:
+        return read_fleet(value, rules)
+    except ValueError as error:
+        for other in RULESETS.values():
+            try:
+                read_fleet(value, other)
+            except ValueError:
+                continue
+            raise ValueError(f"{error} For these ships, use --ruleset {other.name}.") from None
+        raise

@@ -1,0 +1,131 @@
+"""The options of `seabattle-bot`."""
+
+import argparse
+import math
+import sys
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import TypeVar
+
+from seabattle_client._offline.built_in import BUILT_IN
+from seabattle_client._offline.fleets import RULESETS, rules_of
+from seabattle_client._workbench.plot import TYPES
+
+T = TypeVar("T")
+
+GAMES = 1000
+TIMEOUT = 10.0
+LANGUAGES = ("python", "javascript")
+BOT = f'a Python file, "exec:COMMAND", or one of {", ".join(BUILT_IN)}'
+
+
+def read_options(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="seabattle-bot", description="Write, measure and run Sea Battle bots.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=version("seabattle-client"))
+    choices = parser.add_subparsers(dest="command", required=True)
+    commands = {}
+    for name, does, add_options in (
+        ("new", "write a small working bot to start from", _new),
+        ("test", "play bots against the same fleets, offline, and compare each with the first", _test),
+        ("show", "show one offline game, shot by shot", _show),
+    ):
+        commands[name] = choices.add_parser(name, help=does, description=does, allow_abbrev=False)
+        add_options(commands[name])
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or words[0] not in commands:
+        return parser.parse_args(words)
+    # A subcommand's own parser lets options stand between the bots.
+    asked = commands[words[0]].parse_intermixed_args(words[1:], argparse.Namespace(command=words[0]))
+    if getattr(asked, "against", None) and asked.fleets:
+        commands[words[0]].error("--against rates the bots' own fleets, so it cannot go with --fleets")
+    return asked
+
+
+def _new(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="by default bot.py or bot.js")
+    parser.add_argument("--language", type=str.lower, choices=LANGUAGES, help="by default python")
+
+
+def _test(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("bots", nargs="+", metavar="BOT", help=BOT)
+    parser.add_argument(
+        "--games", type=_count, metavar="N", help=f"by default {GAMES}, or one for each fleet"
+    )
+    parser.add_argument(
+        "--jobs", type=_count, metavar="N", help="games at once; by default one for each core"
+    )
+    _trial(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help=f"draw the results: {' '.join(TYPES)}")
+
+
+def _show(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("bot", metavar="BOT", help=BOT)
+    parser.add_argument(
+        "--game", type=_count, default=1, metavar="N", help="its number in `test`; by default 1"
+    )
+    _trial(parser)
+
+
+def _trial(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help="decides the games; by default 1")
+    parser.add_argument(
+        "--ruleset", type=_told(rules_of), default="classic", metavar="NAME", help=" or ".join(RULESETS)
+    )
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument(
+        "--fleets", metavar="FILE", help="play these fleets, each a JSON list of ships; - is standard input"
+    )
+    source.add_argument(
+        "--placing", action="store_true", help="rate the bot's own fleets, by the shots needed to sink them"
+    )
+    parser.add_argument(
+        "--against",
+        action="append",
+        default=[],
+        metavar="BOT",
+        help="who fires at them, for --placing; may be repeated; by default density",
+    )
+    _timeout(parser)
+
+
+def _timeout(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--timeout",
+        type=_seconds,
+        default=TIMEOUT,
+        metavar="SECONDS",
+        help=f"for an answer; by default {TIMEOUT:g}",
+    )
+
+
+def _told(read: Callable[[str], T]) -> Callable[[str], T]:
+    """argparse would put a message of its own in place of a ValueError's."""
+
+    def tell(text: str) -> T:
+        try:
+            return read(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return tell
+
+
+def _count(text: str) -> int:
+    digits = text.strip().replace("_", "")
+    if not digits.isdecimal() or not 0 < int(digits[:20]) < sys.maxsize:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(digits)
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not seconds > 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
+    return seconds

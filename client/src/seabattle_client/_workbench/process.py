@@ -1,0 +1,138 @@
+"""A bot's process, which may crash, hang or chatter without harm to ours."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+LONGEST_LINE = 65_536
+OUTPUT_SHOWN = 8_000
+OUTPUT_KEPT = 4_000_000
+# The first answer also has to wait for an interpreter or a compiler.
+STARTING_FACTOR = 3
+# For a process to end by itself, before it is killed.
+GRACE_SECONDS = 0.5
+
+
+class BotFailed(Exception):
+    """The message says what the bot did, and follows its name: "gave no answer"."""
+
+
+class Process:
+    """Answers come as lines of its standard output. Its error output is kept until asked for."""
+
+    def __init__(self, command: Sequence[str] | str, timeout: float) -> None:
+        self._timeout, self._allowed = timeout, timeout * STARTING_FACTOR
+        self._deadline: float | None = None
+        self._overdue = False
+        self._closed = threading.Event()
+        # A file and not a pipe, so that all that was printed before an answer is there with the answer.
+        self._output = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        # A fixed hash seed fixes the order of a Python bot's sets, which would otherwise change its shots.
+        env = {**os.environ, "PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
+        env.pop("SEABATTLE_PASSWORD", None)
+        try:
+            # In a session of its own, whatever it starts can be ended with it.
+            self._child = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._output,
+                env=env,
+                start_new_session=True,
+            )
+        except OSError as error:
+            self._output.close()
+            raise BotFailed(f"could not be started: {error.strerror}: {error.filename}.") from None
+        assert self._child.stdin is not None
+        assert self._child.stdout is not None
+        self._questions, self._answers = self._child.stdin, self._child.stdout
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._watcher.start()
+
+    @property
+    def alive(self) -> bool:
+        return not self._overdue and self._child.poll() is None
+
+    def send(self, question: bytes) -> None:
+        self._deadline = time.monotonic() + self._allowed
+        # If it has gone, reading its answer will tell how.
+        with suppress(OSError):
+            self._questions.write(question)
+            self._questions.flush()
+        self._deadline = None
+
+    def answer(self) -> str:
+        self._deadline = time.monotonic() + self._allowed
+        line = self._answers.readline(LONGEST_LINE)
+        self._deadline = None
+        if self._overdue:
+            raise BotFailed(f"gave no answer in {self._allowed:g} s. If it needs longer, raise --timeout.")
+        if not line:
+            raise BotFailed(f"{self._ending()} before it answered.")
+        self._allowed = self._timeout
+        return line.decode("utf-8-sig", "replace").strip()
+
+    def take_output(self) -> str:
+        """The end of what it has printed since this was last asked."""
+        if not (size := self._output.seek(0, os.SEEK_END)):
+            return ""
+        self._output.seek(max(size - OUTPUT_SHOWN, 0))
+        text = self._output.read(OUTPUT_SHOWN).decode(errors="replace")
+        self._output.truncate(0)
+        self._output.seek(0)
+        return text if size <= OUTPUT_SHOWN else f"...{text}"
+
+    def kill(self) -> None:
+        """May be called from any thread. Whoever is waiting for an answer then gets `BotFailed`."""
+        with suppress(ProcessLookupError, PermissionError):
+            if sys.platform == "win32":
+                self._child.kill()
+            else:
+                os.killpg(self._child.pid, signal.SIGKILL)
+
+    def end(self) -> None:
+        """It is no longer `alive` after this, but what it printed can still be taken."""
+        self.kill()
+        self._child.wait()
+
+    def close(self) -> None:
+        try:
+            with suppress(OSError):
+                self._questions.close()
+            self._ending()
+        finally:
+            self.kill()
+            self._closed.set()
+            self._watcher.join()
+            self._child.wait()
+            self._answers.close()
+            self._output.close()
+
+    def _ending(self) -> str:
+        try:
+            status = self._child.wait(GRACE_SECONDS)
+        except subprocess.TimeoutExpired:
+            return "closed its output"
+        return f"exited with status {status}" if status >= 0 else f"was ended by signal {-status}"
+
+    def _watch(self) -> None:
+        while not self._closed.wait(0.1):
+            if os.fstat(self._output.fileno()).st_size > OUTPUT_KEPT:
+                self._output.truncate(0)
+            deadline = self._deadline
+            if deadline is not None and time.monotonic() > deadline:
+                self._overdue = True
+                # An interrupted Python program prints where it was.
+                with suppress(OSError, ValueError):
+                    self._child.send_signal(signal.SIGINT)
+                self._ending()
+                self.kill()
+            elif deadline is not None and self._child.poll() is not None:
+                # Something that it started may be holding its output open.
+                self.kill()

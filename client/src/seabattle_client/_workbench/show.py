@@ -1,0 +1,64 @@
+"""`show`: one game, with a board for each shot and whatever the bot printed as it chose."""
+
+from dataclasses import replace
+
+from rich.console import Console
+
+from seabattle_client._models import Player, Shot
+from seabattle_client._offline.board import INDEX, SIZE
+from seabattle_client._offline.fleets import Fleet
+from seabattle_client._offline.game import OfflineGame
+from seabattle_client._play.display import board, legend
+from seabattle_client._printable import printable, printable_lines
+from seabattle_client._workbench.bots import Contender, contender
+from seabattle_client._workbench.process import BotFailed
+from seabattle_client._workbench.trial import GameFailed, Trial, game_id
+
+
+def show(trial: Trial, name: str, number: int) -> None:
+    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    with contender(name, trial.timeout) as bot:
+        if not trial.against:
+            _show_game(console, trial, bot, trial.fleet(number), number)
+            return
+        fleet = trial.fleet_of(bot, number)
+        _show_output(console, bot)
+    for shooter in trial.against:
+        with contender(shooter, trial.timeout) as bot:
+            _show_game(console, trial, bot, fleet, number)
+
+
+def _show_game(console: Console, trial: Trial, bot: Contender, fleet: Fleet, number: int) -> None:
+    game = OfflineGame(trial.rules, fleet=fleet, game_id=game_id(number))
+    console.print(
+        printable(f"{bot.name}: {trial.rules.name}, game {number}, seed {trial.seed}"), style="bold"
+    )
+    console.print(legend(), "  (the bot cannot see the ships)")
+    while not game.over:
+        try:
+            shot = game.fire(bot.aim(game.chart, trial.seed_for(number)))
+        except BotFailed as error:
+            raise GameFailed(bot, error, f"Game {number}, shot {len(game.shots) + 1}", game.chart) from None
+        console.print()
+        _show_output(console, bot)
+        console.print(*board(_news(shot), _with_ships(game), [(1, shot.square)]), sep="\n")
+    console.print(printable(f"{bot.name} sank the fleet in {len(game.shots)} shots."))
+
+
+def _show_output(console: Console, bot: Contender) -> None:
+    if output := bot.take_output().rstrip():
+        console.print(printable_lines(output, "  > "), style="dim")
+
+
+def _news(shot: Shot) -> str:
+    result = f"the {shot.ship.name.replace('_', ' ')} sinks" if shot.ship else shot.result
+    return f"Shot {shot.number} at {shot.square}: {result}"
+
+
+def _with_ships(game: OfflineGame) -> Player:
+    enemy = game.chart.game.opponent
+    rows = [list(row) for row in enemy.waters]
+    for row, column in (divmod(INDEX[square], SIZE) for ship in game.fleet for square in ship.squares):
+        if rows[row][column] == ".":
+            rows[row][column] = "S"
+    return replace(enemy, waters=tuple("".join(row) for row in rows))
