@@ -11,7 +11,12 @@ from games.play.jobs import EXPIRES_SECONDS, Job
 
 # Each has a worker of its own, so that thinking never delays a timer, nor analysis a move.
 QUEUES = ("clock", "computer", "analysis")
-SCHEDULE = {"games.sweep": 0.25, "games.pair": 0.5, "games.clear_old_rows": 900}
+SCHEDULE = {
+    "games.sweep": 0.25,
+    "games.pair": 0.5,
+    "games.advance_tournaments": 0.5,
+    "games.clear_old_rows": 900,
+}
 
 # Celery puts these before its configuration. Here they can only be left over from some other project.
 for _name in list(os.environ):

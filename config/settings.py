@@ -146,7 +146,17 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "core.api.schema.RouteSchema",
     "UNAUTHENTICATED_USER": None,
 }
-_TAGS = ("Service", "Accounts", "Tables", "Play", "Events", "Ranked play", "Records", "OAuth apps")
+_TAGS = (
+    "Service",
+    "Accounts",
+    "Tables",
+    "Play",
+    "Events",
+    "Ranked play",
+    "Tournaments",
+    "Records",
+    "OAuth apps",
+)
 SPECTACULAR_SETTINGS = {
     "TITLE": "Sea Battle",
     "VERSION": "1",

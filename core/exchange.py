@@ -43,6 +43,8 @@ class Exchange:
     advanced_a_game: bool = False
     # A move in a game with no timer, which can wait with other requests.
     untimed: bool = False
+    # A bot's move in a tournament.
+    tournament_bot: bool = False
     # In a way that any other request might meet too, unlike one row's lock.
     database_failed: bool = False
 

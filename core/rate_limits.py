@@ -28,6 +28,7 @@ LIMITS = {
     "sign_ups": Limit(300, 3600, "sign-ups from one address"),
     "guests": Limit(600, 3600, "new guests from one address"),
     "new_games": Limit(120, 60, "new games of one account"),
+    "new_tournaments": Limit(60, 3600, "new tournaments of one account"),
     "shuffles": Limit(300, 60, "new layouts of one player in one game"),
     "repeats": Limit(300, 60, "repeats of one player's move in one game"),
     "reconnections": Limit(300, 600, "streams opened by one player on one game"),

@@ -11,7 +11,7 @@ from oauth2_provider.models import Grant
 
 from accounts.models import Account, AccountEvent, Kind, Token
 from core.sql import database_time
-from games.lobby.actions import KEYS_ARE_KEPT
+from games.lobby.idempotency import KEYS_ARE_KEPT
 from games.models import IdempotencyKey, Rating, Seat
 
 IDLE_GUESTS_ARE_KEPT = timedelta(days=7)

@@ -4,5 +4,6 @@ from games.housekeeping import clear_old_rows
 from games.matchmaking.tasks import pair
 from games.play.tasks import computer_shot, sweep
 from games.records.tasks import analyse
+from games.tournaments.tasks import advance_tournaments
 
-__all__ = ["analyse", "clear_old_rows", "computer_shot", "pair", "sweep"]
+__all__ = ["advance_tournaments", "analyse", "clear_old_rows", "computer_shot", "pair", "sweep"]

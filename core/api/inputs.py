@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
 from typing import Any
-from unicodedata import normalize
+from unicodedata import category, normalize
 from urllib.parse import quote
 
 import orjson
@@ -53,6 +53,18 @@ class Text(serializers.CharField):
         if not isinstance(data, str):
             self.fail("invalid")
         return super().to_internal_value(data)
+
+
+class Line(Text):
+    """Text that others will read. Each run of spaces and line ends becomes one space."""
+
+    default_error_messages = {"control_character": "Leave out the control characters."}
+
+    def to_internal_value(self, data: Any) -> str:
+        line = " ".join(super().to_internal_value(data).split())
+        if any(category(character) == "Cc" for character in line):
+            self.fail("control_character")
+        return line
 
 
 class Choice(serializers.ChoiceField):

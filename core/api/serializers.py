@@ -26,6 +26,8 @@ _ANY_EVENT = "What every event has. Ignore those of a `type` that you do not kno
 
 @cache
 def serializer_for(shape: Any) -> Any:
+    if shape is str:
+        return shape
     if isinstance(shape, PageOf):
         name = serializer_for(shape.shape).__name__ + "Page"
         following = serializers.URLField(allow_null=True, help_text="The next page, or null on the last.")

@@ -7,7 +7,7 @@ from io import BytesIO
 from typing import Any, NamedTuple
 
 from a2wsgi.wsgi import build_environ
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from core.exchange import ENVIRON_KEY, Exchange, Hold
 from core.streams import lanes
@@ -17,6 +17,7 @@ from core.streams.shares import Arrival, Shares
 from core.streams.wire import Reply, Scope
 
 UNTIMED_GAMES_REMEMBERED = 10_000
+TOURNAMENT_BOT_FOR = 60
 
 
 class Answer(NamedTuple):
@@ -34,6 +35,9 @@ class Bridge:
         self.shares = Shares()
         self.stalls = Stalls()
         self._untimed: LRUCache[str | None, bool] = LRUCache(UNTIMED_GAMES_REMEMBERED)
+        self._tournament_bots: TTLCache[str | None, bool] = TTLCache(
+            lanes.CALLERS_REMEMBERED, TOURNAMENT_BOT_FOR
+        )
 
     async def ask(self, scope: Scope, arrival: Arrival, body: bytes) -> Answer:
         lane, most = self._lane_for(scope, arrival)
@@ -48,7 +52,8 @@ class Bridge:
 
     async def ask_again(self, scope: Scope, hold: Hold) -> Answer:
         """Always a GET: whatever the request changed, it changed once."""
-        lane = self.lanes.background if hold.onlooker else self.lanes.ordinary
+        lane = self.lanes.tournament_bots if hold.account_id in self._tournament_bots else self.lanes.ordinary
+        lane = self.lanes.background if hold.onlooker else lane
         exchange = Exchange(again=True, request_id=scope["request_id"])
         scope = {**scope, "method": "GET"}
         with self.stalls.watching(self.shares.arrival(scope)) as request:
@@ -59,6 +64,8 @@ class Bridge:
         moves = self.lanes.moves
         # Of pages, only those that are posted to can check a password.
         lane = arrival.lane or ("passwords" if scope["method"] == "POST" else "ordinary")
+        if lane != "passwords" and arrival.share.caller in self._tournament_bots:
+            return self.lanes.tournament_bots, lanes.MOST
         if lane == "moves" and arrival.token_hash and not self._untimed.get(arrival.game_id):
             return moves, lanes.MOST
         if scope["path"].rstrip("/") == "/readyz":
@@ -89,12 +96,14 @@ class Bridge:
         scope["request_id"] = exchange.request_id
         if answer.reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             self.stalls.refused(arrival, request.arrived_at)
-            if exchange.database_failed and lane is self.lanes.moves:
+            if exchange.database_failed and lane in (self.lanes.moves, self.lanes.tournament_bots):
                 self.stalls.moves_are_failing()
         elif arrival.token_hash:
             self.shares.learn(arrival.token_hash, exchange.account_id)
         if exchange.untimed:
             self._untimed[arrival.game_id] = True
+        if exchange.tournament_bot:
+            self._tournament_bots[exchange.account_id] = True
         return answer
 
     def _call(self, scope: Any, body: bytes, exchange: Exchange) -> Answer:

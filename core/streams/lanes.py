@@ -158,6 +158,8 @@ class Lanes:
     def __init__(self) -> None:
         self.moves = Lane("moves", 4)
         self.ordinary = Lane("django", 3)
+        # Bots in a tournament take all the speed that there is, so all that they ask for waits here.
+        self.tournament_bots = Lane("bots", 2)
         # A password takes as long as ten shots.
         self.passwords = Lane(PASSWORD_LANE, 2)
         # What spectators need after each shot, and the parts of downloads.
@@ -165,5 +167,5 @@ class Lanes:
         self.readiness = Lane("readiness", 1)
 
     def stop(self) -> None:
-        for lane in (self.moves, self.ordinary, self.passwords, self.background, self.readiness):
+        for lane in vars(self).values():
             lane.threads.stop()

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from accounts.api import token_info
-from accounts.models import Token
+from accounts.models import Account, Token
 from core.api.callers import Scope
 from games.api.index import directions
 from games.engine import endings, firing, placing
@@ -16,11 +16,14 @@ from games.engine.fleets import random_fleet
 from games.engine.rules import CLASSIC, RULESETS, FirstShot, Timers
 from games.engine.state import Reason, Setup, Side, State, Step
 from games.lobby.actions import Challenged
-from games.models import RatingChange
+from games.models import Entrant, Match, RatingChange, Stage, Tournament
 from games.play import log, presenters
 from games.play.loading import LoadedGame, Person
 from games.play.rulesets import describe
 from games.ratings import queries as ratings
+from games.tournaments import presenters as tournaments
+from games.tournaments.rules.matches import Format
+from games.tournaments.rules.standings import Tally
 
 NOW = datetime(2026, 6, 1, 12, tzinfo=UTC)
 GAME_ID = "Vq3nT8xLc1Rw"
@@ -36,7 +39,7 @@ class Example(NamedTuple):
 
 @cache
 def examples() -> dict[str, Example]:
-    return {**_of_accounts(), **_of_games(), **_of_ranked_play()}
+    return {**_of_accounts(), **_of_games(), **_of_ranked_play(), **_of_tournaments()}
 
 
 def _page(*results: Any) -> dict[str, Any]:
@@ -117,6 +120,7 @@ def _of_games() -> dict[str, Example]:
         "get_game_events": Example(reply={"events": events[:-1], "last_event": len(events) - 1}),
         "get_record": record,
         "export_player_records": record,
+        "export_tournament_records": record,
         "get_analysis": Example(reply={"shots": [verdict], "players": skills}),
     }
 
@@ -133,6 +137,48 @@ def _of_ranked_play() -> dict[str, Example]:
         "leave_queue": Example(reply={"status": "idle", "ruleset": None, "game": None, "last_game": GAME_ID}),
         "get_leaderboard": Example(reply=_page({"rank": 1, "username": ANNE.username, **rating})),
         "list_player_ratings": Example(reply=_page(ratings.present_change(change))),
+    }
+
+
+def _of_tournaments() -> dict[str, Example]:
+    asked = {"name": "Spring cup", "format": "swiss", "kind": "bot", "games_per_match": 20}
+    tournament = Tournament(
+        **asked,
+        id="Kd8sE4jWp2Zc",
+        organiser=Account(username=ANNE.username),
+        ruleset="classic",
+        after_hit="alternate",
+        timer="normal",
+        first_shot="random",
+        games_at_once=1,
+        max_players=554,
+        visibility="public",
+        created_at=NOW,
+    )
+    made = tournaments.present_tournament(tournament, 0, None)
+    entered = tournaments.present_tournament(tournament, 2, Entrant())
+    running = {**entered, "status": Stage.RUNNING, "round": 1, "rounds": 1, "started_at": NOW}
+    tally = Tally(1, sinkings=13, shots=598, points=1, games=20, wins=13)
+    standing = tournaments.present_standing(Format.SWISS, tally, 1, ANNE.username)
+    tournament.status = Stage.RUNNING
+    match = tournaments.present_match(
+        tournament,
+        Match(round=1, position=0, players=[1, 2], wins=[0, 0]),
+        {1: ANNE.username, 2: MARY.username},
+        {GAME_ID: False},
+    )
+    return {
+        "create_tournament": Example(asked, made),
+        "list_tournaments": Example(reply=_page(made)),
+        "list_my_tournaments": Example(reply=_page(entered)),
+        "get_tournament": Example(reply=running),
+        "join_tournament": Example(reply=entered),
+        "withdraw_from_tournament": Example({}, made),
+        "start_tournament": Example(reply=running),
+        "cancel_tournament": Example(reply={**entered, "status": Stage.CANCELLED, "ended_at": NOW}),
+        "get_standings": Example(reply=_page(standing)),
+        "export_standings": Example(reply=tournaments.as_csv(Format.SWISS, [standing])),
+        "list_matches": Example(reply=_page(match)),
     }
 
 

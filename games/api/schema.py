@@ -39,7 +39,8 @@ def complete(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     for methods in result["paths"].values():
         for operation in methods.values():
             _add_examples(operation)
-    _link_games(result["paths"])
+    _link(result["paths"], "/api/v1/games", "game_id")
+    _link(result["paths"], "/api/v1/tournaments", "tournament_id")
     return result
 
 
@@ -64,15 +65,15 @@ def _add_examples(operation: dict[str, Any]) -> None:
         }
 
 
-def _link_games(paths: dict[str, Any]) -> None:
-    """Tells tools that a new game's `id` is the `game_id` of the other routes."""
-    paths["/api/v1/games"]["post"]["responses"]["201"]["links"] = {
+def _link(paths: dict[str, Any], collection: str, parameter: str) -> None:
+    """Tells tools that the `id` of what is posted to the collection is this parameter of other routes."""
+    paths[collection]["post"]["responses"]["201"]["links"] = {
         operation["operationId"]: {
             "operationId": operation["operationId"],
-            "parameters": {"game_id": "$response.body#/id"},
+            "parameters": {parameter: "$response.body#/id"},
         }
         for path, methods in paths.items()
-        if "{game_id}" in path
+        if f"{{{parameter}}}" in path
         for operation in methods.values()
     }
 

@@ -12,6 +12,7 @@ from games.play.api.moves import Fleet, Leave, OneGame, Ready, Shots, Shuffle
 from games.ratings.api import Leaderboard, RatingHistory
 from games.records.api.accounts import Accounts, Guests, Me, OnePlayer
 from games.records.api.games import GameAnalysis, GameRecord, PlayerRecords
+from games.tournaments.api import entries, results
 
 
 class Name(StringConverter):
@@ -55,6 +56,17 @@ urlpatterns = [
     path("games/<name:game_id>/record", GameRecord.as_view()),
     path("games/<name:game_id>/analysis", GameAnalysis.as_view()),
     path("players/<name:username>/records", PlayerRecords.as_view()),
+    path("tournaments", entries.Tournaments.as_view()),
+    path("me/tournaments", entries.MyTournaments.as_view()),
+    path("tournaments/<name:tournament_id>", entries.OneTournament.as_view()),
+    path("tournaments/<name:tournament_id>/join", entries.JoinTournament.as_view()),
+    path("tournaments/<name:tournament_id>/withdraw", entries.Withdraw.as_view()),
+    path("tournaments/<name:tournament_id>/start", entries.Start.as_view()),
+    path("tournaments/<name:tournament_id>/cancel", entries.Cancel.as_view()),
+    path("tournaments/<name:tournament_id>/standings", results.Standings.as_view()),
+    path("tournaments/<name:tournament_id>/standings.csv", results.StandingsCsv.as_view()),
+    path("tournaments/<name:tournament_id>/matches", results.Matches.as_view()),
+    path("tournaments/<name:tournament_id>/records", results.TournamentRecords.as_view()),
     path("apps", Apps.as_view()),
     path("apps/<name:app_id>", OneApp.as_view()),
 ]

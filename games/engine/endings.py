@@ -6,6 +6,8 @@ from datetime import datetime
 from games.engine.events import Decided, stamp
 from games.engine.state import SEATS, Reason, Seat, State, Status, Step, require_live
 
+ON_THE_CLOCK = (Reason.TIMEOUT, Reason.DISCONNECTED)
+
 
 def end(state: State, winner: Seat | None, reason: Reason, now: datetime) -> Step:
     """Finish the game, or abort it if there is no winner, and show both fleets."""
@@ -44,10 +46,11 @@ def leave(state: State, seat: Seat, now: datetime) -> Step:
 
 
 def nobody_played(state: State) -> bool:
-    """Whether the game ran out on the clock, with neither player having declared ready or fired.
+    """Whether the game ran out on the clock, with neither player having moved."""
+    return state.reason in ON_THE_CLOCK and not any(map(state.has_moved, SEATS))
 
-    A player who is made ready by the timer has one time-out, and forfeits at the next without a shot.
-    So any shot, even an automatic one, shows that its player made a move.
-    """
-    moved = any(side.struck or (side.ready and not side.timeouts) for side in state.sides if side)
-    return state.reason in (Reason.TIMEOUT, Reason.DISCONNECTED) and not moved
+
+def stayed_away(state: State, seat: Seat) -> bool:
+    """Whether the game ran out on the clock, and the player let their own time go by without one move."""
+    had_time = state.winner != seat or state.side(seat).timeouts > 0
+    return state.reason in ON_THE_CLOCK and had_time and not state.has_moved(seat)

@@ -119,6 +119,15 @@ class State:
         assert side is not None, "the seat is empty"
         return side
 
+    def has_moved(self, seat: Seat) -> bool:
+        """Whether the player has declared ready or fired, for themselves.
+
+        A player who is made ready by the timer has one time-out, and forfeits at the next without a shot.
+        So any shot, even an automatic one, shows that its player made a move.
+        """
+        side = self.side(seat)
+        return bool(self.side(1 - seat).struck) or (side.ready and not side.timeouts)
+
     def seating(self, seat: Seat, side: Side) -> "State":
         return replace(self, sides=(side, self.sides[1]) if seat == 0 else (self.sides[0], side))
 

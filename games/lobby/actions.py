@@ -1,11 +1,9 @@
 """Opening, joining and declining tables, and rematches."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Annotated, Literal
 
 from django.db import transaction
-from django.db.models.functions import Now
 
 from accounts.actions import lock_accounts, require_active
 from accounts.models import Account, name_hash
@@ -18,13 +16,12 @@ from games.engine.events import stamp
 from games.engine.placing import require_free
 from games.engine.rules import Options, Rules
 from games.engine.state import Reason, Refused, Seat, Status, require_live
+from games.lobby import idempotency
 from games.lobby.seating import admit, may_meet, new_table, seat_account, start_game
-from games.models import Game, IdempotencyKey
+from games.models import Game
 from games.play.loading import LoadedGame, read, require_visible
 from games.play.presence import welcome_back
 from games.play.store import apply, locked
-
-KEYS_ARE_KEPT = timedelta(hours=24)
 
 
 @ACCOUNT_EVENTS
@@ -57,25 +54,16 @@ def open_table(account_id: str, requested: GameRequest, idempotency_key: str | N
     with transaction.atomic():
         accounts = lock_accounts([account_id, named.id if named else None])
         host = require_active(accounts.get(account_id))
-        if idempotency_key and (earlier := _made_with(host, idempotency_key, requested)):
-            return earlier
+        earlier = idempotency.earlier_use(host, idempotency_key, requested.fingerprint())
+        if earlier and earlier.game_id:
+            return require_visible(read(earlier.game_id), account_id)
         invite = accounts.get(named.id) if named else None
         if requested.invite and not (verdict := may_meet(host, invite)):
             raise bad_field("invite", verdict.code, verdict.detail)
         game = new_table(requested.rules, requested.options, requested.visibility, invite=invite)
         game = _host(game, 0, host, invite)
-        if idempotency_key:
-            made = {"request_hash": requested.fingerprint(), "game_id": game.id, "created_at": game.now}
-            IdempotencyKey.objects.update_or_create(made, account=host, key_hash=digest(idempotency_key))
+        idempotency.remember(host, idempotency_key, requested.fingerprint(), game_id=game.id)
         return game
-
-
-def _made_with(host: Account, key: str, requested: GameRequest) -> LoadedGame | None:
-    recent = IdempotencyKey.objects.filter(account=host, created_at__gt=Now() - KEYS_ARE_KEPT)
-    earlier = recent.filter(key_hash=digest(key)).first()
-    if earlier and earlier.request_hash != requested.fingerprint():
-        raise Problem("idempotency_mismatch")
-    return read(earlier.game_id) if earlier else None
 
 
 def _host(game: LoadedGame, seat: Seat, host: Account, invite: Account | None) -> LoadedGame:

@@ -86,6 +86,7 @@ def new_table(
     rematch_of: str | None = None,
     origin: str = Origin.TABLE.value,
     ranked: bool = False,
+    tournament_id: str | None = None,
 ) -> LoadedGame:
     """An empty table, which must get its first player in the same transaction."""
     now = database_time()
@@ -97,6 +98,7 @@ def new_table(
         ranked=ranked,
         visibility=visibility,
         rematch_of_id=rematch_of,
+        tournament_id=tournament_id,
         created_at=now,
         forgiven_at=now,
         now=now,
@@ -139,7 +141,7 @@ def _person(account: Account) -> Person:
 
 
 def admit(account: Account) -> None:
-    """For a locked account that is about to take a seat at a table. The queue's games are never refused."""
+    """For a locked account that is about to take a seat at a table. The queue and tournaments never ask."""
     if settings.RATE_LIMITS and seats_of(account.id, ANY_LIVE).count() >= MAX_LIVE_GAMES:
         raise Problem("too_many_games", f"You have {MAX_LIVE_GAMES} live games. Finish or leave one first.")
     charge("new_games", account.id)

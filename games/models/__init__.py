@@ -6,3 +6,4 @@ from games.models.matchmaking import Ticket
 from games.models.ratings import Rating, RatingChange
 from games.models.records import Analysis
 from games.models.staff import AuditEntry, StaffAction
+from games.models.tournaments import Entrant, Match, MatchGame, Stage, Tournament, Withdrawal

@@ -51,6 +51,7 @@ class Game(models.Model):
     invite = loose_account(null=True)
     rematch_of = models.ForeignKey("self", models.PROTECT, null=True, db_index=False, related_name="+")
     rematch = models.ForeignKey("self", models.PROTECT, null=True, db_index=False, related_name="+")
+    tournament = models.ForeignKey("Tournament", models.PROTECT, null=True, db_index=False, related_name="+")
     setup = models.JSONField()
     state = models.JSONField()
     result = models.JSONField(null=True)
@@ -70,6 +71,7 @@ class Game(models.Model):
             ("suspend_account", "Can suspend and restore an account"),
             ("revoke_tokens", "Can revoke an account's tokens"),
             ("set_password", "Can set an account's password"),
+            ("manage_tournaments", "Can cancel a tournament, remove an entrant and make it rated"),
         ]
         indexes = [
             models.Index(name="game_due_for_sweep", fields=["due_at"], condition=Q(due_at__isnull=False)),

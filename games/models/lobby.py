@@ -2,15 +2,17 @@ from django.db import models
 
 from accounts.models import Account
 from games.models.games import Game
+from games.models.tournaments import Tournament
 
 
 class IdempotencyKey(models.Model):
-    """The game that a request made, and a hash of what it asked for."""
+    """The game or the tournament that a request made, and a hash of what it asked for."""
 
     account = models.ForeignKey(Account, models.CASCADE, db_index=False, related_name="+")
     key_hash = models.CharField(max_length=64, db_collation="C")
     request_hash = models.CharField(max_length=64)
-    game = models.ForeignKey(Game, models.CASCADE, db_index=False, related_name="+")
+    game = models.ForeignKey(Game, models.CASCADE, null=True, db_index=False, related_name="+")
+    tournament = models.ForeignKey(Tournament, models.CASCADE, null=True, db_index=False, related_name="+")
     created_at = models.DateTimeField()
 
     class Meta:

@@ -5,6 +5,7 @@ from django.db.models import Q
 
 from accounts.models import Account
 from games.models.games import Game
+from games.models.tournaments import Tournament
 
 MAX_REASON_LENGTH = 500
 
@@ -21,6 +22,9 @@ class StaffAction(models.TextChoices):
     REVOKE_TOKENS = "revoke_tokens", "Revoke all tokens"
     SET_PASSWORD = "set_password", "Set a new password"
     SET_ROLES = "set_roles", "Set staff roles"
+    CANCEL = "cancel", "Cancel the tournament"
+    REMOVE_ENTRANT = "remove_entrant", "Remove an entrant"
+    MAKE_RATED = "make_rated", "Make it rated"
 
 
 class AuditEntry(models.Model):
@@ -30,6 +34,7 @@ class AuditEntry(models.Model):
     staff = models.ForeignKey(Account, models.PROTECT, related_name="+")
     deed = models.CharField(max_length=16, choices=StaffAction)
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
+    tournament = models.ForeignKey(Tournament, models.PROTECT, null=True, related_name="+")
     # No constraint: a guest that never played may be cleared away, and the entry must outlast it.
     account = models.ForeignKey(Account, models.DO_NOTHING, null=True, db_constraint=False, related_name="+")
     detail = models.TextField(blank=True)

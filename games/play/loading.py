@@ -19,7 +19,7 @@ from games.ratings.actions import SeatRatingChange
 
 # The columns that a `LoadedGame` has just as they are.
 AS_STORED = ["origin", "ranked", "visibility", "rematch_of_id", "rematch_id", "last_event"]
-AS_STORED += ["created_at", "ended_at", "forgiven_at"]
+AS_STORED += ["tournament_id", "created_at", "ended_at", "forgiven_at"]
 
 # Written by hand because every move runs it. The time is taken outside the subquery: after any lock.
 _READ = f"""
@@ -74,6 +74,7 @@ class LoadedGame:
     visibility: str
     rematch_of_id: str | None = None
     rematch_id: str | None = None
+    tournament_id: str | None = None
     last_event: int = 0
     created_at: datetime
     ended_at: datetime | None = None
@@ -96,8 +97,11 @@ class LoadedGame:
         return None
 
     def visible_to(self, account_id: str | None) -> bool:
-        """A private table's id is its invitation, until it fills or if it names nobody else."""
-        if self.visibility == Visibility.PUBLIC or account_id in self.account_ids:
+        """A private table's id is its invitation, until it fills or if it names nobody else.
+
+        The id of a private tournament's game is known only to those who have the tournament's.
+        """
+        if self.visibility == Visibility.PUBLIC or self.tournament_id or account_id in self.account_ids:
             return True
         return self.invite is None and not self.state.full
 

@@ -51,6 +51,7 @@ class _Game(TypedDict):
     invite: Annotated[str | None, "The username of the account that was challenged."]
     rematch_of: str | None
     rematch: Annotated[str | None, "The id of the latest rematch to be offered."]
+    tournament: Annotated[str | None, "The id of the tournament that it is a game of."]
 
 
 class GameSummary(_Game):
@@ -111,6 +112,7 @@ def _game(game: LoadedGame, account_id: str | None) -> _Game:
         "invite": game.invite.username if game.invite else None,
         "rematch_of": game.rematch_of_id,
         "rematch": game.rematch_id,
+        "tournament": game.tournament_id,
     }
 
 

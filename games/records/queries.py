@@ -27,7 +27,7 @@ class Record(TypedDict):
 def record_of(game: LoadedGame, account_id: str | None) -> Record:
     if not game.state.over:
         raise Refused("wrong_phase", "A game has a record only once it has ended.")
-    return _records([game], account_id)[0]
+    return records_of([game], account_id)[0]
 
 
 def public_records(account_id: str, wanted: GameFilter = EVERY_GAME) -> Iterator[list[Record]]:
@@ -35,12 +35,12 @@ def public_records(account_id: str, wanted: GameFilter = EVERY_GAME) -> Iterator
     seats = public_seats_of(account_id, wanted).filter(live=False).order_by("-created_at", "-game_id")
     rest = seats
     while batch := list(rest.values_list("created_at", "game")[:BATCH]):
-        yield _records(read_many([game_id for _, game_id in batch]), None)
+        yield records_of(read_many([game_id for _, game_id in batch]), None)
         created_at, game_id = batch[-1]
         rest = seats.filter(created_at__lte=created_at).exclude(created_at=created_at, game__gte=game_id)
 
 
-def _records(games: list[LoadedGame], account_id: str | None) -> list[Record]:
+def records_of(games: list[LoadedGame], account_id: str | None) -> list[Record]:
     logs = log.whole_logs(games)
     return [
         {

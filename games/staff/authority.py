@@ -5,8 +5,9 @@ from django.db.models import Q
 
 from accounts.models import Account
 from games.engine.state import Status
-from games.models import Seat, StaffAction
+from games.models import Seat, StaffAction, Tournament
 from games.play.loading import LoadedGame
+from games.tournaments.actions import MANAGE_TOURNAMENTS
 
 # Setting roles has no permission, since whoever held it could take all the others.
 PERMISSIONS = {
@@ -20,6 +21,9 @@ PERMISSIONS = {
     StaffAction.RESTORE: "games.suspend_account",
     StaffAction.REVOKE_TOKENS: "games.revoke_tokens",
     StaffAction.SET_PASSWORD: "games.set_password",
+    StaffAction.CANCEL: MANAGE_TOURNAMENTS,
+    StaffAction.REMOVE_ENTRANT: MANAGE_TOURNAMENTS,
+    StaffAction.MAKE_RATED: MANAGE_TOURNAMENTS,
 }
 IN_PLAY = (Status.PLACING, Status.FIRING)
 
@@ -39,6 +43,12 @@ def require_over_game(staff: Account, action: StaffAction, game: LoadedGame) -> 
     require_permission(staff, action)
     if game.seat_of(staff.id) is not None and (action is StaffAction.REVEAL or not staff.is_superuser):
         raise PermissionDenied("You play in this game. Ask another member of staff.")
+
+
+def require_over_tournament(staff: Account, action: StaffAction, tournament: Tournament) -> None:
+    require_permission(staff, action)
+    if not staff.is_superuser and tournament.entrants.filter(account=staff, withdrawal=None).exists():
+        raise PermissionDenied("You play in this tournament. Ask another member of staff.")
 
 
 def require_over_account(staff: Account, action: StaffAction, account: Account) -> None:

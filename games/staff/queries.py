@@ -12,7 +12,19 @@ from core.sql import database_time
 from games.engine.events import stamp
 from games.engine.state import LIVE
 from games.matchmaking.queries import LAPSES_AFTER
-from games.models import Analysis, AuditEntry, Eviction, Game, Heartbeat, RatingChange, Seat, Ticket
+from games.models import (
+    Analysis,
+    AuditEntry,
+    Entrant,
+    Eviction,
+    Game,
+    Heartbeat,
+    MatchGame,
+    RatingChange,
+    Seat,
+    Ticket,
+    Tournament,
+)
 from games.play.log import silent_since
 from games.records.profiles import profile
 
@@ -32,18 +44,20 @@ def listed_accounts() -> QuerySet[Account]:
 
 
 def audit_log() -> QuerySet[AuditEntry]:
-    entries = AuditEntry.objects.select_related("staff", "account").order_by("-id")
+    entries = AuditEntry.objects.select_related("staff", "account", "tournament").order_by("-id")
     return entries.defer("staff__password", "account__password")
 
 
 def games_matching(games: QuerySet[Game], text: str) -> QuerySet[Game]:
-    """A game's id, a player, or two players for the games between them."""
+    """A game's or a tournament's id, a player, or two players for the games between them."""
     words = set(text.split())
     if len(words) > 2:
         return games.none()
     for word in words:
         if players := _accounts_called(word):
             games = games.filter(id__in=_games_of(players))
+        elif Tournament.objects.filter(id=word).exists():
+            games = games.filter(id__in=MatchGame.objects.filter(tournament=word).values("game"))
         else:
             games = games.filter(id=word)
     return games
@@ -53,10 +67,18 @@ def accounts_matching(accounts: QuerySet[Account], text: str) -> QuerySet[Accoun
     return accounts.filter(Q(username__icontains=text) | Q(id=text))
 
 
+def tournaments_matching(tournaments: QuerySet[Tournament], text: str) -> QuerySet[Tournament]:
+    people = _accounts_called(text)
+    entered = Entrant.objects.filter(account__in=people).values("tournament")
+    return tournaments.filter(
+        Q(name__icontains=text) | Q(id=text) | Q(organiser__in=people) | Q(id__in=entered)
+    )
+
+
 def entries_matching(entries: QuerySet[AuditEntry], text: str) -> QuerySet[AuditEntry]:
     people = _accounts_called(text)
     concerns_them = Q(staff__in=people) | Q(account__in=people) | Q(game__in=_games_of(people))
-    return entries.filter(concerns_them | Q(game=text) | Q(reason__icontains=text))
+    return entries.filter(concerns_them | Q(game=text) | Q(tournament=text) | Q(reason__icontains=text))
 
 
 def _games_of(account_ids: list[str]) -> QuerySet[Seat, Any]:

@@ -19,6 +19,7 @@ from tests.games.staff.staff import Staff, signed_in
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, firing, ok, placing
 from tests.support.ranked import rated_win
+from tests.support.tournaments import Cup
 
 TABLE = """
                                  anon  guest other owner read  play  acct  susp  staff mod   insp  super
@@ -66,6 +67,20 @@ POST /{rated}/rematch            401   seat  seat  ok    scope ok    scope susp 
 GET /{rated}/record              ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
 GET /{ended}/record              404   404   404   ok    ok    ok    scope susp  404   404   404   404
 GET /{ended}/analysis            404   404   404   ok    ok    ok    scope susp  404   404   404   404
+/api/v1
+GET /me/tournaments              401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+GET /tournaments                 ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+POST /tournaments                401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
+/api/v1/tournaments
+GET /{cup}                       ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+POST /{cup}/join                 401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
+POST /{cup}/withdraw             401   ok    ok    ok    scope ok    scope susp  ok    ok    ok    ok
+POST /{cup}/start                401   org   org   ok    scope ok    scope susp  org   org   org   org
+POST /{cup}/cancel               401   org   org   ok    scope ok    scope susp  org   org   org   org
+GET /{cup}/standings             ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /{cup}/standings.csv         ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /{cup}/matches               ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /{cup}/records               ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 /admin
 GET /                            login login login login login login login login ok    ok    ok    ok
 GET /login/                      ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok
@@ -84,6 +99,12 @@ GET+POST /{firing}/abort/        login login login login login login login login
 GET+POST /{firing}/reveal/       login login login login login login login login 403   403   ok    ok
 GET+POST /{rated}/annul/         login login login login login login login login 403   ok    403   ok
 GET+POST /{firing}/delete/       login login login login login login login login 404   404   404   404
+/admin/games/tournament
+GET /                            login login login login login login login login 403   ok    403   ok
+GET /{cup}/                      login login login login login login login login 403   ok    403   ok
+GET+POST /{cup}/cancel/          login login login login login login login login 403   ok    403   ok
+GET+POST /{cup}/remove_entrant/  login login login login login login login login 403   ok    403   ok
+GET+POST /{cup}/make_rated/      login login login login login login login login 403   ok    403   ok
 /admin/accounts/account
 GET /                            login login login login login login login login 403   ok    403   ok
 GET /{ada}/                      login login login login login login login login 403   ok    403   ok
@@ -102,6 +123,7 @@ CODES = {
     "suspended": "susp",
     "not_a_player": "seat",
     "not_invited": "invit",
+    "not_organiser": "org",
 }
 NEW = "another passphrase"
 BODIES = {
@@ -112,6 +134,7 @@ BODIES = {
     "POST apps": {"name": "An app", "redirect_uris": ["http://127.0.0.1/back"]},
     "PUT fleet": {"ships": FLEETS["classic"]},
     "POST shots": {"square": "A1"},
+    "POST tournaments": {"name": "The cup", "format": "swiss"},
 }
 # Every form of the admin's finds what it needs here.
 FORM = {"reason": "Why not", "winner": 0, "seconds": 60, "password": NEW, "again": NEW}
@@ -146,7 +169,7 @@ def test_the_table_has_every_route_and_every_action():
             methods = [name.upper() for name in view.http_method_names if name != "head"]
             wanted |= {(method, route) for method in methods if view.operation_for(method)}
         elif route.startswith("admin/"):
-            changes = "deed" in pattern.default_args or pattern.name == "logout"
+            changes = "action" in pattern.default_args or pattern.name == "logout"
             wanted.add(("POST" if changes else "GET", route))
     tried = {
         (
@@ -183,6 +206,7 @@ def world(api, ada, bob, settings):
         "challenge": bob.create(invite="ada"),
         "token": ok(ada.post("/tokens", BODIES["POST tokens"]))["id"],
         "app": ok(ada.post("/apps", BODIES["POST apps"]))["id"],
+        "cup": Cup(ada, [ada, bob]).id,
         "ada": ada.account["id"],
         **{role: players[role].account["id"] for role in ("other", "susp")},
     }
@@ -190,7 +214,7 @@ def world(api, ada, bob, settings):
     return {"anon": ({}, {}), **callers}, ids
 
 
-def attempt(client, method, path, headers):
+def attempt(client, method, path, headers, form):
     last = path.rstrip("/").rpartition("/")[2]
     if path.startswith("/api"):
         body = orjson.dumps(BODIES.get(f"{method} {last}", {}))
@@ -200,7 +224,7 @@ def attempt(client, method, path, headers):
 
     entries = AuditEntry.objects.count()
     response = (
-        client.post(path, FORM, headers=headers) if method == "POST" else client.get(path, headers=headers)
+        client.post(path, form, headers=headers) if method == "POST" else client.get(path, headers=headers)
     )
     outcome = "ok" if response.status_code < 400 else str(response.status_code)
     if response.get("Location", "").startswith("/admin/login/"):
@@ -219,7 +243,7 @@ def test_each_role_can_do_what_the_table_says_and_no_more(world, part):
             client.cookies = SimpleCookie({name: cookie.value for name, cookie in cookies.items()})
             # Rolled back, so that every cell meets the same world.
             with transaction.atomic():
-                outcome = attempt(client, method, path.format(**ids), headers)
+                outcome = attempt(client, method, path.format(**ids), headers, FORM | {"entrant": ids["ada"]})
                 transaction.set_rollback(True)
             if outcome != expected:
                 wrong.append(f"{method} {path} as {role}: {outcome}, not {expected}")

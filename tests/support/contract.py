@@ -75,7 +75,7 @@ def check_reply(response):
     assert documented, f"{name} does not document {response.status_code}: {response.read()}"
     if response.status_code == 204:
         assert not response.read()
-    elif kind in ("text/event-stream", "application/x-ndjson"):
+    elif kind in ("text/event-stream", "application/x-ndjson", "text/csv"):
         assert kind in documented["content"]
     else:
         response.read()

@@ -77,6 +77,22 @@ class Suspended(ApiError):
     code = "suspended"
 
 
+class NotOrganiser(ApiError):
+    code = "not_organiser"
+
+
+class WrongKind(ApiError):
+    code = "wrong_kind"
+
+
+class EntryRefused(ApiError):
+    code = "entry_refused"
+
+
+class StaffOnly(ApiError):
+    code = "staff_only"
+
+
 class NotFound(ApiError):
     code = "not_found"
 
@@ -131,6 +147,18 @@ class TooManyTokens(ApiError):
 
 class TooManyApps(ApiError):
     code = "too_many_apps"
+
+
+class TooManyTournaments(ApiError):
+    code = "too_many_tournaments"
+
+
+class TournamentFull(ApiError):
+    code = "tournament_full"
+
+
+class TooFewEntrants(ApiError):
+    code = "too_few_entrants"
 
 
 class CursorExpired(ApiError):

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from django.http import HttpResponse
-from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
 from core.api.callers import Scope
@@ -13,15 +12,13 @@ from core.api.replies import reply
 from core.api.routes import Open, Operation
 from core.problems import bad_field
 from core.shapes import PageOf
-from games.engine.rules import DEFAULT_RULESET, RULESETS, AfterHit, FirstShot, Level, Timer
-from games.lobby import actions
+from games.engine.rules import DEFAULT_RULESET, RULESETS, AfterHit, FirstShot, Level, Options, Timer
+from games.lobby import actions, idempotency
 from games.lobby.api.lists import GameListRoute, GamesQuery, game_filter
 from games.lobby.queries import public_games
 from games.models import Visibility
 from games.play.api.base import GameRoute
 from games.play.presenters import GameJson, GameSummary, game_detail
-
-MAX_KEY_LENGTH = 255
 
 
 class OptionsInput(Input):
@@ -54,11 +51,16 @@ def _game_request(body: dict[str, Any]) -> actions.GameRequest:
         raise bad_field(
             "invite", "conflict", "A game against the computer has no invite. Leave one of them out."
         )
-    if not against_computer and options.computer:
-        raise bad_field("options.computer", "conflict", "A game between two players has no computer.")
-    if not against_computer and options.timer is Timer.OFF:
-        raise bad_field("options.timer", "conflict", "The timer can be off only against the computer.")
+    if not against_computer:
+        require_two_players(options)
     return actions.GameRequest(ruleset.rules, options, body["visibility"], invite)
+
+
+def require_two_players(options: Options) -> None:
+    if options.computer:
+        raise bad_field("options.computer", "conflict", "A game between two players has no computer.")
+    if options.timer is Timer.OFF:
+        raise bad_field("options.timer", "conflict", "The timer can be off only against the computer.")
 
 
 class Games(GameListRoute):
@@ -69,14 +71,7 @@ class Games(GameListRoute):
         Scope.PLAY,
         {201: GameJson},
         body=TableInput,
-        headers=[
-            OpenApiParameter(
-                "Idempotency-Key",
-                {"type": "string", "maxLength": MAX_KEY_LENGTH},
-                OpenApiParameter.HEADER,
-                description="A retry with the same key and body, within 24 hours, gives the same game.",
-            )
-        ],
+        headers=[idempotency.key_header("game")],
         errors=["idempotency_mismatch", "too_many_games"],
         lane="new_games",
     )
@@ -85,9 +80,7 @@ class Games(GameListRoute):
 
         You have seat 0. A table that nobody joins closes after 30 minutes.
         """
-        key = request.headers.get("Idempotency-Key", "").strip()
-        if len(key) > MAX_KEY_LENGTH:
-            raise bad_field("Idempotency-Key", "max_length", f"Use at most {MAX_KEY_LENGTH} characters.")
+        key = idempotency.key_of(request)
         game = actions.open_table(self.me.account_id, _game_request(self.body), key)
         return reply(game_detail(game, self.viewer), 201)
 

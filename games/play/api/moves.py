@@ -5,6 +5,7 @@ from typing import TypedDict
 from django.http import HttpResponse
 from rest_framework.request import Request
 
+from accounts.models import Kind
 from core.api.callers import Scope
 from core.api.inputs import Input, WholeNumber
 from core.api.logs import WaitQuery
@@ -60,6 +61,7 @@ class MoveRoute(GameRoute):
     def game_after(self, moved: actions.Moved, *, new_layout: bool = False) -> GameJson:
         self.exchange.advanced_a_game = moved.announced
         self.exchange.untimed = moved.game.state.setup.timers is None
+        self.exchange.tournament_bot = bool(moved.game.tournament_id) and self.me.kind == Kind.BOT
         if not (moved.announced or new_layout):
             self.limit("repeats")
         return presenters.game_detail(moved.game, self.viewer)

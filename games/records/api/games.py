@@ -1,5 +1,6 @@
 """What there is to read once a game has ended."""
 
+from collections.abc import Iterator
 from typing import Annotated, TypedDict
 
 from django.http import HttpResponse
@@ -56,14 +57,18 @@ class GameAnalysis(GameRoute):
         return response
 
 
-class PlayerRecords(Route):
+class RecordsRoute(Route):
+    def download(self, batches: Iterator[list[Record]]) -> HttpResponse:
+        charge("exports", self.address)
+        self.exchange.download = (b"".join(map(to_json, batch)) for batch in batches)
+        return HttpResponse(content_type=NDJSON)
+
+
+class PlayerRecords(RecordsRoute):
     tag = "Records"
 
     @Operation("export_player_records", Open.TO_ANYONE, {(200, NDJSON): Record}, query=FilterQuery)
     def get(self, request: Request, username: str) -> HttpResponse:
         """Download a player's public records, newest first, one on each line."""
         wanted = game_filter(self.query)
-        charge("exports", self.address)
-        batches = queries.public_records(named(username).id, wanted)
-        self.exchange.download = (b"".join(map(to_json, batch)) for batch in batches)
-        return HttpResponse(content_type=NDJSON)
+        return self.download(queries.public_records(named(username).id, wanted))

@@ -35,8 +35,10 @@ class AuditAdmin(ListAdmin):
     def what(self, entry: AuditEntry) -> str:
         return entry.get_deed_display()
 
-    @admin.display(description="game")
+    @admin.display(description="game or tournament")
     def in_game(self, entry: AuditEntry) -> str | None:
+        if entry.tournament:
+            return names.tournament_link(entry.tournament)
         return entry.game_id and names.game_link(entry.game_id)
 
     @admin.display(description="account")

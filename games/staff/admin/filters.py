@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounts.models import Kind
 from games.engine.rules import RULESETS
 from games.engine.state import LIVE, Status
-from games.models import StaffAction
+from games.models import StaffAction, Stage
 from games.staff.queries import overdue
 
 
@@ -47,6 +47,11 @@ class ByStatus(OneOf):
         if self.value() == "overdue":
             return overdue(queryset, timezone.now())
         return super().queryset(request, queryset)
+
+
+class ByStage(OneOf):
+    title = parameter_name = "status"
+    options = {stage: Q(status=stage) for stage in Stage.values}
 
 
 class ByRuleset(OneOf):

@@ -13,6 +13,7 @@ from django.http import HttpRequest
 from accounts.models import Account
 from accounts.passwords import MAX_PASSWORD_LENGTH
 from games.engine.state import SEATS
+from games.models import Entrant, Tournament
 from games.models.staff import MAX_REASON_LENGTH
 from games.play.loading import LoadedGame
 from games.staff.actions.accounts import change_own_password
@@ -75,6 +76,21 @@ class RolesForm(ReasonForm):
     def __init__(self, subject: Account, data: Any = None) -> None:
         super().__init__(subject, data)
         self.fields["roles"].initial = subject.groups.all()
+
+
+class EntrantField(forms.ModelChoiceField[Entrant]):
+    def label_from_instance(self, entrant: Entrant) -> str:
+        return str(entrant.account)
+
+
+class EntrantForm(ReasonForm):
+    def __init__(self, subject: Tournament, data: Any = None) -> None:
+        super().__init__(subject, data)
+        staying = subject.entrants.filter(withdrawal=None).select_related("account")
+        self.fields["entrant"] = EntrantField(
+            staying.order_by("account__username"), to_field_name="account_id"
+        )
+        self.order_fields(["entrant"])
 
 
 class OwnPasswordForm(AdminPasswordChangeForm):

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 
 from accounts.models import Account, Kind
 from games.engine.state import Seat
-from games.models import Game
+from games.models import Game, Tournament
 from games.play.loading import LoadedGame, Result
 
 NOBODY = "nobody yet"
@@ -43,6 +43,11 @@ def moment(at: datetime) -> str:
 
 def game_link(game_id: str) -> str:
     return format_html('<a href="{}">{}</a>', reverse("admin:games_game_change", args=[game_id]), game_id)
+
+
+def tournament_link(tournament: Tournament) -> str:
+    url = reverse("admin:games_tournament_change", args=[tournament.id])
+    return format_html('<a href="{}">{}</a>', url, tournament)
 
 
 def account_link(account: Account) -> str:

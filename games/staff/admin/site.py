@@ -1,4 +1,4 @@
-"""The admin site: its front page, and the three lists."""
+"""The admin site: its front page, and its lists."""
 
 from functools import partial, wraps
 from http import HTTPStatus
@@ -12,11 +12,12 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, reverse
 
 from accounts.models import Account
-from games.models import AuditEntry, Game
+from games.models import AuditEntry, Game, Tournament
 from games.staff.admin.accounts import AccountAdmin
 from games.staff.admin.audit import AuditAdmin
 from games.staff.admin.forms import OwnPasswordForm
 from games.staff.admin.games import GameAdmin, game_row
+from games.staff.admin.tournaments import TournamentAdmin
 from games.staff.queries import listed_games, overview
 
 # Django's ways to reach any model's rows, which no page here needs.
@@ -63,4 +64,5 @@ class Site(admin.AdminSite):
 site = Site()
 site.register(Game, GameAdmin)
 site.register(Account, AccountAdmin)
+site.register(Tournament, TournamentAdmin)
 site.register(AuditEntry, AuditAdmin)

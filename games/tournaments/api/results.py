@@ -1,0 +1,83 @@
+"""A tournament's standings, matches and records."""
+
+from django.http import HttpResponse
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from accounts.models import name_hash
+from core.api.inputs import Text
+from core.api.paging import PageQuery, page, read_cursor
+from core.api.replies import reply
+from core.api.routes import Open, Operation
+from core.shapes import PageOf
+from games.records.api.games import NDJSON, RecordsRoute
+from games.records.queries import Record
+from games.tournaments import presenters, queries
+from games.tournaments.api.entries import TournamentRoute
+from games.tournaments.rules.matches import Format
+
+CSV = "text/csv"
+
+
+def _whole_number(**options: object) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=2**31 - 1, **options)  # type: ignore[arg-type]
+
+
+class MatchesQuery(PageQuery):
+    round = _whole_number(required=False, help_text="Only this round's.")
+    player = Text(required=False, max_length=150, help_text="A username: only this entrant's.")
+
+
+class Standings(TournamentRoute):
+    @Operation("get_standings", Open.TO_ANYONE, {200: PageOf(presenters.EntrantStanding)})
+    def get(self, request: Request, tournament_id: str) -> HttpResponse:
+        """List the entrants, best first, on one page.
+
+        Before the start they are in the order of entry.
+        """
+        return reply({"results": presenters.standings(queries.tournament(tournament_id)), "next": None})
+
+
+class StandingsCsv(TournamentRoute):
+    @Operation("export_standings", Open.TO_ANYONE, {(200, CSV): str})
+    def get(self, request: Request, tournament_id: str) -> HttpResponse:
+        """Download the standings, for a spreadsheet.
+
+        A name that starts with `-` gets a `'` before it, so that it is not taken for a formula.
+        """
+        tournament = queries.tournament(tournament_id)
+        sheet = presenters.as_csv(Format(tournament.format), presenters.standings(tournament)).encode()
+        headers = {
+            "Content-Disposition": f'attachment; filename="standings-{tournament.id}.csv"',
+            "Content-Length": len(sheet),
+        }
+        return HttpResponse(sheet, content_type=f"{CSV}; charset=utf-8", headers=headers)
+
+
+class Matches(TournamentRoute):
+    @Operation("list_matches", Open.TO_ANYONE, {200: PageOf(presenters.MatchJson)}, query=MatchesQuery)
+    def get(self, request: Request, tournament_id: str) -> HttpResponse:
+        """List the matches that have been paired so far, round by round."""
+        tournament = queries.tournament(tournament_id)
+        matches = tournament.matches.order_by("round", "position")
+        if "round" in self.query:
+            matches = matches.filter(round=self.query["round"])
+        if name := self.query.get("player"):
+            named = tournament.entrants.filter(account__name_hash=name_hash(name), account__deleted_at=None)
+            matches = matches.filter(players__overlap=list(named.values_list("seed", flat=True)))
+        if place := read_cursor(self.query, _whole_number(), _whole_number()):
+            matches = matches.filter(round__gte=place[0]).exclude(round=place[0], position__lte=place[1])
+        return page(
+            request,
+            self.query,
+            matches,
+            lambda found: presenters.present_matches(tournament, found),
+            lambda last: [last.round, last.position],
+        )
+
+
+class TournamentRecords(TournamentRoute, RecordsRoute):
+    @Operation("export_tournament_records", Open.TO_ANYONE, {(200, NDJSON): Record})
+    def get(self, request: Request, tournament_id: str) -> HttpResponse:
+        """Download the record of every ended game, in the order that they started, one on each line."""
+        return self.download(queries.records(queries.tournament(tournament_id)))

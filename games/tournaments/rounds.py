@@ -1,0 +1,175 @@
+"""The pass that takes every tournament forward. Any number may run at once, and one may stop anywhere.
+
+Each step is a transaction of its own that works from what is stored, so the next pass goes on from there.
+"""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from accounts.models import Kind
+from core import sql
+from games.engine.endings import end
+from games.engine.rules import RULESETS, FirstShot
+from games.engine.state import SEATS, Reason
+from games.lobby.seating import lock_and_close_offers, new_table, start_game
+from games.models import Match, MatchGame, Origin, Stage, Tournament, Withdrawal
+from games.play import store as games
+from games.play.loading import UnreadableGame
+from games.tournaments import results, stages
+from games.tournaments.rules.matches import Format, games_needed
+from games.tournaments.store import Busy, locked, options_of, state_of, withdrawn_seeds
+
+# The sweep shares this worker. Tournaments take turns, each starting or ending a few games at a time.
+SECONDS_A_PASS = 0.2
+GAMES_A_VISIT = 6
+MAX_LIVE_GAMES_OF_BOTS = 64
+LOOK_AGAIN_AFTER = {Stage.OPEN: timedelta(hours=1), Stage.RUNNING: timedelta(seconds=5)}
+OPEN_AT_MOST = timedelta(days=90)
+
+logger = logging.getLogger(__name__)
+
+
+def advance_all() -> None:
+    stop = time.monotonic() + SECONDS_A_PASS
+    with_news = MatchGame.objects.filter(counted=False, game__ended_at__isnull=False).values("tournament")
+    due = Tournament.objects.filter(Q(due_at__lte=Now()) | Q(id__in=with_news), due_at__isnull=False)
+    waiting = deque(due.order_by("visited_at").values_list("id", flat=True)[:100])
+    while waiting and time.monotonic() < stop:
+        tournament_id = waiting.popleft()
+        try:
+            if advance(tournament_id):
+                waiting.append(tournament_id)
+        except Busy:
+            pass
+        except Exception as error:
+            if sql.is_database_failure(error):
+                raise
+            logger.exception("The pass failed on tournament %s", tournament_id)
+            with suppress(Busy), locked(tournament_id, wait=False) as tournament:
+                tournament.visited_at = sql.database_time()  # It goes to the back.
+
+
+def advance(tournament_id: str) -> bool:
+    """One visit. True if another, at once, may find more to do."""
+    with locked(tournament_id, wait=False) as tournament:
+        tournament.visited_at = now = sql.database_time()
+        if tournament.status == Stage.OPEN:
+            return _start_if_due(tournament, now)
+        if tournament.due_at is None:
+            return False
+        tournament.due_at = now + LOOK_AGAIN_AFTER[Stage.RUNNING]
+        results.count_ended_games(tournament)
+        if tournament.status == Stage.RUNNING:
+            results.withdraw_the_absent(tournament)
+        elif not tournament.games.filter(counted=False).exists():
+            tournament.due_at = None
+    ended_some = _end_stray_games(tournament)
+
+    with locked(tournament_id, wait=False) as tournament:
+        wanting: list[Match] = []
+        paired = False
+        if tournament.status == Stage.RUNNING:
+            if playing := results.settle_matches(tournament):
+                wanting = _wanting_a_game(tournament, playing)[:GAMES_A_VISIT]
+            elif paired := tournament.round != tournament.rounds:
+                stages.pair_next_round(tournament)
+            else:
+                stages.finish(tournament)
+        if tournament.due_at and (ended_some or paired or wanting):
+            tournament.due_at = now
+    started = [_start_next_game(tournament_id, match) for match in wanting]
+    return ended_some or paired or any(started)
+
+
+def _start_if_due(tournament: Tournament, now: datetime) -> bool:
+    """One that nobody can start, or that has too few entrants at its time, is cancelled."""
+    closes_at = tournament.starts_at or tournament.created_at + OPEN_AT_MOST
+    if closes_at > now and tournament.organiser.is_active:
+        tournament.due_at = min(closes_at, now + LOOK_AGAIN_AFTER[Stage.OPEN])
+        return False
+    if not (tournament.starts_at and tournament.organiser.is_active and stages.begin(tournament)):
+        stages.cancel(tournament)
+    return True
+
+
+def _end_stray_games(tournament: Tournament) -> bool:
+    """Those of a cancelled tournament are aborted, and those of someone who is out are forfeited."""
+    live = tournament.games.filter(counted=False, game__ended_at=None)
+    out = dict(tournament.entrants.filter(withdrawal__isnull=False).values_list("account", "withdrawal"))
+    cancelled = tournament.status == Stage.CANCELLED
+    if not cancelled:
+        live = live.filter(Q(game__seat0__in=out) | Q(game__seat1__in=out))
+    ended_some = False
+    for game_id in live.order_by("?").values_list("game", flat=True)[: 3 * GAMES_A_VISIT]:
+        with suppress(UnreadableGame), games.locked(game_id) as game:
+            ended_some = True
+            if game.state.over:
+                continue
+            staying = [seat for seat in SEATS if game.account_ids[seat] not in out]
+            if cancelled or not staying:
+                # Released verifiers take `cancelled` to mean a table that never filled.
+                winner, reason = None, Reason.STAFF
+            else:
+                [winner] = staying
+                left = out[game.account_ids[1 - winner]] == Withdrawal.WITHDREW
+                reason = Reason.LEFT if left else Reason.ADJUDICATED
+            games.apply(game, end(game.state, winner, reason, game.now))
+    return ended_some
+
+
+def _wanting_a_game(tournament: Tournament, playing: Sequence[Match]) -> list[Match]:
+    """People's matches first, and then those with the fewest games live."""
+    people = set(tournament.entrants.exclude(account__kind=Kind.BOT).values_list("seed", flat=True))
+    form, withdrawn = Format(tournament.format), withdrawn_seeds(tournament)
+    of_people: list[Match] = []
+    of_bots: list[Match] = []
+    live_of_bots = 0
+    for match in playing:
+        state, bots_only = state_of(match), people.isdisjoint(match.players)
+        at_once = tournament.games_at_once if bots_only else 1
+        wanted = min(games_needed(state, form, tournament.games_per_match), at_once)
+        live_of_bots += state.live * bots_only
+        if state.live < wanted and withdrawn.isdisjoint(match.players):
+            (of_bots if bots_only else of_people).append(match)
+    of_bots.sort(key=lambda match: match.started - match.ended)
+    return of_people + of_bots[: max(MAX_LIVE_GAMES_OF_BOTS - live_of_bots, 0)]
+
+
+def _start_next_game(tournament_id: str, match: Match) -> bool:
+    """Unless anything has changed since it was chosen: another pass started it, or a player is out."""
+    with locked(tournament_id, wait=False) as tournament:
+        staying = tournament.entrants.filter(seed__in=match.players, withdrawal=None)
+        by_seed = dict(staying.values_list("seed", "account"))
+        unchanged = Match.objects.filter(id=match.id, started=match.started, over=False)
+        if tournament.status != Stage.RUNNING or len(by_seed) < 2:
+            return False
+        if not unchanged.update(started=match.started + 1):
+            return False
+        accounts = lock_and_close_offers(list(by_seed.values()))
+        if accounts is None or not all(account.is_active for account in accounts.values()):
+            transaction.set_rollback(True)
+            return False
+        players = [accounts[by_seed[seed]] for seed in match.players][:: -1 if match.started % 2 else 1]
+        game = new_table(
+            RULESETS[tournament.ruleset].rules,
+            replace(options_of(tournament), first_shot=FirstShot.HOST),
+            tournament.visibility,
+            origin=Origin.TOURNAMENT.value,
+            # People and bots have separate ratings.
+            ranked=tournament.rated and players[0].kind == players[1].kind,
+            tournament_id=tournament.id,
+        )
+        start_game(game, *players)
+        MatchGame.objects.create(
+            tournament=tournament, match=match, number=match.started + 1, game_id=game.id
+        )
+        return True

@@ -1,0 +1,1 @@
+"""A tournament's rules, as pure functions. Entrants are known by their seeds: 1 is the best."""

@@ -1,0 +1,59 @@
+"""Locking a tournament, and passing between its rows and the rules' values."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from core.problems import Problem
+from games.engine.rules import AfterHit, FirstShot, Options, Timer
+from games.models import Match, Tournament
+from games.tournaments.rules.matches import MatchState, Seed
+
+_STATE = [field.name for field in fields(MatchState)]
+
+
+class Busy(Exception):
+    """Someone else has the tournament's lock."""
+
+
+def no_such_tournament() -> Problem:
+    return Problem("not_found", "There is no tournament with that id.")
+
+
+@contextmanager
+def locked(tournament_id: str, *, wait: bool = True) -> Iterator[Tournament]:
+    """Whatever the block changes in the tournament is saved."""
+    with transaction.atomic():
+        rows = Tournament.objects.select_for_update(no_key=True, skip_locked=not wait)
+        tournament = rows.filter(id=tournament_id).first()
+        if tournament is None:
+            raise no_such_tournament() if wait else Busy()
+        columns = [field.attname for field in Tournament._meta.concrete_fields]
+        before = {column: getattr(tournament, column) for column in columns}
+        yield tournament
+        tournament.save(update_fields=[name for name in columns if getattr(tournament, name) != before[name]])
+
+
+def options_of(tournament: Tournament) -> Options:
+    return Options(AfterHit(tournament.after_hit), Timer(tournament.timer), FirstShot(tournament.first_shot))
+
+
+def states_of(matches: QuerySet[Match]) -> list[MatchState]:
+    """Without making a model of each, since a tournament may have thousands."""
+    return [
+        MatchState(**{**row, "players": tuple(row["players"]), "wins": tuple(row["wins"])})
+        for row in matches.order_by("round", "position").values(*_STATE)
+    ]
+
+
+def state_of(match: Match) -> MatchState:
+    stored = {name: getattr(match, name) for name in _STATE}
+    return MatchState(**{**stored, "players": tuple(match.players), "wins": tuple(match.wins)})
+
+
+def withdrawn_seeds(tournament: Tournament) -> set[Seed]:
+    out = tournament.entrants.filter(withdrawal__isnull=False)
+    return {seed for seed in out.values_list("seed", flat=True) if seed}
