@@ -25,6 +25,18 @@ def computer(web, monkeypatch):
 
 
 @pytest.fixture
+def background():
+    threads = ThreadPoolExecutor()
+    yield threads.submit
+    threads.shutdown(wait=False)
+
+
+@pytest.fixture
+def bots(web):
+    return [web.api.account(name, kind="bot") for name in ("ada", "bob")]
+
+
+@pytest.fixture
 def gateway():
     with Gateway() as gateway:
         yield gateway

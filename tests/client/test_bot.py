@@ -1,7 +1,5 @@
 """The runner, with the test as the bot's opponent."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 from seabattle_client import Bot, Chart, Placement, errors
 
@@ -24,13 +22,6 @@ def ada(web):
 @pytest.fixture
 def bob(web):
     return web.api.account("bob", kind="bot")
-
-
-@pytest.fixture
-def background():
-    threads = ThreadPoolExecutor()
-    yield threads.submit
-    threads.shutdown(wait=False)
 
 
 def test_a_chart_holds_what_the_shots_have_shown(ada, bob, connect):

@@ -89,7 +89,8 @@ def test_a_program_is_understood_whatever_its_line_ends_case_and_spaces(workbenc
             asked = json.loads(line)
             if asked["type"] == "aim":
                 row, column = divmod("".join(asked["waters"]).index("."), 10)
-                print(f"  {{'abcdefghij'[column]}} {{row + 1}} ", end="\\r\\n")
+                end = ("\\r\\n", "\\r", "\\n", "\\r\\r\\n")[column % 4]
+                print(f"  {{'abcdefghij'[column]}} {{row + 1}} ", end=end)
             else:
                 print({json.dumps(FLEETS["classic"]).upper()!r})
         """,

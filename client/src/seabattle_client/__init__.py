@@ -6,8 +6,10 @@ from seabattle_client._chart import Chart
 from seabattle_client._client import Client
 from seabattle_client._models import (
     Account,
+    Entrant,
     Event,
     Game,
+    Match,
     Options,
     Placement,
     Player,
@@ -19,6 +21,7 @@ from seabattle_client._models import (
     ShipClass,
     Shot,
     Standing,
+    Tournament,
     Turn,
 )
 from seabattle_client._offline.built_in import BUILT_IN
@@ -31,8 +34,10 @@ __all__ = [
     "Bot",
     "Chart",
     "Client",
+    "Entrant",
     "Event",
     "Game",
+    "Match",
     "OfflineGame",
     "Options",
     "Placement",
@@ -45,6 +50,7 @@ __all__ = [
     "ShipClass",
     "Shot",
     "Standing",
+    "Tournament",
     "Turn",
     "errors",
     "make_chart",

@@ -12,17 +12,23 @@ API = "/api/v1"
 _GAME = re.compile(
     rf"(.+?)(?:{API}|/#)/games/([\w-]+)(?:/(?:record|events|shots|replay|analysis))?/?(?:\?.*)?"
 )
+_TOURNAMENT = re.compile(rf"(.+?)(?:{API}|/#)/tournaments/([\w-]+)(?:/[\w.]*)?(?:\?.*)?")
 
 
-class GameUrl(NamedTuple):
+class Address(NamedTuple):
     server: str
     id: str
 
 
-def split_game_url(typed: str) -> GameUrl | None:
+def split_game_url(typed: str) -> Address | None:
     """For a game's address in the API, or its link in the browser client."""
     found = _GAME.fullmatch(typed.strip())
-    return GameUrl(found[1], found[2]) if found else None
+    return Address(found[1], found[2]) if found else None
+
+
+def split_tournament_url(typed: str) -> Address | None:
+    found = _TOURNAMENT.fullmatch(typed.strip())
+    return Address(found[1], found[2]) if found else None
 
 
 def server_url(typed: str) -> str:

@@ -1,21 +1,21 @@
 """The half of the client that plays."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from typing import Any, Unpack
 from uuid import uuid4
 
 from seabattle_client._addresses import segment
-from seabattle_client._decoding import decode
-from seabattle_client._filters import Filters, ListFilters, as_query
+from seabattle_client._decoding import decode, field_of
+from seabattle_client._filters import Filters, ListFilters, as_query, given
 from seabattle_client._link import LONGEST_WAIT, Link
 from seabattle_client._models import Event, Game, Placement, Ruleset, Shot, Standing
 from seabattle_client._retries import log
-from seabattle_client._session import Session
+from seabattle_client._tournaments import Tournaments
 from seabattle_client.errors import SeaBattleError
 
 
-class Client(Session):
+class Client(Tournaments):
     """One caller of one server. Threads may share it."""
 
     def rulesets(self) -> dict[str, Ruleset]:
@@ -28,6 +28,11 @@ class Client(Session):
     def my_games(self, *, status: str | None = None, **filters: Unpack[ListFilters]) -> Iterator[Game]:
         """`status="live"` finds games to resume, and `"invited"` the challenges to you."""
         return self._games("/me/games", status, filters)
+
+    def my_turns(self, *, wait: float = 0) -> list[Game]:
+        """The first page of the games that need you, whole, nearest deadline first. `wait` waits for one."""
+        page = self._link.send("GET", "/me/games", query={"status": "my_turn", "wait": wait})
+        return [decode(Game, game) for game in field_of(page, "results")]
 
     def player_games(
         self, username: str, *, status: str | None = None, **filters: Unpack[ListFilters]
@@ -55,13 +60,12 @@ class Client(Session):
         **options: str | None,
     ) -> Game:
         """Against the computer, unless `opponent="player"` or there is an `invite`."""
-        table = _given(ruleset=ruleset, opponent=opponent, invite=invite, visibility=visibility)
-        body, once = {**table, "options": _given(**options)}, {"Idempotency-Key": uuid4().hex}
-        return decode(Game, self._link.send("POST", "/games", body=body, headers=once))
+        table = given(ruleset=ruleset, opponent=opponent, invite=invite, visibility=visibility)
+        return self._create_game({**table, "options": given(**options)}, uuid4().hex)
 
-    def find_ranked_game(self, *, ruleset: str = "classic") -> Game:
-        """Wait in the queue until matched. Ctrl-C leaves the queue."""
-        return self.game(_await_match(self._link, ruleset))
+    def find_ranked_game(self, *, ruleset: str = "classic", house: bool = False) -> Game:
+        """Wait in the queue until matched. Ctrl-C leaves the queue. With `house`, a house bot will do."""
+        return self.game(_await_match(self._link, {"ruleset": ruleset, **({"house": True} if house else {})}))
 
     def game(self, game_id: str, *, wait: float = 0) -> Game:
         """With `wait`, held for up to that many seconds until you have something to do."""
@@ -70,8 +74,9 @@ class Client(Session):
     def join(self, game_id: str) -> Game:
         return self._on_game("POST", game_id, "/join")
 
-    def decline(self, game_id: str) -> Game:
-        return self._on_game("POST", game_id, "/decline")
+    def decline(self, game_id: str, reason: str | None = None) -> Game:
+        """The challenger is shown `reason`."""
+        return self._on_game("POST", game_id, "/decline", body=given(reason=reason) or None)
 
     def place(self, game_id: str, ships: Iterable[Placement], *, ready: bool = False) -> Game:
         layout = [{"name": ship.name, "start": ship.start, "direction": ship.direction} for ship in ships]
@@ -118,6 +123,9 @@ class Client(Session):
             for event in log:
                 yield decode(Event, {**event, "data": event})
 
+    def _create_game(self, table: Mapping[str, object], key: str) -> Game:
+        return decode(Game, self._link.send("POST", "/games", body=table, headers={"Idempotency-Key": key}))
+
     def _games(self, path: str, status: str | None, filters: ListFilters) -> Iterator[Game]:
         query = as_query(filters, ListFilters)
         return (decode(Game, game) for game in self._link.pages(path, status=status, **query))
@@ -130,19 +138,15 @@ def _path(game_id: str, route: str) -> str:
     return f"/games/{segment(game_id)}{route}"
 
 
-def _given(**values: str | None) -> dict[str, str]:
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def _await_match(link: Link, ruleset: str) -> str:
+def _await_match(link: Link, wanted: Mapping[str, object]) -> str:
     """The id of the game that the queue leads to."""
     try:
-        ticket = link.send("PUT", "/queue", body={"ruleset": ruleset})
+        ticket = link.send("PUT", "/queue", body=wanted)
         earlier = ticket["last_game"]
         # A game that the opponent leaves at once is only ever seen as `last_game`.
         while not ticket["game"] and ticket["last_game"] == earlier:
             if ticket["status"] == "idle":  # It lapsed during an outage.
-                ticket = link.send("PUT", "/queue", body={"ruleset": ruleset})
+                ticket = link.send("PUT", "/queue", body=wanted)
             else:
                 ticket = link.send("GET", "/queue", query={"wait": LONGEST_WAIT})
     except (KeyboardInterrupt, SystemExit):

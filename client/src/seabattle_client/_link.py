@@ -4,7 +4,7 @@ import json
 import math
 import re
 import time
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -59,9 +59,11 @@ class Link:
             except SeaBattleError as error:
                 retries.wait_or_raise(error)
 
-    def send_once(self, method: str, path: str, **request: Any) -> Any:
+    def send_once(
+        self, method: str, path: str, *, read: Callable[[bytes], Any] = parse, **request: Any
+    ) -> Any:
         with self.open(method, self.url + API + path, **request) as response:
-            return parse(content) if (content := response.read()) else None
+            return read(content) if (content := response.read()) else None
 
     def pages(self, path: str, **query: Any) -> Iterator[Any]:
         while True:

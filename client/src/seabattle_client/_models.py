@@ -62,6 +62,7 @@ class Player:
     sunk: tuple[Ship, ...] = ()
     fleet: tuple[Ship, ...] | None = None
     waters: tuple[str, ...] = ()
+    house: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +101,8 @@ class Game:
     rematch: str | None
     players: tuple[Player, ...]
     result: Result | None
+    tournament: str | None = None
+    decline_reason: str | None = None
 
     @property
     def me(self) -> Player:
@@ -146,6 +149,7 @@ class Rating:
 class Standing(Rating):
     rank: int
     username: str
+    house: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -170,3 +174,66 @@ class Ruleset:
     name: str
     ships: tuple[ShipClass, ...]
     touching: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tournament:
+    """`entered` and `withdrawn` are about the caller."""
+
+    id: str
+    name: str
+    organiser: str | None
+    format: str
+    ruleset: str
+    options: Options
+    kind: str
+    games_per_match: int
+    games_at_once: int
+    rounds: int | None
+    max_players: int
+    starts_at: datetime | None
+    visibility: str
+    rated: bool
+    status: str
+    round: int
+    winner: str | None
+    entrants: int
+    entered: bool
+    withdrawn: bool
+    created_at: datetime
+    started_at: datetime | None
+    ended_at: datetime | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entrant:
+    """A row of a tournament's standings."""
+
+    rank: int
+    username: str | None
+    seed: int | None
+    points: float
+    tie_breaks: Mapping[str, float]
+    games: int
+    wins: int
+    win_share: float | None
+    win_share_interval: tuple[float, ...]
+    mean_shots: float | None
+    withdrawn: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    """One player alone has a bye."""
+
+    round: int
+    position: int
+    players: tuple[str | None, ...]
+    seeds: tuple[int, ...]
+    score: tuple[int, ...]
+    points: tuple[float, ...]
+    status: str
+    winner: str | None
+    walkover: bool
+    games: tuple[str, ...]
+    live_games: tuple[str, ...]

@@ -1,11 +1,14 @@
 """Signing in and out, and keeping the token between runs. `Client` adds the games."""
 
+import copy
+import os
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import quote
 
 from seabattle_client._addresses import DEFAULT_URL, segment
 from seabattle_client._decoding import decode, field_of
@@ -102,6 +105,13 @@ class Session:
             self._link.send("DELETE", "/tokens/current")
         self._set_token(None)
 
+    def _without_retries(self) -> Self:
+        """The same caller on the same connections, for code that has better things to do than wait."""
+        twin = copy.copy(self)
+        twin._link = copy.copy(self._link)
+        twin.retry_for = 0
+        return twin
+
     def _signed_in(self, reply: Any) -> Account:
         self._set_token(field_of(reply, "token"))
         return decode(Account, reply["account"]) if "account" in reply else self.me()
@@ -110,6 +120,14 @@ class Session:
         self._link.token = token
         if self._token_file:
             _write_token(self._token_file, token)
+
+
+def token_path(server: str, username: str | None) -> Path:
+    """A token is kept for each server and name, so that a game can be resumed."""
+    state = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state")
+    # No username has a dot in it, so the guest's file cannot be an account's.
+    name = segment(username.lower()) if username else "as.guest"
+    return state / "seabattle-client" / quote(server, safe="") / name
 
 
 def _read_token(path: Path) -> str | None:

@@ -37,12 +37,16 @@ _OTHER_NAMES = {"aircraftcarrier": "carrier", "sub": "submarine"}
 _FIELDS = ("name", "start", "direction", "length", "squares")
 
 
+def ruleset_name(typed: str) -> str:
+    """One that is not known here is left as it is, since a server may know it."""
+    return next((name for name in RULESETS if _letters(name) == _letters(typed)), typed.strip())
+
+
 def rules_of(ruleset: str | Ruleset) -> Ruleset:
     if isinstance(ruleset, Ruleset):
         return ruleset
-    for rules in RULESETS.values():
-        if _letters(rules.name) == _letters(ruleset):
-            return rules
+    if rules := RULESETS.get(ruleset_name(ruleset)):
+        return rules
     raise ValueError(f"There is no ruleset {ruleset!r}. Use {' or '.join(RULESETS)}.")
 
 
@@ -133,7 +137,7 @@ def _read_ship(given: object, rules: Ruleset) -> Ship:
     name = _letters(fields["name"])
     kind = next((kind for kind in rules.ships if _letters(kind.name) == _OTHER_NAMES.get(name, name)), None)
     if kind is None:
-        raise ValueError(f"{_makeup(rules)} It has no {reprlib.repr(fields['name'])}.")
+        raise ValueError(f"There is no ship called {reprlib.repr(fields['name'])}. {_makeup(rules)}")
     start, typed = read_square(fields["start"]), fields.get("direction")
     direction = "across" if typed is None and kind.length == 1 else _DIRECTIONS.get(_letters(typed))
     if direction is None:

@@ -1,14 +1,11 @@
 """`seabattle-play`: its options, signing in, and finding a game."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from getpass import getpass
 from importlib.metadata import version
-from pathlib import Path
-from urllib.parse import quote
 
 from seabattle_client._addresses import DEFAULT_URL, segment, server_url, split_game_url
 from seabattle_client._client import Client
@@ -18,6 +15,7 @@ from seabattle_client._play.match import Match
 from seabattle_client._play.screen import Quit, Screen
 from seabattle_client._printable import printable
 from seabattle_client._retries import log
+from seabattle_client._session import token_path
 from seabattle_client.errors import NotAuthenticated, NotFound, SeaBattleError
 
 # Long enough to sit out a restart of the server.
@@ -32,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         import readline  # noqa: F401  (It gives `input` line editing, where the system has it.)
     try:
         # A mistyped address should be reported at once, so nothing is retried until the server has answered.
-        with Client(asked.url, token_file=_token_path(asked.url, asked.user), retry_for=0) as client:
+        with Client(asked.url, token_file=token_path(asked.url, asked.user), retry_for=0) as client:
             _sign_in(client, screen, asked.user)
             client.retry_for = RETRY_FOR
             _play(client, screen, asked)
@@ -140,14 +138,6 @@ def _read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     except ValueError as error:
         parser.error(str(error))
     return asked
-
-
-def _token_path(server: str, username: str | None) -> Path:
-    """A token is kept for each server and name, so that a game can be resumed."""
-    state = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state")
-    # No username has a dot in it, so the guest's file cannot be an account's.
-    name = segment(username.lower()) if username else "as.guest"
-    return state / "seabattle-client" / quote(server, safe="") / name
 
 
 def _sign_in(client: Client, screen: Screen, username: str | None) -> None:

@@ -24,7 +24,9 @@ SEEDS = 2**31
 
 
 class Contender(ABC):
-    """One thread at a time may use it. A process that has ended is started again for the next question."""
+    """One thread at a time may use it. A process that has failed is replaced for the next question."""
+
+    _if_late = "If it needs longer, raise --timeout."
 
     def __init__(self, name: str, command: Sequence[str] | str, timeout: float) -> None:
         self.name = name
@@ -91,9 +93,9 @@ class Contender(ABC):
             process.close()
 
     def _running(self) -> Process:
-        if self._process is None or not self._process.alive:
+        if self._process is None or not self._process.usable:
             self.close()
-            self._process = Process(self._command, self._timeout)
+            self._process = Process(self._command, self._timeout, self._if_late)
             if self._killed:
                 self._process.kill()
             self._greet(self._process)
@@ -122,7 +124,7 @@ class PythonBot(Contender):
             square = _answer(process)
 
     def forget(self, game_id: str) -> None:
-        if self._process and self._process.alive:
+        if self._process and self._process.usable:
             _call(self._process, "forget", game_id)
 
     def _aim(self, chart: Chart, seed: int | None) -> str:
@@ -152,6 +154,8 @@ def _answer(process: Process) -> str:
 
 class Program(Contender):
     """It is sent a JSON object on a line, and answers with a line."""
+
+    _if_late = "It must end each answer's line, and flush its output. If it needs longer, raise --timeout."
 
     def forget(self, game_id: str) -> None:
         """Each question holds all that a program needs, so it has nothing to forget."""

@@ -18,6 +18,7 @@ from seabattle_client._signals import exit_on_termination
 from seabattle_client._workbench import plot, scores
 from seabattle_client._workbench.fleet_file import read_fleet_file
 from seabattle_client._workbench.options import GAMES, read_options
+from seabattle_client._workbench.run import run
 from seabattle_client._workbench.show import show
 from seabattle_client._workbench.trial import GameFailed, Job, Trial, play_all
 from seabattle_client.errors import SeaBattleError
@@ -31,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with exit_on_termination():
-            {"new": _new, "test": _test, "show": _show}[asked.command](asked)
+            {"new": _new, "test": _test, "show": _show, "run": run}[asked.command](asked)
     except (KeyboardInterrupt, BrokenPipeError):
         return INTERRUPTED
     except GameFailed as failure:

@@ -8,8 +8,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
+from seabattle_client._addresses import DEFAULT_URL, server_url, split_tournament_url
 from seabattle_client._offline.built_in import BUILT_IN
-from seabattle_client._offline.fleets import RULESETS, rules_of
+from seabattle_client._offline.fleets import RULESETS, rules_of, ruleset_name
+from seabattle_client._runner.seekers import AT_ONCE
 from seabattle_client._workbench.plot import TYPES
 
 T = TypeVar("T")
@@ -31,6 +33,7 @@ def read_options(arguments: Sequence[str] | None) -> argparse.Namespace:
         ("new", "write a small working bot to start from", _new),
         ("test", "play bots against the same fleets, offline, and compare each with the first", _test),
         ("show", "show one offline game, shot by shot", _show),
+        ("run", "play on a service until stopped", _run),
     ):
         commands[name] = choices.add_parser(name, help=does, description=does, allow_abbrev=False)
         add_options(commands[name])
@@ -41,6 +44,8 @@ def read_options(arguments: Sequence[str] | None) -> argparse.Namespace:
     asked = commands[words[0]].parse_intermixed_args(words[1:], argparse.Namespace(command=words[0]))
     if getattr(asked, "against", None) and asked.fleets:
         commands[words[0]].error("--against rates the bots' own fleets, so it cannot go with --fleets")
+    if asked.command == "run":
+        _settle_server(commands["run"], asked)
     return asked
 
 
@@ -68,6 +73,54 @@ def _show(parser: argparse.ArgumentParser) -> None:
         "--game", type=_count, default=1, metavar="N", help="its number in `test`; by default 1"
     )
     _trial(parser)
+
+
+def _run(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("bot", metavar="BOT", help=BOT)
+    parser.add_argument("--url", type=_told(server_url), help=f"the server; by default {DEFAULT_URL}")
+    parser.add_argument(
+        "--user",
+        required=True,
+        metavar="NAME",
+        help="signs in, or up as a bot, with the password from SEABATTLE_PASSWORD or a prompt",
+    )
+    parser.add_argument("--ranked", action="store_true", help="play the ranked queue")
+    parser.add_argument("--no-house", dest="house", action="store_false", help="never meet a house bot there")
+    parser.add_argument("--challenges", action="store_true", help="accept challenges")
+    parser.add_argument(
+        "--at-once",
+        type=_count,
+        default=AT_ONCE,
+        metavar="N",
+        help=f"challenges at a time; by default {AT_ONCE}",
+    )
+    parser.add_argument(
+        "--tournament",
+        dest="tournaments",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="enter this one, by its id or link; may be repeated",
+    )
+    parser.add_argument("--games", type=_count, metavar="N", help="stop after this many, of any kind")
+    parser.add_argument(
+        "--ruleset",
+        type=ruleset_name,
+        metavar="NAME",
+        help="queue for this one, and not classic; decline challenges in others",
+    )
+    _timeout(parser)
+
+
+def _settle_server(parser: argparse.ArgumentParser, asked: argparse.Namespace) -> None:
+    """A link names its server. If `--url` is given too, the password goes there and nowhere else."""
+    try:
+        linked = {server_url(link.server) for link in map(split_tournament_url, asked.tournaments) if link}
+    except ValueError as error:
+        parser.error(str(error))
+    if not asked.url and len(linked) > 1:
+        parser.error("those tournaments are on different servers, so each needs a run of its own")
+    asked.url = asked.url or min(linked, default=DEFAULT_URL)
 
 
 def _trial(parser: argparse.ArgumentParser) -> None:

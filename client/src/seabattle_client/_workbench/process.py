@@ -1,6 +1,7 @@
 """A bot's process, which may crash, hang or chatter without harm to ours."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -18,6 +19,8 @@ STARTING_FACTOR = 3
 # For a process to end by itself, before it is killed.
 GRACE_SECONDS = 0.5
 
+_LINE_END = re.compile(rb"[\r\n]")
+
 
 class BotFailed(Exception):
     """The message says what the bot did, and follows its name: "gave no answer"."""
@@ -26,10 +29,15 @@ class BotFailed(Exception):
 class Process:
     """Answers come as lines of its standard output. Its error output is kept until asked for."""
 
-    def __init__(self, command: Sequence[str] | str, timeout: float) -> None:
+    def __init__(self, command: Sequence[str] | str, timeout: float, advice: str) -> None:
+        """`advice` is for the author of a bot that is late."""
+        self._advice = advice
         self._timeout, self._allowed = timeout, timeout * STARTING_FACTOR
         self._deadline: float | None = None
         self._overdue = False
+        # Until a failure has been reported. One that has died unseen must not be quietly replaced.
+        self.usable = True
+        self._unread, self._after_return = b"", False
         self._closed = threading.Event()
         # A file and not a pipe, so that all that was printed before an answer is there with the answer.
         self._output = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
@@ -55,10 +63,6 @@ class Process:
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()
 
-    @property
-    def alive(self) -> bool:
-        return not self._overdue and self._child.poll() is None
-
     def send(self, question: bytes) -> None:
         self._deadline = time.monotonic() + self._allowed
         # If it has gone, reading its answer will tell how.
@@ -69,11 +73,12 @@ class Process:
 
     def answer(self) -> str:
         self._deadline = time.monotonic() + self._allowed
-        line = self._answers.readline(LONGEST_LINE)
+        line = self._read_line()
         self._deadline = None
+        self.usable = line is not None and not self._overdue
         if self._overdue:
-            raise BotFailed(f"gave no answer in {self._allowed:g} s. If it needs longer, raise --timeout.")
-        if not line:
+            raise BotFailed(f"gave no answer in {self._allowed:g} s. {self._advice}")
+        if line is None:
             raise BotFailed(f"{self._ending()} before it answered.")
         self._allowed = self._timeout
         return line.decode("utf-8-sig", "replace").strip()
@@ -97,7 +102,8 @@ class Process:
                 os.killpg(self._child.pid, signal.SIGKILL)
 
     def end(self) -> None:
-        """It is no longer `alive` after this, but what it printed can still be taken."""
+        """What it printed can still be taken."""
+        self.usable = False
         self.kill()
         self._child.wait()
 
@@ -113,6 +119,23 @@ class Process:
             self._child.wait()
             self._answers.close()
             self._output.close()
+
+    def _read_line(self) -> bytes | None:
+        """Python's own reader would wait to see what follows a carriage return, and nothing may."""
+        while True:
+            if self._after_return:
+                self._unread = self._unread.lstrip(b"\r")
+                self._after_return, self._unread = not self._unread, self._unread.removeprefix(b"\n")
+            if end := _LINE_END.search(self._unread):
+                line, self._unread = self._unread[: end.start()], self._unread[end.end() :]
+                self._after_return = end[0] == b"\r"
+                return line
+            if len(self._unread) > LONGEST_LINE or not (
+                more := os.read(self._answers.fileno(), LONGEST_LINE)
+            ):
+                line, self._unread = self._unread, b""
+                return line or None
+            self._unread += more
 
     def _ending(self) -> str:
         try:

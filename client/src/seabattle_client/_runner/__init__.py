@@ -1,0 +1,1 @@
+"""What `Bot` and `seabattle-bot run` play by: one loop for any number of games."""
