@@ -52,6 +52,8 @@ class Account(AbstractBaseUser, PermissionsMixin):
     username = models.CharField(max_length=24, null=True, unique=True, validators=[validate_username])
     name_hash = models.CharField(max_length=64, db_collation="C", null=True, unique=True, editable=False)
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.HUMAN)
+    # For one of the service's own bots, the computer level that plays its games. Nobody can sign in to it.
+    house = models.CharField(max_length=16, null=True, unique=True, editable=False)
     is_staff = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     suspended_at = models.DateTimeField(null=True, editable=False)

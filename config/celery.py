@@ -15,6 +15,7 @@ SCHEDULE = {
     "games.sweep": 0.25,
     "games.pair": 0.5,
     "games.advance_tournaments": 0.5,
+    "games.keep_house": 2,
     "games.clear_old_rows": 900,
 }
 

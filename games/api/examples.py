@@ -49,6 +49,7 @@ def _page(*results: Any) -> dict[str, Any]:
 def _of_accounts() -> dict[str, Example]:
     identity = {
         **ANNE._asdict(),
+        "house": False,
         "created_at": NOW,
         "ratings": dict.fromkeys(RULESETS, ratings.present_rating(None, NOW)),
     }
@@ -92,6 +93,7 @@ def _of_games() -> dict[str, Example]:
     left = fired.then(endings.leave, 0, NOW + timedelta(seconds=9))
     declined = waiting.then(endings.end, None, Reason.DECLINED, NOW)
 
+    why = "I play only ten_ship."
     shot = fired.events[-1]["shot"]
     ships = [{part: ship.plain[part] for part in ("name", "start", "direction")} for ship in fleet]
     events = [log.game_event(_loaded(left), *numbered) for numbered in enumerate(left.events, 1)]
@@ -108,7 +110,9 @@ def _of_games() -> dict[str, Example]:
         "list_my_games": games,
         "list_player_games": games,
         "join_game": Example(reply=_shown(joined, MARY)),
-        "decline_game": Example(reply=_shown(declined, MARY, invite=MARY.username)),
+        "decline_game": Example(
+            {"reason": why}, _shown(declined, MARY, invite=MARY.username, decline_reason=why)
+        ),
         "rematch": Example(reply=_shown(joined, rematch_of="b2MzW7sAh5Fu")),
         "get_game": Example(reply=_shown(fired)),
         "place_fleet": Example({"ships": ships}, _shown(placed)),
@@ -135,7 +139,9 @@ def _of_ranked_play() -> dict[str, Example]:
         "join_queue": Example({"ruleset": "classic"}, matched),
         "get_ticket": Example(reply=matched),
         "leave_queue": Example(reply={"status": "idle", "ruleset": None, "game": None, "last_game": GAME_ID}),
-        "get_leaderboard": Example(reply=_page({"rank": 1, "username": ANNE.username, **rating})),
+        "get_leaderboard": Example(
+            reply=_page({"rank": 1, "username": ANNE.username, "house": False, **rating})
+        ),
         "list_player_ratings": Example(reply=_page(ratings.present_change(change))),
     }
 

@@ -13,6 +13,7 @@ from games.engine.squares import Squares
 
 Seat = int
 SEATS = (0, 1)
+COMPUTER_SEAT = 1
 JsonObject = dict[str, Any]
 Arguments = ParamSpec("Arguments")
 
@@ -118,6 +119,10 @@ class State:
         side = self.sides[seat]
         assert side is not None, "the seat is empty"
         return side
+
+    def awaits(self, seat: Seat) -> bool:
+        """Whether the player has a fleet to declare ready, or the turn."""
+        return self.turn == seat or (self.status is Status.PLACING and not self.side(seat).ready)
 
     def has_moved(self, seat: Seat) -> bool:
         """Whether the player has declared ready or fired, for themselves.

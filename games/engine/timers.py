@@ -59,8 +59,7 @@ def give_back(state: State, seat: Seat, seconds: float, now: datetime) -> Step:
     if state.over or timers is None:
         return Step(state)
     side, longer = state.side(seat), state
-    awaited = state.turn == seat or (state.status is Status.PLACING and not side.ready)
-    if awaited and state.deadline and (fresh := start_timer(state, now).deadline):
+    if state.awaits(seat) and state.deadline and (fresh := start_timer(state, now).deadline):
         longer = replace(longer, deadline=max(state.deadline, min(after(state.deadline, seconds), fresh)))
     if until := side.away_until:
         longer = longer.changing(

@@ -1,6 +1,6 @@
 """Opening, joining and declining tables, and rematches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from django.db import transaction
@@ -70,6 +70,8 @@ def _host(game: LoadedGame, seat: Seat, host: Account, invite: Account | None) -
     admit(host)
     if game.state.setup.options.computer:
         return start_game(game, host)
+    if invite and invite.house:
+        return start_game(game, host, invite)
     game = seat_account(game, seat, host)
     if invite:
         notify([invite.id], Challenged(type="challenged", at=stamp(game.now), game=game.id, by=host.id))
@@ -92,7 +94,7 @@ def _join(game: LoadedGame, account_id: str) -> LoadedGame:
     return start_game(game, *accounts.values())
 
 
-def decline(game_id: str, account_id: str) -> LoadedGame:
+def decline(game_id: str, account_id: str, reason: str | None = None) -> LoadedGame:
     with locked(game_id) as game:
         require_visible(game, account_id)
         if game.invite is None or game.invite.id != account_id:
@@ -102,6 +104,8 @@ def decline(game_id: str, account_id: str) -> LoadedGame:
         require_live(game.state)
         if game.state.status is not Status.WAITING:
             raise Refused("wrong_phase", "You have already joined this game. To give it up, leave it.")
+        Game.objects.filter(id=game_id).update(decline_reason=reason)
+        game = replace(game, decline_reason=reason)
         return apply(game, end(game.state, None, Reason.DECLINED, game.now))
 
 

@@ -5,19 +5,21 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
-from django.db.models.fields.json import KT
-from django.db.models.functions import Cast
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.fields.json import KT, KeyTextTransform
+from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 
 from accounts.models import Kind
 from games.engine.events import stamp
-from games.engine.state import LIVE, Status
+from games.engine.state import LIVE, SEATS, Status
 from games.engine.timers import UNTIMED_GAME_STAYS_OPEN
 from games.models import Game, Seat, Visibility
 
 ANY_LIVE = "live"
 INVITED = "invited"
+NEVER = "9999"
+MY_TURN = "my_turn"
 # With the timer off nobody is ever away, so only the time since the last move can tell.
 UNTIMED_GAME_IS_ABANDONED_AFTER = timedelta(minutes=2)
 
@@ -66,7 +68,8 @@ def is_abandoned(game_column: str) -> Exists:
         away1=Cast(KT("state__sides__1__away_since"), TextField()),
         closes_at=Cast(KT("state__closes_at"), TextField()),
     )
-    all_away = (Q(seat0=None) | Q(away0__isnull=False)) & (Q(seat1=None) | Q(away1__isnull=False))
+    no_one_in_seat1 = Q(seat1=None) | Q(state__sides__1__computer=True)
+    all_away = (Q(seat0=None) | Q(away0__isnull=False)) & (no_one_in_seat1 | Q(away1__isnull=False))
     # Each move puts off the closing of an untimed game, so that time tells when the last one was.
     idle = Q(closes_at__lt=stamp(timezone.now() + UNTIMED_GAME_STAYS_OPEN - UNTIMED_GAME_IS_ABANDONED_AFTER))
     return Exists(games.filter(all_away | (idle & ~Q(status=Status.WAITING))))
@@ -93,6 +96,19 @@ def seats_matching(account_id: str, wanted: GameFilter) -> QuerySet[Seat]:
     if other == account_id:
         return seats.none()
     return seats.filter(Q(game__seat0=other) | Q(game__seat1=other) | Q(game__invite=other))
+
+
+def games_that_need(account_id: str, wanted: GameFilter) -> QuerySet[Seat]:
+    """Those with a fleet to declare ready, or the turn. The nearest deadline comes first, and none last."""
+    needed = Q()
+    for seat in SEATS:
+        unready = Q(game__status=Status.PLACING, **{f"game__state__sides__{seat}__salt": None})
+        needed |= Q(**{f"game__seat{seat}": account_id}) & (unready | Q(game__state__turn=seat))
+    seats = seats_matching(account_id, replace(wanted, status=ANY_LIVE)).filter(needed)
+    deadline = Coalesce(
+        Cast(KeyTextTransform("deadline", "game__state"), TextField()), Value(NEVER, TextField())
+    )
+    return seats.annotate(deadline=deadline).order_by("deadline", "game_id")
 
 
 def public_seats_of(account_id: str, wanted: GameFilter) -> QuerySet[Seat]:

@@ -21,12 +21,11 @@ from games.engine.fleets import Fleet
 from games.engine.placing import declare_ready, place, sit
 from games.engine.rules import Level, Options, Rules
 from games.engine.ships import positions
-from games.engine.state import Reason, Refused, Seat, Setup, Side, State, Status
+from games.engine.state import COMPUTER_SEAT, Reason, Refused, Seat, Setup, Side, State, Status, Step
 from games.engine.storage import dump_setup, dump_state
 from games.lobby.queries import ANY_LIVE, offers_of, seats_of
 from games.models import Game, Origin
 from games.models import Seat as SeatRow
-from games.play.computer import COMPUTER_SEAT
 from games.play.loading import AS_STORED, LoadedGame, Person, UnreadableGame, lock
 from games.play.rulesets import normal_timers
 from games.play.store import CHANCE, apply
@@ -64,14 +63,19 @@ def may_meet(one: Account, other: Account | None) -> Verdict:
 
 
 def start_game(game: LoadedGame, *players: Account) -> LoadedGame:
-    """Fill the free seats, in order, with the players who have none, and then with any computer."""
+    """Fill the free seats, in order, with the players who have none, and then with any computer.
+
+    A house bot must come second.
+    """
     if len(players) == 2 and not may_meet(*players):
         raise Refused("game_over", "Your opponent can no longer play. Open a new table.")
     for account in players:
         if game.seat_of(account.id) is None:
             game = seat_account(game, game.state.sides.index(None), account)
     if game.state.setup.options.computer:
-        game = _seat_computer(game)
+        game = apply(game, sit(game.state, COMPUTER_SEAT, Side(computer=True), game.now, CHANCE))
+    if game.computer_level:
+        game = _ready_computer(game)
     started = GameStarted(type="game_started", at=stamp(game.now), game=game.id)
     notify([account.id for account in players], started)
     return game
@@ -112,18 +116,17 @@ def new_table(
 def seat_account(game: LoadedGame, seat: Seat, account: Account) -> LoadedGame:
     ruleset = game.state.setup.rules.name
     rating = round(strength(rating_of(account.id, ruleset), game.now).rating) if game.ranked else None
-    step = sit(game.state, seat, Side(rating=rating), game.now, CHANCE)
+    step = sit(game.state, seat, Side(computer=bool(account.house), rating=rating), game.now, CHANCE)
     Game.objects.filter(id=game.id).update(**{f"seat{seat}": account})
     SeatRow.objects.create(game_id=game.id, account=account, created_at=game.created_at)
     people = (_person(account), game.people[1]) if seat == 0 else (game.people[0], _person(account))
     return apply(replace(game, people=people), step)
 
 
-def _seat_computer(game: LoadedGame) -> LoadedGame:
-    step = sit(game.state, COMPUTER_SEAT, Side(computer=True), game.now, CHANCE)
-    setup = game.state.setup
-    if setup.options.computer is Level.HARD:
-        step = step.then(place, COMPUTER_SEAT, _hidden_fleet(setup.rules), game.now)
+def _ready_computer(game: LoadedGame) -> LoadedGame:
+    step = Step(game.state)
+    if game.computer_level is Level.HARD:
+        step = step.then(place, COMPUTER_SEAT, _hidden_fleet(game.state.setup.rules), game.now)
     return apply(game, step.then(declare_ready, COMPUTER_SEAT, game.now, CHANCE))
 
 
@@ -137,7 +140,7 @@ def _hidden_fleet(rules: Rules) -> Fleet:
 
 
 def _person(account: Account) -> Person:
-    return Person(account.id, account.username, account.kind)
+    return Person(account.id, account.username, account.kind, account.house)
 
 
 def admit(account: Account) -> None:

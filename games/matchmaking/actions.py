@@ -15,9 +15,9 @@ from core.problems import Problem
 from core.sql import database_time
 from core.wakeups import wake
 from games.engine.rules import DEFAULT_RULESET, RULESETS
-from games.lobby.seating import lock_and_close_offers, new_table, start_game
-from games.matchmaking import queries
-from games.matchmaking.pairing import Pair, pair
+from games.lobby.seating import lock_and_close_offers, may_meet, new_table, start_game
+from games.matchmaking import house, queries
+from games.matchmaking.pairing import Pair, pair, pair_with_house, ready_for_house
 from games.models import Origin, Ticket, Visibility
 from games.play.store import CHANCE
 from games.ratings.queries import rating_of, strength
@@ -30,8 +30,8 @@ class TicketState(NamedTuple):
     last_event: int
 
 
-def join(account_id: str, ruleset: str | None) -> TicketState:
-    """With no ruleset, a waiting ticket stays where it is."""
+def join(account_id: str, ruleset: str | None = None, with_house: bool | None = None) -> TicketState:
+    """A waiting ticket keeps whatever is not given."""
     with _locked(account_id) as (account, ticket, now):
         status = queries.status_of(ticket, now)
         if status != queries.MATCHED:
@@ -39,6 +39,8 @@ def join(account_id: str, ruleset: str | None) -> TicketState:
             if status == queries.IDLE or ruleset not in (None, ticket.ruleset):
                 ticket.ruleset, ticket.waiting_since = ruleset or DEFAULT_RULESET, now
                 ticket.rating = strength(rating_of(account_id, ticket.ruleset), now).rating
+            if status == queries.IDLE or with_house is not None:
+                ticket.house = bool(with_house) and account.kind == Kind.BOT
             ticket.seen_at = now
             ticket.save()
         return TicketState(queries.present_ticket(ticket, now), account.last_event)
@@ -91,11 +93,15 @@ def pair_queue() -> None:
 
 def choose_matches(now: datetime) -> list[Match]:
     """Those who have waited longest come first."""
-    pools = {name: pool for name, pool in queries.pools(now).items() if len(pool) > 1}
-    if not pools:
-        return []
-    resting = queries.resting_pairs(now, {seeker.id for pool in pools.values() for seeker in pool})
-    matches = [Match(ruleset, found) for (ruleset, _), pool in pools.items() for found in pair(pool, resting)]
+    pools = queries.pools(now)
+    crowd = {seeker.id for pool in pools.values() if len(pool) > 1 for seeker in pool}
+    barred = queries.resting_pairs(now, crowd) if crowd else set()
+    matches = []
+    for (ruleset, _), pool in pools.items():
+        pairs = pair(pool, barred)
+        if lonely := ready_for_house(pool, pairs, barred):
+            pairs += pair_with_house(lonely, house.seekers(ruleset), barred)
+        matches += [Match(ruleset, found) for found in pairs]
     return sorted(matches, key=lambda match: -match.pair[0].waited)
 
 
@@ -109,11 +115,12 @@ def start_match(match: Match, chosen_at: datetime) -> None:
     unchanged = queries.attended(now).filter(
         account__in=accounts, ruleset=match.ruleset, waiting_since__lte=chosen_at
     )
-    if unchanged.count() < 2:
+    players = sorted(CHANCE.sample(list(accounts.values()), 2), key=lambda account: bool(account.house))
+    willing = unchanged.filter(house=True).count() + 1 if players[1].house else unchanged.count()
+    if willing < 2 or not may_meet(*players):
         transaction.set_rollback(True)  # Their offers stay open.
         return
     ruleset = RULESETS[match.ruleset]
-    players = CHANCE.sample(list(accounts.values()), 2)
     game = new_table(
         ruleset.rules, ruleset.against_player, Visibility.PUBLIC.value, origin=Origin.QUEUE.value, ranked=True
     )

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 
 from accounts.notifications import account_topic
 from core.api.callers import Scope
-from core.api.inputs import Choice, Input
+from core.api.inputs import Choice, Flag, Input
 from core.api.logs import WaitQuery
 from core.api.replies import reply
 from core.api.routes import Operation, Route
@@ -21,6 +21,11 @@ class QueueInput(Input):
         list(RULESETS),
         required=False,
         help_text=f"By default that of your waiting ticket, else `{DEFAULT_RULESET}`.",
+    )
+    house = Flag(
+        required=False,
+        help_text="For a bot: meet a house bot if no other bot comes within 3 seconds. By default as your "
+        "waiting ticket has it, else `false`. A person never meets one here.",
     )
 
 
@@ -43,7 +48,9 @@ class Queue(Route):
         yours to this route is held, or ended in the last 5 seconds; after 60 seconds of silence it lapses.
         Humans are paired with humans and bots with bots. While you are matched this changes nothing.
         """
-        return self._answer(actions.join(self.me.account_id, self.body.get("ruleset")))
+        return self._answer(
+            actions.join(self.me.account_id, self.body.get("ruleset"), self.body.get("house"))
+        )
 
     @Operation(
         "get_ticket", Scope.READ, {200: queries.TicketJson}, query=WaitQuery, errors=["account_required"]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 FIRST_REACH = 100
 REACH_DOUBLES_EVERY = 5
 ANYONE_AFTER = 18
+HOUSE_AFTER = 3
 
 
 class Seeker(NamedTuple):
@@ -17,6 +18,7 @@ class Seeker(NamedTuple):
     id: str
     waited: float
     last_opponent: str | None = None
+    takes_house: bool = False
 
 
 Pair = tuple[Seeker, Seeker]
@@ -32,6 +34,33 @@ def pair(seekers: Sequence[Seeker], barred: Barred = ()) -> list[Pair]:
     """The longest waiter chooses first. Last opponents meet again only if nobody else fits either."""
     fresh, left = _round(seekers, barred, repeats=False)
     return fresh + _round(left, barred, repeats=True)[0]
+
+
+def ready_for_house(seekers: Sequence[Seeker], pairs: Sequence[Pair], barred: Barred) -> list[Seeker]:
+    """Those who are left over and take a house bot, unless another left over will come within reach."""
+    paired = {seeker.id for pair in pairs for seeker in pair}
+    left = [seeker for seeker in seekers if seeker.id not in paired]
+    return [
+        seeker
+        for seeker in left
+        if seeker.takes_house
+        and seeker.waited >= HOUSE_AFTER
+        and all(other is seeker or frozenset((seeker.id, other.id)) in barred for other in left)
+    ]
+
+
+def pair_with_house(seekers: Sequence[Seeker], house: Sequence[Seeker], barred: Barred) -> list[Pair]:
+    """The nearest in rating that was not the last opponent. A house bot takes any number at once."""
+    pairs = []
+    for seeker in seekers:
+        choices = [
+            (bot.id == seeker.last_opponent, abs(bot.rating - seeker.rating), bot)
+            for bot in house
+            if frozenset((seeker.id, bot.id)) not in barred
+        ]
+        if choices:
+            pairs.append((seeker, min(choices)[-1]))
+    return pairs
 
 
 def _round(seekers: Sequence[Seeker], barred: Barred, *, repeats: bool) -> tuple[list[Pair], list[Seeker]]:

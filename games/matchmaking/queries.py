@@ -56,10 +56,10 @@ def attended(now: datetime) -> QuerySet[Ticket]:
 def pools(now: datetime) -> dict[tuple[str, str], list[Seeker]]:
     """Those who can be paired now, by ruleset and kind."""
     found = defaultdict(list)
-    columns = ("ruleset", "kind", "rating", "account", "waiting_since", "last_opponent")
-    for ruleset, kind, rating, account_id, since, last_opponent in attended(now).values_list(*columns):
+    columns = ("ruleset", "kind", "rating", "account", "waiting_since", "last_opponent", "house")
+    for ruleset, kind, rating, account_id, since, *wishes in attended(now).values_list(*columns):
         found[ruleset, kind].append(
-            Seeker(rating, account_id, (now - (since or now)).total_seconds(), last_opponent)
+            Seeker(rating, account_id, (now - (since or now)).total_seconds(), *wishes)
         )
     return found
 

@@ -9,6 +9,8 @@ from accounts.models import Account
 from core.ids import ID_LENGTH
 from games.engine.state import Status
 
+MAX_DECLINE_REASON = 200
+
 
 def loose_account(*, null: bool = False) -> "models.ForeignKey[Any, Any]":
     """An account that has played, and so is never removed: its seats see to that.
@@ -55,6 +57,7 @@ class Game(models.Model):
     setup = models.JSONField()
     state = models.JSONField()
     result = models.JSONField(null=True)
+    decline_reason = models.CharField(max_length=MAX_DECLINE_REASON, null=True)
     last_event = models.IntegerField(default=0)
     created_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)

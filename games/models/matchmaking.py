@@ -14,6 +14,8 @@ class Ticket(models.Model):
     ruleset = models.CharField(max_length=32)
     kind = models.CharField(max_length=8)
     rating = models.FloatField()
+    # Whether a house bot will do.
+    house = models.BooleanField(db_default=False, default=False)
     waiting_since = models.DateTimeField(null=True)
     seen_at = models.DateTimeField()
     game = models.ForeignKey(Game, models.PROTECT, null=True, db_index=False, related_name="+")

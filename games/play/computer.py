@@ -7,7 +7,7 @@ from ai.players import choose_square
 from games.engine.firing import fire
 from games.engine.rules import Level, Rules
 from games.engine.squares import Square
-from games.engine.state import Refused, Seat, Side, State
+from games.engine.state import COMPUTER_SEAT, Refused, Seat, Side, State
 from games.play.loading import read
 from games.play.store import CHANCE, apply, locked
 
@@ -21,7 +21,7 @@ def take_shot(game_id: str, number: int) -> None:
     seen = read(game_id)
     if seen is None or not seen.state.computer_to_fire or seen.state.next_shot != number:
         return
-    square = aim(seen.state, COMPUTER_SEAT, seen.state.setup.options.computer or Level.NORMAL)
+    square = aim(seen.state, COMPUTER_SEAT, seen.computer_level or Level.NORMAL)
     with suppress(Refused), locked(game_id) as game:
         apply(game, fire(game.state, COMPUTER_SEAT, square, game.now, number=number))
 
@@ -37,6 +37,3 @@ def chart_of(rules: Rules, enemy: Side) -> Chart:
         afloat=tuple(sorted((ship.length for ship in enemy.fleet if ship not in sunk), reverse=True)),
         may_touch=rules.may_touch,
     )
-
-
-COMPUTER_SEAT = 1

@@ -1,7 +1,7 @@
 """What follows from a game's ending, however it ends, in the transaction that ends it. And undoing that."""
 
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 
 from accounts.notifications import ACCOUNT_EVENTS, notify
 from core import sql
@@ -29,6 +29,7 @@ class GameEnded(Stamped):
     game: Annotated[str, "The game's id."]
     status: Status
     result: Result
+    decline_reason: NotRequired[Annotated[str, "If a challenge was declined with one."]]
 
 
 def finish(game: LoadedGame, step: Step) -> tuple[LoadedGame, Step]:
@@ -51,6 +52,8 @@ def finish(game: LoadedGame, step: Step) -> tuple[LoadedGame, Step]:
     notice = GameEnded(
         type="game_ended", at=stamp(game.now), game=game.id, status=state.status, result=result
     )
+    if game.decline_reason:
+        notice["decline_reason"] = game.decline_reason
     notify(game.account_ids, notice)
     if changes:
         record_changes(changes)

@@ -12,20 +12,22 @@ from core import sql
 from core.problems import Problem
 from core.shapes import open_enum
 from games.engine.events import Outcome
-from games.engine.state import SEATS, Seat, State
+from games.engine.rules import Level
+from games.engine.state import COMPUTER_SEAT, SEATS, Seat, State
 from games.engine.storage import load_setup, load_state
 from games.models import Visibility
 from games.ratings.actions import SeatRatingChange
 
 # The columns that a `LoadedGame` has just as they are.
 AS_STORED = ["origin", "ranked", "visibility", "rematch_of_id", "rematch_id", "last_event"]
-AS_STORED += ["tournament_id", "created_at", "ended_at", "forgiven_at"]
+AS_STORED += ["tournament_id", "decline_reason", "created_at", "ended_at", "forgiven_at"]
 
 # Written by hand because every move runs it. The time is taken outside the subquery: after any lock.
 _READ = f"""
     SELECT game.id, game.setup::text, game.state::text, game.result::text,
            game.seat0_id, first.username AS seat0_name, first.kind AS seat0_kind,
            game.seat1_id, second.username AS seat1_name, second.kind AS seat1_kind,
+           second.house AS seat1_house,
            game.invite_id, invited.username AS invite_name, invited.kind AS invite_kind,
            {", ".join(f"game.{column}" for column in AS_STORED)},
            date_trunc('milliseconds', clock_timestamp()) AS now
@@ -59,6 +61,8 @@ class Person(NamedTuple):
     id: str
     username: str | None
     kind: str
+    # A house bot's level. It always has the computer's seat.
+    house: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,6 +79,7 @@ class LoadedGame:
     rematch_of_id: str | None = None
     rematch_id: str | None = None
     tournament_id: str | None = None
+    decline_reason: str | None = None
     last_event: int = 0
     created_at: datetime
     ended_at: datetime | None = None
@@ -89,6 +94,12 @@ class LoadedGame:
     def account_ids(self) -> list[str]:
         """Everyone whom the game concerns: its players, and whoever is invited."""
         return list(dict.fromkeys(person.id for person in (*self.people, self.invite) if person))
+
+    @property
+    def computer_level(self) -> Level | None:
+        """Of the computer, or of the house bot that it plays for."""
+        house = (person := self.people[COMPUTER_SEAT]) and person.house
+        return Level(house) if house else self.state.setup.options.computer
 
     def seat_of(self, account_id: str | None) -> Seat | None:
         for seat in SEATS:
@@ -157,7 +168,7 @@ def _loaded(row: Any) -> LoadedGame:
         result=row.result and orjson.loads(row.result),
         people=(
             row.seat0_id and Person(row.seat0_id, row.seat0_name, row.seat0_kind),
-            row.seat1_id and Person(row.seat1_id, row.seat1_name, row.seat1_kind),
+            row.seat1_id and Person(row.seat1_id, row.seat1_name, row.seat1_kind, row.seat1_house),
         ),
         invite=row.invite_id and Person(row.invite_id, row.invite_name, row.invite_kind),
         **{column: getattr(row, column) for column in AS_STORED},

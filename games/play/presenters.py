@@ -1,6 +1,6 @@
 """What a viewer sees of a game. It is built here alone, by listing what is shown."""
 
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict, cast
 
 from accounts.models import Kind
 from core.shapes import Timestamp, open_enum
@@ -16,9 +16,10 @@ from games.play.loading import LoadedGame, Result
 class Participant(Sitter):
     username: Annotated[str | None, "Null for guests, computers and deleted accounts."]
     kind: Annotated[str, open_enum([*Kind.values, "computer"])]
+    house: Annotated[bool, "Whether it is one of the service's own bots."]
 
 
-class PlayerSummary(Participant):
+class _Player(Participant):
     ready: bool
     timeouts: Annotated[int, "Time-outs in a row. The second forfeits."]
     away_until: Annotated[Timestamp | None, "When they forfeit, unless they come back."]
@@ -26,7 +27,13 @@ class PlayerSummary(Participant):
     fleet_commitment: Annotated[str | None, "SHA-256 of the fleet, from ready on."]
 
 
-class Player(PlayerSummary):
+class PlayerSummary(_Player):
+    sunk: NotRequired[Annotated[list[ShipJson], "Only in the list of `my_turn`, as in the game itself."]]
+    fleet: NotRequired[Annotated[list[ShipJson] | None, "The same."]]
+    waters: NotRequired[Annotated[list[str], "The same."]]
+
+
+class Player(_Player):
     sunk: Annotated[list[ShipJson], "This player's ships that have sunk."]
     fleet: Annotated[list[ShipJson] | None, "Shown to its owner alone until the game ends."]
     waters: Annotated[
@@ -49,6 +56,7 @@ class _Game(TypedDict):
     created_at: Timestamp
     ended_at: Timestamp | None
     invite: Annotated[str | None, "The username of the account that was challenged."]
+    decline_reason: Annotated[str | None, "Why it declined, if it said. Shown to the two accounts alone."]
     rematch_of: str | None
     rematch: Annotated[str | None, "The id of the latest rematch to be offered."]
     tournament: Annotated[str | None, "The id of the tournament that it is a game of."]
@@ -65,7 +73,7 @@ class GameJson(_Game):
 
 
 def game_summary(game: LoadedGame, account_id: str | None) -> GameSummary:
-    players = [_player_summary(game, seat) for seat in SEATS if game.state.sides[seat]]
+    players = [cast(PlayerSummary, _player_summary(game, seat)) for seat in SEATS if game.state.sides[seat]]
     return {**_game(game, account_id), "players": players, "result": game.result}
 
 
@@ -81,6 +89,7 @@ def participant(game: LoadedGame, seat: Seat) -> Participant:
         "seat": seat,
         "username": person.username if person else None,
         "kind": person.kind if person else "computer",
+        "house": bool(person and person.house),
         "rating": game.state.side(seat).rating,
     }
 
@@ -90,7 +99,7 @@ def needs_viewer(game: LoadedGame, account_id: str | None) -> bool:
     state, seat = game.state, game.seat_of(account_id)
     if state.over or seat is None:
         return state.over
-    return state.turn == seat or (state.status is Status.PLACING and not state.side(seat).ready)
+    return state.awaits(seat)
 
 
 def _game(game: LoadedGame, account_id: str | None) -> _Game:
@@ -110,13 +119,16 @@ def _game(game: LoadedGame, account_id: str | None) -> _Game:
         "created_at": stamp(game.created_at),
         "ended_at": stamp(game.ended_at),
         "invite": game.invite.username if game.invite else None,
+        "decline_reason": game.decline_reason
+        if game.decline_reason and account_id in game.account_ids
+        else None,
         "rematch_of": game.rematch_of_id,
         "rematch": game.rematch_id,
         "tournament": game.tournament_id,
     }
 
 
-def _player_summary(game: LoadedGame, seat: Seat) -> PlayerSummary:
+def _player_summary(game: LoadedGame, seat: Seat) -> _Player:
     side = game.state.side(seat)
     return {
         **participant(game, seat),

@@ -88,9 +88,17 @@ def apply(game: LoadedGame, step: Step) -> LoadedGame:
         # Filling a seat may change who can see the game, so listeners must then ask again.
         told = [log.game_event(game, *each) for each in numbered] if before.state.full else []
         wake(log.game_topic(game.id), told)
+    for seat, person in enumerate(game.people):
+        if person and state.awaits(seat) and not before.state.awaits(seat):
+            wake(turn_topic(person.id))
     if state.computer_to_fire and turn_of(state) != turn_of(before.state):
         call_computer(game)
     return game
+
+
+def turn_topic(account_id: str) -> str:
+    """Woken when a game comes to need the account."""
+    return f"turn:{account_id}"
 
 
 def call_computer(game: LoadedGame) -> None:

@@ -46,21 +46,25 @@ class RatingChanged(Stamped):
 def rate_game(game: WonGame) -> list[RatingChange]:
     """By seat, for `record_changes`; or none, if these two have had their rated games for the day.
 
-    The game is a rating period of its own, from both ratings as they stood.
+    The game is a rating period of its own, from both ratings as they stood. A house bot's never moves,
+    and it cannot be talked into losing, so games against it have no limit.
     """
     accounts = lock_accounts(game.players)
-    if store.pair_is_capped(game.players[0], game.players[1], game.now):
+    against_house = any(account.house for account in accounts.values())
+    if not against_house and store.pair_is_capped(game.players[0], game.players[1], game.now):
         return []
     ratings = store.read_ratings(game.players, game.ruleset)
     stood = [strength(rating if rating.rated_at else None, game.now) for rating in ratings]
     for seat, rating in enumerate(ratings):
         won = seat == game.winner
+        rating.wins += won
+        rating.losses += not won
+        if accounts[rating.account_id].house:
+            continue
         new = rate(stood[seat], [(stood[1 - seat], float(won))])
         rating.rating, rating.deviation, rating.volatility = new.rating, new.deviation, new.volatility
         days = days_until_provisional(new)
         rating.rated_at, rating.settled_until = game.now, game.now + timedelta(days=days) if days else None
-        rating.wins += won
-        rating.losses += not won
     _save(ratings, accounts)
     return [_change(game, seat, ratings[seat], stood[seat].rating) for seat in SEATS]
 

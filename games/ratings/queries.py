@@ -23,6 +23,7 @@ class RatingJson(TypedDict):
 class Standing(RatingJson):
     rank: int
     username: str
+    house: Annotated[bool, "Whether it is one of the service's own bots, whose ratings never move."]
 
 
 class RatingChangeJson(TypedDict):
@@ -72,7 +73,13 @@ def leaderboard(ruleset: str, kind: str, now: datetime, *, provisional: bool) ->
 
 
 def present_standing(rating: Rating, rank: int, now: datetime) -> Standing:
-    return {"rank": rank, "username": str(rating.account), **present_rating(rating, now)}
+    account = rating.account
+    return {
+        "rank": rank,
+        "username": str(account),
+        "house": bool(account.house),
+        **present_rating(rating, now),
+    }
 
 
 def history(account_id: str, ruleset: str | None) -> QuerySet[RatingChange]:

@@ -16,6 +16,7 @@ class Identity(TypedDict):
     id: str
     username: Annotated[str | None, "Null for a guest."]
     kind: Annotated[str, open_enum(Kind.values)]
+    house: Annotated[bool, "Whether it is one of the service's own bots."]
     created_at: datetime
     ratings: Annotated[dict[str, RatingJson], "By ruleset."]
 
@@ -51,6 +52,7 @@ def _account(account: Account) -> Identity:
         "id": account.id,
         "username": account.username,
         "kind": account.kind,
+        "house": bool(account.house),
         "created_at": account.created_at,
         "ratings": ratings_of(account.id, timezone.now()),
     }

@@ -53,6 +53,8 @@ def require_over_tournament(staff: Account, action: StaffAction, tournament: Tou
 
 def require_over_account(staff: Account, action: StaffAction, account: Account) -> None:
     require_permission(staff, action)
+    if account.house:
+        raise PermissionDenied("This is a house bot. SEABATTLE_HOUSE_BOTS=off takes them out of play.")
     if account == staff and action in (StaffAction.SUSPEND, StaffAction.SET_PASSWORD, StaffAction.SET_ROLES):
         raise PermissionDenied("You cannot do this to your own account.")
     if (account.is_staff or account.is_superuser) and not staff.is_superuser:

@@ -164,7 +164,7 @@ def overdue(games: QuerySet[Game], now: datetime) -> QuerySet[Game]:
     """Games with a timer that should have been carried out, or a computer that should have fired.
 
     `due_at` alone would miss most: the sweep moves it on when a game fails or the computer is silent.
-    Only the state's timers and turn are read, which every spectator sees.
+    Only the state's timers, turn and kinds of player are read, which every spectator sees.
     """
     long_ago = now - OVERDUE_AFTER
     timed = games.filter(status__in=LIVE).alias(
@@ -174,5 +174,5 @@ def overdue(games: QuerySet[Game], now: datetime) -> QuerySet[Game]:
         Q(due_at__lt=long_ago)
         | Q(deadline__lt=stamp(long_ago))
         | Q(closes_at__lt=stamp(long_ago))
-        | Q(silent_since(long_ago), seat1=None, state__turn=1)
+        | Q(silent_since(long_ago), state__sides__1__computer=True, state__turn=1)
     )

@@ -30,6 +30,7 @@ USES = {
     "sign_ups": lambda api, ada: api.post("/accounts", LOGIN),
     "guests": lambda api, ada: api.post("/guests"),
     "new_games": lambda api, ada: ada.post("/games"),
+    "new_tournaments": lambda api, ada: ada.post("/tournaments", {"name": "Cup", "format": "swiss"}),
     "shuffles": lambda api, ada: ada.act(a_game_of(ada), "shuffle"),
     "repeats": lambda api, ada: ada.act(a_game_of(ada), "ready"),
     "reconnections": lambda api, ada: ada.get(f"/games/{a_game_of(ada)}/events", ACCEPT),

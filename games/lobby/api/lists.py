@@ -13,7 +13,8 @@ from accounts.actions import named
 from accounts.models import Account
 from core.api.callers import Scope
 from core.api.inputs import Choice, Input, Text
-from core.api.paging import PageQuery, newest_first
+from core.api.logs import WaitQuery
+from core.api.paging import PageQuery, newest_first, page, read_cursor
 from core.api.routes import Open, Operation, Route
 from core.problems import bad_field
 from core.shapes import PageOf
@@ -25,6 +26,7 @@ from games.models import Game, Seat
 from games.play import presenters
 from games.play.loading import read_many
 from games.play.presenters import GameSummary
+from games.play.store import turn_topic
 
 # Stricter than `datetime.fromisoformat`, which reads some Unix times as dates of the 18th century.
 _MOMENT = re.compile(
@@ -32,6 +34,8 @@ _MOMENT = re.compile(
     r"(?:[T ](?P<clock>\d\d:[\d:.,]++) *(?:Z|UTC|(?P<sign>[+-])?(?P<offset>\d\d(?::?\d\d)?))?)?"
 )
 _YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d")
+# Turns are in no log, so nothing else would notice a wake-up that was lost.
+LOOK_AGAIN_EVERY = 2
 
 
 class Moment(Text):
@@ -106,20 +110,18 @@ class GamesQuery(PageQuery, FilterQuery):
     )
 
 
-class MyGamesQuery(GamesQuery):
+class MyGamesQuery(GamesQuery, WaitQuery):
     status = Choice(
-        [*Status, queries.ANY_LIVE, queries.INVITED],
+        [*Status, queries.ANY_LIVE, queries.INVITED, queries.MY_TURN],
         required=False,
-        help_text="`live` finds the games to resume, and `invited` the open challenges to you.",
+        help_text="`live` finds the games to resume, `invited` the open challenges to you, and `my_turn` "
+        "those in which you have a fleet to declare ready, or the turn.",
     )
 
 
 class GameListRoute(Route):
     def list_games(self, rows: QuerySet[Game] | QuerySet[Seat]) -> HttpResponse:
         viewer, column = self.viewer, "id" if rows.model is Game else "game_id"
-        if (abandoned := self.query.get("abandoned")) is not None:
-            left = queries.is_abandoned(column)
-            rows = rows.filter(left if abandoned else ~left)
 
         def summaries(found: list[Any]) -> list[Any]:
             return [
@@ -127,7 +129,13 @@ class GameListRoute(Route):
                 for game in read_many([getattr(row, column) for row in found])
             ]
 
-        return newest_first(self.request, self.query, rows, summaries, tie=column)
+        return newest_first(self.request, self.query, self.filtered(rows, column), summaries, tie=column)
+
+    def filtered(self, rows: QuerySet[Any], game_column: str) -> QuerySet[Any]:
+        if (abandoned := self.query.get("abandoned")) is None:
+            return rows
+        left = queries.is_abandoned(game_column)
+        return rows.filter(left if abandoned else ~left)
 
 
 class MyGames(GameListRoute):
@@ -135,11 +143,35 @@ class MyGames(GameListRoute):
 
     @Operation("list_my_games", Scope.READ, {200: PageOf(GameSummary)}, query=MyGamesQuery)
     def get(self, request: Request) -> HttpResponse:
-        """List your games, newest first."""
+        """List your games, newest first.
+
+        `status=my_turn` has the nearest deadline first, and each game whole, so that you can fire without
+        reading it again. With `wait`, that list is held until it has a game.
+        """
+        if self.query.get("status") == queries.MY_TURN:
+            return self._my_turn()
         listed = (
             queries.challenges_to if self.query.get("status") == queries.INVITED else queries.seats_matching
         )
         return self.list_games(listed(self.me.account_id, game_filter(self.query)))
+
+    def _my_turn(self) -> HttpResponse:
+        account_id = self.me.account_id
+        seats = self.filtered(queries.games_that_need(account_id, game_filter(self.query)), "game_id")
+        if place := read_cursor(self.query, Text(), Text()):
+            seats = seats.filter(deadline__gte=place[0]).exclude(deadline=place[0], game__lte=place[1])
+
+        def whole_games(found: list[Any]) -> list[Any]:
+            # Any of them may have moved on since it was listed.
+            games = read_many([seat.game_id for seat in found]) if found else []
+            games = [
+                game for game in games if not game.state.over and presenters.needs_viewer(game, account_id)
+            ]
+            if self.query["wait"] and not games and not place:
+                self.hold(turn_topic(account_id), 0, seconds=self.query["wait"], every=LOOK_AGAIN_EVERY)
+            return [presenters.game_detail(game, account_id) for game in games]
+
+        return page(self.request, self.query, seats, whole_games, lambda last: [last.deadline, last.game_id])
 
 
 class PlayerGames(GameListRoute):

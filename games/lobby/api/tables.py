@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from core.api.callers import Scope
-from core.api.inputs import Choice, Input, Text
+from core.api.inputs import Choice, Input, Line, Text
 from core.api.replies import reply
 from core.api.routes import Open, Operation
 from core.problems import bad_field
@@ -17,6 +17,7 @@ from games.lobby import actions, idempotency
 from games.lobby.api.lists import GameListRoute, GamesQuery, game_filter
 from games.lobby.queries import public_games
 from games.models import Visibility
+from games.models.games import MAX_DECLINE_REASON
 from games.play.api.base import GameRoute
 from games.play.presenters import GameJson, GameSummary, game_detail
 
@@ -39,6 +40,12 @@ class TableInput(Input):
         Visibility.values,
         default=Visibility.PUBLIC.value,
         help_text="A `private` game's id is its invitation. Once it is full, only its players see it.",
+    )
+
+
+class DeclineInput(Input):
+    reason = Line(
+        required=False, allow_blank=True, max_length=MAX_DECLINE_REASON, help_text="The challenger sees it."
     )
 
 
@@ -78,7 +85,7 @@ class Games(GameListRoute):
     def post(self, request: Request) -> HttpResponse:
         """Open a table, challenge a player, or play the computer.
 
-        You have seat 0. A table that nobody joins closes after 30 minutes.
+        You have seat 0. A table that nobody joins closes after 30 minutes. A house bot accepts at once.
         """
         key = idempotency.key_of(request)
         game = actions.open_table(self.me.account_id, _game_request(self.body), key)
@@ -121,11 +128,15 @@ class Decline(GameRoute):
     tag = "Tables"
 
     @Operation(
-        "decline_game", Scope.PLAY, {200: GameJson}, errors=["not_invited", "game_over", "wrong_phase"]
+        "decline_game",
+        Scope.PLAY,
+        {200: GameJson},
+        body=DeclineInput,
+        errors=["not_invited", "game_over", "wrong_phase"],
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Turn down a challenge."""
-        return self.show(actions.decline(game_id, self.me.account_id))
+        return self.show(actions.decline(game_id, self.me.account_id, self.body.get("reason") or None))
 
 
 class Rematch(GameRoute):

@@ -92,6 +92,8 @@ class AccountAdmin(DetailAdmin):
     def standing(self, account: Account) -> str:
         if account.deleted_at:
             return "deleted"
+        if account.house:
+            return "house bot" if account.is_active else "house bot, turned off"
         if account.suspended_at:
             return f"suspended since {names.moment(account.suspended_at)}"
         return "superuser" if account.is_superuser else "staff" if account.is_staff else "active"

@@ -59,6 +59,7 @@ def game_page(game: LoadedGame, revealed: Sequence[Fleet] = ()) -> JsonObject:
         "game": shown,
         "players": players,
         "columns": COLUMNS,
+        "decline_reason": game.decline_reason,
         "created_at": game.created_at,
         "ended_at": game.ended_at,
         "outcome": outcome(game.result, names),

@@ -13,6 +13,7 @@ from core.streams import lanes
 from core.streams.bridge import Bridge
 from tests.support.players import Api, Player, firing, ok, placing, problem
 from tests.support.service import eventually
+from tests.support.tournaments import Cup
 
 
 class Turnstile:
@@ -27,7 +28,7 @@ class Turnstile:
         )
 
     def waiting(self):
-        every = (self.lanes.moves, self.lanes.ordinary, self.lanes.passwords)
+        every = (self.lanes.moves, self.lanes.ordinary, self.lanes.passwords, self.lanes.tournament_bots)
         queues = [queue for lane in every for queue in (lane.new_tokens, lane.callers)]
         return sum(length for queue in queues for length in list(queue.lengths.values()))
 
@@ -99,6 +100,19 @@ def test_one_caller_has_one_thread_however_it_asks(turnstile, api, at, ada, bob,
     ok(ada.fire(game, "A1"), 201)
     assert ada.look(game)["turn"]["seat"] == 1
     assert turnstile.started == ["flood"]
+
+
+def test_a_tournaments_bots_take_none_of_the_threads_that_people_use(turnstile, api, ada, bob):
+    bots = [api.account(kind="bot") for _ in range(8)]
+    cup, game = Cup(ada, bots).start(), firing(ada, bob)
+    for bot, listed in [(bot, ok(bot.get("/me/games"))["results"]) for bot in bots]:
+        ok(bot.act(listed[0]["id"], "ready"))
+    for bot in bots:
+        turnstile.send("bot", bot, "POST", f"/games/{cup.live()[0]}/ready")
+        turnstile.send("bot", bot, path="/me/games")
+    ok(ada.fire(game, "A1"), 201)
+    assert bob.look(game)["turn"]["seat"] == 1
+    assert turnstile.started == ["bot"]
 
 
 def test_a_flood_with_a_new_token_delays_other_new_tokens_by_one_request(turnstile, api):

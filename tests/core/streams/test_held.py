@@ -4,6 +4,7 @@ import pytest
 
 from core.api import logs as base
 from core.streams import bridge
+from games.lobby.api import lists
 from tests.support.players import firing, ok, placing, problem
 from tests.support.sockets import connect
 
@@ -34,6 +35,19 @@ def test_a_game_is_held_until_the_caller_has_something_to_do(held, ada, bob):
     ok(ada.act(game, "ready"))
     ok(ada.fire(game, "A1"))
     assert ok(reply.result())["turn"] == {"seat": 1, "number": 2}
+
+
+def test_my_turn_is_held_until_any_game_needs_the_caller(held, ada, bob, monkeypatch):
+    monkeypatch.setattr(lists, "LOOK_AGAIN_EVERY", 3600)
+    first = firing(bob, ada)
+    reply = held(ada, "/me/games", status="my_turn")
+    second = placing(bob, ada)
+    assert [game["id"] for game in ok(reply.result())["results"]] == [second]
+
+    ok(ada.act(second, "ready"))
+    reply = held(ada, "/me/games", status="my_turn")
+    ok(bob.fire(first, "J10"))
+    assert [game["id"] for game in ok(reply.result())["results"]] == [first]
 
 
 def test_a_spectator_is_held_until_the_end(held, api, ada, bob):

@@ -1,0 +1,41 @@
+"""How often each computer level beats each other, and the ratings that fit: seeded, and not timed."""
+
+from itertools import combinations, product
+from math import log10
+from random import Random
+from statistics import fmean
+
+from games.arena.placers import HIDDEN, by_habit
+from games.arena.shooters import SHOOTERS
+from games.arena.solitaire import shots
+from games.engine.rules import RULESETS, AfterHit
+
+GAMES = 600
+LEVELS = ("easy", "normal", "hard")
+EASY_IS = 1500
+
+
+def turns_needed(ruleset, shooter, target):
+    """One figure for each of the target's fleets. Neither player's shots depend on the other's."""
+    rng, rules = Random(f"{shooter} {target}"), ruleset.rules
+    place, needed = by_habit(rules, HIDDEN if target == "hard" else "uniform"), []
+    for game in range(GAMES):
+        layout = place(game, rng)
+        hits = [
+            sum(layout) >> square & 1 for _, square in shots(layout, rules.may_touch, SHOOTERS[shooter], rng)
+        ]
+        again = ruleset.against_player.after_hit is AfterHit.FIRE_AGAIN
+        needed.append(hits.count(0) + 1 if again else len(hits))
+    return needed
+
+
+for name, ruleset in RULESETS.items():
+    above = dict.fromkeys(LEVELS, 0.0)
+    for weak, strong in combinations(LEVELS, 2):
+        duels = product(turns_needed(ruleset, strong, weak), turns_needed(ruleset, weak, strong))
+        share = fmean(0.5 if ours == theirs else ours < theirs for ours, theirs in duels)
+        print(f"{name}: {strong} beats {weak} in {share:.1%}")
+        gap = 400 * log10(share / (1 - share)) / len(LEVELS)  # Least squares, as every pair has met.
+        above[strong] += gap
+        above[weak] -= gap
+    print(name, {level: round(EASY_IS + above[level] - above["easy"]) for level in LEVELS}, flush=True)

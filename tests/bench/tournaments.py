@@ -1,0 +1,159 @@
+"""A large Swiss, and a class's round robin: `python -m tests.bench.tournaments [swiss | round_robin]`."""
+
+import asyncio
+import random
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from statistics import median
+
+import orjson
+from django.utils import timezone
+
+from tests.bench.rig import percentile, service, spread
+from tests.support.service import eventually
+from tests.support.tournaments import Cup, check_standings
+
+# isort: split
+from accounts.models import Account
+from config.bench.players import Duel, Player, Score
+from core.ids import new_id
+from games.engine.squares import NAMES
+from games.models import Entrant, Event, Match
+from games.tournaments.rules.matches import MatchState
+from games.tournaments.rules.swiss import pair
+from games.tournaments.store import locked
+from tests.bench.timers import firing_games, lateness
+
+ENTRANTS = 1000
+BOTS, GAMES_A_MATCH, AT_ONCE = 16, 20, 4
+
+
+def time_the_pairing(rounds):
+    rng, earlier, seconds = random.Random(1), [], []
+    for number in range(1, rounds + 1):
+        started = time.perf_counter()
+        pairs = pair(range(1, ENTRANTS + 1), earlier)
+        seconds.append(time.perf_counter() - started)
+        earlier += [
+            MatchState(round=number, position=0, players=two, wins=(0, 0), over=True, winner=winner)
+            for two in pairs
+            for winner in [rng.choice([*two, None])]
+        ]
+    print(f"pairing alone, each of {rounds} rounds, s:", spread(seconds))
+
+
+def swiss():
+    """The rounds' results are written straight into the matches, while 20 timers a second fall due."""
+    time_the_pairing(10)
+    time_the_pairing(50)
+    with service(SHOT_SECONDS=3600, PLACE_SECONDS=3600) as (_, api):
+        cup = Cup(api.account())
+        accounts = [Account(username=(name := new_id()), name_hash=name, kind="bot") for _ in range(ENTRANTS)]
+        Account.objects.bulk_create(accounts)
+        Entrant.objects.bulk_create(Entrant(tournament_id=cup.id, account=account) for account in accounts)
+        games = firing_games(900)
+        with ThreadPoolExecutor(1) as threads:
+            timers = threads.submit(lateness, games, 45)
+            time.sleep(6)
+            started = time.perf_counter()
+            cup.act(cup.organiser, "start")
+            print(f"the start, with the first round: {time.perf_counter() - started:.2f} s")
+            seconds = []
+            for number in range(1, 10):
+                eventually(lambda n=number: Match.objects.filter(round=n, started=1).count() >= 24, "games")
+                seconds.append(end_round(cup, number))
+            assert not timers.done(), "the timers did not last for all the rounds"
+            late = timers.result()
+        print("from a round's end to the next being paired, s:", spread(seconds))
+        print(f"timers meanwhile: p99 {percentile(late, 0.99):.2f} s late, the latest {max(late):.2f} s")
+
+
+def end_round(cup, number):
+    with locked(cup.id) as tournament:
+        matches = list(tournament.matches.filter(round=number))
+        for match in matches:
+            match.started = match.ended = 1
+            match.wins = random.choice([[1, 0], [0, 1]])
+        Match.objects.bulk_update(matches, ["started", "ended", "wins"], batch_size=100)
+        tournament.due_at = timezone.now()
+    started = time.perf_counter()
+    eventually(lambda: Match.objects.filter(round=number + 1).exists(), "the next round")
+    return time.perf_counter() - started
+
+
+def hunt(waters):
+    sea = "".join(waters)
+    free = [square for square, mark in enumerate(sea) if mark == "."]
+    hits = [divmod(square, 10) for square, mark in enumerate(sea) if mark == "x"]
+    beside = [n for n in free if any(abs(n // 10 - row) + abs(n % 10 - column) == 1 for row, column in hits)]
+    return NAMES[random.choice(beside or [n for n in free if (n // 10 + n) % 2] or free)]
+
+
+async def play(bot):
+    while True:
+        for game in orjson.loads(await bot.call("GET", "/me/games?status=my_turn&wait=20"))["results"]:
+            if turn := game["turn"]:
+                shot = {"square": hunt(game["players"][1 - game["you"]]["waters"]), "number": turn["number"]}
+                await bot.call("POST", f"/games/{game['id']}/shots", shot)
+            else:
+                await bot.call("POST", f"/games/{game['id']}/ready")
+
+
+async def delays_of_people(url, until):
+    """Two guests, who think for half a second a shot."""
+    score = Score()
+    people = (Player(url, score), Player(url, score))
+    for person in people:
+        await person.sign_up()
+    while not await until():
+        duel = Duel(people)
+        await duel.sit_down()
+        await duel.get_ready()
+        await duel.play(0.5, time.monotonic() + 10)
+        await duel.get_up()
+    assert not score.errors, score.errors
+    return f"median {median(score.delays) * 1000:.0f} ms, p99 {percentile(score.delays, 0.99) * 1000:.0f} ms"
+
+
+async def play_out(url, cup):
+    score, quiet_until = Score(), time.monotonic() + 15
+    watcher, bots = Player(url, score), [Player(url, score) for _ in cup.players]
+
+    async def quiet_is_over():
+        return time.monotonic() > quiet_until
+
+    async def has_finished():
+        return orjson.loads(await watcher.call("GET", cup.path))["status"] == "finished"
+
+    print("people's shots before:", await delays_of_people(url, quiet_is_over))
+    for bot, player in zip(bots, cup.players.values(), strict=True):
+        bot.token = player.token
+    playing = [asyncio.create_task(play(bot)) for bot in bots]
+    cup.act(cup.organiser, "start")
+    print("people's shots meanwhile:", await delays_of_people(url, has_finished))
+    assert not [task.exception() for task in playing if task.done()]
+    print("errors:", dict(score.errors))
+
+
+def round_robin():
+    with service(RATE_LIMITS="on") as (running, api):
+        bots = [api.account(kind="bot") for _ in range(BOTS)]
+        cup = Cup(
+            api.account(), bots, format="round_robin", games_per_match=GAMES_A_MATCH, games_at_once=AT_ONCE
+        )
+        asyncio.run(play_out(running.url, cup))
+        seen, records = cup.look(), cup.records()
+        check_standings(seen, cup.standings(), cup.matches(), records)
+        took = datetime.fromisoformat(seen["ended_at"]) - datetime.fromisoformat(seen["started_at"])
+        events = Event.objects.filter(game__tournament=cup.id)
+        shots, late = (events.filter(data__type=kind).count() for kind in ("shot_fired", "timed_out"))
+        print(
+            f"{len(records)} games and {shots} shots in {took.total_seconds():.0f} s, with {late} time-outs"
+        )
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ["swiss", "round_robin"]:
+        {"swiss": swiss, "round_robin": round_robin}[name]()
