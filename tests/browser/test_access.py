@@ -5,21 +5,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.audit import audit
 from tests.browser.tab import DESKTOP, PHONE, drop_out, ranked_game
 from tests.support.fleets import FLEETS
 from tests.support.players import firing, ok
 from tests.support.service import eventually
-from tests.support.tools import node_modules
 
 pytestmark = pytest.mark.xdist_group("browser")
-
-AUDIT = """async () => {
-  const options = { resultTypes: ["violations"], rules: { "target-size": { enabled: true } } };
-  const { violations } = await axe.run(options);
-  const found = violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
-  const { scrollWidth, clientWidth } = document.documentElement;
-  return scrollWidth > clientWidth ? [...found, "the page scrolls sideways"] : found;
-}"""
 
 
 def tour(tab, me, rival):
@@ -101,8 +93,7 @@ def test_axe_finds_no_violation_on_any_screen(open_tab, api, device, scheme):
     # The longest names, since they are what would push a page wider than a phone.
     me, rival = (api.account(f"{scheme}{number}".ljust(24, "W")) for number in (1, 2))
     tab = open_tab(me, color_scheme=scheme, **device)
-    tab.page.add_init_script(path=node_modules() / "axe-core" / "axe.min.js")
-    found = {screen: tab.page.evaluate(AUDIT) for screen in tour(tab, me, rival)}
+    found = {screen: audit(tab) for screen in tour(tab, me, rival)}
     assert {screen: faults for screen, faults in found.items() if faults} == {}
 
 

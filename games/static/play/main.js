@@ -6,14 +6,19 @@ import { homeScreen } from "./screens/home.js";
 import { howToPlayScreen } from "./screens/how-to-play.js";
 import { leaderboardScreen } from "./screens/leaderboard.js";
 import { lobbyScreen } from "./screens/lobby.js";
+import { matchScreen } from "./screens/match.js";
 import { myGamesScreen } from "./screens/my-games.js";
+import { newTournamentScreen } from "./screens/new-tournament.js";
 import { profileScreen } from "./screens/profile.js";
 import { rankedScreen } from "./screens/ranked.js";
 import { replayScreen } from "./screens/replay.js";
 import { setUpScreen } from "./screens/set-up.js";
 import { signInScreen, signUpScreen } from "./screens/sign-in.js";
+import { tournamentScreen } from "./screens/tournament.js";
+import { tournamentsScreen } from "./screens/tournaments.js";
 import { startBanners } from "./shell/banners.js";
 import { startMasthead } from "./shell/masthead.js";
+import { startNews } from "./shell/news.js";
 import { deadEnd, show, startRouter } from "./shell/router.js";
 import { returnToSeats } from "./shell/seat.js";
 import { fill } from "./ui/dom.js";
@@ -34,6 +39,10 @@ const ROUTES = [
   [/^\/players\/(?:%20)*([\w-]+)(?:%20)*$/, profileScreen],
   [/^\/games\/([\w-]+)$/, gameScreen],
   [/^\/games\/([\w-]+)\/replay$/, replayScreen],
+  [/^\/tournaments$/, tournamentsScreen],
+  [/^\/tournaments\/new$/, newTournamentScreen],
+  [/^\/tournaments\/([\w-]+)$/, tournamentScreen],
+  [/^\/tournaments\/([\w-]+)\/rounds\/(\d{1,4})\/([\w-]+)$/, matchScreen],
 ];
 
 /** A token can be revoked from elsewhere, and the screen then shows what is no longer the viewer's. */
@@ -51,6 +60,7 @@ function watchForSignOut() {
 ignoreStrayClicks();
 startMasthead();
 startBanners();
+startNews();
 try {
   await loadAccount().catch(report);
   await loadRulesets();

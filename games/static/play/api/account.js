@@ -8,6 +8,8 @@ export const account = new Watched(null);
 
 export const isSignedIn = () => Boolean(account.value?.username);
 
+export const isMe = (username) => isSignedIn() && username === account.value.username;
+
 token.watch((secret) => {
   if (secret !== forBrowser.get("token")) forBrowser.set("token", secret);
   if (!secret && account.value) account.set(null);

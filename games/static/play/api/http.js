@@ -4,7 +4,7 @@ import { forBrowser } from "./storage.js";
 import { backOff, pause, setClock } from "./time.js";
 import { Watched } from "./watched.js";
 
-const ROOT = "/api/v1";
+export const ROOT = "/api/v1";
 const ANSWER_SECONDS = 20;
 const PATIENCE_SECONDS = 120;
 

@@ -12,6 +12,9 @@ export const challenges = new Watched([]);
 /** The account's live games, as they stood when the list was last read. */
 export const liveGames = new Watched([]);
 
+/** Each event of the log as it arrives, and null in between. */
+export const news = new Watched(null);
+
 let listening = new AbortController();
 let reading = null;
 let outdated = false;
@@ -35,7 +38,13 @@ async function listen(signal) {
   // The cursor is read before the lists, so that nothing can fall between the two.
   const { last_event: after } = await get("/me", { signal, patience: Infinity });
   refreshInbox();
-  await follow("/me/events", { after, signal, onEvent: refreshInbox });
+  await follow("/me/events", { after, signal, onEvent: hear });
+}
+
+function hear(event) {
+  news.set(event);
+  news.set(null);
+  refreshInbox();
 }
 
 /** Reads both lists again. Any number of calls during one reading cause one more. */

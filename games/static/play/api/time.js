@@ -27,6 +27,14 @@ export function pause(milliseconds, signal) {
   });
 }
 
+/** Awaits `refresh` every so often, but not in a hidden tab. Rejects when that does, or `signal` aborts. */
+export async function whileVisible(milliseconds, signal, refresh) {
+  for (;;) {
+    await pause(milliseconds, signal);
+    if (!document.hidden) await refresh();
+  }
+}
+
 /** Milliseconds before the next try. The jitter spreads out the clients of a restarted server. */
 export function backOff(failures) {
   return Math.min(250 * 2 ** failures, 3000) * (0.5 + Math.random() / 2);

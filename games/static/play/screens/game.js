@@ -68,8 +68,14 @@ function smallPrint(live) {
   const shareable = begun && game.visibility === "public";
   return [
     h("p", null, withNames(game, facts.filter(Boolean).join(" · "))),
+    game.tournament && !game.result && h("a", { href: `#/tournaments/${game.tournament}` }, "Standings"),
     shareable &&
-      h("details", null, h("summary", null, "Share this game"), shareLink(game, "Link for spectators")),
+      h(
+        "details",
+        null,
+        h("summary", null, "Share this game"),
+        shareLink(`/games/${game.id}`, "Link for spectators"),
+      ),
     begun && isPlaying(game) && button("Forfeit", () => leaveGame(live), { class: "quiet" }),
   ];
 }

@@ -16,6 +16,7 @@ const WAYS = [
     "Open a table and send them the link. Neither of you needs an account.",
   ],
   ["#/ranked", "Play for a rating", "Meet an opponent of your own strength, and climb the leaderboard."],
+  ["#/tournaments", "Join a tournament", "Or organise your own, for a club, a class or a fleet of bots."],
   ["#/how-to-play", "Learn the ropes", "Two rulesets in two minutes, and where to aim first."],
 ];
 

@@ -1,9 +1,9 @@
-import { account } from "../api/account.js";
+import { isMe } from "../api/account.js";
 import { get } from "../api/http.js";
 import { rulesets } from "../api/rulesets.js";
 import { choice } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { empty, paged, playerLink } from "../ui/lists.js";
+import { empty, paged, playerLink, tableOf } from "../ui/lists.js";
 import { report } from "../ui/messages.js";
 import { label } from "../ui/words.js";
 
@@ -59,16 +59,15 @@ export async function leaderboardScreen({ signal }) {
 
 function table(page, signal) {
   const body = h("tbody");
-  const columns = ["Rank", "Player", "Rating", "Games"].map((name) => h("th", { scope: "col" }, name));
   return [
-    h("table", null, h("thead", null, h("tr", null, columns)), body),
+    tableOf(["Rank", "Player", "Rating", "Games"], body),
     paged(body, page, row, signal),
     h("p", { class: "aside" }, "± is how unsure a rating is. A ? marks one that is still provisional."),
   ];
 }
 
 function row({ rank, username, rating, deviation, provisional, games }) {
-  const mine = username === account.value?.username;
+  const mine = isMe(username);
   return h(
     "tr",
     { class: mine && "mine" },

@@ -1,7 +1,7 @@
 import { get } from "../api/http.js";
 import { challenges } from "../api/inbox.js";
 import { join } from "../api/tables.js";
-import { pause } from "../api/time.js";
+import { whileVisible } from "../api/time.js";
 import { answerButtons } from "../shell/banners.js";
 import { takeSeat } from "../shell/seat.js";
 import { button, linkButton } from "../ui/controls.js";
@@ -53,14 +53,7 @@ async function freshList(status, whenEmpty, signal, row) {
     redraw(idsOf(page.results), () => gameList(page, whenEmpty, signal, row));
   }
 
-  async function keepFresh() {
-    for (;;) {
-      await pause(REFRESH_MILLISECONDS, signal);
-      if (!document.hidden) await refresh(Infinity);
-    }
-  }
-
   await refresh();
-  keepFresh().catch(report);
+  whileVisible(REFRESH_MILLISECONDS, signal, () => refresh(Infinity)).catch(report);
   return element;
 }

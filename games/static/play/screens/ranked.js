@@ -8,6 +8,7 @@ import { announce, report } from "../ui/messages.js";
 import { ratingCards } from "../ui/ratings.js";
 import { label } from "../ui/words.js";
 import { rulesetChoice } from "./set-up.js";
+import { accountNeeded } from "./sign-in.js";
 
 // Closing the page withdraws the ticket, and so does a reload, after which the search starts again.
 const interrupted = forTab.get("search");
@@ -19,7 +20,7 @@ export async function rankedScreen({ query, signal }) {
     "Ranked games are between two accounts, with each ruleset’s standard options and its own rating.";
   const screen = h("div", { class: "page" }, h("h1", null, "Ranked play"), h("p", null, about), stage);
   if (!isSignedIn()) {
-    fill(stage, invitationToSignUp());
+    fill(stage, accountNeeded("A rating needs a name"));
     return screen;
   }
 
@@ -70,18 +71,5 @@ function unfinished(id) {
   return panel(
     h("h2", null, "You have a ranked game to finish"),
     linkButton("Go to it", `#/games/${id}`, "primary"),
-  );
-}
-
-function invitationToSignUp() {
-  return panel(
-    h("h2", null, "A rating needs a name"),
-    h("p", null, "A username and a password are all that it takes."),
-    h(
-      "div",
-      { class: "actions" },
-      linkButton("Sign up", "#/sign-up?next=/ranked", "primary"),
-      linkButton("Sign in", "#/sign-in?next=/ranked"),
-    ),
   );
 }

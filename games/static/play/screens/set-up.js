@@ -58,7 +58,7 @@ export function setUpScreen({ query }) {
   return h("div", { class: "page" }, h("h1", null, "Set up a game"), element);
 }
 
-function optionChoices(rules, againstComputer, picked) {
+export function optionChoices(rules, againstComputer, picked, host = "Mine") {
   const defaults = { visibility: "public", ...rules.defaults[againstComputer ? "computer" : "player"] };
   const offered = { ...rules.options, visibility: ["public", "private"] };
   const ask = (legend, name, words = label) => {
@@ -80,7 +80,7 @@ function optionChoices(rules, againstComputer, picked) {
     againstComputer && ask("Computer’s level", "computer"),
     ask("After a hit", "after_hit"),
     ask("Timer", "timer", timer),
-    ask("First shot", "first_shot", (value) => (value === "host" ? "Mine" : label(value))),
+    ask("First shot", "first_shot", (value) => (value === "host" ? host : label(value))),
     ask("Who can find and watch it", "visibility"),
   ];
 }

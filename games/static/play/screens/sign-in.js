@@ -1,9 +1,25 @@
 import { account, isSignedIn, signIn, signUp } from "../api/account.js";
 import { leaveGuestGames } from "../shell/leaving.js";
-import { go } from "../shell/router.js";
+import { andBack, go } from "../shell/router.js";
 import { field, form, linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { playerLink } from "../ui/lists.js";
+
+/** In place of what a guest cannot do. Both ways lead back to it. */
+export function accountNeeded(title) {
+  return h(
+    "div",
+    { class: "card centred" },
+    h("h2", null, title),
+    h("p", null, "A username and a password are all that it takes."),
+    h(
+      "div",
+      { class: "actions" },
+      linkButton("Sign up", andBack("/sign-up"), "primary"),
+      linkButton("Sign in", andBack("/sign-in")),
+    ),
+  );
+}
 
 /** In place of either form, which would change accounts without a word. */
 function alreadySignedIn(query) {

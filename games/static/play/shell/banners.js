@@ -28,7 +28,7 @@ export function startBanners() {
 
   function draw() {
     if (!shown.value.path) return;
-    const games = myGames.value.filter((game) => isTimed(game) && !isOnShow(game));
+    const games = myGames.value.filter((game) => isTimed(game) && !isOnShow(game) && !isLedTo(game));
     const offers = challenges.value.filter(needsBanner).slice(0, MOST_CHALLENGES);
     const [first, ...others] = games;
     remind(first && [first.id, reminder(first), others.length], () => first && gameBanner(first, others));
@@ -42,6 +42,9 @@ export function startBanners() {
 
   for (const source of [myGames, challenges, shown]) source.watch(draw);
 }
+
+/** A tournament's page leads to its own games. */
+const isLedTo = (game) => shown.value.path === `/tournaments/${game.tournament}`;
 
 function needsBanner(challenge) {
   const haveButtons = ["/lobby", `/games/${challenge.id}`, `/games/${challenge.rematch_of}`];

@@ -23,6 +23,8 @@ let owner;
 
 export const isOnShow = (game) => shown.value.path === `/games/${game.id}`;
 
+export const isFollowed = (game) => followed.has(game.id);
+
 liveGames.watch(gather);
 account.watch((now) => {
   if (now?.id !== owner) followed.forEach(standUp);

@@ -4,6 +4,7 @@ import { challenges } from "../api/inbox.js";
 import { decline, rematch } from "../api/tables.js";
 import { seatsFrom } from "../rules/game.js";
 import { takeSeat } from "../shell/seat.js";
+import { nextGame } from "../tournament/next-game.js";
 import { button, linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { announce } from "../ui/messages.js";
@@ -18,26 +19,31 @@ const UNRATED = {
 };
 
 export function ending(game, signal) {
-  const played = game.players.length === 2;
+  const mine = game.players.length === 2 && game.you !== null;
   const others = seatsFrom(game).filter((seat) => seat !== game.you);
   return h(
     "div",
     { class: "ending" },
+    game.tournament && mine && nextGame(game.tournament, signal, game.id),
     ratings(game),
     h(
       "div",
       { class: "actions" },
-      played && game.you !== null
-        ? rematchButtons(game, signal)
-        : linkButton("Set up a game", "#/new", "primary"),
+      wayOn(game, mine, signal),
       game.shots.length > 0 && linkButton("Replay and analysis", `#/games/${game.id}/replay`),
-      played &&
-        game.you !== null &&
+      mine &&
         game.ranked &&
+        !game.tournament &&
         linkButton("Next ranked game", `#/ranked?ruleset=${game.ruleset}`),
     ),
     others.map((seat) => fairPlay(game, seat)),
   );
+}
+
+function wayOn(game, mine, signal) {
+  if (game.tournament)
+    return linkButton("Back to the tournament", `#/tournaments/${game.tournament}`, "primary");
+  return mine ? rematchButtons(game, signal) : linkButton("Set up a game", "#/new", "primary");
 }
 
 function rematchButtons(game, signal) {

@@ -31,7 +31,7 @@ function forHost(live) {
   const listed = open && game.visibility === "public";
   return [
     h("p", null, `Send this link to your opponent.${listed ? " Anyone in the lobby can join, too." : ""}`),
-    shareLink(game, "Link to this table"),
+    shareLink(`/games/${game.id}`, "Link to this table"),
     button("Close table", () => leaveGame(live)),
   ];
 }

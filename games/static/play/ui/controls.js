@@ -1,4 +1,4 @@
-import { h, set } from "./dom.js";
+import { fill, h, set } from "./dom.js";
 import { report, sentenceFor } from "./messages.js";
 
 /** Runs `action` unless it is running already. `aria-busy`, unlike `disabled`, lets the control keep focus. */
@@ -54,6 +54,24 @@ export function field(label, attributes, hint) {
     h("input", { id, ...plain, "aria-describedby": hint && `${id}-hint`, ...attributes }),
     hint && h("small", { id: `${id}-hint` }, hint),
   );
+}
+
+/** A drop-down list. `offer` takes `[value, label]` pairs, and keeps what is chosen. */
+export function menu(label, name) {
+  const select = h("select", { id: `field-${name}`, name });
+  let offered;
+  return {
+    element: h("div", { class: "field" }, h("label", { for: select.id }, label), select),
+    offer(options) {
+      if (JSON.stringify(options) === offered) return;
+      offered = JSON.stringify(options);
+      const chosen = select.value;
+      fill(
+        select,
+        options.map(([value, text]) => h("option", { value, selected: String(value) === chosen }, text)),
+      );
+    },
+  };
 }
 
 /** Radio buttons. `options` are `[value, label]` pairs. */

@@ -27,14 +27,29 @@ export function set(element, { vars = {}, ...attributes }) {
   }
 }
 
-/** Gives `redraw(facts, draw)`, which fills `element` only if the facts have changed. That keeps the focus. */
+/**
+ * Gives `redraw(facts, draw)`, which fills `element` only if the facts have changed. A control that had the
+ * focus gets it back, if it is drawn again.
+ */
 export function redrawer(element) {
   let drawn;
   return (facts, draw) => {
     const key = JSON.stringify(facts ?? null);
-    if (key !== drawn) fill(element, draw());
+    if (key !== drawn) keepingFocus(element, () => fill(element, draw()));
     drawn = key;
   };
+}
+
+const identity = (control) => control.getAttribute("href") ?? control.ariaLabel ?? control.textContent;
+
+function keepingFocus(element, change) {
+  const focused = document.activeElement;
+  if (focused === element || !element.contains(focused)) return change();
+  const twins = () =>
+    [...element.querySelectorAll(focused.tagName)].filter((one) => identity(one) === identity(focused));
+  const place = twins().indexOf(focused);
+  change();
+  (twins()[place] ?? twins()[0])?.focus({ preventScroll: true });
 }
 
 export function fill(element, ...children) {

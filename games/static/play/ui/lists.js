@@ -8,6 +8,25 @@ export const playerLink = (username) => h("a", { href: `#/players/${username}` }
 
 export const empty = (...words) => h("p", { class: "empty" }, words);
 
+/** A column is its heading, or that and a class. `rows` may be a whole `tbody`. */
+export function tableOf(columns, rows, kind) {
+  const heading = ([name, style]) => h("th", { scope: "col", class: style }, name);
+  const head = h(
+    "thead",
+    null,
+    h(
+      "tr",
+      null,
+      columns.map((column) => heading([column].flat())),
+    ),
+  );
+  return h("table", { class: kind }, head, Array.isArray(rows) ? h("tbody", null, rows) : rows);
+}
+
+/** A frame for what may be wider than the screen. The keyboard can scroll it too. */
+export const scroller = (name) =>
+  h("div", { class: "scroller", role: "region", "aria-label": name, tabindex: 0 });
+
 /** Fills `list` with a page's rows. Gives a button that adds the next page, if there is one. */
 export function paged(list, first, row, signal) {
   let page = first;

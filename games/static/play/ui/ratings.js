@@ -1,4 +1,5 @@
 import { h, svg } from "./dom.js";
+import { tableOf } from "./lists.js";
 import { count, day, label, signed } from "./words.js";
 
 export function ratingCards(ratings) {
@@ -76,11 +77,5 @@ function changesTable(changes) {
       h("td", null, signed(after - before)),
       h("td", null, after),
     );
-  const columns = ["Game", "Change", "Rating"].map((name) => h("th", { scope: "col" }, name));
-  return h(
-    "table",
-    null,
-    h("thead", null, h("tr", null, columns)),
-    h("tbody", null, changes.toReversed().map(row)),
-  );
+  return tableOf(["Game", "Change", "Rating"], changes.toReversed().map(row));
 }

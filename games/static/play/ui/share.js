@@ -2,9 +2,9 @@ import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { toast } from "./messages.js";
 
-/** A game's address, ready to copy. */
-export function shareLink(game, name) {
-  const value = new URL(`#/games/${game.id}`, location).href;
+/** A screen's address, ready to copy. */
+export function shareLink(path, name) {
+  const value = new URL(`#${path}`, location).href;
   const input = h("input", { readonly: true, value, "aria-label": name, onfocus: () => input.select() });
 
   async function copy() {

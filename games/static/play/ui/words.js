@@ -4,13 +4,27 @@ import { playerAt } from "../rules/game.js";
 
 export const spaced = (value) => value.replaceAll("_", " ");
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
-export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number, noun) => `${number.toLocaleString("en-GB")} ${noun}${number === 1 ? "" : "s"}`;
 export const signed = (number) => (Number(number) < 0 ? `−${String(number).slice(1)}` : `+${number}`);
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const listed = (parts) => new Intl.ListFormat("en-GB").format(parts);
 export const day = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
+export const moment = (time) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** In the largest unit of which there are two or more. */
+export function duration(seconds) {
+  const units = [
+    ["day", 86_400],
+    ["hour", 3600],
+    ["minute", 60],
+  ];
+  const [unit, length] = units.find(([, size]) => seconds >= 2 * size) ?? ["second", 1];
+  return count(Math.max(1, Math.round(seconds / length)), unit);
+}
 
 const LABELS = {
+  sonneborn_berger: "Sonneborn–Berger",
   ten_ship: "Ten ships",
   alternate: "Turn passes",
   fire_again: "Fire again",
@@ -34,9 +48,10 @@ export const who = (game, seat) => (seat === game.you ? "You" : nameOf(game, sea
 export const whose = (game, seat) => (seat === game.you ? "Your" : `${nameOf(game, seat)}’s`);
 
 /** The facts of a table, as short phrases. */
-export function termsOf({ ruleset, ranked, options, visibility, rematch_of }) {
+export function termsOf({ ruleset, ranked, options, visibility, rematch_of, tournament }) {
   return [
     label(ruleset),
+    tournament && "Tournament",
     ranked && "Ranked",
     rematch_of && !options.computer && "Unrated",
     options.computer && `${label(options.computer)} computer`,
@@ -106,5 +121,9 @@ export function reasonOf(game) {
     expired: () => "Nothing happened here for too long, so the table closed.",
     staff: () => "The staff called this game off.",
   };
+  // An organiser who cancels, or removes a player, ends games in the ways that the staff do.
+  if (game.tournament && reason === "staff") return "The organiser or the staff called this game off.";
+  if (game.tournament && reason === "adjudicated")
+    return "A player was taken out of the tournament, or the staff decided this game.";
   return sentences[reason]?.() ?? `The game ended: ${spaced(reason)}.`;
 }

@@ -1,0 +1,55 @@
+// Tournaments: making and entering them, and reading their matches a part at a time.
+
+import { account } from "./account.js";
+import { call, get, nextPage } from "./http.js";
+import { randomKey } from "./storage.js";
+
+const LARGEST_PAGE = 200;
+
+export function createTournament(wish) {
+  const headers = { "Idempotency-Key": randomKey() };
+  return call("POST", "/tournaments", { body: wish, headers, repeatable: true });
+}
+
+/** `verb` is `join`, `withdraw`, `start` or `cancel`, each of which is safe to repeat. */
+export const actOn = (id, verb, body) =>
+  call("POST", `/tournaments/${id}/${verb}`, { body, repeatable: true });
+
+/** Gives `{matches, more}`. `filter` may have a `round` and a `player`. */
+export async function readMatches(id, filter, { most = Infinity, ...options }) {
+  const query = { ...filter, limit: Math.min(most, LARGEST_PAGE) };
+  let page = await get(`/tournaments/${id}/matches`, { query, ...options });
+  const matches = page.results;
+  while (page.next && matches.length < most) {
+    page = await nextPage(page, options.signal);
+    matches.push(...page.results);
+  }
+  return { matches, more: Boolean(page.next) };
+}
+
+/** Whether the viewer has lost their match in a knockout that goes on. */
+export async function isKnockedOut({ id, format, status, entered }, options) {
+  const player = account.value?.username;
+  if (format !== "knockout" || status !== "running" || !entered || !player) return false;
+  const { matches } = await readMatches(id, { player }, options);
+  return matches.some((match) => match.status === "finished" && match.winner !== player);
+}
+
+/**
+ * Gives `read(tournament, options)`, for all its matches from round `first` on. A match lists every one of its
+ * games, so a round that has ended is not read again.
+ */
+export function roundsFrom(first) {
+  let known = [];
+  let unsettled = first;
+  return async ({ id, round }, options) => {
+    const rounds = Array.from({ length: round - unsettled + 1 }, (_, index) => ({
+      round: unsettled + index,
+    }));
+    const filters = unsettled === 1 ? [{}] : rounds;
+    const fresh = await Promise.all(filters.map((filter) => readMatches(id, filter, options)));
+    known = [...known.filter((match) => match.round < unsettled), ...fresh.flatMap(({ matches }) => matches)];
+    unsettled = Math.max(first, round);
+    return known;
+  };
+}

@@ -1,0 +1,123 @@
+// One tournament, kept up to date while it is in view.
+
+import { ROOT, get } from "../api/http.js";
+import { news } from "../api/inbox.js";
+import { whileVisible } from "../api/time.js";
+import { actOn, isKnockedOut } from "../api/tournaments.js";
+import { hasEnded } from "../rules/tournament.js";
+import { ROUNDS_IN_A_BRACKET, bracketView } from "../tournament/bracket.js";
+import { MOST_IN_A_CROSS_TABLE, crossTableView } from "../tournament/cross-table.js";
+import { entryPanel } from "../tournament/entry.js";
+import { matchesView } from "../tournament/matches.js";
+import { nextGame } from "../tournament/next-game.js";
+import { standingsView } from "../tournament/standings.js";
+import { KINDS, entrantLink, factsOf, stageTag } from "../tournament/words.js";
+import { fill, h, redrawer } from "../ui/dom.js";
+import { report } from "../ui/messages.js";
+import { shareLink } from "../ui/share.js";
+import { count, label, termsOf } from "../ui/words.js";
+
+const REFRESH_MILLISECONDS = 3000;
+
+export async function tournamentScreen({ parts: [id], signal }) {
+  const path = `/tournaments/${id}`;
+  const [summary, panel, results] = [
+    h("p"),
+    h("div", { class: "card entry" }),
+    h("div", { class: "results" }),
+  ];
+  const facts = h("dl", { class: "facts" });
+  const [redrawSummary, redrawPanel, redrawFacts] = [summary, panel, facts].map(redrawer);
+  const standings = standingsView(act);
+  let tournament;
+  let views;
+  let beaten = false;
+  let reading = Promise.resolve();
+
+  async function read(options) {
+    // In this order, the standings of a tournament that has ended are its last.
+    tournament = await get(path, options);
+    const { results: rows } = await get(`${path}/standings`, options);
+    beaten ||= await isKnockedOut(tournament, options);
+    if (tournament.started_at && !views) {
+      views = viewsFor(tournament, standings, refresh);
+      fill(
+        results,
+        views.map(({ element }) => element),
+      );
+    }
+    redrawSummary(tournament, () => [stageTag(tournament), " ", factsOf(tournament)]);
+    redrawPanel([tournament, beaten], () => entryPanel(tournament, beaten, act));
+    redrawFacts(tournament.rounds, () => settingsOf(tournament));
+    standings.draw(tournament, rows);
+    await Promise.all((views ?? []).map((view) => view.load?.(tournament, rows, options)));
+  }
+
+  /** One at a time, or an older reading could be drawn over a newer one. */
+  function refresh(patience) {
+    const next = reading.then(() => read({ signal, patience }));
+    reading = next.catch(() => {});
+    return next;
+  }
+
+  async function act(verb, body) {
+    await actOn(id, verb, body);
+    await refresh();
+  }
+
+  fill(results, standings.element);
+  await refresh();
+  whileVisible(REFRESH_MILLISECONDS, signal, () => hasEnded(tournament) || refresh(Infinity)).catch(report);
+  news.watch((event) => event?.tournament === id && refresh().catch(report), signal);
+  return h(
+    "div",
+    { class: "page" },
+    h("div", { class: "title" }, h("h1", null, tournament.name), summary),
+    nextGame(id, signal),
+    panel,
+    results,
+    about(id, facts),
+  );
+}
+
+function viewsFor(tournament, standings, refresh) {
+  const { format, entrants, rounds } = tournament;
+  return [
+    format === "knockout" && bracketView(tournament),
+    standings,
+    format === "round_robin" && entrants <= MOST_IN_A_CROSS_TABLE && crossTableView(),
+    (format !== "knockout" || rounds > ROUNDS_IN_A_BRACKET) && matchesView(refresh),
+  ].filter(Boolean);
+}
+
+function settingsOf(tournament) {
+  const { format, kind, rounds, games_per_match: length, games_at_once: atOnce } = tournament;
+  const settings = [
+    ["Organiser", entrantLink(tournament.organiser)],
+    ["Format", label(format)],
+    format === "swiss" && ["Rounds", rounds ?? "Enough to find a winner"],
+    ["A match", `${count(length, "game")}${atOnce > 1 ? `, up to ${atOnce} at once between bots` : ""}`],
+    ["Rules", termsOf(tournament).join(" · ")],
+    ["Open to", `${KINDS[kind]}, up to ${count(tournament.max_players, "entrant")}`],
+  ];
+  return settings.filter(Boolean).map(([name, value]) => [h("dt", null, name), h("dd", null, value)]);
+}
+
+function about(id, facts) {
+  const path = `/tournaments/${id}`;
+  const file = (name, part, download) =>
+    h("a", { class: "button", href: `${ROOT}${path}/${part}`, download }, name);
+  return h(
+    "section",
+    { class: "card" },
+    h("h2", null, "About this tournament"),
+    facts,
+    shareLink(path, "Link to this tournament"),
+    h(
+      "div",
+      { class: "actions" },
+      file("Standings as CSV", "standings.csv", `standings-${id}.csv`),
+      file("Records of the games", "records", `records-${id}.ndjson`),
+    ),
+  );
+}

@@ -1,0 +1,64 @@
+import { isSignedIn } from "../api/account.js";
+import { get } from "../api/http.js";
+import { entrantName, factsOf, stageTag } from "../tournament/words.js";
+import { linkButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { gameList } from "../ui/lists.js";
+import { day, moment } from "../ui/words.js";
+
+const AT_A_TIME = 10;
+
+export async function tournamentsScreen({ signal }) {
+  async function section(title, path, filter, whenEmpty) {
+    const page = await get(path, { query: { limit: AT_A_TIME, ...filter }, signal });
+    return h("section", null, h("h2", null, title), gameList(page, whenEmpty, signal, row));
+  }
+
+  return h(
+    "div",
+    { class: "page" },
+    h(
+      "div",
+      { class: "heading" },
+      h("h1", null, "Tournaments"),
+      linkButton("Organise one", "#/tournaments/new", "primary"),
+    ),
+    await Promise.all([
+      isSignedIn() && section("Yours", "/me/tournaments", {}, "You have not entered or organised one yet."),
+      section(
+        "Open to enter",
+        "/tournaments",
+        { status: "open" },
+        "None is taking entries. Anyone with an account can organise one.",
+      ),
+      section("Being played now", "/tournaments", { status: "running" }, "None is being played."),
+      section("Finished", "/tournaments", { status: "finished" }, "None has finished yet."),
+    ]),
+  );
+}
+
+function row(tournament) {
+  const { id, name, status, organiser, winner, starts_at: startsAt, ended_at: endedAt } = tournament;
+  const story = [
+    winner ? `Won by ${winner}` : `Organised by ${entrantName(organiser)}`,
+    status === "open" && startsAt && `Starts ${moment(startsAt)}`,
+    endedAt && day(endedAt),
+  ];
+  return h(
+    "li",
+    null,
+    h(
+      "div",
+      null,
+      h(
+        "p",
+        null,
+        h("strong", null, h("a", { href: `#/tournaments/${id}` }, name)),
+        " ",
+        stageTag(tournament),
+      ),
+      h("small", null, factsOf(tournament)),
+      h("small", null, story.filter(Boolean).join(" · ")),
+    ),
+  );
+}

@@ -1,0 +1,28 @@
+// What the account's log tells that no list shows: a passing note of each such event.
+
+import { get } from "../api/http.js";
+import { news } from "../api/inbox.js";
+import { report, toast } from "../ui/messages.js";
+
+// Above a board, a note has room for about two lines.
+const LONGEST_NAME = 30;
+
+const WHY_OUT = { removed: ": you were removed", no_show: ": you missed your games" };
+
+const OF_A_TOURNAMENT = {
+  tournament_started: (name) => `${name} has started.`,
+  tournament_ended: (name, { status }) =>
+    `${name} ${status === "cancelled" ? "was cancelled" : "has finished"}.`,
+  tournament_withdrawn: (name, { reason }) => `You are out of ${name}${WHY_OUT[reason] ?? ""}.`,
+};
+
+export function startNews() {
+  news.watch((event) => event && tell(event).catch(report));
+}
+
+async function tell(event) {
+  if (!(event.type in OF_A_TOURNAMENT)) return;
+  const letters = [...(await get(`/tournaments/${event.tournament}`)).name];
+  const name = letters.slice(0, LONGEST_NAME).join("") + (letters.length > LONGEST_NAME ? "…" : "");
+  toast(OF_A_TOURNAMENT[event.type](`“${name}”`, event));
+}

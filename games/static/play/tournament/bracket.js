@@ -1,0 +1,75 @@
+// A knockout's last rounds, side by side. The winners at positions 2n and 2n + 1 meet at n.
+
+import { isMe } from "../api/account.js";
+import { roundsFrom } from "../api/tournaments.js";
+import { h, redrawer, set } from "../ui/dom.js";
+import { scroller } from "../ui/lists.js";
+import { isLive, matchLink } from "./matches.js";
+import { entrantName, roundName } from "./words.js";
+
+/** Sixteen matches high. Any earlier rounds are found by round or by player. */
+export const ROUNDS_IN_A_BRACKET = 5;
+
+export function bracketView({ rounds }) {
+  const first = Math.max(1, rounds - ROUNDS_IN_A_BRACKET + 1);
+  const frame = scroller("Rounds of the bracket");
+  const element = h("section", null, h("h2", null, "Bracket"), frame);
+  const redraw = redrawer(frame);
+  const read = roundsFrom(first);
+
+  async function load(tournament, standings, options) {
+    const matches = await read(tournament, options);
+    const numbers = Array.from({ length: rounds - first + 1 }, (_, index) => first + index);
+    const columns = () => numbers.map((round) => column(tournament, round, matches));
+    set(element, { hidden: !matches.length });
+    redraw(matches, () => h("div", { class: "bracket" }, columns()));
+  }
+
+  return { element, load };
+}
+
+function column(tournament, round, matches) {
+  const at = (number, position) =>
+    matches.find((match) => match.round === number && match.position === position);
+  const place = (_, position) => {
+    const match = at(round, position);
+    const feeders = [0, 1].map((side) => at(round - 1, 2 * position + side));
+    return h("li", null, match ? tie(tournament, match) : tieToCome(tournament, round, feeders));
+  };
+  const places = Array.from({ length: 2 ** (tournament.rounds - round) }, place);
+  return h("div", null, h("h3", null, roundName(tournament, round)), h("ol", null, places));
+}
+
+const blank = (words) => h("p", null, h("small", null, words));
+
+function side(username, { won, score } = {}) {
+  return h(
+    "p",
+    { class: [won && "won", isMe(username) && "mine"].filter(Boolean).join(" ") },
+    h("span", { class: "name" }, entrantName(username)),
+    won && h("span", { class: "unseen" }, ", who went through,"),
+    " ",
+    h("span", null, score),
+  );
+}
+
+function tie(tournament, match) {
+  const bye = match.players.length === 1;
+  // A deleted account has no name to be the `winner` by, but it has the point.
+  const sides = match.players.map((name, index) =>
+    side(name, { won: bye || match.points[index] === 1, score: !bye && match.score[index] }),
+  );
+  return h(
+    "div",
+    { class: isLive(match) ? "tie live" : "tie" },
+    sides,
+    bye && blank("A bye"),
+    blank([match.walkover && "Walkover ", matchLink(tournament, match)]),
+  );
+}
+
+function tieToCome(tournament, round, feeders) {
+  const unknown = round > tournament.round && tournament.status === "running" ? "To be decided" : "Nobody";
+  const sides = feeders.map((match) => (match?.winner ? side(match.winner) : blank(unknown)));
+  return h("div", { class: "tie" }, sides);
+}

@@ -1,0 +1,89 @@
+// The matches of one round or of one player, which is how a tournament of any size can be read.
+
+import { readMatches } from "../api/tournaments.js";
+import { button, menu } from "../ui/controls.js";
+import { h, redrawer } from "../ui/dom.js";
+import { empty } from "../ui/lists.js";
+import { report } from "../ui/messages.js";
+import { count } from "../ui/words.js";
+import { entrantLink, entrantName, roundName } from "./words.js";
+
+const AT_A_TIME = 50;
+
+export const isLive = (match) => match.status === "running" && match.live_games.length > 0;
+
+/** Where to see a match: in its only game, or on the page that lists its games. Null if it has none. */
+export function addressOf(tournament, { games, round, players }) {
+  const someone = players.find(Boolean);
+  if (games.length > 1 && someone) return `#/tournaments/${tournament.id}/rounds/${round}/${someone}`;
+  return games.length ? `#/games/${games[0]}` : null;
+}
+
+/** A link's name, for a list that has many such links. */
+export const meeting = ({ players }) => players.map(entrantName).join(" against ");
+
+export function stateOf(match) {
+  if (match.players.length === 1) return "A bye";
+  if (isLive(match)) return `${count(match.live_games.length, "game")} being played`;
+  if (match.status !== "finished") return match.status === "running" ? "Waiting for a game" : "Not finished";
+  const winner = match.points.indexOf(1);
+  if (winner < 0) return match.walkover ? "Both withdrew" : "Level";
+  return `${entrantName(match.players[winner])} won${match.walkover ? " by a walkover" : ""}`;
+}
+
+export function matchLink(tournament, match, attributes) {
+  const href = addressOf(tournament, match);
+  const verb = isLive(match) ? "Watch" : match.games.length > 1 ? "Games" : "Review";
+  return href && h("a", { href, "aria-label": `${verb}: ${meeting(match)}`, ...attributes }, verb);
+}
+
+/** `refresh` reads the whole page again, after a change of what is asked for. */
+export function matchesView(refresh) {
+  const [rounds, players] = [menu("Round", "round"), menu("Player", "player")];
+  const list = h("div");
+  const redraw = redrawer(list);
+  let most = AT_A_TIME;
+  const showUpTo = (number) => {
+    most = number;
+    return refresh();
+  };
+  const onchange = () => showUpTo(AT_A_TIME).catch(report);
+  const filters = h("form", { class: "menus", onchange }, rounds.element, players.element);
+  const element = h("section", null, h("h2", null, "Matches"), filters, list);
+
+  async function load(tournament, standings, options) {
+    const { round, player } = Object.fromEntries(new FormData(filters));
+    const numbers = Array.from({ length: tournament.round }, (_, index) => index + 1);
+    const names = standings.map(({ username }) => username).filter(Boolean);
+    rounds.offer([
+      ["", player ? "All" : "Latest"],
+      ...numbers.map((one) => [one, roundName(tournament, one)]),
+    ]);
+    players.offer([["", "Everyone"], ...names.sort(Intl.Collator().compare).map((name) => [name, name])]);
+    const filter = player ? { player, ...(round && { round }) } : { round: round || tournament.round };
+    const { matches, more } = await readMatches(tournament.id, filter, { most, ...options });
+    const rows = () => matches.map((match) => matchRow(tournament, match));
+    redraw([matches, more], () => [
+      matches.length ? h("ul", { class: "games" }, rows()) : empty("There is no such match."),
+      more && button("Show more", () => showUpTo(most + AT_A_TIME)),
+    ]);
+  }
+
+  return { element, load };
+}
+
+function matchRow(tournament, match) {
+  const [first, second] = match.players.map(entrantLink);
+  const score = second && h("span", { class: "tag" }, match.score.join("–"));
+  return h(
+    "li",
+    null,
+    h(
+      "div",
+      null,
+      h("p", null, h("strong", null, first), second && [" ", score, " ", h("strong", null, second)]),
+      h("small", null, `${roundName(tournament, match.round)} · ${stateOf(match)}`),
+    ),
+    matchLink(tournament, match, { class: "button" }),
+  );
+}

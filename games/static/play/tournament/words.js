@@ -1,0 +1,45 @@
+// A tournament in plain words.
+
+import { MOST_ENTRANTS, MOST_GAMES, sizeOf } from "../rules/tournament.js";
+import { h } from "../ui/dom.js";
+import { playerLink } from "../ui/lists.js";
+import { count, duration, label } from "../ui/words.js";
+
+export const KINDS = { human: "People", bot: "Bots", any: "People and bots" };
+
+export const entrantName = (username) => username ?? "Former player";
+
+export const entrantLink = (username) => (username ? playerLink(username) : entrantName(username));
+
+export function roundName({ format, rounds }, round) {
+  const lastRounds = format === "knockout" ? ["Final", "Semi-finals", "Quarter-finals"] : [];
+  return lastRounds[rounds - round] ?? `Round ${round}`;
+}
+
+/** 2.5 as "2½". */
+export const pointsOf = (points) => (points % 1 === 0.5 ? `${Math.floor(points) || ""}½` : String(points));
+
+export function stageTag({ status, round, rounds }) {
+  if (status === "running") return h("span", { class: "tag due" }, `Round ${round} of ${rounds}`);
+  return h("span", { class: status === "open" ? "tag good" : "tag" }, label(status));
+}
+
+export function factsOf({ format, ruleset, kind, entrants, visibility, rated }) {
+  const facts = [label(format), label(ruleset), KINDS[kind], count(entrants, "entrant")];
+  return [...facts, rated && "Rated", visibility === "private" && "Private"].filter(Boolean).join(" · ");
+}
+
+/** How many games that many entrants would play, and for how long. */
+export function forecast(settings, entrants) {
+  const most = MOST_ENTRANTS[settings.format];
+  if (entrants > most) return `This format takes at most ${count(most, "entrant")}.`;
+  const size = sizeOf(settings, entrants);
+  if (size.budget > MOST_GAMES) {
+    const games = `${count(entrants, "entrant")} could need ${count(size.budget, "game")}`;
+    return `${games}, and the limit is ${count(MOST_GAMES, "game")}. Entries would close before that many.`;
+  }
+  const [people, bots] = [size.secondsForPeople, size.secondsForBots].map(duration);
+  const time = { human: people, bot: bots, any: `${people} with people, or ${bots} with only bots` };
+  const games = `${size.exact ? "" : "up to "}${count(size.games, "game")} in ${count(size.rounds, "round")}`;
+  return `${count(entrants, "entrant")} play ${games}. That takes roughly ${time[settings.kind]}.`;
+}
