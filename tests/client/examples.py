@@ -10,7 +10,10 @@ from typing import NamedTuple
 ROOT = Path(__file__).parents[2]
 GUIDES = [ROOT / "docs" / name for name in ("bots.md", "clients.md", "api.md")]
 API, REFERENCE = GUIDES[-1], ROOT / "docs/python-client.md"
-BOT, TYPED = "A bot in five minutes", "A typed client from the schema"
+WORKBENCH = ROOT / "docs/workbench.md"
+BOT, JAVASCRIPT, LIBRARY = "A bot in five minutes", "The same in JavaScript", "From a program of your own"
+TYPED = "A typed client from the schema"
+TESTED_APART = (BOT, JAVASCRIPT, LIBRARY, TYPED)
 
 
 class Example(NamedTuple):

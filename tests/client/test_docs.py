@@ -10,7 +10,17 @@ from seabattle_client import Bot, Client, errors
 
 from core.problems import CODES
 from games.play.log import GAME_EVENTS
-from tests.client.examples import API, BOT, GUIDES, REFERENCE, TYPED, examples, in_section, shell
+from tests.client.examples import (
+    API,
+    GUIDES,
+    REFERENCE,
+    TESTED_APART,
+    TYPED,
+    WORKBENCH,
+    examples,
+    in_section,
+    shell,
+)
 from tests.client.gateway import answer, cut_stream_within
 from tests.support.tools import chromium, node_modules, program
 
@@ -22,7 +32,7 @@ def was_played_out(web, report):
 
 
 def test_every_example_is_of_a_kind_that_a_test_runs():
-    others = {example.language for example in examples(*GUIDES) if example.section not in (BOT, TYPED)}
+    others = {example.language for example in examples(*GUIDES) if example.section not in TESTED_APART}
     assert others == {"sh", "js"}
     assert {example.language for example in examples(REFERENCE)} == {"python", "text"}
 
@@ -31,7 +41,7 @@ def test_the_curl_examples_run_in_order_and_print_what_their_comments_say(web, c
     for name in ("curl", "jq", "sha256sum"):
         program(name)
     blocks = [
-        each for each in examples(*GUIDES) if each.language == "sh" and each.section not in (BOT, TYPED)
+        each for each in examples(*GUIDES) if each.language == "sh" and each.section not in TESTED_APART
     ]
     script = "".join(block.at(web.url) for block in blocks)
     *lines, verdict = shell(script, tmp_path).splitlines()
@@ -98,6 +108,14 @@ def test_the_reference_has_every_option(command, tmp_path):
     section = REFERENCE.read_text().split(f"\n## {command}\n")[1].split("\n## ")[0]
     documented, real = (
         set(re.findall(r"--\w+", text)) for text in (section, shell(f"{command} -h", tmp_path))
+    )
+    assert documented == real - {"--help"}
+
+
+def test_the_workbenchs_page_has_every_option(workbench):
+    helps = [workbench.run(*command, "-h") for command in ([], ["new"], ["test"], ["show"], ["run"])]
+    documented, real = (
+        set(re.findall(r"--\w[\w-]*", text)) for text in (WORKBENCH.read_text(), "".join(helps))
     )
     assert documented == real - {"--help"}
 

@@ -22,6 +22,8 @@ from seabattle_client._tournaments import id_of
 FULL_SECONDS = 5
 AT_ONCE = 20
 
+_WITHDRAWN = (errors.GameOver, errors.TableFull, errors.NotFound, errors.NotInvited, errors.WrongPhase)
+
 
 @dataclass(frozen=True)
 class Desk:
@@ -131,19 +133,21 @@ class Challenges(Seeker):
         if self._news_read != desk.seats.challenge_news:
             self._waiting = list(desk.client.my_games(status="invited"))
             self._news_read = desk.seats.challenge_news
-        while self._waiting:
-            game = self._waiting[-1]
-            try:
-                joined = self._join_or_decline(desk, game)
-            except errors.TooManyGames:
-                desk.errands.rest("challenges", FULL_SECONDS)
-                return
-            except (errors.GameOver, errors.TableFull, errors.NotFound, errors.NotInvited, errors.WrongPhase):
-                joined = False
-            self._waiting.pop()
-            if joined:
-                return
+        if not self._waiting:
+            return
+        game = self._waiting[-1]
+        try:
+            joined = self._join_or_decline(desk, game)
+        except errors.TooManyGames:
+            desk.errands.rest("challenges", FULL_SECONDS)
+            return
+        except _WITHDRAWN:
+            joined = False
+        self._waiting.pop()
+        if not joined:
             desk.moves.forget(game.id)
+        # The next is answered after one move, so that a flood of challenges cannot stop play.
+        desk.errands.rest("challenges", 0)
 
     def _join_or_decline(self, desk: Desk, game: Game) -> bool:
         if self._ruleset not in (None, game.ruleset):
