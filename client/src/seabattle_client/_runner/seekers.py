@@ -72,7 +72,8 @@ class Ranked(Seeker):
     """The ticket is only ever made on the loop's thread, so none can be made after it is withdrawn."""
 
     def __init__(self, ruleset: str, *, house: bool) -> None:
-        self._ticket: dict[str, Any] = {"ruleset": ruleset, **({"house": True} if house else {})}
+        # Sent even if false, or a ticket left by an earlier run would keep its own.
+        self._ticket: dict[str, Any] = {"ruleset": ruleset, "house": house}
         self._queued = False
         self._last: Any = None
 
@@ -98,8 +99,8 @@ class Ranked(Seeker):
         except errors.Invalid as refusal:
             if [error.field for error in refusal.errors] != ["house"]:
                 raise
-            log.warning("No house bot can be had here, so the wait is for another player.")
-            del self._ticket["house"]
+            if self._ticket.pop("house"):
+                log.warning("This server is too old to have house bots, so the wait is for another bot.")
             ticket = desk.client.request("PUT", "/queue", self._ticket)
         self._read(desk, ticket)
         if ticket["status"] == "waiting":
