@@ -17,10 +17,10 @@ import psutil
 from seabattle_client import Client
 
 from tests.client.workbench import COMMAND
-from tests.support.players import PASSWORD
 from tests.support.service import Service, eventually
 
 BOT, RIVAL = "soak-bot", "rival-bot"
+PASSWORD = "a long passphrase"
 CHALLENGE_EVERY = 10
 # One challenge in so many comes from somebody who then never moves.
 ABANDONED = 6
