@@ -13,9 +13,10 @@ from oauth2_provider.models import Application, Grant
 
 from accounts.models import Account, Kind, Token
 from accounts.passwords import check_password
+from accounts.relations import forget
 from core.api.callers import Scope
 from core.ids import digest
-from core.problems import Problem
+from core.problems import Problem, bad_field
 from core.wakeups import access_topic, wake
 
 MAX_TOKENS = 100
@@ -160,7 +161,7 @@ def change_password(account_id: str, current: str, password: str, address: str, 
 
 
 def mark_deleted(account: Account) -> None:
-    """Take the name, password, rights, apps and tokens from a locked account."""
+    """Take from a locked account its name, password, rights, apps, tokens, and choices about others."""
     account.username = None
     account.set_unusable_password()
     account.is_staff = account.is_superuser = False
@@ -168,10 +169,19 @@ def mark_deleted(account: Account) -> None:
     account.save()
     revoke(account.id)
     Application.objects.filter(user=account).delete()
+    forget(account)
 
 
 def named(username: str) -> Account:
     account = Account.objects.named(username)
     if account is None:
         raise Problem("not_found", "There is no player of that name.")
+    return account
+
+
+def named_in(field: str, username: str) -> Account:
+    """For a name in a query or a body, where `named` is for one in a path."""
+    account = Account.objects.named(username)
+    if account is None:
+        raise bad_field(field, "unknown_player", "There is no player of that name.")
     return account

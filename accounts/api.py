@@ -61,6 +61,7 @@ class TokenInfo(TypedDict):
     created_at: datetime
     expires_at: datetime | None
     app: Annotated[str | None, "The id of the OAuth app that it was granted to."]
+    app_name: str | None
     current: Annotated[bool, "Whether this request came with it."]
 
 
@@ -76,6 +77,7 @@ def token_info(token: Token, current_id: str | None = None) -> TokenInfo:
         "created_at": token.created_at,
         "expires_at": token.expires_at,
         "app": token.app.client_id if token.app else None,
+        "app_name": token.app.name if token.app else None,
         "current": token.id == current_id,
     }
 

@@ -6,6 +6,7 @@ from django.contrib.auth.models import PermissionsMixin
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import RegexValidator
 from django.db import models
+from django.db.models.functions import Collate, Lower
 from django.utils import timezone
 
 from core.api.callers import Scope
@@ -15,6 +16,7 @@ USERNAME_PATTERN = "[A-Za-z0-9_-]{3,24}"
 validate_username = RegexValidator(
     rf"\A{USERNAME_PATTERN}\Z", "Use 3 to 24 characters, each a letter from A to Z, a digit, _ or -."
 )
+LOWER_NAME = Collate(Lower("username"), "C")
 
 
 class Kind(models.TextChoices):
@@ -62,6 +64,12 @@ class Account(AbstractBaseUser, PermissionsMixin):
 
     USERNAME_FIELD = "username"
     objects: ClassVar[AccountManager] = AccountManager()
+
+    class Meta:
+        indexes = [
+            models.Index(LOWER_NAME, name="account_by_name"),
+            models.Index("kind", LOWER_NAME, name="account_by_kind_and_name"),
+        ]
 
     def __str__(self) -> str:
         return self.username or f"{'deleted' if self.deleted_at else 'guest'} {self.id}"
@@ -113,3 +121,49 @@ class AccountEvent(models.Model):
     class Meta:
         db_table = "games_accountevent"  # As released.
         indexes = [models.Index(name="account_event_to_clear", fields=["created_at"])]
+
+
+class Challengers(models.TextChoices):
+    ANYONE = "anyone"
+    ACCOUNTS = "accounts"
+    FOLLOWING = "following"
+    NOBODY = "nobody"
+
+
+class Preferences(models.Model):
+    """An account with no row has the defaults. A list that is null allows everything."""
+
+    account = models.OneToOneField(Account, models.CASCADE, primary_key=True, related_name="preferences")
+    challenges = models.CharField(max_length=16, choices=Challengers, default=Challengers.ANYONE)
+    rulesets = ArrayField(models.CharField(max_length=32), null=True)
+    timers = ArrayField(models.CharField(max_length=16), null=True)
+    show_online = models.BooleanField(default=True)
+
+
+class Link(models.Model):
+    """What `account` has chosen about `other`."""
+
+    account = models.ForeignKey(Account, models.CASCADE, db_index=False, related_name="+")
+    other = models.ForeignKey(Account, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+        constraints = [models.UniqueConstraint(name="one_%(class)s_a_pair", fields=["account", "other"])]
+
+
+class Block(Link):
+    pass
+
+
+class Follow(Link):
+    pass
+
+
+class LastSeen(models.Model):
+    """Apart from the account's row, whose lock it must not wait for."""
+
+    account = models.OneToOneField(
+        Account, models.CASCADE, primary_key=True, db_constraint=False, related_name="last_seen"
+    )
+    at = models.DateTimeField(db_index=True)

@@ -112,8 +112,8 @@ OAUTH2_PROVIDER = {
     "OAUTH2_SERVER_CLASS": "oauthlib.oauth2.WebApplicationServer",
     "OAUTH2_VALIDATOR_CLASS": "accounts.oauth.validator.Validator",
     "SCOPES": {
-        "read": "See your games, hidden ships included",
-        "play": "See your games and play as you, ranked games included",
+        "read": "See your games, hidden ships included, and whom you follow, block or report",
+        "play": "See your games and play as you, ranked games included, and follow, block or report for you",
     },
     "DEFAULT_SCOPES": ["read"],
     "ACCESS_TOKEN_EXPIRE_SECONDS": 365 * 24 * 3600,
@@ -155,6 +155,7 @@ _TAGS = (
     "Events",
     "Ranked play",
     "Tournaments",
+    "People",
     "Records",
     "OAuth apps",
 )

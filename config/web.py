@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from accounts.authentication import working_tokens
+from accounts.online import note_seen
 from config.http_protocol import HttpProtocol
 from core.streams.backend import Backend
 from core.streams.router import Router
@@ -72,4 +73,6 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def make_router() -> Router:
-    return Router(get_wsgi_application(), Backend(heartbeat.beat, presence, last_events, working_tokens))
+    return Router(
+        get_wsgi_application(), Backend(heartbeat.beat, presence, last_events, working_tokens, note_seen)
+    )

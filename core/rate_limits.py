@@ -29,6 +29,8 @@ LIMITS = {
     "guests": Limit(600, 3600, "new guests from one address"),
     "new_games": Limit(120, 60, "new games of one account"),
     "new_tournaments": Limit(60, 3600, "new tournaments of one account"),
+    "challenges": Limit(10, 600, "unanswered or declined challenges to one player"),
+    "reports": Limit(20, 3600, "reports of one account"),
     "shuffles": Limit(300, 60, "new layouts of one player in one game"),
     "repeats": Limit(300, 60, "repeats of one player's move in one game"),
     "reconnections": Limit(300, 600, "streams opened by one player on one game"),
@@ -49,8 +51,13 @@ def charge(name: str, *whose: str) -> None:
     if wait is None and limit.vital:
         wait = _hit(_in_this_process, name, whose)
     if wait:
-        detail = f"The limit is {limit.most} {limit.what} in {limit.seconds} s. Try again in {wait} s."
-        raise Problem("rate_limited", detail, limit=name, retry_after=wait)
+        raise over_the_limit(name, wait)
+
+
+def over_the_limit(name: str, wait: int) -> Problem:
+    limit = LIMITS[name]
+    detail = f"The limit is {limit.most} {limit.what} in {limit.seconds} s. Try again in {wait} s."
+    return Problem("rate_limited", detail, limit=name, retry_after=wait)
 
 
 def forgive(name: str, *whose: str) -> None:

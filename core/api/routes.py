@@ -80,6 +80,11 @@ class Route(APIView):
         return self.caller.account_id
 
     @property
+    def reader(self) -> str | None:
+        """The viewer, for a route that shows a token without the scope what it shows anyone."""
+        return self.caller.account_id if self.caller and self.caller.may(Scope.READ) else None
+
+    @property
     def address(self) -> str:
         return address_of(self.request._request)
 

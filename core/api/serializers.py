@@ -15,6 +15,7 @@ _FIELDS: dict[Any, Any] = {
     str: serializers.CharField,
     int: serializers.IntegerField,
     float: serializers.FloatField,
+    Any: serializers.JSONField,
     bool: serializers.BooleanField,
     datetime: serializers.DateTimeField,
     Timestamp: serializers.DateTimeField,

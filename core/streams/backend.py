@@ -26,3 +26,4 @@ class Backend(NamedTuple):
     presence: PresenceStore
     last_events: Callable[[Collection[str]], dict[str, int]]
     working_tokens: Callable[[Collection[str | None]], set[str]]
+    note_seen: Callable[[Collection[str]], None]

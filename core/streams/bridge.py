@@ -34,6 +34,7 @@ class Bridge:
         self.lanes = Lanes()
         self.shares = Shares()
         self.stalls = Stalls()
+        self.callers: set[str] = set()
         self._untimed: LRUCache[str | None, bool] = LRUCache(UNTIMED_GAMES_REMEMBERED)
         self._tournament_bots: TTLCache[str | None, bool] = TTLCache(
             lanes.CALLERS_REMEMBERED, TOURNAMENT_BOT_FOR
@@ -100,6 +101,8 @@ class Bridge:
                 self.stalls.moves_are_failing()
         elif arrival.token_hash:
             self.shares.learn(arrival.token_hash, exchange.account_id)
+        if exchange.account_id:
+            self.callers.add(exchange.account_id)
         if exchange.untimed:
             self._untimed[arrival.game_id] = True
         if exchange.tournament_bot:

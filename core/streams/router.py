@@ -22,6 +22,7 @@ from core.streams.lanes import Pace, Threads
 from core.streams.listener import Listener
 from core.streams.presence import RENEW_EVERY, PresenceKeeper
 from core.streams.shares import Arrival
+from core.streams.visitors import LOOK_FOR_VISITORS_EVERY, Visitors
 from core.streams.wire import Gone, Receive, Reply, Scope, Send, own_reply, read_body, refusal, send_download
 
 READY_WITHIN = 1.5
@@ -38,6 +39,7 @@ class Router:
         self._heartbeat = Heartbeat(backend, bridge.lanes.moves.threads, bridge.stalls)
         self._upkeep = Threads("upkeep")
         self._presence = PresenceKeeper(backend.presence, self.hub, bridge.lanes.ordinary, self._upkeep)
+        self._visitors = Visitors(backend, self.hub, bridge.callers, bridge.lanes.background.threads)
         self._own_replies = Pace()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -147,6 +149,7 @@ class Router:
                 _repeat(BEAT_EVERY, self._heartbeat.beat),
                 _repeat(RENEW_EVERY, self._presence.renew),
                 _repeat(RENEW_EVERY, self._presence.tidy),
+                _repeat(LOOK_FOR_VISITORS_EVERY, self._visitors.note),
             )
         ]
         await send({"type": "lifespan.startup.complete"})

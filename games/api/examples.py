@@ -7,9 +7,10 @@ from random import Random
 from typing import Any, NamedTuple
 
 from accounts.api import token_info
-from accounts.models import Account, Token
+from accounts.models import Account, Preferences, Token
 from core.api.callers import Scope
 from games.api.index import directions
+from games.community import queries as community
 from games.engine import endings, firing, placing
 from games.engine.events import stamp
 from games.engine.fleets import random_fleet
@@ -39,7 +40,7 @@ class Example(NamedTuple):
 
 @cache
 def examples() -> dict[str, Example]:
-    return {**_of_accounts(), **_of_games(), **_of_ranked_play(), **_of_tournaments()}
+    return {**_of_accounts(), **_of_games(), **_of_ranked_play(), **_of_tournaments(), **_of_people()}
 
 
 def _page(*results: Any) -> dict[str, Any]:
@@ -73,7 +74,14 @@ def _of_accounts() -> dict[str, Example]:
         "change_password": Example(
             {"current_password": LOGIN["password"], "password": "a longer passphrase"}
         ),
-        "get_player": Example(reply={**identity, "record": {"wins": 12, "losses": 9}}),
+        "get_player": Example(
+            reply={
+                **identity,
+                "record": {"wins": 12, "losses": 9},
+                **dict.fromkeys(["online", "following", "blocked"], False),
+            }
+        ),
+        "export_me": Example(reply={"type": "account", "data": account}),
         "create_app": Example(app, registered),
         "list_apps": Example(reply=_page(registered)),
         "delete_app": Example(),
@@ -185,6 +193,30 @@ def _of_tournaments() -> dict[str, Example]:
         "get_standings": Example(reply=_page(standing)),
         "export_standings": Example(reply=tournaments.as_csv(Format.SWISS, [standing])),
         "list_matches": Example(reply=_page(match)),
+    }
+
+
+def _of_people() -> dict[str, Example]:
+    preferences = community.present_preferences(Preferences())
+    listed = {"username": MARY.username, "kind": MARY.kind, "house": False, "online": True}
+    unrated = dict.fromkeys(RULESETS, ratings.present_rating(None, NOW))
+    said = {"username": MARY.username, "reason": "cheating", "text": "She never missed.", "game": GAME_ID}
+    report = {"id": "n4LcY7hQs0Bv", **said, "status": "open", "created_at": NOW, "closed_at": None}
+    totals = {"games": 3, "wins": 2, "losses": 1, "mean_shots": 47.5, "hit_rate": 0.34}
+    streaks = {"current": 2, "longest_win": 2, "longest_loss": 1}
+    stats = {**totals, "streaks": streaks, "recent": [False, True, True], "by_ruleset": {"classic": totals}}
+    blocked = {"id": MARY.id, "username": MARY.username, "kind": MARY.kind, "created_at": NOW}
+    return {
+        "get_preferences": Example(reply=preferences),
+        "set_preferences": Example({"challenges": "accounts"}, {**preferences, "challenges": "accounts"}),
+        "list_blocks": Example(reply=_page(blocked)),
+        "list_follows": Example(reply=_page({**listed, "playing": [GAME_ID], "created_at": NOW})),
+        **dict.fromkeys(["block_player", "unblock_player", "follow_player", "unfollow_player"], Example()),
+        "create_report": Example(said, report),
+        "list_my_reports": Example(reply=_page(report)),
+        "search_players": Example(reply=_page({**listed, "ratings": unrated})),
+        "get_player_stats": Example(reply=stats),
+        "get_my_heatmap": Example(reply={"ruleset": None, "games": 0, "squares": [[0] * 10] * 10}),
     }
 
 

@@ -4,6 +4,8 @@ from django.urls.converters import StringConverter
 from accounts.api import AccountLog, OneToken, Password, Tokens
 from accounts.oauth.api import Apps, OneApp
 from games.api.index import Rulesets
+from games.community.api import me
+from games.community.api.search import Players
 from games.lobby.api.lists import MyGames, PlayerGames
 from games.lobby.api.tables import Decline, Games, Join, Rematch
 from games.matchmaking.api import Queue
@@ -12,6 +14,7 @@ from games.play.api.moves import Fleet, Leave, OneGame, Ready, Shots, Shuffle
 from games.ratings.api import Leaderboard, RatingHistory
 from games.records.api.accounts import Accounts, Guests, Me, OnePlayer
 from games.records.api.games import GameAnalysis, GameRecord, PlayerRecords
+from games.records.api.statistics import MyHeatmap, PlayerStats
 from games.tournaments.api import entries, results
 
 
@@ -67,6 +70,17 @@ urlpatterns = [
     path("tournaments/<name:tournament_id>/standings.csv", results.StandingsCsv.as_view()),
     path("tournaments/<name:tournament_id>/matches", results.Matches.as_view()),
     path("tournaments/<name:tournament_id>/records", results.TournamentRecords.as_view()),
+    path("players", Players.as_view()),
+    path("players/<name:username>/stats", PlayerStats.as_view()),
+    path("me/heatmap", MyHeatmap.as_view()),
+    path("me/preferences", me.MyPreferences.as_view()),
+    path("me/blocks", me.Blocks.as_view()),
+    path("me/blocks/<name:username>", me.OneBlock.as_view()),
+    path("me/follows", me.Follows.as_view()),
+    path("me/follows/<name:username>", me.OneFollow.as_view()),
+    path("reports", me.Reports.as_view()),
+    path("me/reports", me.MyReports.as_view()),
+    path("me/export", me.MyExport.as_view()),
     path("apps", Apps.as_view()),
     path("apps/<name:app_id>", OneApp.as_view()),
 ]

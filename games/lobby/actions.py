@@ -17,6 +17,7 @@ from games.engine.placing import require_free
 from games.engine.rules import Options, Rules
 from games.engine.state import Reason, Refused, Seat, Status, require_live
 from games.lobby import idempotency
+from games.lobby.challenges import count_challenge, require_welcome
 from games.lobby.seating import admit, may_meet, new_table, seat_account, start_game
 from games.models import Game
 from games.play.loading import LoadedGame, read, require_visible
@@ -49,7 +50,9 @@ class GameRequest:
         return digest(" ".join(map(str, (*asked, self.visibility, self.invite and name_hash(self.invite)))))
 
 
-def open_table(account_id: str, requested: GameRequest, idempotency_key: str | None = None) -> LoadedGame:
+def open_table(
+    account_id: str, requested: GameRequest, idempotency_key: str | None = None, address: str = ""
+) -> LoadedGame:
     named = Account.objects.named(requested.invite) if requested.invite else None
     with transaction.atomic():
         accounts = lock_accounts([account_id, named.id if named else None])
@@ -58,15 +61,18 @@ def open_table(account_id: str, requested: GameRequest, idempotency_key: str | N
         if earlier and earlier.game_id:
             return require_visible(read(earlier.game_id), account_id)
         invite = accounts.get(named.id) if named else None
-        if requested.invite and not (verdict := may_meet(host, invite)):
+        if requested.invite and not (verdict := may_meet(host, invite, heed_blocks=False)):
             raise bad_field("invite", verdict.code, verdict.detail)
         game = new_table(requested.rules, requested.options, requested.visibility, invite=invite)
-        game = _host(game, 0, host, invite)
+        game = _host(game, 0, host, invite, address)
         idempotency.remember(host, idempotency_key, requested.fingerprint(), game_id=game.id)
         return game
 
 
-def _host(game: LoadedGame, seat: Seat, host: Account, invite: Account | None) -> LoadedGame:
+def _host(game: LoadedGame, seat: Seat, host: Account, invite: Account | None, address: str) -> LoadedGame:
+    if invite:
+        require_welcome(game, host, invite)
+        count_challenge(game, host, invite, address)
     admit(host)
     if game.state.setup.options.computer:
         return start_game(game, host)
@@ -109,7 +115,7 @@ def decline(game_id: str, account_id: str, reason: str | None = None) -> LoadedG
         return apply(game, end(game.state, None, Reason.DECLINED, game.now))
 
 
-def rematch(game_id: str, account_id: str) -> LoadedGame:
+def rematch(game_id: str, account_id: str, address: str = "") -> LoadedGame:
     """The game after this one: made by the first player to ask, and joined by the second."""
     with locked(game_id) as previous:
         seat = require_visible(previous, account_id).require_seat(account_id)
@@ -119,16 +125,16 @@ def rematch(game_id: str, account_id: str) -> LoadedGame:
             with locked(previous.rematch_id) as game:
                 if game.state.full or not game.state.over:
                     return _join(game, account_id)
-        return _offer_rematch(previous, seat, account_id)
+        return _offer_rematch(previous, seat, account_id, address)
 
 
-def _offer_rematch(previous: LoadedGame, seat: Seat, account_id: str) -> LoadedGame:
+def _offer_rematch(previous: LoadedGame, seat: Seat, account_id: str, address: str) -> LoadedGame:
     accounts = lock_accounts(previous.account_ids)
     host = require_active(accounts.pop(account_id))
     opponent = next(iter(accounts.values()), None)
-    if opponent and not may_meet(host, opponent):
+    if opponent and not may_meet(host, opponent, heed_blocks=False):
         raise Refused("wrong_phase", "Your opponent can no longer play. Open a new table.")
     setup = previous.state.setup
     game = new_table(setup.rules, setup.options, previous.visibility, invite=opponent, rematch_of=previous.id)
     Game.objects.filter(id=previous.id).update(rematch=game.id)
-    return _host(game, 1 - seat if opponent else seat, host, opponent)
+    return _host(game, 1 - seat if opponent else seat, host, opponent, address)

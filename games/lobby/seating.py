@@ -9,9 +9,10 @@ from django.conf import settings
 from accounts.actions import lock_accounts
 from accounts.models import Account
 from accounts.notifications import ACCOUNT_EVENTS, notify
+from accounts.relations import either_blocks
 from ai.placing import hide_fleet
 from core.ids import new_id
-from core.problems import Problem
+from core.problems import CODES, Problem
 from core.rate_limits import charge
 from core.shapes import Stamped
 from core.sql import database_time
@@ -53,12 +54,14 @@ class Verdict:
         return not self.code
 
 
-def may_meet(one: Account, other: Account | None) -> Verdict:
+def may_meet(one: Account, other: Account | None, *, heed_blocks: bool = True) -> Verdict:
     """The one rule for a challenge, a table, a rematch and a pairing."""
     if other is None or not (one.is_active and other.is_active):
         return Verdict("unknown_player", "There is no player of that name who can play.")
     if one == other:
         return Verdict("yourself", "You cannot challenge yourself. Name another player.")
+    if heed_blocks and either_blocks(one.id, other.id):
+        return Verdict("challenge_refused", "This table is not open to you. Join another, or open your own.")
     return Verdict()
 
 
@@ -67,7 +70,11 @@ def start_game(game: LoadedGame, *players: Account) -> LoadedGame:
 
     A house bot must come second.
     """
-    if len(players) == 2 and not may_meet(*players):
+    # In a tournament a block would be a way to choose one's opponents.
+    verdict = may_meet(*players, heed_blocks=game.origin != Origin.TOURNAMENT) if players[1:] else Verdict()
+    if verdict.code in CODES:
+        raise Problem(verdict.code, verdict.detail)
+    if not verdict:
         raise Refused("game_over", "Your opponent can no longer play. Open a new table.")
     for account in players:
         if game.seat_of(account.id) is None:

@@ -96,6 +96,7 @@ def choose_matches(now: datetime) -> list[Match]:
     pools = queries.pools(now)
     crowd = {seeker.id for pool in pools.values() if len(pool) > 1 for seeker in pool}
     barred = queries.resting_pairs(now, crowd) if crowd else set()
+    barred |= queries.blocked_pairs(now) if pools else set()
     matches = []
     for (ruleset, _), pool in pools.items():
         pairs = pair(pool, barred)

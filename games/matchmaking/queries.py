@@ -4,8 +4,9 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import Annotated, TypedDict
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
+from accounts.models import Block
 from core.shapes import open_enum
 from games.engine.rules import RulesetName
 from games.matchmaking.pairing import Seeker
@@ -71,3 +72,10 @@ def resting_pairs(now: datetime, among: set[str]) -> set[frozenset[str]]:
     )
     pairs = {frozenset(pair) for pair in recent if among.issuperset(pair)}
     return {pair for pair in pairs if pair_is_capped(min(pair), max(pair), now)}
+
+
+def blocked_pairs(now: datetime) -> set[frozenset[str]]:
+    """Those that could otherwise be paired now."""
+    waiting = attended(now).values("account")
+    blocks = Block.objects.filter(Q(other__in=waiting) | Q(other__house__isnull=False), account__in=waiting)
+    return set(map(frozenset, blocks.values_list("account", "other")))

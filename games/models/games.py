@@ -75,6 +75,7 @@ class Game(models.Model):
             ("revoke_tokens", "Can revoke an account's tokens"),
             ("set_password", "Can set an account's password"),
             ("manage_tournaments", "Can cancel a tournament, remove an entrant and make it rated"),
+            ("close_report", "Can close a report"),
         ]
         indexes = [
             models.Index(name="game_due_for_sweep", fields=["due_at"], condition=Q(due_at__isnull=False)),
@@ -104,10 +105,24 @@ class Seat(models.Model):
     created_at = models.DateTimeField()
     live = models.BooleanField(default=True)
     won = models.BooleanField(null=True)
+    # For statistics. They are null until the game ends.
+    ended_at = models.DateTimeField(null=True)
+    public = models.BooleanField(null=True)
+    ruleset = models.CharField(max_length=32, null=True)
+    opponent = loose_account(null=True)
+    shots = models.SmallIntegerField(null=True)
+    hits = models.SmallIntegerField(null=True)
+    sank_all = models.BooleanField(null=True)
 
     class Meta:
         indexes = [
             models.Index(name="seat_my_games", fields=["account", "-created_at", "-game"], include=["won"]),
+            models.Index(
+                name="seat_results",
+                fields=["account", "ended_at"],
+                include=["won", "public", "ruleset", "opponent", "shots", "hits", "sank_all"],
+                condition=Q(won__isnull=False),
+            ),
             models.Index(
                 name="seat_my_live_games", fields=["account", "-created_at", "-game"], condition=Q(live=True)
             ),

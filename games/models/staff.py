@@ -5,6 +5,7 @@ from django.db.models import Q
 
 from accounts.models import Account
 from games.models.games import Game
+from games.models.reports import Report
 from games.models.tournaments import Tournament
 
 MAX_REASON_LENGTH = 500
@@ -25,6 +26,8 @@ class StaffAction(models.TextChoices):
     CANCEL = "cancel", "Cancel the tournament"
     REMOVE_ENTRANT = "remove_entrant", "Remove an entrant"
     MAKE_RATED = "make_rated", "Make it rated"
+    ACT_ON = "act_on", "Close as acted on"
+    DISMISS = "dismiss", "Dismiss the report"
 
 
 class AuditEntry(models.Model):
@@ -35,6 +38,7 @@ class AuditEntry(models.Model):
     deed = models.CharField(max_length=16, choices=StaffAction)
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
     tournament = models.ForeignKey(Tournament, models.PROTECT, null=True, related_name="+")
+    report = models.ForeignKey(Report, models.PROTECT, null=True, related_name="+")
     # No constraint: a guest that never played may be cleared away, and the entry must outlast it.
     account = models.ForeignKey(Account, models.DO_NOTHING, null=True, db_constraint=False, related_name="+")
     detail = models.TextField(blank=True)

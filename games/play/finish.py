@@ -1,23 +1,29 @@
 """What follows from a game's ending, however it ends, in the transaction that ends it. And undoing that."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Literal, NotRequired
+
+import orjson
 
 from accounts.notifications import ACCOUNT_EVENTS, notify
 from core import sql
 from core.shapes import Stamped
 from games.engine.endings import nobody_played
 from games.engine.events import stamp
-from games.engine.state import Refused, Seat, State, Status, Step
-from games.models import Game
+from games.engine.state import JsonObject, Reason, Refused, Seat, Side, State, Status, Step
+from games.models import Game, Visibility
 from games.models import Seat as SeatRow
 from games.play.loading import LoadedGame, Result
 from games.ratings.actions import WonGame, rate_game, record_changes, take_back
 
-# Written by hand, since a sweep may have a thousand games to end. The computer, as a winner, has no account.
+# Written by hand, since a sweep may have a thousand games to end.
 _CLOSE_SEATS = """
-    UPDATE games_seat SET live = false, won = CASE WHEN %s THEN account_id IS NOT DISTINCT FROM %s END
-    WHERE game_id = %s
+    UPDATE games_seat seat
+    SET live = false, won = new.won, ended_at = new.ended_at, public = new.public, ruleset = new.ruleset,
+        opponent_id = new.opponent_id, shots = new.shots, hits = new.hits, sank_all = new.sank_all
+    FROM jsonb_populate_recordset(NULL::games_seat, %s::text::jsonb) new
+    WHERE seat.game_id = %s AND seat.account_id = new.account_id
 """
 
 
@@ -57,11 +63,28 @@ def finish(game: LoadedGame, step: Step) -> tuple[LoadedGame, Step]:
     notify(game.account_ids, notice)
     if changes:
         record_changes(changes)
-    winner = None if state.winner is None else game.people[state.winner]
-    sql.run(_CLOSE_SEATS, [state.winner is not None, winner and winner.id, game.id])
+    sql.run(_CLOSE_SEATS, [orjson.dumps(list(_seat_results(game, state))).decode(), game.id])
     return replace(game, result=result, ended_at=game.now), Step(
         state, (*earlier, {**last, "result": result})
     )
+
+
+def _seat_results(game: LoadedGame, state: State) -> Iterator[JsonObject]:
+    """What each account's seat keeps of a game that has ended, by column."""
+    for seat, person in enumerate(game.people):
+        if person:
+            opponent, target = game.people[1 - seat], state.sides[1 - seat] or Side()
+            yield {
+                "account_id": person.id,
+                "won": None if state.winner is None else state.winner == seat,
+                "ended_at": game.now,
+                "public": game.visibility == Visibility.PUBLIC,
+                "ruleset": state.setup.rules.name,
+                "opponent_id": opponent and opponent.id,
+                "shots": target.struck.bit_count(),
+                "hits": (target.struck & target.occupied).bit_count(),
+                "sank_all": state.winner == seat and state.reason is Reason.SUNK,
+            }
 
 
 def annul(game: LoadedGame) -> None:

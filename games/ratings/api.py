@@ -5,11 +5,12 @@ from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.actions import named
+from accounts.actions import named, named_in
 from accounts.models import Kind
 from core.api.inputs import Choice, Text
 from core.api.paging import PageQuery, page, read_cursor
 from core.api.routes import Open, Operation, Route
+from core.problems import Problem
 from core.shapes import PageOf
 from games.engine.rules import DEFAULT_RULESET, RULESETS
 from games.ratings import queries
@@ -17,8 +18,14 @@ from games.ratings import queries
 
 class LeaderboardQuery(PageQuery):
     ruleset = Choice(list(RULESETS), default=DEFAULT_RULESET)
-    kind = Choice([Kind.HUMAN.value, Kind.BOT.value], default=Kind.HUMAN.value)
-    provisional = serializers.BooleanField(default=False, help_text="`true` adds provisional ratings.")
+    kind = Choice([Kind.HUMAN.value, Kind.BOT.value], required=False, help_text="By default `human`.")
+    provisional = serializers.BooleanField(required=False, help_text="`true` adds provisional ratings.")
+    around = Text(
+        required=False,
+        max_length=150,
+        help_text="A username: start at the page that holds them. `kind` and `provisional` are then theirs "
+        "by default.",
+    )
 
 
 class HistoryQuery(PageQuery):
@@ -30,17 +37,38 @@ class RankedRoute(Route):
 
 
 class Leaderboard(RankedRoute):
-    @Operation("get_leaderboard", Open.TO_ANYONE, {200: PageOf(queries.Standing)}, query=LeaderboardQuery)
+    @Operation(
+        "get_leaderboard",
+        Open.TO_ANYONE,
+        {200: PageOf(queries.Standing)},
+        query=LeaderboardQuery,
+        errors=["not_found"],
+    )
     def get(self, request: Request) -> HttpResponse:
         """List the accounts that have a rated game, best first."""
         query, now, above = self.query, timezone.now(), 0
-        rows = queries.leaderboard(query["ruleset"], query["kind"], now, provisional=query["provisional"])
+        own = (
+            queries.rating_of(named_in("around", query["around"]).id, query["ruleset"])
+            if "around" in query
+            else None
+        )
+        kind = query.get("kind", own.kind if own else Kind.HUMAN.value)
+        provisional = query.get("provisional", bool(own) and queries.present_rating(own, now)["provisional"])
+        rows = queries.leaderboard(query["ruleset"], kind, now, provisional=provisional)
         # The cursor carries the rank too: counting those above would make each page cost more than the last.
         if place := read_cursor(
             query, serializers.FloatField(), Text(), serializers.IntegerField(min_value=0, max_value=2**31)
         ):
             rating, account_id, above = place
             rows = rows.filter(rating__lte=rating).exclude(rating=rating, account__gte=account_id)
+        elif "around" in query:
+            if not (own and rows.filter(id=own.id).exists()):
+                raise Problem("not_found", "That player is not on this leaderboard. They need a rated game.")
+            better = rows.filter(rating__gte=own.rating).exclude(
+                rating=own.rating, account__lte=own.account_id
+            )
+            above = better.count() // query["limit"] * query["limit"]
+            rows = rows[above:]
         return page(
             request,
             query,

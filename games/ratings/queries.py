@@ -1,5 +1,6 @@
 """Ratings as they stand, leaderboards and histories."""
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Annotated, TypedDict
 
@@ -60,9 +61,12 @@ def present_rating(rating: Rating | None, now: datetime) -> RatingJson:
     }
 
 
-def ratings_of(account_id: str, now: datetime) -> dict[str, RatingJson]:
-    held = {rating.ruleset: rating for rating in Rating.objects.filter(account=account_id)}
-    return {ruleset: present_rating(held.get(ruleset), now) for ruleset in RULESETS}
+def ratings_of_each(account_ids: Collection[str], now: datetime) -> dict[str, dict[str, RatingJson]]:
+    held = {(each.account_id, each.ruleset): each for each in Rating.objects.filter(account__in=account_ids)}
+    return {
+        account_id: {ruleset: present_rating(held.get((account_id, ruleset)), now) for ruleset in RULESETS}
+        for account_id in account_ids
+    }
 
 
 def leaderboard(ruleset: str, kind: str, now: datetime, *, provisional: bool) -> QuerySet[Rating]:

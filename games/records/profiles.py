@@ -6,10 +6,12 @@ from typing import Annotated, TypedDict
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from accounts.models import Account, Kind
+from accounts.models import Account, Block, Kind
+from accounts.online import online_ids
+from accounts.relations import follows
 from core.shapes import open_enum
-from games.models import Seat
-from games.ratings.queries import RatingJson, ratings_of
+from games.ratings.queries import RatingJson, ratings_of_each
+from games.records.statistics import results_of
 
 
 class Identity(TypedDict):
@@ -26,7 +28,7 @@ class AccountJson(Identity):
 
 
 class WinsAndLosses(TypedDict):
-    """Of all finished games, rated or not."""
+    """Of finished public games, rated or not. Your own has your private games too."""
 
     wins: int
     losses: int
@@ -34,25 +36,38 @@ class WinsAndLosses(TypedDict):
 
 class Profile(Identity):
     record: WinsAndLosses
+    online: Annotated[bool, "False too for someone who hides it."]
+    following: Annotated[bool, "Whether you follow them."]
+    blocked: Annotated[bool, "Whether you have blocked them."]
 
 
 def own_account(account: Account) -> AccountJson:
-    return {**_account(account), "last_event": account.last_event}
+    return {**identity(account), "last_event": account.last_event}
 
 
-def profile(account: Account) -> Profile:
-    record = Seat.objects.filter(account=account).aggregate(
+def record(account_id: str, viewer_id: str | None) -> WinsAndLosses:
+    counts = results_of(account_id, viewer_id).aggregate(
         wins=Count("won", filter=Q(won=True)), losses=Count("won", filter=Q(won=False))
     )
-    return {**_account(account), "record": {"wins": record["wins"], "losses": record["losses"]}}
+    return {"wins": counts["wins"], "losses": counts["losses"]}
 
 
-def _account(account: Account) -> Identity:
+def profile(account: Account, viewer_id: str | None) -> Profile:
+    return {
+        **identity(account),
+        "record": record(account.id, viewer_id),
+        "online": bool(online_ids([account.id])),
+        "following": viewer_id is not None and follows(viewer_id, account.id),
+        "blocked": viewer_id is not None and Block.objects.filter(account=viewer_id, other=account).exists(),
+    }
+
+
+def identity(account: Account) -> Identity:
     return {
         "id": account.id,
         "username": account.username,
         "kind": account.kind,
         "house": bool(account.house),
         "created_at": account.created_at,
-        "ratings": ratings_of(account.id, timezone.now()),
+        "ratings": ratings_of_each([account.id], timezone.now())[account.id],
     }

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, TypedDict
 
+from django.db.models import QuerySet
+
 from core.shapes import Event
 from games.engine.events import GAME_EVENTS
 from games.engine.rules import RULESETS
 from games.engine.state import Refused
 from games.lobby.queries import EVERY_GAME, GameFilter, public_seats_of
+from games.models import Seat
 from games.play import log, presenters
 from games.play.loading import LoadedGame, read_many
 from games.play.rulesets import RulesetJson, describe
@@ -31,11 +34,15 @@ def record_of(game: LoadedGame, account_id: str | None) -> Record:
 
 
 def public_records(account_id: str, wanted: GameFilter = EVERY_GAME) -> Iterator[list[Record]]:
+    return records_at(public_seats_of(account_id, wanted), None)
+
+
+def records_at(seats: QuerySet[Seat], viewer_id: str | None) -> Iterator[list[Record]]:
     """Newest first, a few at a time. Nothing is held in the database between batches."""
-    seats = public_seats_of(account_id, wanted).filter(live=False).order_by("-created_at", "-game_id")
+    seats = seats.filter(live=False).order_by("-created_at", "-game_id")
     rest = seats
     while batch := list(rest.values_list("created_at", "game")[:BATCH]):
-        yield records_of(read_many([game_id for _, game_id in batch]), None)
+        yield records_of(read_many([game_id for _, game_id in batch]), viewer_id)
         created_at, game_id = batch[-1]
         rest = seats.filter(created_at__lte=created_at).exclude(created_at=created_at, game__gte=game_id)
 

@@ -5,7 +5,7 @@ from django.db.models import Q
 
 from accounts.models import Account
 from games.engine.state import Status
-from games.models import Seat, StaffAction, Tournament
+from games.models import Report, Seat, StaffAction, Tournament
 from games.play.loading import LoadedGame
 from games.tournaments.actions import MANAGE_TOURNAMENTS
 
@@ -24,6 +24,8 @@ PERMISSIONS = {
     StaffAction.CANCEL: MANAGE_TOURNAMENTS,
     StaffAction.REMOVE_ENTRANT: MANAGE_TOURNAMENTS,
     StaffAction.MAKE_RATED: MANAGE_TOURNAMENTS,
+    StaffAction.ACT_ON: "games.close_report",
+    StaffAction.DISMISS: "games.close_report",
 }
 IN_PLAY = (Status.PLACING, Status.FIRING)
 
@@ -49,6 +51,12 @@ def require_over_tournament(staff: Account, action: StaffAction, tournament: Tou
     require_permission(staff, action)
     if not staff.is_superuser and tournament.entrants.filter(account=staff, withdrawal=None).exists():
         raise PermissionDenied("You play in this tournament. Ask another member of staff.")
+
+
+def require_over_report(staff: Account, action: StaffAction, report: Report) -> None:
+    require_permission(staff, action)
+    if report.account_id == staff.id or (report.account.is_staff and not staff.is_superuser):
+        raise PermissionDenied("Only a superuser can close a report on another member of staff.")
 
 
 def require_over_account(staff: Account, action: StaffAction, account: Account) -> None:

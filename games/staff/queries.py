@@ -21,12 +21,13 @@ from games.models import (
     Heartbeat,
     MatchGame,
     RatingChange,
+    Report,
     Seat,
     Ticket,
     Tournament,
 )
 from games.play.log import silent_since
-from games.records.profiles import profile
+from games.records.profiles import identity, record
 
 GAMES = 20
 OPPONENTS = 10
@@ -75,6 +76,16 @@ def tournaments_matching(tournaments: QuerySet[Tournament], text: str) -> QueryS
     )
 
 
+def reports_for(staff: Account) -> QuerySet[Report]:
+    """A player never sees a report on themselves, staff or not."""
+    return Report.objects.exclude(account=staff).select_related("account", "reporter")
+
+
+def reports_matching(reports: QuerySet[Report], text: str) -> QuerySet[Report]:
+    people = _accounts_called(text)
+    return reports.filter(Q(account__in=people) | Q(reporter__in=people) | Q(text__icontains=text))
+
+
 def entries_matching(entries: QuerySet[AuditEntry], text: str) -> QuerySet[AuditEntry]:
     people = _accounts_called(text)
     concerns_them = Q(staff__in=people) | Q(account__in=people) | Q(game__in=_games_of(people))
@@ -96,7 +107,8 @@ def account_details(account: Account) -> dict[str, Any]:
     latest = seats.order_by("-created_at", "-game_id").values("game")[:GAMES]
     tokens = Token.objects.filter(account=account).exclude(expires_at__lte=timezone.now())
     return {
-        **profile(account),
+        **identity(account),
+        "record": record(account.id, account.id),
         "roles": list(account.groups.order_by("name").values_list("name", flat=True)),
         "game_count": seats.count(),
         "games": Game.objects.filter(id__in=latest).order_by("-created_at", "-id"),

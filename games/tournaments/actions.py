@@ -12,8 +12,9 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.db import transaction
 
-from accounts.actions import lock_active
+from accounts.actions import lock_active, named_in
 from accounts.models import Account, Kind
+from accounts.relations import either_blocks
 from core.ids import digest
 from core.problems import Problem, bad_field
 from core.rate_limits import charge
@@ -131,6 +132,8 @@ def join(tournament_id: str, account_id: str) -> None:
             raise Problem("entry_refused")
         if entry and not entry.withdrawal:
             return False
+        if either_blocks(tournament.organiser_id, account_id):
+            raise Problem("entry_refused")
         if tournament.kind not in (ANY_KIND, account.kind):
             raise Problem("wrong_kind", f"Only {tournament.kind} accounts may enter, and yours is not one.")
         _require(tournament, Stage.OPEN, "Entries have closed")
@@ -145,12 +148,9 @@ def join(tournament_id: str, account_id: str) -> None:
 
 def withdraw(tournament_id: str, account_id: str, username: str | None = None) -> None:
     """Oneself; or with another's `username`, as the organiser."""
-    named = Account.objects.named(username) if username else None
-    if username and not (named and named.id == account_id):
+    leaver = named_in("username", username).id if username else account_id
+    if leaver != account_id:
         _require_organiser(queries.tournament(tournament_id), account_id)
-        if named is None:
-            raise bad_field("username", "unknown_player", "There is no player of that name.")
-    leaver = named.id if named else account_id
 
     def is_in(tournament: Tournament) -> bool:
         staying = tournament.entrants.filter(account=leaver, withdrawal=None)

@@ -144,12 +144,25 @@ def _add_games(count, originals, rng, now):
         stored = (original.setup_json, original.state_json, result, len(original.step.events))
         games.append((*listed, *stored, created_at, ended_at, due_at(state, now), now))
         for seat, account_id in enumerate(filter(None, players)):
-            won = None if state.winner is None else state.winner == seat
-            seats.append((game_id, account_id, created_at, not state.over, won))
+            won, target = (
+                None if state.winner is None else state.winner == seat,
+                state.sides[1 - seat] or Side(),
+            )
+            shots = target.struck.bit_count(), (target.struck & target.occupied).bit_count()
+            figures = (
+                ended_at,
+                True,
+                listed[2],
+                players[1 - seat],
+                *shots,
+                won and state.reason is Reason.SUNK,
+            )
+            seats.append((game_id, account_id, created_at, not state.over, won, *figures))
         copies.append((game_id, original.number))
     columns = "id status ruleset ranked visibility seat0_id seat1_id setup state result last_event"
     _copy(Game._meta.db_table, f"{columns} created_at ended_at due_at forgiven_at", games)
-    _copy(Seat._meta.db_table, "game_id account_id created_at live won", seats)
+    figures = "ended_at public ruleset opponent_id shots hits sank_all"
+    _copy(Seat._meta.db_table, f"game_id account_id created_at live won {figures}", seats)
     ladder.save()
     return copies
 

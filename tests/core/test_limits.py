@@ -31,6 +31,8 @@ USES = {
     "guests": lambda api, ada: api.post("/guests"),
     "new_games": lambda api, ada: ada.post("/games"),
     "new_tournaments": lambda api, ada: ada.post("/tournaments", {"name": "Cup", "format": "swiss"}),
+    "challenges": lambda api, ada: ada.post("/games", {"invite": someone(api)}),
+    "reports": lambda api, ada: ada.post("/reports", {"username": api.account().username, "reason": "name"}),
     "shuffles": lambda api, ada: ada.act(a_game_of(ada), "shuffle"),
     "repeats": lambda api, ada: ada.act(a_game_of(ada), "ready"),
     "reconnections": lambda api, ada: ada.get(f"/games/{a_game_of(ada)}/events", ACCEPT),
@@ -38,6 +40,10 @@ USES = {
     "password_checks": lambda api, ada: api.post("/tokens", LOGIN),
     "wrong_passwords": lambda api, ada: api.post("/tokens", GUESS),
 }
+
+
+def someone(api):
+    return "bob" if api.get("/players/bob").is_success else api.account("bob").username
 
 
 def a_game_of(player):

@@ -68,6 +68,18 @@ GET /{rated}/record              ok    ok    ok    ok    ok    ok    scope susp 
 GET /{ended}/record              404   404   404   ok    ok    ok    scope susp  404   404   404   404
 GET /{ended}/analysis            404   404   404   ok    ok    ok    scope susp  404   404   404   404
 /api/v1
+GET /players                     ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /players/ada/stats           ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /me/heatmap                  401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+GET /me/preferences              401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+PUT /me/preferences              401   ok    ok    ok    scope ok    scope susp  ok    ok    ok    ok
+GET /me/blocks                   401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+PUT+DELETE /me/blocks/bob        401   ok    ok    ok    scope ok    scope susp  ok    ok    ok    ok
+GET /me/follows                  401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+PUT+DELETE /me/follows/bob       401   ok    ok    ok    scope ok    scope susp  ok    ok    ok    ok
+POST /reports                    401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
+GET /me/reports                  401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+GET /me/export                   401   ok    ok    ok    scope scope scope susp  ok    ok    ok    ok
 GET /me/tournaments              401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
 GET /tournaments                 ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
 POST /tournaments                401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
@@ -105,6 +117,11 @@ GET /{cup}/                      login login login login login login login login
 GET+POST /{cup}/cancel/          login login login login login login login login 403   ok    403   ok
 GET+POST /{cup}/remove_entrant/  login login login login login login login login 403   ok    403   ok
 GET+POST /{cup}/make_rated/      login login login login login login login login 403   ok    403   ok
+/admin/games/report
+GET /                            login login login login login login login login 403   ok    403   ok
+GET /{report}/                   login login login login login login login login 403   ok    403   ok
+GET+POST /{report}/act_on/       login login login login login login login login 403   ok    403   ok
+GET+POST /{report}/dismiss/      login login login login login login login login 403   ok    403   ok
 /admin/accounts/account
 GET /                            login login login login login login login login 403   ok    403   ok
 GET /{ada}/                      login login login login login login login login 403   ok    403   ok
@@ -134,6 +151,7 @@ BODIES = {
     "POST apps": {"name": "An app", "redirect_uris": ["http://127.0.0.1/back"]},
     "PUT fleet": {"ships": FLEETS["classic"]},
     "POST shots": {"square": "A1"},
+    "POST reports": {"username": "bob", "reason": "name"},
     "POST tournaments": {"name": "The cup", "format": "swiss"},
 }
 # Every form of the admin's finds what it needs here.
@@ -206,6 +224,7 @@ def world(api, ada, bob, settings):
         "challenge": bob.create(invite="ada"),
         "token": ok(ada.post("/tokens", BODIES["POST tokens"]))["id"],
         "app": ok(ada.post("/apps", BODIES["POST apps"]))["id"],
+        "report": ok(ada.post("/reports", BODIES["POST reports"]))["id"],
         "cup": Cup(ada, [ada, bob]).id,
         "ada": ada.account["id"],
         **{role: players[role].account["id"] for role in ("other", "susp")},

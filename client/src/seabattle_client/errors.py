@@ -65,6 +65,10 @@ class NotInvited(ApiError):
     code = "not_invited"
 
 
+class ChallengeRefused(ApiError):
+    code = "challenge_refused"
+
+
 class MissingScope(ApiError):
     code = "missing_scope"
 
@@ -147,6 +151,14 @@ class TooManyTokens(ApiError):
 
 class TooManyApps(ApiError):
     code = "too_many_apps"
+
+
+class TooManyBlocks(ApiError):
+    code = "too_many_blocks"
+
+
+class TooManyFollows(ApiError):
+    code = "too_many_follows"
 
 
 class TooManyTournaments(ApiError):

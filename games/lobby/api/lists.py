@@ -9,8 +9,7 @@ from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.actions import named
-from accounts.models import Account
+from accounts.actions import named, named_in
 from core.api.callers import Scope
 from core.api.inputs import Choice, Input, Text
 from core.api.logs import WaitQuery
@@ -87,16 +86,13 @@ def game_filter(query: dict[str, Any]) -> GameFilter:
     since, until, name = query.get("since"), query.get("until"), query.get("opponent")
     if since and until and until < since:
         raise bad_field("until", "conflict", "This is before `since`, so no game could match. Swap them.")
-    opponent = Account.objects.named(name) if name else None
-    if name and opponent is None:
-        raise bad_field("opponent", "unknown_player", "There is no player of that name.")
     return GameFilter(
         status=query.get("status"),
         ruleset=query.get("ruleset"),
         since=since,
         until=until,
         ranked=query.get("ranked"),
-        opponent_id=opponent.id if opponent else None,
+        opponent_id=named_in("opponent", name).id if name else None,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.http import HttpResponse
 from rest_framework.request import Request
 
+from accounts.models import Block
 from core.api.callers import Scope
 from core.api.inputs import Choice, Input, Line, Text
 from core.api.replies import reply
@@ -13,10 +14,11 @@ from core.api.routes import Open, Operation
 from core.problems import bad_field
 from core.shapes import PageOf
 from games.engine.rules import DEFAULT_RULESET, RULESETS, AfterHit, FirstShot, Level, Options, Timer
+from games.engine.state import Status
 from games.lobby import actions, idempotency
 from games.lobby.api.lists import GameListRoute, GamesQuery, game_filter
 from games.lobby.queries import public_games
-from games.models import Visibility
+from games.models import Game, Visibility
 from games.models.games import MAX_DECLINE_REASON
 from games.play.api.base import GameRoute
 from games.play.presenters import GameJson, GameSummary, game_detail
@@ -79,7 +81,7 @@ class Games(GameListRoute):
         {201: GameJson},
         body=TableInput,
         headers=[idempotency.key_header("game")],
-        errors=["idempotency_mismatch", "too_many_games"],
+        errors=["idempotency_mismatch", "too_many_games", "challenge_refused"],
         lane="new_games",
     )
     def post(self, request: Request) -> HttpResponse:
@@ -88,7 +90,7 @@ class Games(GameListRoute):
         You have seat 0. A table that nobody joins closes after 30 minutes. A house bot accepts at once.
         """
         key = idempotency.key_of(request)
-        game = actions.open_table(self.me.account_id, _game_request(self.body), key)
+        game = actions.open_table(self.me.account_id, _game_request(self.body), key, self.address)
         return reply(game_detail(game, self.viewer), 201)
 
     @Operation(
@@ -101,9 +103,13 @@ class Games(GameListRoute):
     def get(self, request: Request) -> HttpResponse:
         """List public games, newest first.
 
-        `status=waiting` is the lobby, which leaves out challenges.
+        `status=waiting` is the lobby, which leaves out challenges, and the tables of those you block.
         """
-        return self.list_games(public_games(game_filter(self.query)))
+        rows = public_games(game_filter(self.query))
+        if self.viewer and self.query.get("status") == Status.WAITING:
+            host = "seat0" if rows.model is Game else "account"
+            rows = rows.exclude(**{f"{host}__in": Block.objects.filter(account=self.viewer).values("other")})
+        return self.list_games(rows)
 
 
 class Join(GameRoute):
@@ -113,7 +119,7 @@ class Join(GameRoute):
         "join_game",
         Scope.PLAY,
         {200: GameJson},
-        errors=["not_invited", "game_over", "table_full", "too_many_games"],
+        errors=["not_invited", "game_over", "table_full", "too_many_games", "challenge_refused"],
         lane="new_games",
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
@@ -146,7 +152,7 @@ class Rematch(GameRoute):
         "rematch",
         Scope.PLAY,
         {200: GameJson},
-        errors=["not_a_player", "wrong_phase", "game_over", "too_many_games"],
+        errors=["not_a_player", "wrong_phase", "game_over", "too_many_games", "challenge_refused"],
         lane="new_games",
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
@@ -156,4 +162,4 @@ class Rematch(GameRoute):
         makes it as a challenge and the other player's call joins it; the computer accepts at once.
         Later calls give the same game, unless it was aborted before it filled.
         """
-        return self.show(actions.rematch(game_id, self.me.account_id))
+        return self.show(actions.rematch(game_id, self.me.account_id, self.address))

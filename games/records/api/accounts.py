@@ -99,4 +99,4 @@ class OnePlayer(PlayersRoute):
     @Operation("get_player", Open.TO_ANYONE, {200: profiles.Profile})
     def get(self, request: Request, username: str) -> HttpResponse:
         """Read a player's profile and record."""
-        return reply(profiles.profile(named(username)))
+        return reply(profiles.profile(named(username), self.reader))

@@ -1,6 +1,6 @@
 """What there is to read once a game has ended."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, TypedDict
 
 from django.http import HttpResponse
@@ -57,14 +57,14 @@ class GameAnalysis(GameRoute):
         return response
 
 
-class RecordsRoute(Route):
-    def download(self, batches: Iterator[list[Record]]) -> HttpResponse:
+class DownloadRoute(Route):
+    def download(self, batches: Iterator[Sequence[object]]) -> HttpResponse:
         charge("exports", self.address)
         self.exchange.download = (b"".join(map(to_json, batch)) for batch in batches)
         return HttpResponse(content_type=NDJSON)
 
 
-class PlayerRecords(RecordsRoute):
+class PlayerRecords(DownloadRoute):
     tag = "Records"
 
     @Operation("export_player_records", Open.TO_ANYONE, {(200, NDJSON): Record}, query=FilterQuery)

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from games.models import AuditEntry
 from games.staff.admin import filters, names
-from games.staff.admin.base import ListAdmin
+from games.staff.admin.base import ListAdmin, staff_of
 from games.staff.queries import audit_log, entries_matching
 
 
@@ -21,7 +21,7 @@ class AuditAdmin(ListAdmin):
     search_help_text = "A game's id, the whole name of a player or a member of staff, or part of a reason."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
-        return audit_log()
+        return audit_log().exclude(report__account=staff_of(request))
 
     @admin.display(description="when (UTC)")
     def when(self, entry: AuditEntry) -> str:
@@ -35,10 +35,12 @@ class AuditAdmin(ListAdmin):
     def what(self, entry: AuditEntry) -> str:
         return entry.get_deed_display()
 
-    @admin.display(description="game or tournament")
+    @admin.display(description="about")
     def in_game(self, entry: AuditEntry) -> str | None:
+        if entry.report_id:
+            return names.link("games_report", entry.report_id, "a report")
         if entry.tournament:
-            return names.tournament_link(entry.tournament)
+            return names.link("games_tournament", entry.tournament.id, entry.tournament)
         return entry.game_id and names.game_link(entry.game_id)
 
     @admin.display(description="account")

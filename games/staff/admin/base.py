@@ -160,10 +160,13 @@ class DetailAdmin(ListAdmin):
     def back_to(self, subject: Any) -> HttpResponse:
         return redirect(self._url("change", subject))
 
+    def subject_for(self, request: HttpRequest, subject_id: str) -> Any:
+        return self.find(subject_id)
+
     def _subject(self, request: HttpRequest, subject_id: str) -> Any:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        subject = self.find(subject_id)
+        subject = self.subject_for(request, subject_id)
         if subject is None:
             raise Http404(f"There is no {self.opts.verbose_name} with that id.")
         return subject

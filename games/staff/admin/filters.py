@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounts.models import Kind
 from games.engine.rules import RULESETS
 from games.engine.state import LIVE, Status
-from games.models import StaffAction, Stage
+from games.models import Complaint, ReportStatus, StaffAction, Stage
 from games.staff.queries import overdue
 
 
@@ -52,6 +52,16 @@ class ByStatus(OneOf):
 class ByStage(OneOf):
     title = parameter_name = "status"
     options = {stage: Q(status=stage) for stage in Stage.values}
+
+
+class ByReportStatus(OneOf):
+    title = parameter_name = "status"
+    options = {status: Q(status=status) for status in ReportStatus.values}
+
+
+class ByComplaint(OneOf):
+    title = parameter_name = "reason"
+    options = {reason: Q(reason=reason) for reason in Complaint.values}
 
 
 class ByRuleset(OneOf):

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 
 from accounts.models import Account, Kind
 from games.engine.state import Seat
-from games.models import Game, Tournament
+from games.models import Game
 from games.play.loading import LoadedGame, Result
 
 NOBODY = "nobody yet"
@@ -41,15 +41,13 @@ def moment(at: datetime) -> str:
     return f"{at:%Y-%m-%d %H:%M:%S}"
 
 
+def link(model: str, subject_id: str, text: object) -> str:
+    return format_html('<a href="{}">{}</a>', reverse(f"admin:{model}_change", args=[subject_id]), text)
+
+
 def game_link(game_id: str) -> str:
-    return format_html('<a href="{}">{}</a>', reverse("admin:games_game_change", args=[game_id]), game_id)
-
-
-def tournament_link(tournament: Tournament) -> str:
-    url = reverse("admin:games_tournament_change", args=[tournament.id])
-    return format_html('<a href="{}">{}</a>', url, tournament)
+    return link("games_game", game_id, game_id)
 
 
 def account_link(account: Account) -> str:
-    url = reverse("admin:accounts_account_change", args=[account.id])
-    return format_html('<a href="{}">{}</a>', url, account)
+    return link("accounts_account", account.id, account)

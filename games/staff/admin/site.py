@@ -12,11 +12,12 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, reverse
 
 from accounts.models import Account
-from games.models import AuditEntry, Game, Tournament
+from games.models import AuditEntry, Game, Report, Tournament
 from games.staff.admin.accounts import AccountAdmin
 from games.staff.admin.audit import AuditAdmin
 from games.staff.admin.forms import OwnPasswordForm
 from games.staff.admin.games import GameAdmin, game_row
+from games.staff.admin.reports import ReportAdmin
 from games.staff.admin.tournaments import TournamentAdmin
 from games.staff.queries import listed_games, overview
 
@@ -65,4 +66,5 @@ site = Site()
 site.register(Game, GameAdmin)
 site.register(Account, AccountAdmin)
 site.register(Tournament, TournamentAdmin)
+site.register(Report, ReportAdmin)
 site.register(AuditEntry, AuditAdmin)

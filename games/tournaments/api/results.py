@@ -4,13 +4,13 @@ from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.models import name_hash
+from accounts.actions import named_in
 from core.api.inputs import Text
 from core.api.paging import PageQuery, page, read_cursor
 from core.api.replies import reply
 from core.api.routes import Open, Operation
 from core.shapes import PageOf
-from games.records.api.games import NDJSON, RecordsRoute
+from games.records.api.games import NDJSON, DownloadRoute
 from games.records.queries import Record
 from games.tournaments import presenters, queries
 from games.tournaments.api.entries import TournamentRoute
@@ -63,7 +63,7 @@ class Matches(TournamentRoute):
         if "round" in self.query:
             matches = matches.filter(round=self.query["round"])
         if name := self.query.get("player"):
-            named = tournament.entrants.filter(account__name_hash=name_hash(name), account__deleted_at=None)
+            named = tournament.entrants.filter(account=named_in("player", name))
             matches = matches.filter(players__overlap=list(named.values_list("seed", flat=True)))
         if place := read_cursor(self.query, _whole_number(), _whole_number()):
             matches = matches.filter(round__gte=place[0]).exclude(round=place[0], position__lte=place[1])
@@ -76,7 +76,7 @@ class Matches(TournamentRoute):
         )
 
 
-class TournamentRecords(TournamentRoute, RecordsRoute):
+class TournamentRecords(TournamentRoute, DownloadRoute):
     @Operation("export_tournament_records", Open.TO_ANYONE, {(200, NDJSON): Record})
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
         """Download the record of every ended game, in the order that they started, one on each line."""

@@ -1,0 +1,24 @@
+"""What accounts have chosen about each other. It changes under the lock of each account that it names."""
+
+from django.db.models import Q
+
+from accounts.models import Account, Block, Follow, LastSeen, Preferences
+
+
+def preferences_of(account_id: str) -> Preferences:
+    return Preferences.objects.filter(account=account_id).first() or Preferences(account_id=account_id)
+
+
+def either_blocks(one: str, other: str) -> bool:
+    return Block.objects.filter(Q(account=one, other=other) | Q(account=other, other=one)).exists()
+
+
+def follows(account_id: str, other_id: str) -> bool:
+    return Follow.objects.filter(account=account_id, other=other_id).exists()
+
+
+def forget(account: Account) -> None:
+    for links in (Block.objects, Follow.objects):
+        links.filter(Q(account=account) | Q(other=account)).delete()
+    Preferences.objects.filter(account=account).delete()
+    LastSeen.objects.filter(account=account).delete()

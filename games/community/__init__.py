@@ -1,0 +1,1 @@
+"""Players finding each other and being left in peace: preferences, blocks, follows, reports and search."""

@@ -1,0 +1,41 @@
+"""Finding players."""
+
+from django.http import HttpResponse
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from accounts.models import Kind
+from core.api.inputs import Choice, Text
+from core.api.paging import PageQuery, page, read_cursor
+from core.api.routes import Open, Operation
+from core.shapes import PageOf
+from games.community import queries
+from games.community.api.me import PeopleRoute
+
+
+class PlayersQuery(PageQuery):
+    q = Text(required=False, allow_blank=True, max_length=150, help_text="The start of a name, in any case.")
+    kind = Choice([Kind.HUMAN.value, Kind.BOT.value], required=False)
+    online = serializers.BooleanField(
+        required=False, help_text="Only those who are online, or only the others."
+    )
+    challengeable = serializers.BooleanField(
+        required=False, help_text="Only those who take challenges from you, or only the others."
+    )
+
+
+class Players(PeopleRoute):
+    @Operation("search_players", Open.TO_ANYONE, {200: PageOf(queries.FoundPlayer)}, query=PlayersQuery)
+    def get(self, request: Request) -> HttpResponse:
+        """List players, by name.
+
+        Guests and suspended accounts are left out.
+        """
+        query = self.query
+        players = queries.search(query.get("q", "").removeprefix("@"), query.get("kind"), query.get("online"))
+        if "challengeable" in query:
+            refusing = queries.would_refuse(self.reader, self.caller.kind if self.caller else Kind.GUEST)
+            players = players.filter(~refusing if query["challengeable"] else refusing)
+        if place := read_cursor(query, Text()):
+            players = players.filter(name__gt=place[0])
+        return page(request, query, players, queries.present_players, lambda last: [last.name])

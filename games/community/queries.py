@@ -1,0 +1,176 @@
+"""Finding players, and showing what an account has chosen about others."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, Any, TypedDict
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import LOWER_NAME, Account, Block, Challengers, Follow, Kind, Preferences
+from accounts.online import online_ids
+from core.shapes import open_enum
+from games.engine.rules import RULESETS, RulesetName, Timer
+from games.engine.state import Status
+from games.models import Complaint, Game, Report, ReportStatus, Seat, Visibility
+from games.ratings.queries import RatingJson, ratings_of_each
+
+CHALLENGE_TIMERS = [timer.value for timer in Timer if timer is not Timer.OFF]
+GAMES_SHOWN = 5
+
+
+class PreferencesJson(TypedDict):
+    challenges: Annotated[str, "Who may challenge you.", open_enum(Challengers.values)]
+    rulesets: Annotated[list[RulesetName], "Those that you accept challenges in."]
+    timers: Annotated[list[str], "Those that you accept challenges with."]
+    show_online: Annotated[bool, "Whether others see that you are online."]
+
+
+class _Listed(TypedDict):
+    username: str
+    kind: Annotated[str, open_enum(Kind.values)]
+    house: Annotated[bool, "Whether it is one of the service's own bots."]
+    online: Annotated[bool, "False too for someone who hides it."]
+
+
+class FoundPlayer(_Listed):
+    ratings: Annotated[dict[str, RatingJson], "By ruleset."]
+
+
+class FollowedPlayer(_Listed):
+    playing: Annotated[list[str], f"The ids of up to {GAMES_SHOWN} public games under way, while online."]
+    created_at: Annotated[datetime, "When you began to follow them."]
+
+
+class BlockedPlayer(TypedDict):
+    id: Annotated[str, "The account's. It stands for the username of a guest."]
+    username: Annotated[str | None, "Null for a guest."]
+    kind: Annotated[str, open_enum(Kind.values)]
+    created_at: Annotated[datetime, "When you blocked them."]
+
+
+class ReportJson(TypedDict):
+    id: str
+    username: Annotated[str | None, "Null for a guest or a deleted account."]
+    reason: Annotated[str, open_enum(Complaint.values)]
+    text: str
+    game: str | None
+    status: Annotated[str, open_enum(ReportStatus.values)]
+    created_at: datetime
+    closed_at: datetime | None
+
+
+def player_meant(account_id: str, name: str) -> Account | None:
+    """By a username, by an id, or as the other player of a game of the account's. A guest has no username."""
+    if named := Account.objects.named(name):
+        return named
+    players = Game.objects.filter(id=name).values_list("seat0", "seat1", "invite").first() or ()
+    meant = set(players) - {account_id, None} if account_id in players else {name}
+    return Account.objects.filter(id__in=meant, deleted_at=None).first()
+
+
+def search(start: str, kind: str | None, online: bool | None) -> QuerySet[Any]:
+    """In the order of their names, which are `name` in lower case."""
+    players = Account.objects.annotate(name=LOWER_NAME).filter(suspended_at=None, username__isnull=False)
+    # A range, since Postgres cannot use the index for a LIKE whose pattern comes as a parameter.
+    players = players.filter(name__gte=start.lower(), name__lt=f"{start.lower()}\x7f")
+    if kind:
+        players = players.filter(kind=kind)
+    if online is not None:
+        players = players.filter(Q(id__in=online_ids(), _negated=not online))
+    return players.order_by("name")
+
+
+def would_refuse(account_id: str | None, kind: str) -> Q:
+    """The players who take no challenge from this caller, whatever its ruleset and timer."""
+    refusing = Preferences.objects.exclude(challenges=Challengers.ANYONE)
+    if kind != Kind.GUEST:
+        refusing = refusing.exclude(challenges=Challengers.ACCOUNTS)
+    if account_id is None:
+        return Q(id__in=refusing.values("account"))
+    followers = Follow.objects.filter(other=account_id).values("account")
+    refusing = refusing.exclude(challenges=Challengers.FOLLOWING, account__in=followers)
+    blocked = Q(id__in=Block.objects.filter(account=account_id).values("other"))
+    blocking = Q(id__in=Block.objects.filter(other=account_id).values("account"))
+    return Q(id=account_id) | Q(id__in=refusing.values("account")) | blocked | blocking
+
+
+def present_preferences(preferences: Preferences) -> PreferencesJson:
+    return {
+        "challenges": preferences.challenges,
+        "rulesets": preferences.rulesets or list(RULESETS),
+        "timers": preferences.timers or CHALLENGE_TIMERS,
+        "show_online": preferences.show_online,
+    }
+
+
+def present_players(players: Sequence[Account]) -> list[FoundPlayer]:
+    ids = [player.id for player in players]
+    online, ratings = set(online_ids(ids)), ratings_of_each(ids, timezone.now())
+    return [{**_listed(player, online), "ratings": ratings[player.id]} for player in players]
+
+
+def present_follows(follows: Sequence[Follow]) -> list[FollowedPlayer]:
+    online, playing = set(online_ids([follow.other_id for follow in follows])), defaultdict(list)
+    seats = Seat.objects.filter(account__in=online, live=True, game__visibility=Visibility.PUBLIC)
+    under_way = seats.exclude(game__status=Status.WAITING).order_by("-created_at")
+    for account_id, game_id in under_way.values_list("account", "game"):
+        playing[account_id].append(game_id)
+    return [
+        {
+            **_listed(follow.other, online),
+            "playing": playing[follow.other_id][:GAMES_SHOWN],
+            "created_at": follow.created_at,
+        }
+        for follow in follows
+    ]
+
+
+def present_blocks(blocks: Sequence[Block]) -> list[BlockedPlayer]:
+    return [
+        {
+            "id": block.other_id,
+            "username": block.other.username,
+            "kind": block.other.kind,
+            "created_at": block.created_at,
+        }
+        for block in blocks
+    ]
+
+
+def present_reports(reports: Sequence[Report]) -> list[ReportJson]:
+    return [
+        {
+            "id": report.id,
+            "username": report.account.username,
+            "reason": report.reason,
+            "text": report.text,
+            "game": report.game_id,
+            "status": report.status,
+            "created_at": report.created_at,
+            "closed_at": report.closed_at,
+        }
+        for report in reports
+    ]
+
+
+def follows_of(account_id: str) -> QuerySet[Follow]:
+    return Follow.objects.filter(account=account_id).select_related("other")
+
+
+def blocks_of(account_id: str) -> QuerySet[Block]:
+    return Block.objects.filter(account=account_id).select_related("other")
+
+
+def reports_by(account_id: str) -> QuerySet[Report]:
+    return Report.objects.filter(reporter=account_id).select_related("account")
+
+
+def _listed(player: Account, online: set[str]) -> _Listed:
+    return {
+        "username": str(player),
+        "kind": player.kind,
+        "house": bool(player.house),
+        "online": player.id in online,
+    }

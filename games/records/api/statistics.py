@@ -1,0 +1,46 @@
+"""A player's statistics."""
+
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from accounts.actions import named, named_in
+from core.api.callers import Scope
+from core.api.inputs import Choice, Input, Text
+from core.api.replies import reply
+from core.api.routes import Open, Operation, Route
+from games.engine.rules import RULESETS
+from games.records import statistics
+
+
+class RulesetQuery(Input):
+    ruleset = Choice(list(RULESETS), required=False)
+
+
+class StatsQuery(RulesetQuery):
+    against = Text(required=False, max_length=150, help_text="A username: only games against that player.")
+
+
+class PlayerStats(Route):
+    tag = "People"
+
+    @Operation("get_player_stats", Open.TO_ANYONE, {200: statistics.Stats}, query=StatsQuery)
+    def get(self, request: Request, username: str) -> HttpResponse:
+        """Read a player's statistics.
+
+        They are from ended public games. Your own take in your private games too.
+        """
+        seats = statistics.results_of(named(username).id, self.reader)
+        if ruleset := self.query.get("ruleset"):
+            seats = seats.filter(ruleset=ruleset)
+        if name := self.query.get("against"):
+            seats = seats.filter(opponent=named_in("against", name))
+        return reply(statistics.stats(seats))
+
+
+class MyHeatmap(Route):
+    tag = "People"
+
+    @Operation("get_my_heatmap", Scope.READ, {200: statistics.Heatmap}, query=RulesetQuery)
+    def get(self, request: Request) -> HttpResponse:
+        """Read where you have put your ships, in ended games."""
+        return reply(statistics.heatmap(self.me.account_id, self.query.get("ruleset")))

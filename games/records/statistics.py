@@ -1,0 +1,97 @@
+"""How a player has done, from the figures that each ended game leaves on its seats."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Annotated, Any, TypedDict
+
+from django.contrib.postgres.aggregates import ArrayAgg
+from django.db.models import Count, Q, QuerySet, Sum
+
+from games.engine.rules import RULESETS, RulesetName
+from games.engine.squares import SIZE, each
+from games.models import Seat
+from games.play.loading import read_many
+
+RECENT = 30
+FLEETS_MAPPED = 100
+
+
+class Totals(TypedDict):
+    games: Annotated[int, "Those that ended with a winner, and were not annulled."]
+    wins: int
+    losses: int
+    mean_shots: Annotated[float | None, "In the games won by sinking the whole fleet. Null with none."]
+    hit_rate: Annotated[float | None, "From 0 to 1. Null with no shots."]
+
+
+class Streaks(TypedDict):
+    current: Annotated[int, "Wins in a row up to now, or if negative, losses."]
+    longest_win: int
+    longest_loss: int
+
+
+class Stats(Totals):
+    streaks: Streaks
+    recent: Annotated[list[bool], f"Whether each of the last {RECENT} was won, oldest first."]
+    by_ruleset: dict[str, Totals]
+
+
+class Heatmap(TypedDict):
+    ruleset: Annotated[RulesetName | None, "Null for all."]
+    games: Annotated[int, f"Your latest in which you fired, up to {FLEETS_MAPPED}."]
+    squares: Annotated[list[list[int]], "Rows 1 to 10, columns A to J: in how many you had a ship there."]
+
+
+def results_of(account_id: str, viewer_id: str | None) -> QuerySet[Seat]:
+    """Only the player's own view has their private games."""
+    seats = Seat.objects.filter(account=account_id, won__isnull=False)
+    return seats if viewer_id == account_id else seats.filter(public=True)
+
+
+def stats(seats: QuerySet[Seat]) -> Stats:
+    sums = seats.values("ruleset").annotate(
+        games=Count("won"),
+        wins=Count("won", filter=Q(won=True)),
+        all_shots=Sum("shots", default=0),
+        all_hits=Sum("hits", default=0),
+        sinkings=Count("won", filter=Q(sank_all=True)),
+        sinking_shots=Sum("shots", filter=Q(sank_all=True), default=0),
+    )
+    by_ruleset = {row["ruleset"]: row for row in sums}
+    results = seats.aggregate(won=ArrayAgg("won", order_by="ended_at"))["won"] or []
+    return {
+        **_totals(list(by_ruleset.values())),
+        "streaks": _streaks(results),
+        "recent": results[-RECENT:],
+        "by_ruleset": {name: _totals([by_ruleset[name]] if name in by_ruleset else []) for name in RULESETS},
+    }
+
+
+def _totals(rows: Sequence[Any]) -> Totals:
+    def total(name: str) -> int:
+        return sum(row[name] for row in rows)
+
+    return {
+        "games": total("games"),
+        "wins": total("wins"),
+        "losses": total("games") - total("wins"),
+        "mean_shots": total("sinking_shots") / total("sinkings") if total("sinkings") else None,
+        "hit_rate": total("all_hits") / total("all_shots") if total("all_shots") else None,
+    }
+
+
+def _streaks(results: Sequence[bool]) -> Streaks:
+    runs = [0, *(len(list(run)) * (1 if won else -1) for won, run in groupby(results))]
+    return {"current": runs[-1], "longest_win": max(runs), "longest_loss": -min(runs)}
+
+
+def heatmap(account_id: str, ruleset: str | None) -> Heatmap:
+    seats = results_of(account_id, account_id).filter(shots__gt=0)
+    latest = (seats.filter(ruleset=ruleset) if ruleset else seats).order_by("-ended_at")[:FLEETS_MAPPED]
+    games = read_many(list(latest.values_list("game", flat=True)))
+    ships = Counter(
+        square for game in games for square in each(game.state.side(game.require_seat(account_id)).occupied)
+    )
+    squares = [[ships[row * SIZE + column] for column in range(SIZE)] for row in range(SIZE)]
+    return {"ruleset": ruleset, "games": len(games), "squares": squares}
