@@ -187,7 +187,7 @@ def _of_tournaments() -> dict[str, Example]:
         "list_my_tournaments": Example(reply=_page(entered)),
         "get_tournament": Example(reply=running),
         "join_tournament": Example(reply=entered),
-        "withdraw_from_tournament": Example({}, made),
+        "withdraw_from_tournament": Example({"username": MARY.username}, made),
         "start_tournament": Example(reply=running),
         "cancel_tournament": Example(reply={**entered, "status": Stage.CANCELLED, "ended_at": NOW}),
         "get_standings": Example(reply=_page(standing)),

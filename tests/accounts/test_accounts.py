@@ -53,7 +53,13 @@ def test_a_guest_who_signs_up_keeps_games_and_token(api, ada):
     assert problem(sign_up(guest, "ada")) == (409, "username_taken")
     made = ok(sign_up(guest, "grace"), 201)
     assert (made["token"], made["account"]["id"]) == (guest.token, guest.account["id"])
-    assert ada.events(game)[0]["player"] == {"seat": 0, "username": "grace", "kind": "human", "rating": None}
+    assert ada.events(game)[0]["player"] == {
+        "seat": 0,
+        "username": "grace",
+        "kind": "human",
+        "house": False,
+        "rating": None,
+    }
     ok(guest.fire(game, "A1"), 201)
 
 

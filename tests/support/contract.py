@@ -85,3 +85,8 @@ def check_reply(response):
             assert response.status_code != 500, response.text
             codes = [example["value"]["code"] for example in content["examples"].values()]
             assert response.json()["code"] in codes, f"{name} does not document {response.text}"
+
+
+def path_of(template, **ids):
+    """Under /api/v1. A parameter that is not given is a name that nothing has."""
+    return re.sub(r"\{(\w+)\}", lambda found: ids.get(found[1], "none"), template.removeprefix("/api/v1"))

@@ -10,12 +10,13 @@ from seabattle_client._decoding import decode, field_of
 from seabattle_client._filters import Filters, ListFilters, as_query, given
 from seabattle_client._link import LONGEST_WAIT, Link
 from seabattle_client._models import Event, Game, Placement, Ruleset, Shot, Standing
+from seabattle_client._people import People
 from seabattle_client._retries import log
 from seabattle_client._tournaments import Tournaments
 from seabattle_client.errors import SeaBattleError
 
 
-class Client(Tournaments):
+class Client(Tournaments, People):
     """One caller of one server. Threads may share it."""
 
     def rulesets(self) -> dict[str, Ruleset]:
@@ -45,9 +46,17 @@ class Client(Tournaments):
         return self._link.lines(f"/players/{segment(username)}/records", **as_query(filters))
 
     def leaderboard(
-        self, *, ruleset: str = "classic", kind: str = "human", provisional: bool = False
+        self,
+        *,
+        ruleset: str = "classic",
+        kind: str | None = None,
+        provisional: bool | None = None,
+        around: str | None = None,
     ) -> Iterator[Standing]:
-        rows = self._link.pages("/leaderboard", ruleset=ruleset, kind=kind, provisional=provisional)
+        """People's settled ratings by default. With `around`, that player's kind, from their page on."""
+        rows = self._link.pages(
+            "/leaderboard", ruleset=ruleset, kind=kind, provisional=provisional, around=around
+        )
         return (decode(Standing, row) for row in rows)
 
     def create_game(

@@ -6,9 +6,10 @@ import pytest
 
 from accounts.models import Account, Token
 from games.models import Event, Game
-from tests.support.contract import operations
+from tests.support.contract import operations, path_of
 from tests.support.fleets import FLEETS, ships
 from tests.support.players import errors, firing, ok, placing, problem
+from tests.support.tournaments import Cup
 
 CLASSIC, TEN_SHIP = FLEETS["classic"], FLEETS["ten_ship"]
 ODD_VALUES = [
@@ -156,7 +157,7 @@ def test_every_route_that_takes_a_body_refuses_a_bad_one(ada, bob, body, expecte
     before = everything()
     for method, template in operations():
         if method != "GET":
-            path = template.removeprefix("/api/v1").format(game_id=game, token_id="current", app_id="none")
+            path = path_of(template, game_id=game, token_id="current", username="bob")
             assert problem(ada.request(method, path, content=body)) == expected, (method, path)
     assert everything() == before
 
@@ -180,7 +181,7 @@ def test_a_wrong_value_in_any_field_of_any_route_is_refused(ada, bob):
     before, tried = everything(), 0
     for (method, template), operation in operations().items():
         if "requestBody" in operation:
-            path = template.removeprefix("/api/v1").format(game_id=game)
+            path = path_of(template, game_id=game)
             for body in variations(operation["requestBody"]["content"]["application/json"]["example"]):
                 assert ada.request(method, path, body).status_code == 422, (path, str(body)[:200])
                 tried += 1
@@ -190,12 +191,13 @@ def test_a_wrong_value_in_any_field_of_any_route_is_refused(ada, bob):
 
 @pytest.mark.parametrize("value", ["-1", "nan", "x", "\0", "1" * 5000, "WyJ4IiwieCJd", "W1tdLFtdXQ", "é"])
 def test_a_wrong_value_in_any_query_is_refused(ada, bob, value):
-    game = placing(ada, bob)
+    game, cup = placing(ada, bob), Cup(ada).id
     for (method, template), operation in operations().items():
-        path = template.removeprefix("/api/v1").format(game_id=game, username="ada", token_id="x", app_id="x")
+        path = path_of(template, game_id=game, username="ada", tournament_id=cup)
         for name in (each["name"] for each in operation.get("parameters", []) if each["in"] == "query"):
             response = ada.request(method, path, params={name: value})
-            if (name, value) != ("wait", "1" * 5000):
+            is_a_search = name == "q" and value not in ("\0", "1" * 5000)
+            if (name, value) != ("wait", "1" * 5000) and not is_a_search:
                 assert [field for field, _ in errors(response)] == [name], path
 
 

@@ -7,7 +7,7 @@ from games import tasks
 from games.records import analysis
 from games.records import queries as records
 from tests.support.clock import sweep_after
-from tests.support.contract import check_shape, operations
+from tests.support.contract import check_shape, operations, path_of
 from tests.support.players import PASSWORD, firing, ok, problem, sink_all
 
 # Of the 30,093,975,536 layouts of a classic fleet, how many have a ship on the square.
@@ -60,7 +60,7 @@ def test_no_route_gives_analysis_or_a_record_of_a_live_game(api, ada, bob):
             assert problem(viewer.get(f"/games/{game}/{path}")) == (409, "wrong_phase")
         for method, template in operations():
             if method == "GET":
-                text = viewer.get(template.removeprefix("/api/v1").format(game_id=game, username="ada")).text
+                text = viewer.get(path_of(template, game_id=game, username="ada")).text
                 assert not any(word in text for word in ("chance", "best_square", '"salts"'))
     assert not redis_client.client().exists("analysis")
 

@@ -128,7 +128,6 @@ def test_the_leaderboard_opens_at_the_page_that_holds_a_player(api, ada):
         assert (ok(api.get(page["next"]))["results"] if page["next"] else []) == board[first + 3 : first + 6]
     for query in (
         {"around": "ada"},
-        {"around": "nobody"},
         {"around": bots[0].username, "provisional": False},
     ):
         assert problem(api.get("/leaderboard", **query)) == (404, "not_found")

@@ -1,0 +1,34 @@
+import pytest
+from seabattle_client import errors
+
+from tests.support.ranked import rated_win
+
+
+def test_preferences_follows_and_blocks(bots, connect):
+    ada, bob = map(connect, bots)
+    assert ada.set_preferences(challenges="following", timers=["quick"]) == ada.preferences()
+    assert (ada.set_preferences(show_online=False).timers, ada.preferences().show_online) == (
+        ("quick",),
+        False,
+    )
+    with pytest.raises(errors.ChallengeRefused, match="following"):
+        bob.create_game(invite="ada", timer="quick")
+    ada.follow("bob")
+    assert [player.username for player in bob.players("A", kind="bot", challengeable=True)] == ["ada"]
+    challenge = bob.create_game(invite="ada", timer="quick")
+    ada.block(challenge.id)
+    assert [each.username for each in (*ada.follows(), *ada.blocks())] == ["bob", "bob"]
+    ada.unfollow("bob")
+    ada.unblock("bob")
+    assert (list(ada.follows()), list(ada.blocks())) == ([], [])
+
+
+def test_reports_statistics_and_the_download(bots, connect):
+    ada, game = connect(bots[0]), rated_win(*bots)
+    report = ada.report(None, "abuse", text="Left at once", game=game)
+    assert (report.username, report.status, list(ada.my_reports())) == ("bob", "open", [report])
+    stats = ada.stats("ada", against="bob")
+    assert (stats.wins, stats.streaks.current, stats.by_ruleset["ten_ship"].games) == (1, 1, 0)
+    assert ada.heatmap().squares == ((0,) * 10,) * 10
+    assert [row.username for row in ada.leaderboard(around="bob")] == ["ada", "bob"]
+    assert [line["data"]["game"]["id"] for line in ada.export() if line["type"] == "record"] == [game]
