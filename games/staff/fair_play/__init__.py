@@ -1,0 +1,1 @@
+"""Evidence of cheating, for staff. Nothing here punishes anyone."""

@@ -1,0 +1,279 @@
+"""What an account's shots say of how it plays. docs/fair-play.md has the method's figures and limits.
+
+A player who guesses how people place ships beats the chance that assumes uniform fleets. So each
+ship is compared only with its *stand-ins*: the other positions that the same habits would have given
+it. A good guess finds the stand-ins as soon as the ship, and only knowing the fleet tells them apart.
+"""
+
+from array import array
+from base64 import b64decode, b64encode
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from hashlib import blake2b
+from math import sqrt
+from operator import mul
+from typing import Any, NamedTuple
+
+from ai.board import AREA, POSITIONS, SIZE, Square, Squares, each, with_ring
+from ai.chart import Chart
+from ai.habits import HABITS
+from ai.players import chances
+from ai.symmetry import SYMMETRIES, images
+
+# tests/bench/fair_play.py is where these come from.
+LISTED_SCORE = 3.0
+LISTED_AGREEMENT = 0.6
+FEWEST_GAMES = 10
+FEWEST_CHOICES = 100
+
+# A square this close to the best chance counts as best, since programs differ in how they count.
+NEARLY_BEST = 0.97
+# A position in this share of one opponent's fleets is a favourite, which anyone may remember.
+FAVOURITE_SHARE = 0.25
+
+_PULL_STEP = 0.01
+_SQUARES = {position: tuple(each(position)) for positions in POSITIONS.values() for position in positions}
+_WITH_RING = {position: with_ring(position) for position in _SQUARES}
+_STYLES = [style for styles in HABITS.values() for style in styles if not style.apart]
+# The named styles that allow each position, a bit for each.
+_STYLES_OF = {
+    position: sum(1 << index for index, style in enumerate(_STYLES) if position in style.positions)
+    for position in _SQUARES
+}
+
+
+class FiredShot(NamedTuple):
+    """`chart` is what the player knew before the shot."""
+
+    chart: Chart
+    square: int
+    hit: bool
+
+
+# Plain JSON, stored for each player in each game. Empty if the player fired no shot.
+#   ships    for each: its first and last squares, its finds beyond chance, and their variance
+#   layout   the same for fleets whose longer ships are turned or mirrored copies
+#   pull     for each square, the finds that it would explain if ships lay there twice as often
+#   shots    those that could have found a ship or a stand-in
+#   choices  the shots that count for agreement, of which `best` were on a best square
+Figures = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`extra_hits` counts first hits on ships. `hits_score` is that in standard deviations."""
+
+    games: int
+    shots: int
+    extra_hits: float
+    hits_score: float
+    agreement: float | None
+    knows_the_fleet: bool
+    plays_like_a_program: bool
+
+
+def figures_of(shots: Sequence[FiredShot], fleet: Sequence[int]) -> Figures:
+    """One player's own shots in one game, in order, and the squares of each of the opponent's ships."""
+    if not shots:
+        return {}
+    fired_before = [shot.chart.fired for shot in shots]
+    ships, weighed, pull = [], set(), [0.0] * AREA
+    for ship in fleet:
+        extra = variance = 0.0
+        left = _stand_ins(ship, fleet)
+        for shot, fired in zip(shots, fired_before, strict=True):
+            if ship & fired:
+                break
+            left = [position for position in left if not position & fired]
+            struck = [position for position in left if position >> shot.square & 1]
+            if 0 < len(struck) < len(left):
+                chance = len(struck) / len(left)
+                extra += (ship in struck) - chance
+                variance += chance * (1 - chance)
+                weighed.add(shot.square)
+                _spread(chance, struck, pull)
+                _spread(-chance, left, pull)
+        ships.append([_SQUARES[ship][0], _SQUARES[ship][-1], round(extra, 2), round(variance, 2)])
+    agreed = [verdict for shot in shots if (verdict := _agrees(shot)) is not None]
+    steps = array("b", (max(-127, min(127, round(amount / _PULL_STEP))) for amount in pull))
+    longer = sum(ship for ship in fleet if ship.bit_count() > 1)
+    return {
+        "ships": ships,
+        "layout": blake2b(str(min(images(longer))).encode(), digest_size=6).hexdigest(),
+        "pull": b64encode(steps).decode(),
+        "shots": len(weighed),
+        "choices": len(agreed),
+        "best": sum(agreed),
+    }
+
+
+def _stand_ins(ship: Squares, fleet: Sequence[Squares]) -> list[Squares]:
+    """Where this ship could lie, the others staying put, with no habit the wiser. Its own place is one.
+
+    Each of them has the same stand-ins as the ship. That is what makes an honest shot's expected
+    gain exactly 0, whatever the player's strength.
+    """
+    others, styles = 0, -1
+    for other in fleet:
+        if other != ship:
+            others |= other
+            styles &= _STYLES_OF[other]
+    return [
+        position
+        for position in _positions_by_kind()[_kind(ship)]
+        if not position & others
+        and bool(_WITH_RING[position] & others) == bool(_WITH_RING[ship] & others)
+        and _STYLES_OF[position] & styles == _STYLES_OF[ship] & styles
+    ]
+
+
+def _kind(position: Squares) -> tuple[int, bool, int, int]:
+    """Its length, whether it lies across, and how near its side and its end are to the edge."""
+    top, left = divmod(_SQUARES[position][0], SIZE)
+    bottom, right = divmod(_SQUARES[position][-1], SIZE)
+    gaps = min(top, SIZE - 1 - bottom), min(left, SIZE - 1 - right)
+    side, end = sorted(gaps) if position.bit_count() == 1 else gaps if top == bottom else gaps[::-1]
+    return position.bit_count(), top == bottom, min(side, 2), min(end, 1)
+
+
+@cache
+def _positions_by_kind() -> dict[tuple[int, bool, int, int], list[Squares]]:
+    by_kind = defaultdict(list)
+    for position in _SQUARES:
+        by_kind[_kind(position)].append(position)
+    return by_kind
+
+
+def _spread(amount: float, positions: list[Squares], by_square: list[float]) -> None:
+    share = amount / len(positions) / positions[0].bit_count()
+    for position in positions:
+        for square in _SQUARES[position]:
+            by_square[square] += share
+
+
+def _agrees(shot: FiredShot) -> bool | None:
+    """None for a shot that a person could get right without counting.
+
+    That is an opening, which can be learnt by heart and is also slow to count; a shot after a hit,
+    which anyone follows up; and one for which many squares are best.
+    """
+    chart = shot.chart
+    if chart.hits or 2 * len(chart.afloat) > 3 * len(chart.sunk):
+        return None
+    odds = chances(chart)
+    enough = max(odds) * NEARLY_BEST
+    if 4 * sum(chance >= enough for chance in odds) > sum(chance > 0 for chance in odds):
+        return None
+    return odds[shot.square] >= enough
+
+
+class _Game(NamedTuple):
+    """A game less the ships that its player could have remembered."""
+
+    opponent: str
+    ships: int
+    squares: list[Square]
+    extra: float
+    variance: float
+    pull: Sequence[int]
+    shots: int
+
+
+def weigh(games: Sequence[tuple[str, Figures]]) -> Evidence:
+    """An account's latest ranked games, oldest first, each with its opponent's id."""
+    played = [(opponent, figures) for opponent, figures in games if figures]
+    fresh = _unremembered(played)
+    extra = sum(game.extra for game in fresh)
+    # Ships of one game are found by the same shots, so games may differ by more than ships explain.
+    variance = max(
+        sum(game.variance for game in fresh), sum((game.extra - extra / len(fresh)) ** 2 for game in fresh)
+    )
+    extra -= _explained_by_leanings(fresh)
+    score = extra / sqrt(variance) if variance else 0.0
+    choices = sum(figures["choices"] for _, figures in played)
+    best = sum(figures["best"] for _, figures in played)
+    return Evidence(
+        games=len(games),
+        shots=sum(game.shots for game in fresh),
+        extra_hits=extra,
+        hits_score=score,
+        agreement=best / choices if choices else None,
+        knows_the_fleet=len(fresh) >= FEWEST_GAMES and score >= LISTED_SCORE,
+        plays_like_a_program=choices >= FEWEST_CHOICES and best >= LISTED_AGREEMENT * choices,
+    )
+
+
+def _unremembered(games: list[tuple[str, Figures]]) -> list[_Game]:
+    """Leave out layouts that recur, and each opponent's favourite positions.
+
+    Their first showing goes too, as the player may have seen it in a game that is not among these.
+    """
+    layouts = Counter(figures["layout"] for _, figures in games)
+    games = [(opponent, figures) for opponent, figures in games if layouts[figures["layout"]] == 1]
+    met = Counter((opponent, len(figures["ships"])) for opponent, figures in games)
+    used = Counter(
+        (opponent, len(figures["ships"]), first, last)
+        for opponent, figures in games
+        for first, last, _, _ in figures["ships"]
+    )
+    fresh = []
+    for opponent, figures in games:
+        ships = len(figures["ships"])
+        often = max(2, FAVOURITE_SHARE * met[opponent, ships])
+        squares: list[Square] = []
+        extra = variance = 0.0
+        for first, last, ship_extra, ship_variance in figures["ships"]:
+            if used[opponent, ships, first, last] < often:
+                squares += range(first, last + 1, 1 if last - first < SIZE else SIZE)
+                extra += ship_extra
+                variance += ship_variance
+        if variance:
+            pull = array("b", b64decode(figures["pull"]))
+            fresh.append(_Game(opponent, ships, squares, extra, variance, pull, figures["shots"]))
+    return fresh
+
+
+def _explained_by_leanings(games: list[_Game]) -> float:
+    """The finds owed to firing where the *other* fleets lay: everyone's, or the same opponent's.
+
+    Stand-ins allow for leanings that look the same in a mirror. This is for those that do not, such
+    as a liking for the bottom left. It never counts against the player.
+    """
+    everyone = same_opponent = 0.0
+    for of_ruleset in _grouped((game.ships, game) for game in games):
+        rarity = _rarity(of_ruleset)
+        everyone += _pull_of_others(of_ruleset, rarity)
+        for of_opponent in _grouped((game.opponent, game) for game in of_ruleset):
+            same_opponent += _pull_of_others(of_opponent, rarity)
+    return max(0.0, everyone, same_opponent)
+
+
+def _grouped(keyed: Iterable[tuple[object, _Game]]) -> Iterable[list[_Game]]:
+    groups = defaultdict(list)
+    for key, game in keyed:
+        groups[key].append(game)
+    return groups.values()
+
+
+def _rarity(games: list[_Game]) -> list[float]:
+    """For each square, 1 over the share of fleets with a ship there, taken over its mirror images."""
+    ships_on = Counter(square for game in games for square in game.squares)
+    return [
+        len(games) * len(SYMMETRIES) / max(1, sum(ships_on[image] for image in mirrored))
+        for mirrored in zip(*SYMMETRIES, strict=True)
+    ]
+
+
+def _pull_of_others(games: list[_Game], rarity: list[float]) -> float:
+    if len(games) < 2:
+        return 0.0
+    lean, own = [0.0] * AREA, 0.0
+    for game in games:
+        for square in game.squares:
+            lean[square] += rarity[square]
+            own += rarity[square] * game.pull[square]
+    pull = map(sum, zip(*(game.pull for game in games), strict=True))
+    every: float = sum(map(mul, lean, pull))
+    return (every - own) * _PULL_STEP / (len(games) - 1)

@@ -1,0 +1,243 @@
+"""How often honest players and cheats are listed. docs/fair-play.md reports seed 1.
+
+python -m tests.bench.fair_play hits classic --pool 200 --counting-pool 100
+python -m tests.bench.fair_play agreement ten_ship --pool 100 --fleets uniform people
+
+A cell is one kind of player against one kind of fleets. It plays a pool of games once, and draws
+each account's games from the pool without repeats. The thresholds were chosen on seed 1000.
+"""
+
+from argparse import ArgumentParser
+from functools import cache, partial
+from math import prod
+from random import Random
+from statistics import fmean, pstdev
+from typing import NamedTuple
+
+import numpy as np
+
+from ai import hard, normal
+from ai.board import AREA, BOARD, POSITIONS, SIZE, each, with_ring
+from ai.counting.positions import ALL, LENGTH, allowed, by_square, flags_of, likeliest, squares_on
+from ai.habits import HABITS
+from ai.symmetry import images
+from games.arena import placers, solitaire
+from games.arena.shooters import HIT_WEIGHT, SHOOTERS
+from games.engine.rules import RULESETS
+from games.staff.fair_play.evidence import FiredShot, figures_of, weigh
+
+# By a square's distances from the two nearest edges. Fitted to the totals by square of 54,652 games
+# in github.com/cliambrown/battleship-data (MIT), which say nothing of how ships lie together.
+PEOPLES_WEIGHTS = (
+    (2.246, 1.342, 1.200, 1.091, 1.199),
+    (1.220, 1.137, 1.137, 1.051),
+    (1.065, 0.997, 0.980),
+    (1.003, 0.947),
+    (1.0,),
+)
+# Rivals are met again and again. With other fleets, each game has a new opponent.
+RIVALS = ("rival", "reused", "mirrored", "part_kept", "nudged")
+FLEETS = (*placers.PLACINGS, "people", "lopsided", "mix", *RIVALS)
+LEARNING_GAMES = 1000
+
+
+def peoples_weight(square):
+    near, far = sorted(min(line, SIZE - 1 - line) for line in divmod(square, SIZE))
+    return PEOPLES_WEIGHTS[near][far - near]
+
+
+def lopsided_weight(square):
+    """People's, with each square at the bottom right made 1.5 times as likely as at the top left."""
+    return peoples_weight(square) * 1.5 ** (sum(divmod(square, SIZE)) / (2 * SIZE - 2))
+
+
+@cache
+def position_weights(weight):
+    return {position: prod(map(weight, each(position))) for position in ALL}
+
+
+def moved(rules, layout, index, choose):
+    """The layout with one ship put where `choose` says, of the positions open to it."""
+    others = sum(layout) - layout[index]
+    closed = others if rules.may_touch else with_ring(others)
+    open_to_it = [position for position in POSITIONS[layout[index].bit_count()] if not position & closed]
+    return (*layout[:index], choose(open_to_it), *layout[index + 1 :])
+
+
+def leaning(rules, weight, rng):
+    """Gibbs sampling, towards layouts in proportion to the product of their squares' weights."""
+    weights = position_weights(weight)
+    layout = placers.by_habit(rules, "uniform")(0, rng)
+    for index in list(range(len(layout))) * 5:
+        layout = moved(rules, layout, index, lambda some: rng.choices(some, [weights[p] for p in some])[0])
+    return layout
+
+
+def draw_fleet(rules, fleets, favourite, rng):
+    if fleets == "mix":
+        fleets = rng.choice((*HABITS, "people"))
+    if fleets in ("people", "rival", "lopsided"):
+        return leaning(rules, lopsided_weight if fleets == "lopsided" else peoples_weight, rng)
+    if fleets not in RIVALS:
+        return placers.by_habit(rules, fleets)(0, rng)
+    if fleets == "mirrored":
+        return rng.choice(list(zip(*map(images, favourite), strict=True)))
+    layout = favourite
+    for index, ship in enumerate(favourite):
+        if fleets == "part_kept" and index % 2:
+            layout = moved(rules, layout, index, rng.choice)
+        elif fleets == "nudged":
+            near = with_ring(ship)
+            layout = moved(rules, layout, index, lambda some, near=near: _within(near, some, rng))
+    return layout
+
+
+def _within(area, positions, rng):
+    return rng.choice([position for position in positions if position & area == position] or positions)
+
+
+def densities(chart, weights=1.0):
+    ships = np.bincount(chart.afloat, minlength=LENGTH.max() + 1)[LENGTH]
+    scores = by_square(allowed(chart) * ships * weights * HIT_WEIGHT ** squares_on(chart.hits))
+    return np.where(flags_of(chart.fired), 0, scores)
+
+
+def learner(layouts):
+    """Density, with each position weighed by how often these fleets used it."""
+    used = dict.fromkeys(ALL, 0.5)
+    for layout in layouts:
+        for ship in layout:
+            used[ship] += 1
+    weights = np.array(list(used.values()))
+    weights /= np.bincount(LENGTH, weights)[LENGTH]
+    return lambda chart, rng: likeliest(densities(chart, weights), chart.fired)
+
+
+def by_eye(error, chart, rng):
+    """A model of a person: density, with each square misjudged by about this share."""
+    blur = np.random.default_rng(rng.getrandbits(64)).lognormal(0, error, AREA)
+    return likeliest(densities(chart) * blur, chart.fired)
+
+
+def honest_aim(name, fleets, seen):
+    if name == "random":
+        return lambda chart, rng: BOARD & ~chart.fired
+    if name == "learner":
+        return learner(seen())
+    if name == "told":
+        # Hard, all but certain of the habit that the fleets do have.
+        return lambda chart, rng: hard.targets(chart, ((fleets, 0.999),))
+    if name.startswith("eye"):
+        return partial(by_eye, int(name.removeprefix("eye")) / 100)
+    if name == "half_helped":
+        return lambda chart, rng: (SHOOTERS["exact"] if rng.random() < 0.5 else normal.targets)(chart)
+    return lambda chart, rng: SHOOTERS[name](chart)
+
+
+class Player(NamedTuple):
+    """One shot in `one_in` is a peek: at `any` ship's square, or at the `subtle` one that looks likeliest."""
+
+    aim: str
+    peek: str = ""
+    one_in: int = 5
+
+    def __str__(self):
+        return f"{self.aim}+{self.peek}/{self.one_in}" if self.peek else self.aim
+
+
+HONEST = [
+    Player(name) for name in ("random", "easy", "normal", "density", "learner", "exact", "hard", "told")
+]
+PEEKERS = [
+    Player("easy", "any"),
+    Player("normal", "subtle"),
+    Player("learner", "any"),
+    Player("learner", "subtle"),
+    Player("hard", "subtle"),
+    Player("learner", "subtle", 10),
+]
+FOR_AGREEMENT = [
+    Player(name)
+    for name in ("easy", "normal", "eye30", "eye15", "eye5", "half_helped", "density", "exact", "hard")
+]
+COUNTING = ("exact", "hard", "told", "half_helped")
+
+
+def play(layout, may_touch, aim, player, rng):
+    """The player's shots. Half of all games are lost, and end with up to 30% of the shots unfired."""
+    occupied = sum(layout)
+
+    def targets(chart):
+        if not player.peek or rng.randrange(player.one_in):
+            return aim(chart, rng)
+        if player.peek == "any":
+            return occupied & ~chart.fired
+        return likeliest(densities(chart) * flags_of(occupied), chart.fired)
+
+    shots = [
+        FiredShot(chart, square, bool(occupied >> square & 1))
+        for chart, square in solitaire.shots(layout, may_touch, targets, rng)
+    ]
+    return shots if rng.random() < 0.5 else shots[: round(len(shots) * rng.uniform(0.7, 1))]
+
+
+class Opponents:
+    """The fleets of one kind. Every player meets the same ones, and learns from others like them."""
+
+    def __init__(self, rules, fleets, seed):
+        self.rules, self.fleets, self.seed = rules, fleets, f"{seed} {rules.name} {fleets}"
+        self.favourite = leaning(rules, peoples_weight, Random(self.seed))
+        self.fleet = cache(self._draw)
+
+    def _draw(self, game):
+        return draw_fleet(self.rules, self.fleets, self.favourite, Random(f"{self.seed} {game}"))
+
+    def games(self, player, count, learning_games=LEARNING_GAMES):
+        """What `weigh` takes."""
+        rng = Random(f"{self.seed} {player}")
+        aim = honest_aim(player.aim, self.fleets, lambda: map(self.fleet, range(-learning_games, 0)))
+        return [
+            (
+                "rival" if self.fleets in RIVALS else str(game),
+                figures_of(play(layout, self.rules.may_touch, aim, player, rng), layout),
+            )
+            for game, layout in enumerate(map(self.fleet, range(count)))
+        ]
+
+
+def describe(question, accounts):
+    if question == "agreement":
+        listed = fmean(account.plays_like_a_program for account in accounts)
+        return f"listed {listed:6.1%}  agreement {fmean(account.agreement or 0 for account in accounts):.2f}"
+    scores = [account.hits_score for account in accounts]
+    listed = fmean(account.knows_the_fleet for account in accounts)
+    return f"listed {listed:6.1%}  score {fmean(scores):5.2f} ± {pstdev(scores):.2f}"
+
+
+def main():
+    questions = {"hits": HONEST + PEEKERS, "agreement": FOR_AGREEMENT}
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("question", choices=questions)
+    parser.add_argument("ruleset", choices=RULESETS)
+    parser.add_argument("--fleets", nargs="+", choices=FLEETS, default=FLEETS)
+    parser.add_argument("--players", nargs="+", help="as the output names them; all by default")
+    parser.add_argument("--pool", type=int, default=200)
+    parser.add_argument("--counting-pool", type=int, default=100, help="for players who count; 0 for none")
+    parser.add_argument("--games", type=int, default=50, help="of an account")
+    parser.add_argument("--accounts", type=int, default=300)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    for fleets in options.fleets:
+        opponents = Opponents(RULESETS[options.ruleset].rules, fleets, options.seed)
+        for player in questions[options.question]:
+            size = options.counting_pool if player.aim in COUNTING else options.pool
+            wanted = not options.players or str(player) in options.players
+            if not size or not wanted or (player.aim == "told" and fleets not in list(HABITS)[1:]):
+                continue
+            pool, rng = opponents.games(player, size), Random(options.seed)
+            accounts = [weigh(rng.sample(pool, options.games)) for _ in range(options.accounts)]
+            print(f"{fleets:10}{player!s:19}", describe(options.question, accounts), flush=True)
+
+
+if __name__ == "__main__":
+    main()
