@@ -1,5 +1,7 @@
 """What axe-core finds wrong with a screen, and whether it is wider than the window."""
 
+import os
+
 from tests.browser.tab import DESKTOP, PHONE
 from tests.support.tools import node_modules
 
@@ -20,12 +22,13 @@ def audit(tab):
 
 
 def assert_accessible(tab, folder, name):
-    """Audits the screen wide and light, and narrow and dark. It leaves screenshots in `folder`."""
+    """Audits the screen wide and light, and narrow and dark. With SCREENSHOTS=1, it saves each look."""
     before = tab.page.viewport_size
     for size, device, scheme, audited in LOOKS:
         tab.page.set_viewport_size(device["viewport"])
         tab.page.emulate_media(color_scheme=scheme)
-        tab.page.screenshot(path=folder / f"{name}-{size}-{scheme}.png", full_page=True)
+        if os.environ.get("SCREENSHOTS"):
+            tab.page.screenshot(path=folder / f"{name}-{size}-{scheme}.png", full_page=True)
         assert not audited or audit(tab) == [], f"{name}, {size} and {scheme}"
     tab.page.set_viewport_size(before)
     tab.page.emulate_media(color_scheme="light")

@@ -33,3 +33,12 @@ def set_moment(service, game, name, **from_now):
             "UPDATE games_game SET state = jsonb_set(state, %s, to_jsonb(%s::text)) WHERE id = %s",
             [[name], moment, game],
         )
+
+
+def mark_online(service, player):
+    """The service notes its visitors only every so often."""
+    with psycopg.connect(service.database_url) as database:
+        database.execute(
+            "INSERT INTO accounts_lastseen (account_id, at) VALUES (%s, now()) ON CONFLICT DO NOTHING",
+            [player.account["id"]],
+        )

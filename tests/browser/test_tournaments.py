@@ -174,7 +174,7 @@ def test_a_round_robin_is_followed_live_and_its_organiser_removes_and_cancels(op
 
 def test_a_swiss_is_read_by_round_or_player_and_takes_nobody_from_another_game(open_tab, api, tmp_path):
     me, rival, third = (api.account() for _ in range(3))
-    path = tournament_of(me, [me, rival, third], format="swiss", start=False)
+    path = tournament_of(me, [me, rival, third], format="swiss", rounds=3, start=False)
     visitor = open_tab(api.guest()).go("/tournaments/new", "Organise a tournament")
     expect(visitor.main).to_contain_text("An organiser needs a name")
     visitor.go(path, "Cup")

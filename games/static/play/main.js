@@ -9,10 +9,12 @@ import { lobbyScreen } from "./screens/lobby.js";
 import { matchScreen } from "./screens/match.js";
 import { myGamesScreen } from "./screens/my-games.js";
 import { newTournamentScreen } from "./screens/new-tournament.js";
+import { playersScreen } from "./screens/players.js";
 import { profileScreen } from "./screens/profile.js";
 import { rankedScreen } from "./screens/ranked.js";
 import { replayScreen } from "./screens/replay.js";
 import { setUpScreen } from "./screens/set-up.js";
+import { settingsScreen } from "./screens/settings.js";
 import { signInScreen, signUpScreen } from "./screens/sign-in.js";
 import { tournamentScreen } from "./screens/tournament.js";
 import { tournamentsScreen } from "./screens/tournaments.js";
@@ -36,6 +38,8 @@ const ROUTES = [
   [/^\/how-to-play$/, howToPlayScreen],
   [/^\/sign-in$/, signInScreen],
   [/^\/sign-up$/, signUpScreen],
+  [/^\/settings$/, settingsScreen],
+  [/^\/players$/, playersScreen],
   [/^\/players\/(?:%20)*([\w-]+)(?:%20)*$/, profileScreen],
   [/^\/games\/([\w-]+)$/, gameScreen],
   [/^\/games\/([\w-]+)\/replay$/, replayScreen],

@@ -56,3 +56,8 @@ export async function signOut() {
   await call("DELETE", "/tokens/current");
   token.set(null);
 }
+
+export async function deleteAccount(password) {
+  await call("DELETE", "/me", { body: { password } });
+  token.set(null);
+}

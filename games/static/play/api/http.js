@@ -5,6 +5,7 @@ import { backOff, pause, setClock } from "./time.js";
 import { Watched } from "./watched.js";
 
 export const ROOT = "/api/v1";
+export const LARGEST_PAGE = 200;
 const ANSWER_SECONDS = 20;
 const PATIENCE_SECONDS = 120;
 
@@ -102,4 +103,21 @@ export const get = (path, options) => call("GET", path, options);
 export function nextPage(page, signal) {
   const { pathname, search } = new URL(page.next);
   return get(pathname.slice(ROOT.length) + search, { signal });
+}
+
+/** Every row of a list that the server keeps short. */
+export async function readAll(path, options) {
+  let page = await get(path, { query: { limit: LARGEST_PAGE }, ...options });
+  const rows = page.results;
+  while (page.next) rows.push(...(page = await nextPage(page, options.signal)).results);
+  return rows;
+}
+
+/** A download, as a `Blob`. It may take any time, and is tried once. */
+export async function readFile(path) {
+  try {
+    return await (await send("GET", path, {})).blob();
+  } catch (error) {
+    throw error instanceof Problem ? error : new Problem();
+  }
 }

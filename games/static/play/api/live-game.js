@@ -140,6 +140,10 @@ export class LiveGame extends Watched {
     const dealt = event.type === "placing_started" || (event.type === "player_ready" && event.seat === you);
     const fresh = dealt && you !== null ? await get(this.path, { patience: Infinity }) : null;
     const game = applyEvent(this.game, event);
+    // Nor does it say why a challenge was declined, which is for the two accounts alone.
+    if (event.result?.reason === "declined") {
+      game.decline_reason = (await get(this.path, { patience: Infinity })).decline_reason;
+    }
     const aim = game.turn?.number === this.value.aim?.number ? this.value.aim : null;
     this.#update({ game: fresh ? withOwnFleet(game, fresh) : game, event, aim });
   }

@@ -1,10 +1,8 @@
 // Tournaments: making and entering them, and reading their matches a part at a time.
 
 import { account } from "./account.js";
-import { call, get, nextPage } from "./http.js";
+import { LARGEST_PAGE, call, get, nextPage } from "./http.js";
 import { randomKey } from "./storage.js";
-
-const LARGEST_PAGE = 200;
 
 export function createTournament(wish) {
   const headers = { "Idempotency-Key": randomKey() };

@@ -1,6 +1,9 @@
 // A game at any stage, for its players and for spectators.
 
+import { isSignedIn } from "../api/account.js";
 import { rulesets } from "../api/rulesets.js";
+import { blockButton, otherPerson } from "../people/block.js";
+import { reportButton } from "../people/report.js";
 import { isPlaying, mustPlace } from "../rules/game.js";
 import { leaveGame } from "../shell/leaving.js";
 import { deadEnd, focusBoard, focusHeading } from "../shell/router.js";
@@ -64,7 +67,13 @@ function smallPrint(live) {
   const { game } = live;
   const begun = game.players.length === 2;
   const ratings = game.ranked && game.players.map(({ seat, rating }) => `${nameOf(game, seat)} ${rating}`);
-  const facts = [game.you === null && begun && "You are watching", ...termsOf(game), ...(ratings || [])];
+  const house = game.players.filter((one) => one.house).map(({ username }) => `${username} is a house bot`);
+  const facts = [
+    game.you === null && begun && "You are watching",
+    ...termsOf(game),
+    ...house,
+    ...(ratings || []),
+  ];
   const shareable = begun && game.visibility === "public";
   return [
     h("p", null, withNames(game, facts.filter(Boolean).join(" · "))),
@@ -77,5 +86,17 @@ function smallPrint(live) {
         shareLink(`/games/${game.id}`, "Link for spectators"),
       ),
     begun && isPlaying(game) && button("Forfeit", () => leaveGame(live), { class: "quiet" }),
+    game.result && game.you !== null && aboutTheOther(game),
   ];
+}
+
+function aboutTheOther(game) {
+  const other = otherPerson(game);
+  const quiet = { class: "quiet" };
+  return (
+    other && [
+      blockButton(game, quiet),
+      isSignedIn() && reportButton(other.username ?? "this guest", { game: game.id }, quiet),
+    ]
+  );
 }

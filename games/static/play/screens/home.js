@@ -1,5 +1,6 @@
 import { refreshInbox } from "../api/inbox.js";
 import { openTable } from "../api/tables.js";
+import { company } from "../people/company.js";
 import { awaitsMe } from "../rules/game.js";
 import { placed } from "../rules/layout.js";
 import { placeOf } from "../rules/squares.js";
@@ -52,6 +53,7 @@ export async function homeScreen({ signal }) {
         h("li", { class: "card" }, h("h2", null, h("a", { href }, title)), h("p", null, text)),
       ),
     ),
+    company(signal),
   ];
 }
 

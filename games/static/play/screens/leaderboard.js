@@ -1,10 +1,10 @@
-import { isMe } from "../api/account.js";
+import { isMe, isSignedIn } from "../api/account.js";
 import { get } from "../api/http.js";
 import { rulesets } from "../api/rulesets.js";
-import { choice } from "../ui/controls.js";
+import { button, choice } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { empty, paged, playerLink, tableOf } from "../ui/lists.js";
-import { report } from "../ui/messages.js";
+import { empty, kindTag, paged, playerLink, tableOf } from "../ui/lists.js";
+import { report, toast } from "../ui/messages.js";
 import { label } from "../ui/words.js";
 
 export async function leaderboardScreen({ signal }) {
@@ -40,13 +40,24 @@ export async function leaderboardScreen({ signal }) {
   );
   let loading;
 
-  async function load() {
+  async function load(place) {
     loading?.abort();
     loading = new AbortController();
-    const query = Object.fromEntries(new FormData(filters));
+    const query = { ...Object.fromEntries(new FormData(filters)), ...place };
     const page = await get("/leaderboard", { query, signal: AbortSignal.any([signal, loading.signal]) });
     fill(standings, page.results.length ? table(page, signal) : empty("Nobody is on this board yet."));
     return page;
+  }
+
+  async function findMe() {
+    const { username, kind, ratings } = await get("/me", { signal });
+    const { ruleset, provisional } = filters.elements;
+    const { games, provisional: unsettled } = ratings[ruleset.value];
+    if (!games) return toast(`You have no rated game of ${label(ruleset.value)} yet.`);
+    filters.elements.kind.value = kind;
+    if (unsettled) provisional.value = "true";
+    await load({ around: username });
+    standings.querySelector(".mine a")?.focus();
   }
 
   // On a young service every rating is provisional, and an empty board would hide all its players.
@@ -54,7 +65,13 @@ export async function leaderboardScreen({ signal }) {
     filters.elements.provisional.value = "true";
     await load();
   }
-  return h("div", { class: "page" }, h("h1", null, "Leaderboard"), filters, standings);
+  return h(
+    "div",
+    { class: "page" },
+    h("div", { class: "heading" }, h("h1", null, "Leaderboard"), isSignedIn() && button("Find me", findMe)),
+    filters,
+    standings,
+  );
 }
 
 function table(page, signal) {
@@ -66,13 +83,13 @@ function table(page, signal) {
   ];
 }
 
-function row({ rank, username, rating, deviation, provisional, games }) {
+function row({ rank, username, house, rating, deviation, provisional, games }) {
   const mine = isMe(username);
   return h(
     "tr",
     { class: mine && "mine" },
     h("td", null, rank),
-    h("th", { scope: "row" }, playerLink(username), mine && h("small", null, " you")),
+    h("th", { scope: "row" }, playerLink(username), " ", kindTag({ house }), mine && h("small", null, "you")),
     h("td", null, h("strong", null, rating, provisional && "?"), " ", h("small", null, `±${deviation}`)),
     h("td", null, games),
   );

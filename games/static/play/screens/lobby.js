@@ -35,7 +35,12 @@ export async function lobbyScreen({ signal }) {
       "div",
       { class: "heading" },
       h("h1", null, "Lobby"),
-      linkButton("Open a table", "#/new?opponent=player", "primary"),
+      h(
+        "div",
+        { class: "actions" },
+        linkButton("Find a player", "#/players"),
+        linkButton("Open a table", "#/new?opponent=player", "primary"),
+      ),
     ),
     invitations,
     h("section", null, h("h2", null, "Open tables"), tables),

@@ -1,5 +1,6 @@
 import { account, isSignedIn } from "../api/account.js";
 import { get } from "../api/http.js";
+import { nameField } from "../people/name-field.js";
 import { choice, field, form } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { gameList } from "../ui/lists.js";
@@ -32,7 +33,7 @@ export async function myGamesScreen({ signal }) {
 function filterForm(narrow) {
   const day = { type: "date", max: "9999-12-30", required: false };
   const fields = [
-    field("Opponent", { name: "opponent", autocomplete: "off", required: false }),
+    nameField("Opponent", { name: "opponent", required: false }),
     field("Begun from", { name: "since", ...day }),
     field("Begun up to", { name: "until", ...day }),
     choice("Games", "ranked", KINDS, ""),

@@ -1,10 +1,16 @@
-import { account, signOut } from "../api/account.js";
+import { account, isMe, isSignedIn, signOut } from "../api/account.js";
 import { get } from "../api/http.js";
+import { setBlocked, setFollowing } from "../api/people.js";
+import { block } from "../people/block.js";
+import { heatMaps } from "../people/heat-map.js";
+import { reportButton } from "../people/report.js";
+import { onlineTag } from "../people/rows.js";
+import { headToHead, statistics } from "../people/statistics.js";
 import { maySignOut } from "../shell/leaving.js";
 import { go } from "../shell/router.js";
 import { button, linkButton } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { gameList } from "../ui/lists.js";
+import { h, set } from "../ui/dom.js";
+import { gameList, kindTag } from "../ui/lists.js";
 import { ratingCards, ratingChart } from "../ui/ratings.js";
 import { day } from "../ui/words.js";
 
@@ -13,8 +19,15 @@ const CHARTED_CHANGES = 200;
 export async function profileScreen({ parts: [name], signal }) {
   const path = `/players/${name}`;
   const player = await get(path, { signal });
-  const [games, ...charts] = await Promise.all([
+  const { username } = player;
+  const own = isMe(username);
+  const [games, stats, ours, maps, ...charts] = await Promise.all([
     get(`${path}/games`, { query: { limit: 10 }, signal }),
+    get(`${path}/stats`, { signal }),
+    !own &&
+      isSignedIn() &&
+      get(`/players/${account.value.username}/stats`, { query: { against: username }, signal }),
+    own && heatMaps(signal),
     ...Object.keys(player.ratings).map(async (ruleset) => {
       const { results } = await get(`${path}/ratings`, {
         query: { ruleset, limit: CHARTED_CHANGES },
@@ -24,24 +37,54 @@ export async function profileScreen({ parts: [name], signal }) {
     }),
   ]);
   const { wins, losses } = player.record;
-  const action =
-    player.id === account.value?.id
-      ? button("Sign out", leave)
-      : linkButton("Challenge", `#/new?invite=${player.username}`, "primary");
+  const actions = own ? [linkButton("Settings", "#/settings"), button("Sign out", leave)] : dealings(player);
   return h(
     "div",
     { class: "page" },
-    h("div", { class: "heading" }, h("h1", null, player.username), action),
+    h("div", { class: "heading" }, h("h1", null, username), h("div", { class: "actions" }, actions)),
     h(
       "p",
       null,
-      player.kind === "bot" && "A bot. ",
-      `Joined ${day(player.created_at)}. Won ${wins}, lost ${losses}.`,
+      kindTag(player),
+      " ",
+      onlineTag(player),
+      ` Joined ${day(player.created_at)}. Won ${wins}, lost ${losses}.`,
     ),
+    ours && headToHead(username, ours),
     ratingCards(player.ratings),
     charts,
+    statistics(stats, own),
+    maps,
     h("section", null, h("h2", null, "Public games"), gameList(games, "No public games yet.", signal)),
   );
+}
+
+/** What the viewer can do about another player. */
+function dealings({ username, following, blocked }) {
+  const challenge = linkButton("Challenge", `#/new?invite=${username}`, "primary");
+  const follow = button("", () => change(() => setFollowing(username, !following)));
+  const bar = button("", () => change(() => (blocked ? setBlocked(username, false) : block(username))));
+
+  function draw() {
+    follow.textContent = following ? "Unfollow" : "Follow";
+    bar.textContent = blocked ? "Unblock" : "Block";
+    for (const control of [challenge, follow]) set(control, { hidden: Boolean(blocked) });
+  }
+
+  // One can change the other, so the server is asked how both now stand.
+  async function change(action) {
+    await action();
+    ({ following, blocked } = await get(`/players/${username}`));
+    draw();
+  }
+
+  draw();
+  return [
+    challenge,
+    isSignedIn() && follow,
+    account.value && bar,
+    isSignedIn() && reportButton(username, { username }),
+  ];
 }
 
 async function leave() {

@@ -3,8 +3,9 @@
 import { rulesets } from "../api/rulesets.js";
 import { forBrowser } from "../api/storage.js";
 import { openTable } from "../api/tables.js";
+import { nameField } from "../people/name-field.js";
 import { takeSeat } from "../shell/seat.js";
-import { choice, field, form } from "../ui/controls.js";
+import { choice, form } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { roster } from "../ui/waters-panel.js";
 import { label } from "../ui/words.js";
@@ -36,7 +37,11 @@ export function setUpScreen({ query }) {
     : query.get("opponent") === "player"
       ? "player"
       : "computer";
-  const invite = field("Their username", { name: "invite", value: query.get("invite"), autocomplete: "off" });
+  const invite = nameField(
+    "Their username",
+    { name: "invite", value: query.get("invite") },
+    { challengeable: true },
+  );
   const options = h("div", { class: "options" });
   const fields = [rulesetChoice(last.ruleset), choice("Opponent", "opponent", OPPONENTS, opponent), options];
   const element = form({ class: "card" }, fields, STARTS[opponent], start);

@@ -24,7 +24,7 @@ export async function tournamentScreen({ parts: [id], signal }) {
   const [summary, panel, results] = [
     h("p"),
     h("div", { class: "card entry" }),
-    h("div", { class: "results" }),
+    h("div", { class: "sections" }),
   ];
   const facts = h("dl", { class: "facts" });
   const [redrawSummary, redrawPanel, redrawFacts] = [summary, panel, facts].map(redrawer);

@@ -3,6 +3,7 @@
 import { retrying } from "../api/http.js";
 import { challenges } from "../api/inbox.js";
 import { decline, join } from "../api/tables.js";
+import { blockButton } from "../people/block.js";
 import { awaitsMe, isMyTurn, isTimed, mustPlace } from "../rules/game.js";
 import { button, linkButton } from "../ui/controls.js";
 import { fill, h, redrawer, set } from "../ui/dom.js";
@@ -57,6 +58,7 @@ export function answerButtons(game) {
     { class: "actions" },
     button("Accept", () => takeSeat(() => join(game.id)), { class: "primary" }),
     button("Decline", () => decline(game.id)),
+    blockButton(game),
   );
 }
 

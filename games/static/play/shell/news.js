@@ -21,6 +21,8 @@ export function startNews() {
 }
 
 async function tell(event) {
+  if (event.type === "report_closed")
+    return toast("The staff have closed a report of yours. Settings shows how.");
   if (!(event.type in OF_A_TOURNAMENT)) return;
   const letters = [...(await get(`/tournaments/${event.tournament}`)).name];
   const name = letters.slice(0, LONGEST_NAME).join("") + (letters.length > LONGEST_NAME ? "…" : "");

@@ -9,6 +9,17 @@ export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1]
 
 const MARK_WORDS = { clear: "must be empty" };
 
+/** The letters and numbers along two sides of a `.board`. */
+export function rulers() {
+  const ruler = (side, text) =>
+    h(
+      "div",
+      { class: `ruler ${side}`, "aria-hidden": "true" },
+      COLUMNS.map((letter, index) => h("span", null, text(letter, index))),
+    );
+  return [ruler("columns", (letter) => letter), ruler("rows", (_, row) => row + 1)];
+}
+
 export class Board {
   #cells = new Map();
   #hulls = new Map();
@@ -25,22 +36,7 @@ export class Board {
       ),
     );
     this.grid = h("div", { role: "grid", "aria-label": name, "aria-readonly": !onPick && "true" }, rows);
-    const ruler = (side, texts) =>
-      h(
-        "div",
-        { class: `ruler ${side}`, "aria-hidden": "true" },
-        texts.map((text) => h("span", null, text)),
-      );
-    this.element = h(
-      "div",
-      { class: "board" },
-      ruler("columns", COLUMNS),
-      ruler(
-        "rows",
-        COLUMNS.map((_, row) => row + 1),
-      ),
-      h("div", { class: "sea" }, this.#fleet, this.grid),
-    );
+    this.element = h("div", { class: "board" }, rulers(), h("div", { class: "sea" }, this.#fleet, this.grid));
     set(this.grid, {
       tabindex: onPick && -1,
       onclick: ({ target, detail }) => target.dataset.square && onPick?.(target.dataset.square, detail > 1),

@@ -22,7 +22,7 @@ export function button(label, action, attributes) {
 
 export const linkButton = (label, href, kind = "") => h("a", { class: `button ${kind}`, href }, label);
 
-/** `onSubmit` gets the values by name. A refusal is shown above the button, and marks its fields. */
+/** `onSubmit` gets the values by name, and the `FormData`. A refusal is shown above the button, and marks its fields. */
 export function form(attributes, fields, label, onSubmit) {
   const fault = h("p", { class: "fault", role: "alert" });
   const submit = h("button", { class: "primary" }, label);
@@ -39,11 +39,13 @@ export function form(attributes, fields, label, onSubmit) {
     event.preventDefault();
     fault.textContent = "";
     for (const input of element.elements) input.ariaInvalid = null;
-    whileBusy(submit, () => onSubmit(Object.fromEntries(new FormData(element))), refuse);
+    const values = new FormData(element);
+    whileBusy(submit, () => onSubmit(Object.fromEntries(values), values), refuse);
   });
   return element;
 }
 
+/** With `rows`, it takes several lines. */
 export function field(label, attributes, hint) {
   const id = `field-${attributes.name}`;
   const plain = { autocapitalize: "none", spellcheck: "false", required: true };
@@ -51,7 +53,12 @@ export function field(label, attributes, hint) {
     "div",
     { class: "field" },
     h("label", { for: id }, label),
-    h("input", { id, ...plain, "aria-describedby": hint && `${id}-hint`, ...attributes }),
+    h(attributes.rows ? "textarea" : "input", {
+      id,
+      ...plain,
+      "aria-describedby": hint && `${id}-hint`,
+      ...attributes,
+    }),
     hint && h("small", { id: `${id}-hint` }, hint),
   );
 }
@@ -74,8 +81,9 @@ export function menu(label, name) {
   };
 }
 
-/** Radio buttons. `options` are `[value, label]` pairs. */
+/** Radio buttons, or check boxes if `chosen` is a list. `options` are `[value, label]` pairs. */
 export function choice(legend, name, options, chosen, attributes) {
+  const type = Array.isArray(chosen) ? "checkbox" : "radio";
   return h(
     "fieldset",
     { class: "choice", ...attributes },
@@ -84,32 +92,49 @@ export function choice(legend, name, options, chosen, attributes) {
       "div",
       null,
       options.map(([value, label]) =>
-        h("label", null, h("input", { type: "radio", name, value, checked: value === chosen }), label),
+        h("label", null, h("input", { type, name, value, checked: [chosen].flat().includes(value) }), label),
       ),
     ),
   );
 }
 
+function openDialog(title, attributes, ...content) {
+  const dialog = h(
+    "dialog",
+    { "aria-labelledby": "question", ...attributes },
+    h("h2", { id: "question" }, title),
+    content,
+  );
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
 /** Resolves to whether the player agreed. The safe answer has the focus. */
 export function ask({ question, detail, yes, no }) {
-  return new Promise((resolve) => {
-    const dialog = h(
-      "dialog",
-      { "aria-labelledby": "question", "aria-describedby": "question-detail" },
-      h("h2", { id: "question" }, question),
-      h("p", { id: "question-detail" }, detail),
-      h(
-        "div",
-        { class: "actions" },
-        button(no, () => dialog.close(), { autofocus: true }),
-        button(yes, () => dialog.close("yes"), { class: "primary" }),
-      ),
-    );
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "yes");
-    });
-    document.body.append(dialog);
-    dialog.showModal();
+  const dialog = openDialog(
+    question,
+    { "aria-describedby": "question-detail" },
+    h("p", { id: "question-detail" }, detail),
+    h(
+      "div",
+      { class: "actions" },
+      button(no, () => dialog.close(), { autofocus: true }),
+      button(yes, () => dialog.close("yes"), { class: "primary" }),
+    ),
+  );
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")),
+  );
+}
+
+/** A `form` over the page. It closes once `onSubmit` has succeeded. */
+export function formDialog(title, fields, label, onSubmit) {
+  const element = form(null, fields, label, async (values) => {
+    await onSubmit(values);
+    dialog.close();
   });
+  element.append(button("Cancel", () => dialog.close()));
+  const dialog = openDialog(title, null, element);
 }

@@ -6,6 +6,15 @@ import { day, nameOf, outcomeOf, signed, termsOf } from "./words.js";
 
 export const playerLink = (username) => h("a", { href: `#/players/${username}` }, username);
 
+export const kindTag = ({ kind, house }) =>
+  (house || kind === "bot") && h("span", { class: "tag" }, house ? "House bot" : "Bot");
+
+/** For a `.games` list of anything else. */
+export function itemRow(title, facts, action) {
+  const words = [h("strong", null, title), h("small", null, facts.filter(Boolean).join(" · "))];
+  return h("li", null, h("div", null, words), action);
+}
+
 export const empty = (...words) => h("p", { class: "empty" }, words);
 
 /** A column is its heading, or that and a class. `rows` may be a whole `tbody`. */
@@ -49,9 +58,9 @@ export function gameList(page, whenEmpty, signal, row = (game) => gameRow(game))
 export function gameRow(game, actions) {
   const seats = seatsFrom(game).filter((seat) => playerAt(game, seat));
   const person = (seat) => {
-    const { username } = playerAt(game, seat);
+    const { username, house } = playerAt(game, seat);
     if (seat === game.you) return "You";
-    return username ? playerLink(username) : nameOf(game, seat);
+    return username ? [playerLink(username), house && [" ", kindTag({ house })]] : nameOf(game, seat);
   };
   const rival = seats.length === 2 ? person(seats[1]) : game.you !== null && game.invite;
   const alone = game.you === null ? person(seats[0]) : "Your table";

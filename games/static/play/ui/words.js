@@ -117,7 +117,7 @@ export function reasonOf(game) {
     disconnected: () => `${loser} lost the connection and did not come back in time.`,
     adjudicated: () => "The staff decided this game.",
     cancelled: () => "The table was closed before the game began.",
-    declined: () => "The challenge was declined.",
+    declined: () => `The challenge was declined${game.decline_reason ? `: “${game.decline_reason}”` : "."}`,
     expired: () => "Nothing happened here for too long, so the table closed.",
     staff: () => "The staff called this game off.",
   };

@@ -1,0 +1,57 @@
+// Where the viewer puts their ships, which an opponent could learn from their public games.
+
+import { get } from "../api/http.js";
+import { rulesets } from "../api/rulesets.js";
+import { squareAt } from "../rules/squares.js";
+import { rulers } from "../ui/board.js";
+import { h } from "../ui/dom.js";
+import { count, label, listed, percent } from "../ui/words.js";
+
+const FAVOURITES = 3;
+
+/** One map for each ruleset that they have played, or nothing. */
+export async function heatMaps(signal) {
+  const read = async (ruleset) => ({
+    ruleset,
+    ...(await get("/me/heatmap", { query: { ruleset }, signal })),
+  });
+  const maps = (await Promise.all([...rulesets.keys()].map(read))).filter(({ games }) => games);
+  if (!maps.length) return null;
+  return h(
+    "section",
+    null,
+    h("h2", null, "Where you put your ships"),
+    h(
+      "p",
+      { class: "aside" },
+      "Each number is the percentage of your fleets with a ship there. Only you see this.",
+    ),
+    h("div", { class: "pair" }, maps.map(heatMap)),
+  );
+}
+
+function heatMap({ ruleset, games, squares }) {
+  const cells = squares.flatMap((counts, row) =>
+    counts.map((times, column) => ({ times, square: squareAt(column, row) })),
+  );
+  const favourites = cells.toSorted((a, b) => b.times - a.times).slice(0, FAVOURITES);
+  const summary = `Most often on ${listed(favourites.map(({ square, times }) => `${square} (${percent(times / games)})`))}.`;
+  const cell = ({ times }) =>
+    h(
+      "span",
+      { vars: { heat: times / (favourites[0].times || 1) } },
+      times > 0 && Math.round((100 * times) / games),
+    );
+  return h(
+    "div",
+    { class: "card" },
+    h("h3", null, `${label(ruleset)}, in ${count(games, "game")}`),
+    h(
+      "div",
+      { class: "board heat-map", role: "img", "aria-label": `A map of your ships. ${summary}` },
+      rulers(),
+      h("div", { class: "heat" }, cells.map(cell)),
+    ),
+    h("small", { "aria-hidden": "true" }, summary),
+  );
+}

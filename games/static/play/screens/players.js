@@ -1,0 +1,76 @@
+// Finding a player, and those whom the viewer follows.
+
+import { isSignedIn } from "../api/account.js";
+import { get } from "../api/http.js";
+import { findPlayers } from "../api/people.js";
+import { pause } from "../api/time.js";
+import { personRow } from "../people/rows.js";
+import { choice, field } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { empty, gameList } from "../ui/lists.js";
+import { report } from "../ui/messages.js";
+
+const AT_A_TIME = 20;
+const TYPING_MILLISECONDS = 150;
+const KINDS = [
+  ["", "All"],
+  ["human", "People"],
+  ["bot", "Bots"],
+];
+const PRESENCE = [
+  ["", "Anyone"],
+  ["true", "Online now"],
+];
+
+export async function playersScreen({ query, signal }) {
+  const found = h("div");
+  const filters = h(
+    "form",
+    {
+      class: "filters",
+      oninput: () => search(TYPING_MILLISECONDS).catch(report),
+      onsubmit: (event) => event.preventDefault(),
+    },
+    field("Name begins with", {
+      name: "q",
+      type: "search",
+      maxlength: 24,
+      autocomplete: "off",
+      required: false,
+    }),
+    choice("Players", "kind", KINDS, query.get("kind") === "bot" ? "bot" : ""),
+    choice("Presence", "online", PRESENCE, ""),
+  );
+  let searching;
+
+  async function search(delay) {
+    searching?.abort();
+    searching = new AbortController();
+    const current = AbortSignal.any([signal, searching.signal]);
+    await pause(delay, current);
+    const asked = [...new FormData(filters)].map(([name, value]) => [name, value.trim()]);
+    const filter = Object.fromEntries(asked.filter(([, value]) => value));
+    if (/[^\w-]/.test(filter.q ?? "")) return fill(found, empty("A name has only letters, digits, - and _."));
+    const page = await findPlayers({ ...filter, limit: AT_A_TIME }, { signal: current });
+    fill(found, gameList(page, "Nobody matches.", signal, personRow));
+  }
+
+  const [followed] = await Promise.all([
+    isSignedIn() && get("/me/follows", { query: { limit: AT_A_TIME }, signal }),
+    search(0),
+  ]);
+  return h(
+    "div",
+    { class: "page" },
+    h("h1", null, "Players"),
+    filters,
+    found,
+    followed &&
+      h(
+        "section",
+        null,
+        h("h2", null, "You follow"),
+        gameList(followed, "Nobody yet. Each profile has a Follow button.", signal, personRow),
+      ),
+  );
+}

@@ -1,0 +1,59 @@
+import { Problem, readAll } from "../api/http.js";
+import { setBlocked } from "../api/people.js";
+import { WHAT_A_BLOCK_DOES } from "../people/block.js";
+import { nameField } from "../people/name-field.js";
+import { button, form } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { empty, itemRow, playerLink } from "../ui/lists.js";
+import { toast } from "../ui/messages.js";
+import { day } from "../ui/words.js";
+
+export async function blocks(signal) {
+  const list = h("div", { tabindex: -1 });
+  const adding = form(
+    { class: "card" },
+    nameField("Block a player by name", { name: "blocked" }),
+    "Block",
+    add,
+  );
+
+  async function refresh() {
+    const all = await readAll("/me/blocks", { signal });
+    fill(list, all.length ? h("ul", { class: "games" }, all.map(row)) : empty("You have blocked nobody."));
+  }
+
+  function row({ id, username, created_at: since }) {
+    const who = username ?? "a guest";
+    async function unblock() {
+      await setBlocked(id, false);
+      await refresh();
+      list.focus({ preventScroll: true });
+      toast(`You have unblocked ${who}.`);
+    }
+    const undo = button("Unblock", unblock, { "aria-label": `Unblock ${who}` });
+    return itemRow(username ? playerLink(username) : "A guest", [`Blocked ${day(since)}`], undo);
+  }
+
+  async function add({ blocked }) {
+    const name = blocked.trim();
+    const unknown = new Problem({ code: "unknown_player", detail: "There is no player of that name." });
+    // The name becomes part of an address.
+    if (!/^[\w-]+$/.test(name)) throw unknown;
+    await setBlocked(name, true).catch((error) =>
+      Promise.reject(error.code === "not_found" ? unknown : error),
+    );
+    adding.reset();
+    await refresh();
+    toast(`You have blocked ${name}.`);
+  }
+
+  await refresh();
+  return h(
+    "section",
+    null,
+    h("h2", null, "Blocks"),
+    h("p", { class: "aside" }, WHAT_A_BLOCK_DOES),
+    list,
+    adding,
+  );
+}

@@ -1,0 +1,59 @@
+import { Problem, call, get } from "../api/http.js";
+import { rulesets } from "../api/rulesets.js";
+import { choice, form } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { toast } from "../ui/messages.js";
+import { label } from "../ui/words.js";
+
+const CHALLENGERS = [
+  ["anyone", "Anyone"],
+  ["accounts", "Anyone but guests"],
+  ["following", "Those I follow"],
+  ["nobody", "Nobody"],
+];
+const PRESENCE = [
+  ["true", "Yes"],
+  ["false", "No"],
+];
+const NONE_TICKED = "Tick at least one ruleset and one timer. To take no challenges, choose Nobody.";
+
+export async function preferences(signal) {
+  const saved = await get("/me/preferences", { signal });
+  const names = [...rulesets.keys()];
+  const timers = [...new Set([...rulesets.values()].flatMap((rules) => Object.keys(rules.timers)))].filter(
+    (name) => name !== "off",
+  );
+  const ticks = (legend, name, values) =>
+    choice(
+      legend,
+      name,
+      values.map((one) => [one, label(one)]),
+      saved[name],
+    );
+  const fields = [
+    choice("Who can challenge me", "challenges", CHALLENGERS, saved.challenges),
+    ticks("Rulesets that I accept", "rulesets", names),
+    ticks("Timers that I accept", "timers", timers),
+    choice("Show others when I am online", "show_online", PRESENCE, String(saved.show_online)),
+  ];
+
+  async function save({ challenges, show_online: online }, all) {
+    const body = {
+      challenges,
+      rulesets: all.getAll("rulesets"),
+      timers: all.getAll("timers"),
+      show_online: online === "true",
+    };
+    if (!body.rulesets.length || !body.timers.length)
+      throw new Problem({ code: "invalid", detail: NONE_TICKED });
+    await call("PUT", "/me/preferences", { body, repeatable: true });
+    toast("Your preferences are saved.");
+  }
+
+  return h(
+    "section",
+    null,
+    h("h2", null, "Preferences"),
+    form({ class: "card" }, fields, "Save preferences", save),
+  );
+}
