@@ -1,14 +1,16 @@
-"""How often honest players and cheats are listed. docs/fair-play.md reports seed 1.
+"""How often honest players and cheats are listed. docs/fair-play.md reports seed 2.
 
-python -m tests.bench.fair_play hits classic --pool 200 --counting-pool 100
-python -m tests.bench.fair_play agreement ten_ship --pool 100 --fleets uniform people
+python -m tests.bench.fair_play classic --players honest peekers
+python -m tests.bench.fair_play ten_ship --players counting --fleets uniform people --pool 60
 
 A cell is one kind of player against one kind of fleets. It plays a pool of games once, and draws
-each account's games from the pool without repeats. The thresholds were chosen on seed 1000.
+each account's games from the pool without repeats. `club` draws from all the pools, with each kind of
+fleets as one opponent. The thresholds were chosen on seeds 1 and 1000.
 """
 
 from argparse import ArgumentParser
 from functools import cache, partial
+from itertools import islice
 from math import prod
 from random import Random
 from statistics import fmean, pstdev
@@ -38,7 +40,7 @@ PEOPLES_WEIGHTS = (
 # Rivals are met again and again. With other fleets, each game has a new opponent.
 RIVALS = ("rival", "reused", "mirrored", "part_kept", "nudged")
 FLEETS = (*placers.PLACINGS, "people", "lopsided", "mix", *RIVALS)
-LEARNING_GAMES = 1000
+LEARNING_GAMES = 500
 
 
 def peoples_weight(square):
@@ -145,26 +147,23 @@ class Player(NamedTuple):
         return f"{self.aim}+{self.peek}/{self.one_in}" if self.peek else self.aim
 
 
-HONEST = [
-    Player(name) for name in ("random", "easy", "normal", "density", "learner", "exact", "hard", "told")
-]
-PEEKERS = [
-    Player("easy", "any"),
-    Player("normal", "subtle"),
-    Player("learner", "any"),
-    Player("learner", "subtle"),
-    Player("hard", "subtle"),
-    Player("learner", "subtle", 10),
-]
-FOR_AGREEMENT = [
-    Player(name)
-    for name in ("easy", "normal", "eye30", "eye15", "eye5", "half_helped", "density", "exact", "hard")
-]
-COUNTING = ("exact", "hard", "told", "half_helped")
+GROUPS = {
+    "honest": [Player(name) for name in ("random", "easy", "normal", "density", "learner")],
+    "counting": [Player(name) for name in ("exact", "hard", "told")],
+    "peekers": [
+        Player("easy", "any"),
+        Player("normal", "subtle"),
+        Player("learner", "any"),
+        Player("learner", "subtle"),
+    ],
+    "other_peekers": [Player("hard", "any"), Player("hard", "subtle"), Player("learner", "subtle", 10)],
+    "people": [Player(name) for name in ("eye30", "eye15", "eye5", "half_helped")],
+}
+PLAYERS = {str(player): [player] for group in GROUPS.values() for player in group} | GROUPS
 
 
 def play(layout, may_touch, aim, player, rng):
-    """The player's shots. Half of all games are lost, and end with up to 30% of the shots unfired."""
+    """The player's shots, until the fleet is sunk or the opponent, who needs 35 to 70 shots, has won."""
     occupied = sum(layout)
 
     def targets(chart):
@@ -174,11 +173,8 @@ def play(layout, may_touch, aim, player, rng):
             return occupied & ~chart.fired
         return likeliest(densities(chart) * flags_of(occupied), chart.fired)
 
-    shots = [
-        FiredShot(chart, square, bool(occupied >> square & 1))
-        for chart, square in solitaire.shots(layout, may_touch, targets, rng)
-    ]
-    return shots if rng.random() < 0.5 else shots[: round(len(shots) * rng.uniform(0.7, 1))]
+    shots = islice(solitaire.shots(layout, may_touch, targets, rng), rng.randint(35, 70))
+    return [FiredShot(chart, square, bool(occupied >> square & 1)) for chart, square in shots]
 
 
 class Opponents:
@@ -198,45 +194,50 @@ class Opponents:
         aim = honest_aim(player.aim, self.fleets, lambda: map(self.fleet, range(-learning_games, 0)))
         return [
             (
-                "rival" if self.fleets in RIVALS else str(game),
+                self.fleets if self.fleets in RIVALS else str(game),
                 figures_of(play(layout, self.rules.may_touch, aim, player, rng), layout),
             )
             for game, layout in enumerate(map(self.fleet, range(count)))
         ]
 
 
-def describe(question, accounts):
-    if question == "agreement":
-        listed = fmean(account.plays_like_a_program for account in accounts)
-        return f"listed {listed:6.1%}  agreement {fmean(account.agreement or 0 for account in accounts):.2f}"
+def report(fleets, player, pool, options):
+    rng = Random(options.seed)
+    accounts = [weigh(rng.sample(pool, options.games)) for _ in range(options.accounts)]
     scores = [account.hits_score for account in accounts]
-    listed = fmean(account.knows_the_fleet for account in accounts)
-    return f"listed {listed:6.1%}  score {fmean(scores):5.2f} ± {pstdev(scores):.2f}"
+    print(
+        f"{fleets:10}{player!s:18}",
+        f"hits: listed {fmean(account.knows_the_fleet for account in accounts):6.1%}",
+        f"score {fmean(scores):5.2f} ± {pstdev(scores):.2f}",
+        f"  agreement: listed {fmean(account.plays_like_a_program for account in accounts):6.1%}",
+        f"mean {fmean(account.agreement or 0 for account in accounts):.2f}",
+        flush=True,
+    )
 
 
 def main():
-    questions = {"hits": HONEST + PEEKERS, "agreement": FOR_AGREEMENT}
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("question", choices=questions)
     parser.add_argument("ruleset", choices=RULESETS)
     parser.add_argument("--fleets", nargs="+", choices=FLEETS, default=FLEETS)
-    parser.add_argument("--players", nargs="+", help="as the output names them; all by default")
+    parser.add_argument("--players", nargs="+", choices=PLAYERS, default=["honest", "peekers"])
     parser.add_argument("--pool", type=int, default=200)
-    parser.add_argument("--counting-pool", type=int, default=100, help="for players who count; 0 for none")
     parser.add_argument("--games", type=int, default=50, help="of an account")
     parser.add_argument("--accounts", type=int, default=300)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     options = parser.parse_args()
+    if options.pool < options.games:
+        parser.error("The pool must hold at least an account's games.")
+    clubs = {player: [] for name in options.players for player in PLAYERS[name]}
     for fleets in options.fleets:
         opponents = Opponents(RULESETS[options.ruleset].rules, fleets, options.seed)
-        for player in questions[options.question]:
-            size = options.counting_pool if player.aim in COUNTING else options.pool
-            wanted = not options.players or str(player) in options.players
-            if not size or not wanted or (player.aim == "told" and fleets not in list(HABITS)[1:]):
-                continue
-            pool, rng = opponents.games(player, size), Random(options.seed)
-            accounts = [weigh(rng.sample(pool, options.games)) for _ in range(options.accounts)]
-            print(f"{fleets:10}{player!s:19}", describe(options.question, accounts), flush=True)
+        for player, club in clubs.items():
+            if player.aim != "told" or (fleets in HABITS and fleets != "uniform"):
+                pool = opponents.games(player, options.pool)
+                report(fleets, player, pool, options)
+                club += [(fleets, figures) for _, figures in pool]
+    for player, club in clubs.items():
+        if club and len(options.fleets) > 1:
+            report("club", player, club, options)
 
 
 if __name__ == "__main__":

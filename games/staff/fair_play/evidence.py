@@ -23,8 +23,8 @@ from ai.players import chances
 from ai.symmetry import SYMMETRIES, images
 
 # tests/bench/fair_play.py is where these come from.
-LISTED_SCORE = 3.0
-LISTED_AGREEMENT = 0.6
+LISTED_SCORE = 3.5
+LISTED_AGREEMENT = 0.7
 FEWEST_GAMES = 10
 FEWEST_CHOICES = 100
 
@@ -32,6 +32,8 @@ FEWEST_CHOICES = 100
 NEARLY_BEST = 0.97
 # A position in this share of one opponent's fleets is a favourite, which anyone may remember.
 FAVOURITE_SHARE = 0.25
+# An opponent whose fleets overlap this many times more than their mirror images do is predictable.
+PREDICTABLE_OVERLAP = 1.2
 
 _PULL_STEP = 0.01
 _SQUARES = {position: tuple(each(position)) for positions in POSITIONS.values() for position in positions}
@@ -170,7 +172,7 @@ def _agrees(shot: FiredShot) -> bool | None:
 
 
 class _Game(NamedTuple):
-    """A game less the ships that its player could have remembered."""
+    """`extra` and `variance` leave out the ships that the player could have remembered."""
 
     opponent: str
     ships: int
@@ -184,13 +186,13 @@ class _Game(NamedTuple):
 def weigh(games: Sequence[tuple[str, Figures]]) -> Evidence:
     """An account's latest ranked games, oldest first, each with its opponent's id."""
     played = [(opponent, figures) for opponent, figures in games if figures]
-    fresh = _unremembered(played)
+    fresh, explained = _allow_for_leanings(_unremembered(played))
     extra = sum(game.extra for game in fresh)
     # Ships of one game are found by the same shots, so games may differ by more than ships explain.
     variance = max(
         sum(game.variance for game in fresh), sum((game.extra - extra / len(fresh)) ** 2 for game in fresh)
     )
-    extra -= _explained_by_leanings(fresh)
+    extra -= explained
     score = extra / sqrt(variance) if variance else 0.0
     choices = sum(figures["choices"] for _, figures in played)
     best = sum(figures["best"] for _, figures in played)
@@ -225,8 +227,8 @@ def _unremembered(games: list[tuple[str, Figures]]) -> list[_Game]:
         squares: list[Square] = []
         extra = variance = 0.0
         for first, last, ship_extra, ship_variance in figures["ships"]:
+            squares += range(first, last + 1, 1 if last - first < SIZE else SIZE)
             if used[opponent, ships, first, last] < often:
-                squares += range(first, last + 1, 1 if last - first < SIZE else SIZE)
                 extra += ship_extra
                 variance += ship_variance
         if variance:
@@ -235,19 +237,24 @@ def _unremembered(games: list[tuple[str, Figures]]) -> list[_Game]:
     return fresh
 
 
-def _explained_by_leanings(games: list[_Game]) -> float:
-    """The finds owed to firing where the *other* fleets lay: everyone's, or the same opponent's.
+def _allow_for_leanings(games: list[_Game]) -> tuple[list[_Game], float]:
+    """The games still worth weighing, and the finds owed to firing where the *other* fleets lay.
 
     Stand-ins allow for leanings that look the same in a mirror. This is for those that do not, such
-    as a liking for the bottom left. It never counts against the player.
+    as a liking for the bottom left, be it everyone's or one opponent's. It never counts against
+    the player. It falls short of a very strong leaning, so a predictable opponent is left out.
     """
+    kept: list[_Game] = []
     everyone = same_opponent = 0.0
     for of_ruleset in _grouped((game.ships, game) for game in games):
-        rarity = _rarity(of_ruleset)
-        everyone += _pull_of_others(of_ruleset, rarity)
+        rarity, varied = _rarity(of_ruleset), []
         for of_opponent in _grouped((game.opponent, game) for game in of_ruleset):
-            same_opponent += _pull_of_others(of_opponent, rarity)
-    return max(0.0, everyone, same_opponent)
+            if not _predictable(of_opponent, rarity):
+                varied += of_opponent
+                same_opponent += _pull_of_others(of_opponent, rarity)
+        everyone += _pull_of_others(varied, rarity)
+        kept += varied
+    return kept, max(0.0, everyone, same_opponent)
 
 
 def _grouped(keyed: Iterable[tuple[object, _Game]]) -> Iterable[list[_Game]]:
@@ -264,6 +271,15 @@ def _rarity(games: list[_Game]) -> list[float]:
         len(games) * len(SYMMETRIES) / max(1, sum(ships_on[image] for image in mirrored))
         for mirrored in zip(*SYMMETRIES, strict=True)
     ]
+
+
+def _predictable(games: list[_Game], rarity: list[float]) -> bool:
+    if len(games) < 2:
+        return False
+    ships_on = Counter(square for game in games for square in game.squares)
+    shared = sum(ships * (ships - 1) * rarity[square] for square, ships in ships_on.items())
+    # A few fleets often overlap by chance.
+    return shared / (len(games) - 1) / ships_on.total() > PREDICTABLE_OVERLAP + 2 / len(games)
 
 
 def _pull_of_others(games: list[_Game], rarity: list[float]) -> float:
