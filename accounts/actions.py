@@ -6,14 +6,17 @@ from datetime import datetime
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from oauth2_provider.models import Application, Grant
 
+from accounts import second_factor
 from accounts.models import Account, Kind, Token
 from accounts.passwords import check_password
 from accounts.relations import forget
+from accounts.site import admit_sign_up, require_guests
+from accounts.usernames import is_reserved, save_with_name
 from core.api.callers import Scope
 from core.ids import digest
 from core.problems import Problem, bad_field
@@ -48,35 +51,37 @@ def require_active(account: Account | None) -> Account:
 
 
 def create_guest() -> tuple[Account, str]:
+    require_guests()
     with transaction.atomic():
         account = Account.objects.create(kind=Kind.GUEST, password=make_password(None))
         return account, issue_token(account)[1]
 
 
-def sign_up(username: str, password: str, kind: str) -> tuple[Account, str]:
+def sign_up(username: str, password: str, kind: str, invite_code: str = "") -> tuple[Account, str]:
     hashed = make_password(password)
     with transaction.atomic():
-        account = _register(Account(), username, hashed, kind)
+        account = _register(Account(), username, hashed, kind, invite_code)
         return account, issue_token(account)[1]
 
 
-def register_guest(account_id: str, username: str, password: str, kind: str) -> Account:
+def register_guest(
+    account_id: str, username: str, password: str, kind: str, invite_code: str = ""
+) -> Account:
     hashed = make_password(password)
     with transaction.atomic():
         account = lock_active(account_id)
         if account.kind != Kind.GUEST:
             raise Problem("username_taken", f"This guest has just signed up as {account.username}.")
-        return _register(account, username, hashed, kind)
+        return _register(account, username, hashed, kind, invite_code)
 
 
-def _register(account: Account, username: str, hashed_password: str, kind: str) -> Account:
-    account.take_name(username)
+def _register(account: Account, username: str, hashed_password: str, kind: str, invite_code: str) -> Account:
+    admit_sign_up(invite_code)
+    if is_reserved(username):
+        raise Problem("username_taken", "That name could pass for the service or its staff. Choose another.")
     account.password = hashed_password
     account.kind = kind
-    try:
-        account.save()
-    except IntegrityError:
-        raise Problem("username_taken") from None
+    save_with_name(account, username)
     return account
 
 
@@ -149,6 +154,12 @@ def _withdraw_codes(account_id: str) -> None:
     Grant.objects.filter(user=account_id).delete()
 
 
+def end_sessions(account: Account) -> None:
+    """Sign a locked account out of the admin and the OAuth page."""
+    account.sign_outs += 1
+    account.save(update_fields=["sign_outs"])
+
+
 def change_password(account_id: str, current: str, password: str, address: str, *, keep_token: str) -> None:
     checked = check_password(Account.objects.get(id=account_id).username or "", current, address)
     hashed = make_password(password)
@@ -170,6 +181,7 @@ def mark_deleted(account: Account) -> None:
     revoke(account.id)
     Application.objects.filter(user=account).delete()
     forget(account)
+    second_factor.remove(account)
 
 
 def named(username: str) -> Account:

@@ -15,7 +15,7 @@ _UNEXPIRED = """
     SELECT token.account_id, account.kind, token.id AS token_id, token.scopes,
            account.suspended_at IS NOT NULL AS suspended
     FROM accounts_token token JOIN accounts_account account ON account.id = token.account_id
-    WHERE (token.expires_at IS NULL OR token.expires_at > clock_timestamp()) AND {}
+    WHERE NOT token.paused AND (token.expires_at IS NULL OR token.expires_at > clock_timestamp()) AND {}
 """
 _BY_SECRET = _UNEXPIRED.format("token.secret_hash = %s")
 _BY_IDS = _UNEXPIRED.format("token.id = ANY(%s)")
@@ -37,7 +37,8 @@ def identify(secret: str) -> Caller:
     rows = sql.run(_BY_SECRET, [digest(secret)])
     if not rows:
         raise Problem(
-            "not_authenticated", "This token is unknown, expired or revoked. Sign in for a new one."
+            "not_authenticated",
+            "This token is unknown, expired or revoked, or its app is off. Sign in for a new one.",
         )
     return Caller(**rows[0]._asdict(), secret=secret)
 

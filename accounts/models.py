@@ -33,6 +33,11 @@ class AccountManager(BaseUserManager["Account"]):
     def named(self, username: str) -> "Account | None":
         return self.filter(name_hash=name_hash(username), deleted_at=None).first()
 
+    def signing_in_as(self, username: str) -> "Account | None":
+        """Someone whom staff have renamed may not know it yet."""
+        renamed = self.filter(former_names__name_hash=name_hash(username), deleted_at=None)
+        return self.named(username) or renamed.first()
+
     def get_by_natural_key(self, username: str | None) -> "Account":
         """Deleted accounts too, so that `createsuperuser` reports their names as taken."""
         return self.get(name_hash=name_hash(username or ""))
@@ -61,6 +66,8 @@ class Account(AbstractBaseUser, PermissionsMixin):
     suspended_at = models.DateTimeField(null=True, editable=False)
     deleted_at = models.DateTimeField(null=True, editable=False)
     last_event = models.BigIntegerField(default=0, editable=False)
+    # Raising it ends every session on the site's own pages: the admin and the OAuth sign-in.
+    sign_outs = models.IntegerField(default=0, db_default=0, editable=False)
 
     USERNAME_FIELD = "username"
     objects: ClassVar[AccountManager] = AccountManager()
@@ -77,6 +84,9 @@ class Account(AbstractBaseUser, PermissionsMixin):
     @property
     def is_active(self) -> bool:  # type: ignore[override]
         return self.suspended_at is None and self.deleted_at is None
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + (f".{self.sign_outs}" if self.sign_outs else "")
 
     def take_name(self, username: str) -> None:
         self.username = username
@@ -98,6 +108,8 @@ class Token(models.Model):
     app = models.ForeignKey(
         settings.OAUTH2_PROVIDER_APPLICATION_MODEL, models.CASCADE, null=True, related_name="+"
     )
+    # While its app is turned off, or that app's developer is suspended.
+    paused = models.BooleanField(default=False, db_default=False)
     # Of the OAuth code and verifier that it was given for. If they come again, it is revoked.
     grant_hash = models.CharField(max_length=64, db_collation="C", null=True, editable=False)
 
@@ -167,3 +179,57 @@ class LastSeen(models.Model):
         Account, models.CASCADE, primary_key=True, db_constraint=False, related_name="last_seen"
     )
     at = models.DateTimeField(db_index=True)
+
+
+class FormerName(models.Model):
+    """A name that staff took from an account. Nobody else can ever have it."""
+
+    name_hash = models.CharField(primary_key=True, max_length=64, db_collation="C")
+    account = models.ForeignKey(Account, models.CASCADE, related_name="former_names")
+
+
+class TurnedOffApp(models.Model):
+    app = models.OneToOneField(
+        settings.OAUTH2_PROVIDER_APPLICATION_MODEL,
+        models.CASCADE,
+        primary_key=True,
+        related_name="turned_off",
+    )
+
+
+class SignUps(models.TextChoices):
+    OPEN = "open"
+    INVITE = "invite"
+    CLOSED = "closed"
+
+
+class Switch(models.TextChoices):
+    ON = "on"
+    OFF = "off"
+
+
+class SiteSettings(models.Model):
+    """One row, or with the defaults none."""
+
+    ID = 1
+
+    id = models.SmallIntegerField(primary_key=True, default=ID)
+    sign_ups = models.CharField(max_length=8, choices=SignUps, default=SignUps.OPEN.value)
+    guests = models.CharField(max_length=8, choices=Switch, default=Switch.ON.value)
+    announcement = models.TextField(blank=True)
+    maintenance = models.CharField(max_length=8, choices=Switch, default=Switch.OFF.value)
+
+    class Meta:
+        default_permissions = ["view"]
+        verbose_name = verbose_name_plural = "site settings"
+
+
+class InviteCode(models.Model):
+    code = models.CharField(max_length=32, db_collation="C", unique=True)
+    uses = models.IntegerField()
+    used = models.IntegerField(default=0)
+    withdrawn = models.BooleanField(default=False)
+    created_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.code} (number {self.id}, used {self.used} of {self.uses})"

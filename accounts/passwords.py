@@ -22,7 +22,7 @@ def check_password(username: str, password: str, address: str) -> Account:
     guesser = (name_hash(username), address)
     charge("wrong_passwords", *guesser)
     charge("password_checks", address)
-    account = Account.objects.named(username)
+    account = Account.objects.signing_in_as(username)
     if account is None:
         make_password(password)  # An unknown name takes as long to refuse as a wrong password.
     if account is None or not account.check_password(password):
@@ -47,4 +47,7 @@ class PasswordBackend(ModelBackend):
             if problem.code == "invalid_credentials":
                 return None
             raise
-        return account if account.is_active else None
+        # Only someone who has given the right password is told.
+        if account.suspended_at:
+            raise Problem("suspended")
+        return account

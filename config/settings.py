@@ -19,6 +19,7 @@ SHOT_SECONDS = env.seconds("SEABATTLE_SHOT_SECONDS", 30)
 AWAY_SECONDS = env.seconds("SEABATTLE_AWAY_SECONDS", 60)
 RATE_LIMITS = env.switch("SEABATTLE_RATE_LIMITS", "on")
 HOUSE_BOTS = env.switch("SEABATTLE_HOUSE_BOTS", "on")
+STAFF_SECOND_FACTOR = env.switch("SEABATTLE_STAFF_SECOND_FACTOR", "off")
 ONE_CORE = env.switch("SEABATTLE_ONE_CORE", "on")
 TRUSTED_PROXIES = env.words("SEABATTLE_TRUSTED_PROXIES")
 METRICS_TOKEN = env.text("SEABATTLE_METRICS_TOKEN")
@@ -61,6 +62,9 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "corsheaders",
+    "django_otp",
+    "django_otp.plugins.otp_static",
+    "django_otp.plugins.otp_totp",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "oauth2_provider",
@@ -76,6 +80,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_otp.middleware.OTPMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.middleware.ProblemPages",
@@ -106,6 +111,7 @@ AUTHENTICATION_BACKENDS = ["accounts.passwords.PasswordBackend"]
 PASSWORD_HASHERS = ["accounts.hashers.Argon2"]
 AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
 
+OTP_TOTP_ISSUER = "Sea Battle"
 LOGIN_URL = "oauth2_provider:sign-in"
 OAUTH2_PROVIDER_APPLICATION_MODEL = "oauth2_provider.Application"
 OAUTH2_PROVIDER = {

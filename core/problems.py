@@ -25,6 +25,8 @@ CODES = {
     "missing_scope": Meaning(403, "This token lacks the scope for that. Make one that has it."),
     "account_required": Meaning(403, "Guests cannot do that. Sign up with this token to keep your games."),
     "suspended": Meaning(403, "This account is suspended. Ask the service's operator."),
+    "sign_ups_closed": Meaning(403, "This site takes no sign-ups. Ask its operator."),
+    "guests_off": Meaning(403, "This site has no guests. Sign in, or sign up."),
     "not_organiser": Meaning(403, "Only the tournament's organiser can do that."),
     "wrong_kind": Meaning(403, "This tournament is not for your kind of account."),
     "entry_refused": Meaning(403, "You cannot enter this tournament. Ask its organiser."),

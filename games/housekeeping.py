@@ -14,7 +14,7 @@ from accounts.online import ONLINE_FOR
 from core.rate_limits import LIMITS
 from core.sql import database_time
 from games.lobby.idempotency import KEYS_ARE_KEPT
-from games.models import Challenge, IdempotencyKey, Rating, Seat
+from games.models import Challenge, IdempotencyKey, Rating, Seat, SubmittedForm
 
 IDLE_GUESTS_ARE_KEPT = timedelta(days=7)
 ACCOUNT_EVENTS_ARE_KEPT = timedelta(days=30)
@@ -29,6 +29,7 @@ def clear_old_rows() -> None:
     _delete(Session.objects.filter(expire_date__lt=now))
     _delete(IdempotencyKey.objects.filter(created_at__lt=now - KEYS_ARE_KEPT))
     _delete(Challenge.objects.filter(created_at__lt=now - timedelta(seconds=LIMITS["challenges"].seconds)))
+    _delete(SubmittedForm.objects.filter(created_at__lt=now - KEYS_ARE_KEPT))
     _delete(LastSeen.objects.filter(at__lt=now - ONLINE_FOR))
     # Oldest first, so that what is kept of a log never has a gap.
     _delete(AccountEvent.objects.filter(created_at__lt=now - ACCOUNT_EVENTS_ARE_KEPT).order_by("created_at"))

@@ -7,16 +7,26 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from oauth2_provider.models import Grant
 from oauth2_provider.oauth2_validators import OAuth2Validator
-from oauthlib.oauth2 import InvalidGrantError, UnsupportedResponseTypeError
+from oauthlib.oauth2 import InvalidClientIdError, InvalidGrantError, UnsupportedResponseTypeError
 
 from accounts.actions import issue_token, lock_active, revoke
 from accounts.models import Token
+from accounts.oauth.standing import works
 from core.api.callers import Scope
 from core.ids import digest
 from core.problems import Problem
 
+TURNED_OFF = "The staff of this site have stopped this app."
+
 
 class Validator(OAuth2Validator):  # type: ignore[misc]
+    def validate_client_id(self, client_id: str, request: Any, *args: Any, **kwargs: Any) -> bool:
+        if not super().validate_client_id(client_id, request, *args, **kwargs):
+            return False
+        if not works(request.client):
+            raise InvalidClientIdError(TURNED_OFF, request=request)
+        return True
+
     def validate_response_type(self, client_id: str, response_type: str, client: Any, request: Any) -> bool:
         if response_type != "code":
             raise UnsupportedResponseTypeError(request=request)
@@ -40,6 +50,8 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
         expires_at = timezone.now() + timedelta(seconds=token["expires_in"])
         try:
             account, app = lock_active(request.user.id), request.client
+            if not works(app, lock=True):
+                raise InvalidGrantError(TURNED_OFF, request=request)
             granted, secret = issue_token(account, app.name, scopes, expires_at, app)
         except Problem as problem:
             raise InvalidGrantError(problem.detail, request=request) from None

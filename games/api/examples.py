@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from accounts.api import token_info
-from accounts.models import Account, Preferences, Token
+from accounts.models import Account, Preferences, SiteSettings, Token
 from core.api.callers import Scope
 from games.api.index import directions
 from games.community import queries as community
@@ -111,7 +111,7 @@ def _of_games() -> dict[str, Example]:
     skills = [{"seat": 0, "accuracy": 0.6717, "luck": 0.8565}, {"seat": 1, "accuracy": None, "luck": 0.0}]
     games = Example(reply=_page(presenters.game_summary(_loaded(fired), ANNE.id)))
     return {
-        "get_index": Example(reply=directions("0.2.0")),
+        "get_index": Example(reply=directions("0.2.0", SiteSettings())),
         "list_rulesets": Example(reply=_page(*map(describe, RULESETS.values()))),
         "create_game": Example({"opponent": "player", "options": {"first_shot": "host"}}, _shown(waiting)),
         "list_games": games,

@@ -6,6 +6,8 @@ from django.conf import settings
 from django.http import HttpResponse
 from rest_framework.request import Request
 
+from accounts.models import SiteSettings
+from accounts.site import SiteJson, current_site, present_site
 from core.api.replies import reply
 from core.api.routes import Open, Operation, Route
 from core.shapes import PageOf
@@ -18,10 +20,17 @@ class Directions(TypedDict):
     version: Annotated[str, "The release that this service runs."]
     docs: str
     schema: str
+    site: SiteJson
 
 
-def directions(version: str) -> Directions:
-    return {"name": "Sea Battle", "docs": "/api/docs", "schema": "/api/schema", "version": version}
+def directions(version: str, site: SiteSettings) -> Directions:
+    return {
+        "name": "Sea Battle",
+        "docs": "/api/docs",
+        "schema": "/api/schema",
+        "version": version,
+        "site": present_site(site),
+    }
 
 
 class Index(Route):
@@ -29,8 +38,8 @@ class Index(Route):
 
     @Operation("get_index", Open.TO_ANYONE, {200: Directions})
     def get(self, request: Request) -> HttpResponse:
-        """Find the version, the reference and the schema."""
-        return reply(directions(settings.VERSION))
+        """Find the version, the reference, the schema and the site's settings."""
+        return reply(directions(settings.VERSION, current_site()))
 
 
 class Rulesets(Route):

@@ -10,6 +10,7 @@ from accounts.actions import lock_accounts
 from accounts.models import Account
 from accounts.notifications import ACCOUNT_EVENTS, notify
 from accounts.relations import either_blocks
+from accounts.site import require_no_maintenance
 from ai.placing import hide_fleet
 from core.ids import new_id
 from core.problems import CODES, Problem
@@ -152,6 +153,7 @@ def _person(account: Account) -> Person:
 
 def admit(account: Account) -> None:
     """For a locked account that is about to take a seat at a table. The queue and tournaments never ask."""
+    require_no_maintenance()
     if settings.RATE_LIMITS and seats_of(account.id, ANY_LIVE).count() >= MAX_LIVE_GAMES:
         raise Problem("too_many_games", f"You have {MAX_LIVE_GAMES} live games. Finish or leave one first.")
     charge("new_games", account.id)

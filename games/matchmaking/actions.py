@@ -11,6 +11,7 @@ from django.db import transaction
 from accounts.actions import lock_active
 from accounts.models import Account, Kind
 from accounts.notifications import account_topic
+from accounts.site import in_maintenance, require_no_maintenance
 from core.problems import Problem
 from core.sql import database_time
 from core.wakeups import wake
@@ -35,6 +36,7 @@ def join(account_id: str, ruleset: str | None = None, with_house: bool | None = 
     with _locked(account_id) as (account, ticket, now):
         status = queries.status_of(ticket, now)
         if status != queries.MATCHED:
+            require_no_maintenance()
             ticket = ticket or Ticket(account=account, kind=account.kind)
             if status == queries.IDLE or ruleset not in (None, ticket.ruleset):
                 ticket.ruleset, ticket.waiting_since = ruleset or DEFAULT_RULESET, now
@@ -85,7 +87,7 @@ def pair_queue() -> None:
     now = database_time()
     matches = choose_matches(now)
     stop = time.monotonic() + SECONDS_A_PASS
-    for match in matches:
+    for match in [] if matches and in_maintenance() else matches:
         start_match(match, now)
         if time.monotonic() > stop:
             break

@@ -1,4 +1,5 @@
 # ruff: noqa: F401
+from games.models.fair_play import FairPlay
 from games.models.games import Event, Game, Origin, Seat, Visibility
 from games.models.liveness import Eviction, Heartbeat, Presence, Stall, WebProcess
 from games.models.lobby import Challenge, IdempotencyKey
@@ -6,5 +7,5 @@ from games.models.matchmaking import Ticket
 from games.models.ratings import Rating, RatingChange
 from games.models.records import Analysis
 from games.models.reports import Complaint, Report, ReportStatus
-from games.models.staff import AuditEntry, StaffAction
+from games.models.staff import AuditEntry, StaffAction, SubmittedForm
 from games.models.tournaments import Entrant, Match, MatchGame, Stage, Tournament, Withdrawal

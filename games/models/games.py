@@ -76,6 +76,9 @@ class Game(models.Model):
             ("set_password", "Can set an account's password"),
             ("manage_tournaments", "Can cancel a tournament, remove an entrant and make it rated"),
             ("close_report", "Can close a report"),
+            ("manage_accounts", "Can rename and delete an account, and mark it as a bot"),
+            ("manage_apps", "Can turn an OAuth app off and on"),
+            ("change_site", "Can change the site's settings, and make and withdraw invite codes"),
         ]
         indexes = [
             models.Index(name="game_due_for_sweep", fields=["due_at"], condition=Q(due_at__isnull=False)),
@@ -113,10 +116,16 @@ class Seat(models.Model):
     shots = models.SmallIntegerField(null=True)
     hits = models.SmallIntegerField(null=True)
     sank_all = models.BooleanField(null=True)
+    # For fair play: whether the game changed its rating, and its `Figures` once it has been weighed.
+    rated = models.BooleanField(null=True)
+    figures = models.JSONField(null=True)
 
     class Meta:
         indexes = [
             models.Index(name="seat_my_games", fields=["account", "-created_at", "-game"], include=["won"]),
+            models.Index(
+                name="seat_to_weigh", fields=["ended_at"], condition=Q(rated=True, figures__isnull=True)
+            ),
             models.Index(
                 name="seat_results",
                 fields=["account", "ended_at"],

@@ -21,7 +21,8 @@ from games.ratings.actions import WonGame, rate_game, record_changes, take_back
 _CLOSE_SEATS = """
     UPDATE games_seat seat
     SET live = false, won = new.won, ended_at = new.ended_at, public = new.public, ruleset = new.ruleset,
-        opponent_id = new.opponent_id, shots = new.shots, hits = new.hits, sank_all = new.sank_all
+        opponent_id = new.opponent_id, shots = new.shots, hits = new.hits, sank_all = new.sank_all,
+        rated = new.rated
     FROM jsonb_populate_recordset(NULL::games_seat, %s::text::jsonb) new
     WHERE seat.game_id = %s AND seat.account_id = new.account_id
 """
@@ -63,13 +64,13 @@ def finish(game: LoadedGame, step: Step) -> tuple[LoadedGame, Step]:
     notify(game.account_ids, notice)
     if changes:
         record_changes(changes)
-    sql.run(_CLOSE_SEATS, [orjson.dumps(list(_seat_results(game, state))).decode(), game.id])
+    sql.run(_CLOSE_SEATS, [orjson.dumps(list(_seat_results(game, state, bool(changes)))).decode(), game.id])
     return replace(game, result=result, ended_at=game.now), Step(
         state, (*earlier, {**last, "result": result})
     )
 
 
-def _seat_results(game: LoadedGame, state: State) -> Iterator[JsonObject]:
+def _seat_results(game: LoadedGame, state: State, rated: bool) -> Iterator[JsonObject]:
     """What each account's seat keeps of a game that has ended, by column."""
     for seat, person in enumerate(game.people):
         if person:
@@ -84,6 +85,7 @@ def _seat_results(game: LoadedGame, state: State) -> Iterator[JsonObject]:
                 "shots": target.struck.bit_count(),
                 "hits": (target.struck & target.occupied).bit_count(),
                 "sank_all": state.winner == seat and state.reason is Reason.SUNK,
+                "rated": rated and not person.house,
             }
 
 

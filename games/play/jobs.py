@@ -54,6 +54,12 @@ def do_next(job: Job, work: Callable[..., None], *sent_for: Any) -> None:
         current_address.reset(marked)
 
 
+def is_waiting(job: Job) -> bool:
+    """Whether anyone has lately asked for this job, and no worker has begun it."""
+    listed: Any = redis_client.attempt(lambda: redis_client.client().hvals(_list_of(job)))
+    return any(time.time() - Asker(*orjson.loads(asker)).asked_at < EXPIRES_SECONDS for asker in listed or ())
+
+
 def _claim_next(job: Job) -> tuple[list[Any], str] | None:
     client, now = redis_client.client(), time.time()
     listed: dict[bytes, bytes] = client.hgetall(_list_of(job))  # type: ignore[assignment]

@@ -13,7 +13,7 @@ from games.engine.rules import RulesetName
 from games.engine.state import SEATS, Seat
 from games.models import Rating, RatingChange
 from games.ratings import store
-from games.ratings.glicko import days_until_provisional, rate
+from games.ratings.glicko import FIRST_DEVIATION, Strength, days_until_provisional, rate
 from games.ratings.queries import strength
 
 
@@ -70,17 +70,24 @@ def rate_game(game: WonGame) -> list[RatingChange]:
 
 
 def take_back(game: WonGame, changes: list[SeatRatingChange]) -> None:
-    """Take a game's changes off the current ratings. Deviations and later games stand."""
+    """Take a game's changes off the current ratings. Deviations and later games stand.
+
+    A player with no game left is as if they had never played.
+    """
     accounts = lock_accounts(game.players)
-    ratings, reversals = store.read_ratings(game.players, game.ruleset), []
+    ratings, reversals, blank = store.read_ratings(game.players, game.ruleset), [], []
     for change in changes:
         seat = change["seat"]
         rating, before = ratings[seat], ratings[seat].rating
         rating.rating -= change["after"] - change["before"]
         rating.wins -= seat == game.winner
         rating.losses -= seat != game.winner
+        if not (rating.wins or rating.losses or accounts[rating.account_id].house):
+            blank.append(rating.account_id)
+            rating.rating, rating.deviation, rating.rated_at = Strength().rating, FIRST_DEVIATION, game.now
         reversals.append(_change(game, seat, rating, before, reversal=True))
     _save(ratings, accounts)
+    Rating.objects.filter(account__in=blank, ruleset=game.ruleset).delete()
     record_changes(reversals)
 
 

@@ -26,7 +26,18 @@ PERMISSIONS = {
     StaffAction.MAKE_RATED: MANAGE_TOURNAMENTS,
     StaffAction.ACT_ON: "games.close_report",
     StaffAction.DISMISS: "games.close_report",
+    StaffAction.RENAME: "games.manage_accounts",
+    StaffAction.DELETE: "games.manage_accounts",
+    StaffAction.MARK_AS_BOT: "games.manage_accounts",
+    StaffAction.MARK_AS_HUMAN: "games.manage_accounts",
+    StaffAction.ANNUL_PAIR: "games.annul_game",
+    StaffAction.TURN_OFF: "games.manage_apps",
+    StaffAction.TURN_ON: "games.manage_apps",
+    StaffAction.CHANGE_SITE: "games.change_site",
+    StaffAction.MAKE_INVITE: "games.change_site",
+    StaffAction.WITHDRAW_INVITE: "games.change_site",
 }
+NOT_TO_ONESELF = (StaffAction.SUSPEND, StaffAction.SET_PASSWORD, StaffAction.SET_ROLES, StaffAction.DELETE)
 IN_PLAY = (Status.PLACING, Status.FIRING)
 
 
@@ -63,7 +74,7 @@ def require_over_account(staff: Account, action: StaffAction, account: Account) 
     require_permission(staff, action)
     if account.house:
         raise PermissionDenied("This is a house bot. SEABATTLE_HOUSE_BOTS=off takes them out of play.")
-    if account == staff and action in (StaffAction.SUSPEND, StaffAction.SET_PASSWORD, StaffAction.SET_ROLES):
+    if account == staff and action in NOT_TO_ONESELF:
         raise PermissionDenied("You cannot do this to your own account.")
     if (account.is_staff or account.is_superuser) and not staff.is_superuser:
         raise PermissionDenied("Only a superuser can act on the account of a member of staff.")
@@ -74,7 +85,9 @@ def require_over_account(staff: Account, action: StaffAction, account: Account) 
     against_staff = playing.filter(Q(game__seat0=staff) | Q(game__seat1=staff))
     if (opens_fleets or not staff.is_superuser) and against_staff.exists():
         raise PermissionDenied("You are playing against this account. Ask another member of staff.")
-    if opens_fleets and not permitted(staff, StaffAction.REVEAL) and playing.exists():
+    # In a game against the computer there is nobody to tell.
+    against_someone = playing.filter(game__seat1__isnull=False)
+    if opens_fleets and not permitted(staff, StaffAction.REVEAL) and against_someone.exists():
         raise PermissionDenied(
             "This account is playing, and its password would show you its fleets. "
             "Wait for its games to end, or end them first."

@@ -1,16 +1,19 @@
 """What staff read: lists, searches, an account's details and the front page. None shows a fleet."""
 
+import re
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, Min, Q, QuerySet, Window
 from django.db.models.fields.json import KT
+from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from accounts.models import Account, Token, name_hash
 from core.sql import database_time
 from games.engine.events import stamp
-from games.engine.state import LIVE
+from games.engine.rules import Timer
+from games.engine.state import LIVE, Status
 from games.matchmaking.queries import LAPSES_AFTER
 from games.models import (
     Analysis,
@@ -22,6 +25,7 @@ from games.models import (
     MatchGame,
     RatingChange,
     Report,
+    ReportStatus,
     Seat,
     Ticket,
     Tournament,
@@ -34,6 +38,12 @@ OPPONENTS = 10
 TOKENS = 50
 OVERDUE_AFTER = timedelta(seconds=5)
 SHOWN = 10
+REPORTS_A_CASE = 3
+NOBODY = "nobody yet"
+# The lists print players like "ada v computer (hard)" and "guest p7GdZ2kQm9Ya v nobody yet".
+_TERM = re.compile(
+    rf"(?<=\s)vs?\.?(?=\s)|(?:(?:guest|deleted) +(?=\w{{12}}\b))?(computer \(\w+\)|{NOBODY}|\S+)", re.I
+)
 
 
 def listed_games(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -45,23 +55,41 @@ def listed_accounts() -> QuerySet[Account]:
 
 
 def audit_log() -> QuerySet[AuditEntry]:
-    entries = AuditEntry.objects.select_related("staff", "account", "tournament").order_by("-id")
-    return entries.defer("staff__password", "account__password")
+    entries = AuditEntry.objects.select_related(
+        "staff", "account", "tournament", "game__seat0", "game__seat1"
+    ).order_by("-id")
+    return entries.defer(
+        "staff__password",
+        "account__password",
+        "game__state",
+        "game__seat0__password",
+        "game__seat1__password",
+    )
 
 
 def games_matching(games: QuerySet[Game], text: str) -> QuerySet[Game]:
     """A game's or a tournament's id, a player, or two players for the games between them."""
-    words = set(text.split())
-    if len(words) > 2:
+    terms = set(_TERM.findall(text)) - {""}
+    if len(terms) > 2:
         return games.none()
-    for word in words:
-        if players := _accounts_called(word):
-            games = games.filter(id__in=_games_of(players))
-        elif Tournament.objects.filter(id=word).exists():
-            games = games.filter(id__in=MatchGame.objects.filter(tournament=word).values("game"))
-        else:
-            games = games.filter(id=word)
+    for term in terms:
+        games = games.filter(_games_called(term))
     return games
+
+
+def _games_called(term: str) -> Q:
+    """A whole name means that player alone, and not those whose names contain it."""
+    if level := re.fullmatch(r"computer \((\w+)\)", term.lower()):
+        return Q(setup__options__computer=level[1])
+    if term.lower() == NOBODY:
+        return (Q(seat0=None) | Q(seat1=None)) & Q(setup__options__computer=None)
+    if players := _accounts_called(term):
+        return Q(id__in=_games_of(players))
+    if Tournament.objects.filter(id=term).exists():
+        return Q(id__in=MatchGame.objects.filter(tournament=term).values("game"))
+    if Game.objects.filter(id=term).exists():
+        return Q(id=term)
+    return Q(id__in=Seat.objects.filter(account__username__icontains=term).values("game"))
 
 
 def accounts_matching(accounts: QuerySet[Account], text: str) -> QuerySet[Account]:
@@ -79,6 +107,21 @@ def tournaments_matching(tournaments: QuerySet[Tournament], text: str) -> QueryS
 def reports_for(staff: Account) -> QuerySet[Report]:
     """A player never sees a report on themselves, staff or not."""
     return Report.objects.exclude(account=staff).select_related("account", "reporter")
+
+
+def report_queue(staff: Account) -> list[dict[str, Any]]:
+    """The players with open reports. Those whom the most others have reported come first."""
+    reports = reports_for(staff).filter(status=ReportStatus.OPEN)
+    counts = reports.values("account").annotate(
+        count=Count("id"), reporters=Count("reporter", distinct=True), since=Min("created_at")
+    )
+    cases: list[Any] = list(counts.order_by("-reporters", "since")[:SHOWN])
+    place = Window(RowNumber(), partition_by="account", order_by="-created_at")
+    of_cases = reports.filter(account__in=[case["account"] for case in cases]).annotate(place=place)
+    latest = list(of_cases.filter(place__lte=REPORTS_A_CASE).order_by("place"))
+    for case in cases:
+        case["latest"] = [report for report in latest if report.account_id == case["account"]]
+    return [{**case, "account": case["latest"][0].account} for case in cases if case["latest"]]
 
 
 def reports_matching(reports: QuerySet[Report], text: str) -> QuerySet[Report]:
@@ -143,6 +186,20 @@ def _frequent_opponents(account: Account) -> list[dict[str, Any]]:
     )
     opponents = listed_accounts().in_bulk([row["account"] for row in rows])
     return [{**row, "account": opponents[row["account"]]} for row in rows]
+
+
+class GamesLeft(NamedTuple):
+    timed: int
+    untimed: int
+
+
+def games_left() -> GamesLeft:
+    """Those under way. A table that is waiting cannot start during maintenance."""
+    under_way = Game.objects.filter(status__in=LIVE).exclude(status=Status.WAITING)
+    untimed = Q(setup__options__timer=Timer.OFF.value)
+    return GamesLeft(
+        **under_way.aggregate(timed=Count("id", filter=~untimed), untimed=Count("id", filter=untimed))
+    )
 
 
 def overview() -> dict[str, Any]:

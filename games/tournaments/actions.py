@@ -15,6 +15,7 @@ from django.db import transaction
 from accounts.actions import lock_active, named_in
 from accounts.models import Account, Kind
 from accounts.relations import either_blocks
+from accounts.second_factor import needs_second_factor
 from core.ids import digest
 from core.problems import Problem, bad_field
 from core.rate_limits import charge
@@ -84,6 +85,10 @@ def _admit(organiser: Account, requested: TournamentRequest, now: datetime) -> N
         raise bad_field("starts_at", code, "Give a time in the coming year, or leave it out.")
     if requested.rated and not (organiser.is_staff and organiser.has_perm(MANAGE_TOURNAMENTS)):
         raise Problem("staff_only", "Only staff can make a tournament rated. Leave `rated` out, or ask them.")
+    if requested.rated and needs_second_factor(organiser):
+        raise Problem(
+            "staff_only", "A token is no second factor. Leave `rated` out, and turn it on in the admin."
+        )
     if requested.rated and requested.visibility != Visibility.PUBLIC:
         raise bad_field("rated", "conflict", "A rated tournament must be public, as ratings are.")
     unfinished = Tournament.objects.filter(organiser=organiser, ended_at=None)

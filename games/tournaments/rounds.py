@@ -16,6 +16,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from accounts.models import Kind
+from accounts.site import in_maintenance
 from core import sql
 from games.engine.endings import end
 from games.engine.rules import RULESETS, FirstShot
@@ -79,7 +80,7 @@ def advance(tournament_id: str) -> bool:
         paired = False
         if tournament.status == Stage.RUNNING:
             if playing := results.settle_matches(tournament):
-                wanting = _wanting_a_game(tournament, playing)[:GAMES_A_VISIT]
+                wanting = [] if in_maintenance() else _wanting_a_game(tournament, playing)[:GAMES_A_VISIT]
             elif paired := tournament.round != tournament.rounds:
                 stages.pair_next_round(tournament)
             else:

@@ -1,6 +1,8 @@
 import pytest
 from seabattle_client import errors
 
+from games.staff.actions.site import change_site, make_invite
+from tests.support.players import PASSWORD
 from tests.support.ranked import rated_win
 
 
@@ -32,3 +34,13 @@ def test_reports_statistics_and_the_download(bots, connect):
     assert ada.heatmap().squares == ((0,) * 10,) * 10
     assert [row.username for row in ada.leaderboard(around="bob")] == ["ada", "bob"]
     assert [line["data"]["game"]["id"] for line in ada.export() if line["type"] == "record"] == [game]
+
+
+def test_an_invited_sign_up_and_the_sites_settings(connect):
+    change_site(None, 1, "A school's", sign_ups="invite", announcement="Welcome")
+    client = connect()
+    assert (client.site().sign_ups, client.site().announcement) == ("invite", "Welcome")
+    with pytest.raises(errors.SignUpsClosed):
+        client.sign_in_or_up("pupil", PASSWORD)
+    code = make_invite(None, 1, "For one", 1).code
+    assert client.sign_in_or_up("pupil", PASSWORD, invite_code=code).username == "pupil"

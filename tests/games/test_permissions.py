@@ -2,7 +2,8 @@
 
 The roles: someone with no token; a guest; another account; the `owner` of the games, token and app that
 are named; that owner with a token of one scope (`read`, `play`, `acct`); a suspended account; staff with
-no role; a moderator; a fleet inspector; and a superuser. Each sends its token and its session's cookie.
+no role; a moderator; a fleet inspector who is also an operator; and a superuser.
+Each sends its token and its session's cookie.
 The games are private, except for `public` and `rated`.
 """
 
@@ -13,8 +14,11 @@ import pytest
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
+from oauth2_provider.models import Application
 
+from accounts.models import TurnedOffApp
 from games.models import AuditEntry, StaffAction
+from games.staff.actions.site import make_invite
 from tests.games.staff.staff import Staff, signed_in
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, firing, ok, placing
@@ -102,6 +106,20 @@ GET /password_change/done/       login login login login login login login login
 GET /jsi18n/                     login login login login login login login login ok    ok    ok    ok
 GET /games/                      login login login login login login login login 404   ok    ok    ok
 GET /games/auditentry/           login login login login login login login login 403   ok    403   ok
+GET /second_factor/              login login login login login login login login ok    ok    ok    ok
+GET /games/fairplay/             login login login login login login login login 403   ok    403   ok
+GET /accounts/                   login login login login login login login login 404   ok    ok    ok
+/admin/accounts/sitesettings
+GET /                            login login login login login login login login 403   ok    ok    ok
+GET /1/                          login login login login login login login login 403   ok    ok    ok
+GET+POST /1/change_site/         login login login login login login login login 403   403   ok    ok
+GET+POST /1/make_invite/         login login login login login login login login 403   403   ok    ok
+GET+POST /1/withdraw_invite/     login login login login login login login login 403   403   ok    ok
+/admin/oauth2_provider/application
+GET /                            login login login login login login login login 403   ok    403   ok
+GET /{on}/                       login login login login login login login login 403   ok    403   ok
+GET+POST /{on}/turn_off/         login login login login login login login login 403   ok    403   ok
+GET+POST /{off}/turn_on/         login login login login login login login login 403   ok    403   ok
 /admin/games/game
 GET /                            login login login login login login login login 403   ok    ok    ok
 GET /{firing}/                   login login login login login login login login 403   ok    ok    ok
@@ -130,6 +148,11 @@ GET+POST /{susp}/restore/        login login login login login login login login
 GET+POST /{ada}/revoke_tokens/   login login login login login login login login 403   ok    403   ok
 GET+POST /{ada}/annul_all/       login login login login login login login login 403   ok    403   ok
 GET+POST /{other}/set_password/  login login login login login login login login 403   ok    403   ok
+GET+POST /{ada}/annul_pair/      login login login login login login login login 403   ok    403   ok
+GET+POST /{ada}/rename/          login login login login login login login login 403   ok    403   ok
+GET+POST /{ada}/delete_account/  login login login login login login login login 403   ok    403   ok
+GET+POST /{other}/mark_as_bot/   login login login login login login login login 403   ok    403   ok
+GET+POST /{bot}/mark_as_human/   login login login login login login login login 403   ok    403   ok
 GET+POST /{other}/set_roles/     login login login login login login login login 403   403   403   ok
 """
 CODES = {
@@ -156,6 +179,7 @@ BODIES = {
 }
 # Every form of the admin's finds what it needs here.
 FORM = {"reason": "Why not", "winner": 0, "seconds": 60, "password": NEW, "again": NEW}
+FORM |= {"username": "renamed", "uses": 1, "sign_ups": "open", "guests": "off", "maintenance": "off"}
 FORM |= {"old_password": PASSWORD, "new_password1": NEW, "new_password2": NEW}
 
 
@@ -197,22 +221,30 @@ def test_the_table_has_every_route_and_every_action():
         for method, path, _ in rows()
     }
     assert wanted - tried == set()
-    assert {deed.value for deed in StaffAction} <= {route.split("/")[-2] for _, route in wanted}
+    assert {deed.value for deed in StaffAction if deed is not StaffAction.RESET_FACTOR} <= {
+        route.split("/")[-2] for _, route in wanted
+    }
 
 
 @pytest.fixture
 def world(api, ada, bob, settings):
     """Each role's token and session, and the ids that the table names."""
     settings.RATE_LIMITS = False
-    players = {name: api.account(name) for name in ("other", "susp", "staff", "mod", "insp", "super")}
+    players = {name: api.account(f"a-{name}") for name in ("other", "susp", "staff", "mod", "insp", "super")}
     players |= {"guest": api.guest(), "owner": ada}
     for role, scope in {"read": "read", "play": "play", "acct": "account"}.items():
         players[role] = ada.with_token(scopes=[scope])
     Staff(players["staff"])
     Staff(players["mod"], "Moderator")
-    Staff(players["insp"], "Fleet inspector")
+    Staff(players["insp"], "Fleet inspector", "Operator")
     callers = {role: (player.headers, signed_in(player).cookies) for role, player in players.items()}
-    Staff(players["super"], superuser=True).did("suspend", players["susp"])
+    superuser, bot = Staff(players["super"], superuser=True), api.account()
+    superuser.did("suspend", players["susp"])
+    superuser.did("mark_as_bot", bot)
+    on, off = (
+        Application.objects.get(client_id=ok(bob.post("/apps", BODIES["POST apps"]))["id"]) for _ in "12"
+    )
+    TurnedOffApp.objects.create(app=off)
 
     ids = {
         "rated": rated_win(ada, bob),
@@ -226,6 +258,11 @@ def world(api, ada, bob, settings):
         "app": ok(ada.post("/apps", BODIES["POST apps"]))["id"],
         "report": ok(ada.post("/reports", BODIES["POST reports"]))["id"],
         "cup": Cup(ada, [ada, bob]).id,
+        "on": on.id,
+        "off": off.id,
+        "invite": make_invite(None, 1, "To withdraw", 1).id,
+        "bot": bot.account["id"],
+        "bob": bob.account["id"],
         "ada": ada.account["id"],
         **{role: players[role].account["id"] for role in ("other", "susp")},
     }
@@ -262,7 +299,13 @@ def test_each_role_can_do_what_the_table_says_and_no_more(world, part):
             client.cookies = SimpleCookie({name: cookie.value for name, cookie in cookies.items()})
             # Rolled back, so that every cell meets the same world.
             with transaction.atomic():
-                outcome = attempt(client, method, path.format(**ids), headers, FORM | {"entrant": ids["ada"]})
+                outcome = attempt(
+                    client,
+                    method,
+                    path.format(**ids),
+                    headers,
+                    FORM | {"entrant": ids["ada"], "opponent": ids["bob"], "invite": ids["invite"]},
+                )
                 transaction.set_rollback(True)
             if outcome != expected:
                 wrong.append(f"{method} {path} as {role}: {outcome}, not {expected}")

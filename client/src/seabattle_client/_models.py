@@ -237,3 +237,11 @@ class Match:
     walkover: bool
     games: tuple[str, ...]
     live_games: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site:
+    sign_ups: str
+    guests: str
+    announcement: str
+    maintenance: str

@@ -12,8 +12,9 @@ from urllib.parse import quote
 
 from seabattle_client._addresses import DEFAULT_URL, segment
 from seabattle_client._decoding import decode, field_of
+from seabattle_client._filters import given
 from seabattle_client._link import Link
-from seabattle_client._models import Account
+from seabattle_client._models import Account, Site
 from seabattle_client.errors import NotAuthenticated, NotFound, UsernameTaken
 
 
@@ -64,15 +65,20 @@ class Session:
         repeatable = method.upper() == "GET"
         return self._link.send(method, "/" + path.lstrip("/"), body=body, query=query, repeatable=repeatable)
 
+    def site(self) -> Site:
+        return decode(Site, field_of(self._link.send("GET", ""), "site"))
+
     def me(self) -> Account:
         return decode(Account, self._link.send("GET", "/me"))
 
     def become_guest(self) -> Account:
         return self._signed_in(self._link.send("POST", "/guests", repeatable=False, anonymous=True))
 
-    def sign_up(self, username: str, password: str, *, kind: str = "human") -> Account:
+    def sign_up(
+        self, username: str, password: str, *, kind: str = "human", invite_code: str | None = None
+    ) -> Account:
         """A guest who signs up keeps their games."""
-        body = {"username": username, "password": password, "kind": kind}
+        body = given(username=username, password=password, kind=kind, invite_code=invite_code)
         return self._signed_in(self._link.send("POST", "/accounts", body=body, repeatable=False))
 
     def sign_in(self, username: str, password: str) -> Account:
@@ -81,7 +87,9 @@ class Session:
             self._link.send("POST", "/tokens", body=body, repeatable=False, anonymous=True)
         )
 
-    def sign_in_or_up(self, username: str, password: str, *, kind: str = "human") -> Account:
+    def sign_in_or_up(
+        self, username: str, password: str, *, kind: str = "human", invite_code: str | None = None
+    ) -> Account:
         """Keep the token if it is this account's. Else sign in, or sign up if the name is free."""
         if self.token:
             try:
@@ -96,7 +104,7 @@ class Session:
             self._link.send("GET", f"/players/{segment(username)}")
         except NotFound:
             with suppress(UsernameTaken):
-                return self.sign_up(username, password, kind=kind)
+                return self.sign_up(username, password, kind=kind, invite_code=invite_code)
         return self.sign_in(username, password)
 
     def sign_out(self) -> None:

@@ -81,6 +81,14 @@ class Suspended(ApiError):
     code = "suspended"
 
 
+class SignUpsClosed(ApiError):
+    code = "sign_ups_closed"
+
+
+class GuestsOff(ApiError):
+    code = "guests_off"
+
+
 class NotOrganiser(ApiError):
     code = "not_organiser"
 

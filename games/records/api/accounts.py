@@ -21,10 +21,19 @@ from games.records import profiles
 class SignUpInput(Input):
     username = Text(
         validators=[validate_username],
-        help_text="3 to 24 of `A-Za-z0-9_-`. Unique whatever its case, and never used again.",
+        help_text="3 to 24 of `A-Za-z0-9_-`. Unique whatever its case, and never used again. "
+        "Names like `admin` are reserved.",
     )
     password = new_password_field()
-    kind = Choice([Kind.HUMAN.value, Kind.BOT.value], default=Kind.HUMAN.value, help_text="It never changes.")
+    kind = Choice(
+        [Kind.HUMAN.value, Kind.BOT.value], default=Kind.HUMAN.value, help_text="Only staff can change it."
+    )
+    invite_code = Text(
+        required=False,
+        allow_blank=True,
+        max_length=300,
+        help_text="Needed while `site.sign_ups` is `invite`.",
+    )
 
 
 class DeletionInput(Input):
@@ -46,7 +55,7 @@ class Accounts(PlayersRoute):
         Open.TO_ANYONE,
         {201: NewAccount},
         body=SignUpInput,
-        errors=["username_taken", "missing_scope"],
+        errors=["username_taken", "missing_scope", "sign_ups_closed"],
         lane="passwords",
     )
     def post(self, request: Request) -> HttpResponse:
@@ -64,7 +73,7 @@ class Accounts(PlayersRoute):
 
 
 class Guests(PlayersRoute):
-    @Operation("create_guest", Open.TO_ANYONE, {201: NewAccount}, lane="new_games")
+    @Operation("create_guest", Open.TO_ANYONE, {201: NewAccount}, errors=["guests_off"], lane="new_games")
     def post(self, request: Request) -> HttpResponse:
         """Become a guest, who can play anything but ranked games."""
         charge("guests", self.address)

@@ -1,37 +1,38 @@
 """Staff's actions on one account."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from contextlib import contextmanager
+from typing import Annotated, Literal
 
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group
 from django.db import transaction
-from django.db.models import Q
+from oauth2_provider.models import Application
 
-from accounts.actions import lock_accounts, lock_active, revoke
-from accounts.models import Account, Kind
+from accounts import second_factor
+from accounts.actions import end_sessions, lock_accounts, lock_active, mark_deleted, revoke
+from accounts.models import Account, FormerName, Kind
+from accounts.notifications import ACCOUNT_EVENTS, notify
+from accounts.oauth import standing
+from accounts.usernames import save_with_name
+from core.problems import Problem
+from core.shapes import Stamped, open_enum
 from core.sql import database_time
 from core.wakeups import access_topic, wake
+from games.engine.events import stamp
 from games.engine.state import Refused
-from games.models import AuditEntry, StaffAction
-from games.play import finish
+from games.models import AuditEntry, StaffAction, Ticket
 from games.play.evictions import end_games_of, evict
 from games.ratings.actions import relist
-from games.staff.actions import games as game_actions
 from games.staff.authority import require_over_account
-from games.staff.queries import rated_games
-
-# So that a bot's thousands of games do not outlast the request.
-ANNULLED_AT_ONCE = 500
 
 
-class Annulled(NamedTuple):
-    """`own` games are those that the member of staff played in, and so must leave to another."""
+@ACCOUNT_EVENTS
+class AccountChanged(Stamped):
+    """Staff have changed your account. `GET /me` has it as it is now."""
 
-    games: int
-    remaining: int
-    own: int
+    type: Literal["account_changed"]
+    field: Annotated[str, open_enum(["username", "kind"])]
 
 
 @contextmanager
@@ -58,6 +59,7 @@ def suspend(staff: Account, account_id: str, reason: str) -> None:
         account.suspended_at = database_time()
         account.save(update_fields=["suspended_at"])
         evict(account)
+        standing.refresh(Application.objects.filter(user=account))
     end_games_of(account_id)
     # Last, because it closes the player's streams, which have each `game_ended` to carry first.
     wake(access_topic(account_id))
@@ -70,11 +72,79 @@ def restore(staff: Account, account_id: str, reason: str) -> None:
         account.suspended_at = None
         account.save(update_fields=["suspended_at"])
         relist(account)
+        standing.refresh(Application.objects.filter(user=account))
 
 
 def revoke_tokens(staff: Account, account_id: str, reason: str) -> None:
-    with _audited(staff, StaffAction.REVOKE_TOKENS, account_id, reason):
+    with _audited(staff, StaffAction.REVOKE_TOKENS, account_id, reason) as account:
         revoke(account_id)
+        end_sessions(account)
+
+
+def rename(staff: Account, account_id: str, reason: str, username: str) -> None:
+    with _audited(staff, StaffAction.RENAME, account_id, reason) as account:
+        _require_registered(account)
+        if username == account.username:
+            raise Refused("wrong_phase", "That is its name already.")
+        FormerName.objects.get_or_create(name_hash=account.name_hash or "", account=account)
+        try:
+            save_with_name(account, username)
+        except Problem as taken:
+            raise Refused(taken.code, taken.detail) from None
+        _tell(account, "username")
+
+
+def delete(staff: Account, account_id: str, reason: str) -> None:
+    with _audited(staff, StaffAction.DELETE, account_id, reason) as account:
+        mark_deleted(account)
+        evict(account)
+    end_games_of(account_id)
+
+
+def mark_as_bot(staff: Account, account_id: str, reason: str) -> None:
+    with _audited(staff, StaffAction.MARK_AS_BOT, account_id, reason) as account:
+        if account.kind != Kind.HUMAN:
+            raise Refused("wrong_phase", "Only a person's account can be marked as a bot.")
+        _set_kind(account, Kind.BOT)
+
+
+def mark_as_human(staff: Account, account_id: str, reason: str) -> None:
+    with _audited(staff, StaffAction.MARK_AS_HUMAN, account_id, reason) as account:
+        if not was_marked_as_bot(account):
+            raise Refused("wrong_phase", "This is only for an account that staff marked as a bot.")
+        _set_kind(account, Kind.HUMAN)
+
+
+def was_marked_as_bot(account: Account) -> bool:
+    marks = AuditEntry.objects.filter(account=account, deed=StaffAction.MARK_AS_BOT)
+    return account.kind == Kind.BOT and not account.deleted_at and marks.exists()
+
+
+def _set_kind(account: Account, kind: Kind) -> None:
+    account.kind = kind.value
+    account.save(update_fields=["kind"])
+    relist(account)
+    Ticket.objects.filter(account=account).update(kind=account.kind, waiting_since=None)
+    _tell(account, "kind")
+
+
+def _tell(account: Account, field: str) -> None:
+    notify([account.id], AccountChanged(type="account_changed", at=stamp(database_time()), field=field))
+
+
+@transaction.atomic
+def reset_second_factor(account_id: str) -> bool:
+    """For the command line. False if there is none."""
+    account = lock_accounts([account_id])[account_id]
+    if not second_factor.has_second_factor(account):
+        return False
+    second_factor.remove(account)
+    end_sessions(account)
+    reason = "By `reset_second_factor`."
+    AuditEntry.objects.create(
+        at=database_time(), deed=StaffAction.RESET_FACTOR, account=account, reason=reason
+    )
+    return True
 
 
 def set_password(staff: Account, account_id: str, reason: str, password: str) -> None:
@@ -107,26 +177,6 @@ def set_roles(staff: Account, account_id: str, reason: str, roles: Iterable[Grou
         account.groups.set(roles)
         account.is_staff = bool(roles)
         account.save(update_fields=["is_staff"])
-
-
-def annul_all(staff: Account, account_id: str, reason: str) -> Annulled:
-    """A transaction and an entry for each game, since a game must be locked before its accounts."""
-    require_over_account(staff, StaffAction.ANNUL_ALL, Account.objects.get(id=account_id))
-    rated = rated_games(account_id)
-    if not rated.exists():
-        raise Refused("wrong_phase", "This account has no rated game to annul.")
-    theirs = rated if staff.is_superuser else rated.exclude(Q(seat0=staff) | Q(seat1=staff))
-    annulled = 0
-    for game_id in theirs.values_list("id", flat=True)[:ANNULLED_AT_ONCE]:
-        # Someone else may have annulled it since the list was read.
-        with suppress(Refused):
-            with game_actions.audited(
-                staff, StaffAction.ANNUL_ALL, game_id, reason, account_id=account_id
-            ) as game:
-                finish.annul(game)
-            annulled += 1
-    remaining = theirs.count()
-    return Annulled(annulled, remaining, rated.count() - remaining)
 
 
 def _require_registered(account: Account) -> None:

@@ -13,6 +13,7 @@ from games.play import finish
 from games.play.loading import LoadedGame
 from games.play.store import apply, locked
 from games.staff.authority import require_over_game
+from games.staff.fair_play.weighing import refresh_pairs
 
 
 @contextmanager
@@ -58,6 +59,7 @@ def extend(staff: Account, game_id: str, reason: str, seconds: int) -> None:
 def annul(staff: Account, game_id: str, reason: str) -> None:
     with audited(staff, StaffAction.ANNUL, game_id, reason) as game:
         finish.annul(game)
+    refresh_pairs(game.account_ids)
 
 
 def reveal(staff: Account, game_id: str, reason: str) -> list[Fleet]:

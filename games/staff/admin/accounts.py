@@ -7,13 +7,16 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import Account, Kind
-from games.models import StaffAction
+from games.models import FairPlay, StaffAction
 from games.staff.actions import accounts as account_actions
+from games.staff.actions import annulments
 from games.staff.admin import filters, names
 from games.staff.admin.base import Button, DetailAdmin
-from games.staff.admin.forms import PasswordForm, RolesForm
+from games.staff.admin.forms import PairForm, PasswordForm, RenameForm, RolesForm
 from games.staff.admin.games import game_row
 from games.staff.authority import require_over_account
+from games.staff.fair_play.pairs import rivalries
+from games.staff.fair_play.weighing import unweighed
 from games.staff.queries import account_details, accounts_matching, listed_accounts, listed_games
 
 
@@ -43,7 +46,7 @@ class AccountAdmin(DetailAdmin):
         StaffAction.REVOKE_TOKENS: Button(
             account_actions.revoke_tokens,
             lambda account: not account.deleted_at,
-            "Every client and app is signed out, and its streams close. A guest can never get back in.",
+            "Every client, app and page is signed out, and its streams close. A guest can never get back in.",
         ),
         StaffAction.SET_PASSWORD: Button(
             account_actions.set_password,
@@ -52,10 +55,37 @@ class AccountAdmin(DetailAdmin):
             PasswordForm,
         ),
         StaffAction.ANNUL_ALL: Button(
-            account_actions.annul_all,
+            annulments.annul_all,
             lambda account: account.kind != Kind.GUEST,
             "Each rated game, won or lost, is annulled for both players. It cannot be undone. "
             "Suspend the account first if it is still playing.",
+        ),
+        StaffAction.ANNUL_PAIR: Button(
+            annulments.annul_pair,
+            lambda account: account.kind != Kind.GUEST,
+            "Each rated game between the two is annulled for both. Their other games stand.",
+            PairForm,
+        ),
+        StaffAction.RENAME: Button(
+            account_actions.rename,
+            lambda account: account.username,
+            "The new name shows everywhere, in old games too. The old one still signs its owner in.",
+            RenameForm,
+        ),
+        StaffAction.MARK_AS_BOT: Button(
+            account_actions.mark_as_bot,
+            lambda account: account.username and account.kind == Kind.HUMAN,
+            "It moves to the bots' leaderboards with its ratings, and the queue pairs it with bots alone.",
+        ),
+        StaffAction.MARK_AS_HUMAN: Button(
+            account_actions.mark_as_human,
+            account_actions.was_marked_as_bot,
+            "It returns to people's leaderboards and queue, with the ratings that it has now.",
+        ),
+        StaffAction.DELETE: Button(
+            account_actions.delete,
+            lambda account: not account.deleted_at,
+            "It forfeits its live games, and loses its name, password, tokens and apps. It cannot be undone.",
         ),
         StaffAction.SET_ROLES: Button(
             account_actions.set_roles,
@@ -71,10 +101,17 @@ class AccountAdmin(DetailAdmin):
     def details(self, account: Account) -> dict[str, Any]:
         shown = account_details(account)
         games = [game_row(game) for game in listed_games(shown["games"])]
-        return {"account": shown, "standing": self.standing(account), "games": games}
+        return {
+            "account": shown,
+            "standing": self.standing(account),
+            "games": games,
+            "evidence": FairPlay.objects.filter(account=account).first(),
+            "unweighed": unweighed().filter(account=account).count(),
+            "rivalries": rivalries(account.id),
+        }
 
     def done(self, request: HttpRequest, subject: Any, action: StaffAction, answer: Any) -> HttpResponse:
-        if not isinstance(answer, account_actions.Annulled):
+        if not isinstance(answer, annulments.Annulled):
             return super().done(request, subject, action, answer)
         messages.success(request, f"Games annulled: {answer.games}.")
         if answer.remaining:

@@ -12,7 +12,7 @@ from games.staff.queries import audit_log, entries_matching
 
 class AuditAdmin(ListAdmin):
     title = "Audit log"
-    list_display = ["when", "who", "what", "in_game", "to_account", "detail", "reason"]
+    list_display = ["when", "who", "what", "in_game", "to_account", "details", "reason"]
     list_display_links = None
     list_filter = [filters.ByAction, filters.ByEntryDate]
     parameters = {"action", "from", "to"}
@@ -29,7 +29,7 @@ class AuditAdmin(ListAdmin):
 
     @admin.display(description="staff")
     def who(self, entry: AuditEntry) -> str:
-        return names.account_link(entry.staff)
+        return names.account_link(entry.staff) if entry.staff else "a command"
 
     @admin.display(description="action")
     def what(self, entry: AuditEntry) -> str:
@@ -46,3 +46,7 @@ class AuditAdmin(ListAdmin):
     @admin.display(description="account")
     def to_account(self, entry: AuditEntry) -> str | None:
         return names.account_link(entry.account) if entry.account else entry.account_id
+
+    @admin.display(description="detail")
+    def details(self, entry: AuditEntry) -> str:
+        return names.detail(entry)

@@ -1,6 +1,7 @@
 """Lists that can be searched but never edited, and pages whose buttons ask for a reason."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any, ClassVar
@@ -16,8 +17,10 @@ from django.urls import URLPattern, path, reverse
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.models import Account
+from core.ids import digest, new_id
 from games.engine.state import Refused
-from games.models import StaffAction
+from games.models import AuditEntry, StaffAction, SubmittedForm
+from games.staff.admin import names
 from games.staff.admin.forms import ReasonForm
 from games.staff.authority import permitted
 from games.staff.queries import audit_log
@@ -122,23 +125,38 @@ class DetailAdmin(ListAdmin):
         return self.page(request, subject, self.details(subject))
 
     def page(self, request: HttpRequest, subject: Any, details: dict[str, Any]) -> HttpResponse:
-        buttons = {
-            action.label: self._url(action, subject)
-            for action, button in self.buttons.items()
-            if button.applies(subject) and permitted(staff_of(request), action)
-        }
-        entries = audit_log().filter(**{str(self.opts.model_name): subject.id})[:ENTRIES_SHOWN]
+        entries = [(entry, names.detail(entry)) for entry in self.entries_about(subject)[:ENTRIES_SHOWN]]
+        buttons = self.buttons_for(staff_of(request), subject)
         context = {**self._context(request, subject), **details, "buttons": buttons, "entries": entries}
         return TemplateResponse(request, self.page_template, context)
+
+    def buttons_for(
+        self, staff: Account, subject: Any, among: Container[StaffAction] = tuple(StaffAction)
+    ) -> dict[str, str]:
+        """Each one's label and address."""
+        return {
+            action.label: self._url(action, subject)
+            for action, button in self.buttons.items()
+            if action in among and permitted(staff, action) and button.applies(subject)
+        }
+
+    def entries_about(self, subject: Any) -> QuerySet[AuditEntry]:
+        return audit_log().filter(**{str(self.opts.model_name): subject.id})
 
     def confirm_view(self, request: HttpRequest, subject_id: str, action: StaffAction) -> HttpResponse:
         subject, button, staff = self._subject(request, subject_id), self.buttons[action], staff_of(request)
         self.authorise(staff, action, subject)
         form = button.form(subject, request.POST if request.method == "POST" else None)
         status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
+        if "opponent" in request.GET:
+            form.initial["opponent"] = request.GET["opponent"]
         if form.is_valid():
             try:
-                answer = button.run(staff, subject_id, **form.cleaned_data)
+                with _once(request.POST.get("form_id", "")):
+                    answer = button.run(staff, subject_id, **form.cleaned_data)
+            except AlreadySent:
+                messages.info(request, f"{action.label}: this form had already been sent, and counts once.")
+                return self.back_to(subject)
             except Refused as refusal:
                 form.add_error(None, f"Nothing was changed. {_for_staff(refusal)}")
                 status = HTTPStatus.CONFLICT
@@ -149,6 +167,8 @@ class DetailAdmin(ListAdmin):
             "action": action,
             "warning": button.warning,
             "form": form,
+            # A second look at the fleets changes nothing, and has an entry of its own.
+            "form_id": "" if action is StaffAction.REVEAL else new_id(),
         }
         context |= {"title": action.label, "subtitle": context["title"]}
         return TemplateResponse(request, "admin/confirm.html", context, status=status)
@@ -181,6 +201,23 @@ class DetailAdmin(ListAdmin):
             "title": self.describe(subject),
             "subject_url": self._url("change", subject),
         }
+
+
+class AlreadySent(Exception):
+    pass
+
+
+@contextmanager
+def _once(form_id: str) -> Iterator[None]:
+    """A form whose action fails may be sent again."""
+    key = digest(form_id)
+    if form_id and not SubmittedForm.objects.get_or_create(id=key)[1]:
+        raise AlreadySent
+    try:
+        yield
+    except Exception:
+        SubmittedForm.objects.filter(id=key).delete()
+        raise
 
 
 def _for_staff(refusal: Refused) -> str:

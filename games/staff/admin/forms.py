@@ -10,16 +10,20 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.validators import MaxLengthValidator
 from django.http import HttpRequest
 
-from accounts.models import Account
+from accounts.models import Account, SignUps, SiteSettings, Switch, validate_username
 from accounts.passwords import MAX_PASSWORD_LENGTH
+from accounts.site import present_site, working_codes
 from games.engine.state import SEATS
 from games.models import Entrant, Tournament
 from games.models.staff import MAX_REASON_LENGTH
 from games.play.loading import LoadedGame
 from games.staff.actions.accounts import change_own_password
+from games.staff.actions.site import MAX_USES
 from games.staff.admin.names import seat_name
+from games.staff.fair_play.pairs import rivalries
 
 MAX_EXTENSION = 24 * 3600
+MAX_ANNOUNCEMENT = 500
 
 
 class ReasonForm(forms.Form):
@@ -76,6 +80,52 @@ class RolesForm(ReasonForm):
     def __init__(self, subject: Account, data: Any = None) -> None:
         super().__init__(subject, data)
         self.fields["roles"].initial = subject.groups.all()
+
+
+class RenameForm(ReasonForm):
+    username = forms.CharField(label="New name", validators=[validate_username])
+
+
+class PairForm(ReasonForm):
+    def __init__(self, subject: Account, data: Any = None) -> None:
+        super().__init__(subject, data)
+        choices = [
+            (rivalry.opponent.id, f"{rivalry.opponent}: {rivalry.games} rated, {rivalry.thrown} thrown")
+            for rivalry in rivalries(subject.id)
+        ]
+        self.fields["opponent"] = forms.ChoiceField(choices=choices, widget=forms.RadioSelect)
+        self.order_fields(["opponent"])
+
+
+class SiteForm(ReasonForm):
+    sign_ups = forms.ChoiceField(label="Sign-ups", choices=SignUps.choices, widget=forms.RadioSelect)
+    guests = forms.ChoiceField(
+        choices=Switch.choices, widget=forms.RadioSelect, help_text="Off: no new ones. Those there are stay."
+    )
+    announcement = forms.CharField(
+        required=False,
+        max_length=MAX_ANNOUNCEMENT,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="Shown on every screen, as one line of plain text.",
+    )
+    maintenance = forms.ChoiceField(
+        choices=Switch.choices, widget=forms.RadioSelect, help_text="On: no game starts. Live ones play out."
+    )
+
+    def __init__(self, subject: SiteSettings, data: Any = None) -> None:
+        super().__init__(subject, data)
+        self.initial = dict(present_site(subject))
+
+    def clean_announcement(self) -> str:
+        return " ".join(self.cleaned_data["announcement"].split())
+
+
+class InviteForm(ReasonForm):
+    uses = forms.IntegerField(min_value=1, max_value=MAX_USES, initial=1, help_text="How many it admits.")
+
+
+class WithdrawInviteForm(ReasonForm):
+    invite = forms.ModelChoiceField(working_codes().order_by("-id"), label="Code")
 
 
 class EntrantField(forms.ModelChoiceField[Entrant]):

@@ -35,9 +35,7 @@ class GameAdmin(DetailAdmin):
     parameters = {"status", "ruleset", "ranked", "from", "to"}
     ordering = ["-created_at", "-id"]
     matching = staticmethod(games_matching)
-    search_help_text = (
-        "A game's or a tournament's id, a player's whole name or id, or two names for the games between them."
-    )
+    search_help_text = "A game's or a tournament's id, any part of a name, or two players, like anne v mary."
 
     page_template = "admin/game.html"
     find = staticmethod(read)

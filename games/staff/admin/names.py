@@ -7,10 +7,9 @@ from django.utils.html import format_html
 
 from accounts.models import Account, Kind
 from games.engine.state import Seat
-from games.models import Game
+from games.models import AuditEntry, Game, StaffAction
 from games.play.loading import LoadedGame, Result
-
-NOBODY = "nobody yet"
+from games.staff.queries import NOBODY
 
 
 def seat_name(game: LoadedGame, seat: Seat) -> str:
@@ -35,6 +34,13 @@ def outcome(result: Result | None, names: list[str]) -> str:
     how = "No winner" if result["winner"] is None else f"{names[result['winner']]} won"
     note = {"annulled": ", annulled", "no_play": ", no play"}.get(result["unrated_because"] or "", "")
     return f"{how} ({result['reason']}){note}"
+
+
+def detail(entry: AuditEntry) -> str:
+    """For an entry from `audit_log`. An award stores a seat, so that a deleted name vanishes."""
+    if entry.deed == StaffAction.AWARD and entry.game:
+        return f"To {row_name(entry.game, int(entry.detail[-1]))}"
+    return entry.detail
 
 
 def moment(at: datetime) -> str:

@@ -7,22 +7,32 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth.views import PasswordChangeView
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, URLResolver, reverse
+from django.urls import URLPattern, URLResolver, path, reverse
+from oauth2_provider.models import Application
 
-from accounts.models import Account
-from games.models import AuditEntry, Game, Report, Tournament
+from accounts.models import Account, SiteSettings
+from accounts.site import in_maintenance
+from games.models import AuditEntry, FairPlay, Game, Report, StaffAction, Tournament
 from games.staff.admin.accounts import AccountAdmin
+from games.staff.admin.apps import AppAdmin
 from games.staff.admin.audit import AuditAdmin
+from games.staff.admin.base import staff_of
+from games.staff.admin.fair_play import FairPlayAdmin
 from games.staff.admin.forms import OwnPasswordForm
 from games.staff.admin.games import GameAdmin, game_row
 from games.staff.admin.reports import ReportAdmin
+from games.staff.admin.second_factor import SecondFactorView, is_staff, owes_a_code
+from games.staff.admin.site_settings import SiteSettingsAdmin
 from games.staff.admin.tournaments import TournamentAdmin
-from games.staff.queries import listed_games, overview
+from games.staff.fair_play.weighing import standing_out
+from games.staff.queries import games_left, listed_games, overview, report_queue
 
 # Django's ways to reach any model's rows, which no page here needs.
 UNUSED = ("autocomplete", "view_on_site")
+IN_THE_QUEUE = (StaffAction.SUSPEND, StaffAction.RENAME, StaffAction.MARK_AS_BOT, StaffAction.ANNUL_ALL)
 
 
 class Site(admin.AdminSite):
@@ -32,13 +42,36 @@ class Site(admin.AdminSite):
     enable_nav_sidebar = False
 
     def get_urls(self) -> list[URLResolver | URLPattern]:
-        return [url for url in super().get_urls() if getattr(url, "name", None) not in UNUSED]
+        stock = [url for url in super().get_urls() if getattr(url, "name", None) not in UNUSED]
+        return [path("second_factor/", self.second_factor, name="second_factor"), *stock]
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        if "admitted" not in vars(request):  # Django asks several times.
+            vars(request)["admitted"] = is_staff(request) and not owes_a_code(request)
+        return bool(vars(request)["admitted"])
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if request.method == "GET" and is_staff(request) and not self.has_permission(request):
+            return redirect(f"{reverse('admin:second_factor')}?{request.GET.urlencode()}")
+        return super().login(request, extra_context)
+
+    def second_factor(self, request: HttpRequest) -> HttpResponseBase:
+        return SecondFactorView.as_view(extra_context=self.each_context(request))(request)
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
-        if not request.user.has_perm("games.view_game"):
-            return super().index(request)
-        now = overview()
-        return super().index(request, {"now": now, "games": [*map(game_row, listed_games(now["newest"]))]})
+        staff, context = staff_of(request), dict[str, Any]()
+        if staff.has_perm("games.view_game"):
+            now = overview()
+            context |= {"now": now, "games": [*map(game_row, listed_games(now["newest"]))]}
+        if staff.has_perm("games.view_report"):
+            accounts = AccountAdmin(Account, self)
+            context["queue"] = [
+                {**case, "buttons": accounts.buttons_for(staff, case["account"], IN_THE_QUEUE)}
+                for case in report_queue(staff)
+            ]
+        if staff.has_perm("games.view_fairplay"):
+            context["standing_out"] = standing_out().exclude(account=staff).count()
+        return super().index(request, {**context, "left": games_left() if in_maintenance() else None})
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return PasswordChangeView.as_view(
@@ -67,4 +100,7 @@ site.register(Game, GameAdmin)
 site.register(Account, AccountAdmin)
 site.register(Tournament, TournamentAdmin)
 site.register(Report, ReportAdmin)
+site.register(FairPlay, FairPlayAdmin)
+site.register(Application, AppAdmin)
+site.register(SiteSettings, SiteSettingsAdmin)
 site.register(AuditEntry, AuditAdmin)

@@ -4,7 +4,7 @@ from django.contrib.auth.models import Group
 
 from accounts.models import Account
 from core import wakeups
-from games.staff.actions import accounts as on_accounts
+from games.staff.actions import annulments
 from tests.games.staff.staff import GAMES, Staff, audit, page_of, signed_in, text_of
 from tests.support.players import PASSWORD, firing, ok, problem
 from tests.support.races import at_once
@@ -88,7 +88,7 @@ def test_guests_and_deleted_accounts_get_no_password_or_role(api, root, ada):
 
 
 def test_annulling_all_of_an_accounts_games_spares_the_moderators_own(mod, ada, bob, eve, monkeypatch):
-    monkeypatch.setattr(on_accounts, "ANNULLED_AT_ONCE", 2)
+    monkeypatch.setattr(annulments, "ANNULLED_AT_ONCE", 2)
     games = [rated_win(ada, bob), rated_win(eve, ada), rated_win(ada, bob, "ten_ship")]
     kept = [rated_win(bob, eve), rated_win(ada, mod.player)]
     assert "Games annulled: 2. Still rated: 1." in text_of(mod.did("annul_all", ada))

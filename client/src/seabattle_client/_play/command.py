@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         # A mistyped address should be reported at once, so nothing is retried until the server has answered.
         with Client(asked.url, token_file=token_path(asked.url, asked.user), retry_for=0) as client:
-            _sign_in(client, screen, asked.user)
+            _sign_in(client, screen, asked.user, asked.invite)
             client.retry_for = RETRY_FOR
             _play(client, screen, asked)
     except Quit:
@@ -111,6 +111,7 @@ def _read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
         help=f"the server (by default {DEFAULT_URL}), or the link of a game to join",
     )
     parser.add_argument("--user", metavar="NAME", help="sign in or sign up, and not play as a guest")
+    parser.add_argument("--invite", metavar="CODE", help="to sign up where that needs an invite code")
     parser.add_argument("--ruleset", metavar="NAME", help="classic (the default) or ten_ship")
     parser.add_argument(
         "--timer", metavar="PACE", help="normal, relaxed, quick or, against the computer, off"
@@ -140,7 +141,7 @@ def _read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     return asked
 
 
-def _sign_in(client: Client, screen: Screen, username: str | None) -> None:
+def _sign_in(client: Client, screen: Screen, username: str | None, invite_code: str | None) -> None:
     if client.token:
         try:
             client.me()
@@ -154,17 +155,17 @@ def _sign_in(client: Client, screen: Screen, username: str | None) -> None:
     try:
         client.request("GET", f"/players/{segment(username)}")
     except NotFound:
-        _sign_up(client, screen, username)
+        _sign_up(client, screen, username, invite_code)
     else:
         client.sign_in(username, _password("Password: "))
 
 
-def _sign_up(client: Client, screen: Screen, username: str) -> None:
+def _sign_up(client: Client, screen: Screen, username: str, invite_code: str | None) -> None:
     if not screen.agrees("There is no account of that name. Sign up?"):
         raise Quit
     while (password := _password("New password: ")) != _password("Once more: "):
         screen.say("Those two differ.", "yellow")
-    client.sign_up(username, password)
+    client.sign_up(username, password, invite_code=invite_code)
 
 
 def _password(prompt: str) -> str:

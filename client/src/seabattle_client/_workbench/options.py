@@ -84,6 +84,7 @@ def _run(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="signs in, or up as a bot, with the password from SEABATTLE_PASSWORD or a prompt",
     )
+    parser.add_argument("--invite", metavar="CODE", help="to sign up where that needs an invite code")
     parser.add_argument("--ranked", action="store_true", help="play the ranked queue")
     parser.add_argument("--no-house", dest="house", action="store_false", help="never meet a house bot there")
     parser.add_argument("--challenges", action="store_true", help="accept challenges")

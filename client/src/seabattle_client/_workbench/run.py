@@ -48,7 +48,7 @@ def _run(asked: Namespace) -> None:
         mind = _Relay(bot)
         # A bot that cannot even start should cost nobody a game.
         mind.try_out(RULESETS.get(asked.ruleset, RULESETS["classic"]))
-        account = _sign_in(client, asked.user)
+        account = _sign_in(client, asked.user, asked.invite)
         if account.kind != "bot":
             raise ValueError(f"{account.username} is a person's account. Give the bot a name of its own.")
         log.info("Playing as %s at %s. Ctrl-C stops.", account.username, client.url)
@@ -59,11 +59,12 @@ def _run(asked: Namespace) -> None:
         Loop(client, mind, seekers, games=asked.games, unattended=True).run()
 
 
-def _sign_in(client: Client, username: str) -> Account:
+def _sign_in(client: Client, username: str, invite_code: str | None) -> Account:
     if client.token:
         with suppress(errors.NotAuthenticated):
             return client.me()
-    return client.sign_in_or_up(username, os.environ.get(PASSWORD) or _ask(client, username), kind="bot")
+    password = os.environ.get(PASSWORD) or _ask(client, username)
+    return client.sign_in_or_up(username, password, kind="bot", invite_code=invite_code)
 
 
 def _ask(client: Client, username: str) -> str:

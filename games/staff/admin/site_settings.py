@@ -1,0 +1,56 @@
+"""The one page for the site's settings and invite codes."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from accounts.models import InviteCode, SiteSettings
+from accounts.site import current_site, working_codes
+from games.models import AuditEntry, StaffAction
+from games.staff.actions import site as site_actions
+from games.staff.admin.base import Button, DetailAdmin
+from games.staff.admin.forms import InviteForm, SiteForm, WithdrawInviteForm
+from games.staff.authority import require_permission
+from games.staff.queries import audit_log, games_left
+
+CODES_SHOWN = 200
+
+
+class SiteSettingsAdmin(DetailAdmin):
+    page_template = "admin/site.html"
+    describe = staticmethod(lambda site: "The site")
+    authorise = staticmethod(lambda staff, action, site: require_permission(staff, action))
+    buttons = {
+        StaffAction.CHANGE_SITE: Button(
+            site_actions.change_site, bool, "Every web process follows at once, with no restart.", SiteForm
+        ),
+        StaffAction.MAKE_INVITE: Button(
+            site_actions.make_invite, bool, "A code is needed only while sign-ups are by invite.", InviteForm
+        ),
+        StaffAction.WITHDRAW_INVITE: Button(
+            site_actions.withdraw_invite,
+            lambda site: working_codes().exists(),
+            "It admits nobody more. The accounts that it has made stay.",
+            WithdrawInviteForm,
+        ),
+    }
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return self.page_view(request, str(SiteSettings.ID))
+
+    def find(self, site_id: str) -> SiteSettings:
+        return current_site()
+
+    def details(self, site: SiteSettings) -> dict[str, Any]:
+        return {"chosen": site, "left": games_left(), "codes": working_codes().order_by("-id")[:CODES_SHOWN]}
+
+    def entries_about(self, subject: Any) -> QuerySet[AuditEntry]:
+        return audit_log().filter(deed__in=site_actions.SITE_ACTIONS)
+
+    def done(self, request: HttpRequest, subject: Any, action: StaffAction, answer: Any) -> HttpResponse:
+        if not isinstance(answer, InviteCode):
+            return super().done(request, subject, action, answer)
+        messages.success(request, f"The new code is {answer.code}. Its link is below.")
+        return self.back_to(subject)

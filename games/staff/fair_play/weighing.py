@@ -1,0 +1,83 @@
+"""Weighing rated games in the background, a seat at a time, whenever no analysis is wanted."""
+
+import time
+from collections.abc import Collection, Iterator
+from dataclasses import asdict, replace
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from accounts.models import Kind
+from games.engine.squares import parse_square
+from games.models import FairPlay, Seat
+from games.play import log
+from games.play.computer import chart_of
+from games.play.jobs import Job, is_waiting
+from games.play.loading import LoadedGame, read_many
+from games.staff.fair_play.evidence import Figures, FiredShot, figures_of, weigh
+from games.staff.fair_play.pairs import rivalries
+
+SECONDS_A_ROUND = 1.5
+LATEST_GAMES = 200
+# Bots can play faster than their games can be weighed, so people's go first.
+CANDIDATES = 200
+
+
+def weigh_some() -> None:
+    stop = time.monotonic() + SECONDS_A_ROUND
+    for seat in _next_to_weigh():
+        if time.monotonic() > stop or is_waiting(Job.ANALYSE):
+            return
+        Seat.objects.filter(pk=seat.pk).update(figures=_figures(seat))
+        refresh(seat.account_id)
+
+
+def refresh(account_id: str) -> None:
+    weighed = Seat.objects.filter(account=account_id, figures__isnull=False).exclude(figures={})
+    latest: Any = weighed.order_by("-created_at").values_list("opponent", "figures")[:LATEST_GAMES]
+    evidence = asdict(weigh(list(latest)[::-1]))
+    trades_wins = any(rivalry.stands_out for rivalry in rivalries(account_id))
+    FairPlay.objects.update_or_create({**evidence, "trades_wins": trades_wins}, account_id=account_id)
+
+
+def refresh_pairs(account_ids: Collection[str]) -> None:
+    """After an annulment, which can only clear an account of trading wins."""
+    for listed in FairPlay.objects.filter(account__in=account_ids, trades_wins=True):
+        refresh(listed.account_id)
+
+
+def standing_out() -> QuerySet[FairPlay]:
+    """A bot is meant to play like a program, and someone who is suspended has been dealt with."""
+    signs = (
+        Q(knows_the_fleet=True) | Q(plays_like_a_program=True, account__kind=Kind.HUMAN) | Q(trades_wins=True)
+    )
+    listed = FairPlay.objects.filter(signs, account__suspended_at=None, account__deleted_at=None)
+    return listed.select_related("account").order_by("-hits_score", "account_id")
+
+
+def unweighed() -> QuerySet[Seat]:
+    return Seat.objects.filter(rated=True, figures__isnull=True)
+
+
+def _next_to_weigh() -> list[Seat]:
+    newest = unweighed().select_related("account").order_by("-ended_at")[:CANDIDATES]
+    return sorted(newest, key=lambda seat: seat.account.kind != Kind.HUMAN)
+
+
+def _figures(seat: Seat) -> Figures:
+    """Empty for a game that cannot be weighed, so that it is not tried for ever."""
+    for game in read_many([seat.game_id]):
+        enemy = game.state.side(1 - game.require_seat(seat.account_id))
+        return figures_of(list(_own_shots(game, seat.account_id)), [ship.squares for ship in enemy.fleet])
+    return {}
+
+
+def _own_shots(game: LoadedGame, account_id: str) -> Iterator[FiredShot]:
+    seat, struck = game.require_seat(account_id), 0
+    for shot in log.shots(game.id):
+        if shot["seat"] == seat:
+            square = parse_square(shot["square"])
+            if not shot["automatic"]:
+                chart = chart_of(game.state.setup.rules, replace(game.state.side(1 - seat), struck=struck))
+                yield FiredShot(chart, square, shot["result"] != "miss")
+            struck |= 1 << square
