@@ -1,25 +1,19 @@
-"""A moderator's day in Chromium, on the real `serve`.
+"""A moderator's day in Chromium, on the real `serve`."""
 
-SEABATTLE_SCREENSHOTS names a folder in which to keep a picture of each page, light and dark.
-"""
-
-import os
 from datetime import datetime, timedelta
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.support.admin import confirm, follow, look, sign_in
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, firing, ok, problem
 from tests.support.ranked import rating
 from tests.support.service import eventually
 from tests.support.streams import stream
-from tests.support.tools import chromium
 
 pytestmark = pytest.mark.xdist_group("shared_serve")
 
-FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 REASONS = {
     "Extend the timer": "Bob's train is in a tunnel",
     "Award the win": "Ada left the room for good",
@@ -27,63 +21,6 @@ REASONS = {
     "Suspend": "Third fixed game this week",
 }
 SHOTS = "C3 D3 B3 A3 F6 H8 E1 D1 C1 G2 J5 B8 E9 A5 B5 I3".split()  # noqa: SIM905
-
-# The contrast of the least readable text on the page, as WCAG measures it.
-LEAST_CONTRAST = """() => {
-  const channels = colour => colour.match(/[\\d.]+/g).map(Number);
-  const linear = value => value <= 10 ? value / 3294 : (value / 269 + 0.0521) ** 2.4;
-  const light = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
-  const ground = node => {
-    const colour = channels(getComputedStyle(node).backgroundColor);
-    return colour[3] === 0 ? ground(node.parentElement) : colour;
-  };
-  const hasText = node => [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim());
-  return Math.min(...[...document.querySelectorAll("#content *")].filter(hasText).map(node => {
-    const ratio = light(channels(getComputedStyle(node).color)) / light(ground(node));
-    return Math.max(ratio, 1 / ratio);
-  }));
-}"""
-
-
-@pytest.fixture
-def page():
-    path = chromium()
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=path, args=FLAGS).new_page()
-        page.set_viewport_size({"width": 1280, "height": 800})
-        page.set_default_timeout(60_000)
-        faults = []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("response", lambda response: response.status >= 400 and faults.append(response.url))
-        yield page
-        assert faults == []
-
-
-def sign_in(page, service, username):
-    page.goto(f"{service.url}/admin/")
-    page.get_by_label("Username").fill(username)
-    page.get_by_label("Password").fill(PASSWORD)
-    page.get_by_role("button", name="Log in").click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
-
-
-def confirm(page, action, reason=None):
-    page.get_by_label("Reason").fill(reason or REASONS[action])
-    page.get_by_role("button", name="Confirm").click()
-    page.get_by_text(f"{action}: done.").wait_for()
-
-
-def look(page, name):
-    page.wait_for_load_state()
-    for scheme in ("dark", "light"):
-        page.emulate_media(color_scheme=scheme)
-        page.evaluate("document.getAnimations().forEach(animation => animation.finish())")
-        if folder := os.environ.get("SEABATTLE_SCREENSHOTS"):
-            page.screenshot(path=Path(folder) / f"{name}-{scheme}.png")
-        assert page.evaluate(LEAST_CONTRAST) >= 4.5, (name, scheme)
 
 
 def ranked_game(ada, bob):
@@ -131,7 +68,7 @@ def test_a_moderator_finds_a_game_and_puts_it_right(page, shared_serve):
     with stream(ada, f"/games/{game}/events", after=seen["last_event"]) as events:
         follow(page, "Extend the timer")
         page.get_by_label("Seconds").fill("120")
-        confirm(page, "Extend the timer")
+        confirm(page, "Extend the timer", REASONS["Extend the timer"])
         assert next(events)["type"] == "deadline_extended"
         before, after = (datetime.fromisoformat(each["deadline"]) for each in (seen, ada.look(game)))
         assert after - before == timedelta(seconds=120)
@@ -139,7 +76,7 @@ def test_a_moderator_finds_a_game_and_puts_it_right(page, shared_serve):
         follow(page, "Award the win")
         page.get_by_label("bob").check()
         look(page, "award")
-        confirm(page, "Award the win")
+        confirm(page, "Award the win", REASONS["Award the win"])
         [ended] = events
     assert (ended["result"]["winner"], ended["result"]["reason"]) == (1 - seen["you"], "adjudicated")
     assert rating(bob)["rating"] > 1500
@@ -151,7 +88,7 @@ def test_a_moderator_finds_a_game_and_puts_it_right(page, shared_serve):
     )
     with stream(bob, "/me/events", after=ok(bob.get("/me"))["last_event"]) as news:
         follow(page, "Annul")
-        confirm(page, "Annul")
+        confirm(page, "Annul", REASONS["Annul"])
         assert next(news)["after"] == rating(bob)["rating"] == 1500
     assert api.look(game)["result"]["unrated_because"] == "annulled"
     expect(page.get_by_text("Accuracy")).to_have_count(2)
@@ -161,7 +98,7 @@ def test_a_moderator_finds_a_game_and_puts_it_right(page, shared_serve):
     with stream(ada, log, after=last) as hers, stream(bob, log, after=last) as his:
         follow(page, "bob")
         follow(page, "Suspend")
-        confirm(page, "Suspend")
+        confirm(page, "Suspend", REASONS["Suspend"])
         assert [event["type"] for event in hers] == [event["type"] for event in his] == ["game_ended"]
     assert problem(bob.get("/me")) == (403, "suspended")
     assert ada.look(casual)["result"]["reason"] == "adjudicated"
@@ -171,3 +108,21 @@ def test_a_moderator_finds_a_game_and_puts_it_right(page, shared_serve):
     for action, reason in REASONS.items():
         expect(page.get_by_role("row").filter(has_text=reason)).to_contain_text(f"mona{action}")
     look(page, "audit")
+
+
+def test_back_and_forward_never_show_a_reveal_again(page, shared_serve):
+    service, api = shared_serve
+    service.env["DJANGO_SUPERUSER_PASSWORD"] = PASSWORD
+    service.manage("createsuperuser", "--username", "inspector", "--noinput")
+    game = firing(api.account(), api.account())
+    sign_in(page, service, "inspector")
+    page.goto(f"{service.url}/admin/games/game/{game}/reveal/")
+    page.get_by_label("Reason").fill("A complaint")
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.locator(".board .ship")).to_have_count(34)
+    for away, back in (("history.back()", "history.forward()"), ("location = '/admin/'", "history.back()")):
+        page.evaluate(away)
+        page.wait_for_function("!document.querySelector('.board')")
+        page.evaluate(back)
+        page.wait_for_function("document.querySelectorAll('.board').length === 2")
+        assert page.evaluate("document.querySelectorAll('.board .ship').length") == 0

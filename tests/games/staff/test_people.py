@@ -150,7 +150,7 @@ def test_rated_games_are_weighed_in_the_background_but_not_while_an_analysis_is_
     tasks.analyse(game)
     weigh_all()
     lucky = FairPlay.objects.get(account=ada.account["id"])
-    assert (lucky.games, lucky.knows_the_fleet, lucky.shots > 0) == (1, False, True)
+    assert (lucky.games, lucky.knows_the_fleet, lucky.agreement is None) == (1, False, False)
     assert "Rated games weighed 1 Hits beyond chance" in text_of(mod.page(page_of(ada)), "fair-play")
     FairPlay.objects.update(knows_the_fleet=True)
     assert "Accounts that stand out: 2" in mod.page("/admin/")
