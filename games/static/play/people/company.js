@@ -1,6 +1,6 @@
 // For the front page: who could be played right now.
 
-import { isSignedIn } from "../api/account.js";
+import { account } from "../api/account.js";
 import { readAll } from "../api/http.js";
 import { findPlayers } from "../api/people.js";
 import { whileVisible } from "../api/time.js";
@@ -19,7 +19,7 @@ export function company(signal) {
   async function refresh() {
     const options = { signal, patience: Infinity };
     const [followed, { results: bots }] = await Promise.all([
-      isSignedIn() ? readAll("/me/follows", options) : [],
+      account.value ? readAll("/me/follows", options) : [],
       findPlayers({ kind: "bot", online: true, challengeable: true, limit: MOST_BOTS }, options),
     ]);
     const friends = followed.filter(({ online }) => online);

@@ -1,6 +1,6 @@
 // Finding a player, and those whom the viewer follows.
 
-import { isSignedIn } from "../api/account.js";
+import { account } from "../api/account.js";
 import { get } from "../api/http.js";
 import { findPlayers } from "../api/people.js";
 import { pause } from "../api/time.js";
@@ -56,7 +56,7 @@ export async function playersScreen({ query, signal }) {
   }
 
   const [followed] = await Promise.all([
-    isSignedIn() && get("/me/follows", { query: { limit: AT_A_TIME }, signal }),
+    account.value && get("/me/follows", { query: { limit: AT_A_TIME }, signal }),
     search(0),
   ]);
   return h(

@@ -51,7 +51,7 @@ export async function profileScreen({ parts: [name], signal }) {
       ` Joined ${day(player.created_at)}. Won ${wins}, lost ${losses}.`,
     ),
     ours && headToHead(username, ours),
-    ratingCards(player.ratings),
+    ratingCards(player.ratings, player.house),
     charts,
     statistics(stats, own),
     maps,
@@ -81,7 +81,7 @@ function dealings({ username, following, blocked }) {
   draw();
   return [
     challenge,
-    isSignedIn() && follow,
+    account.value && follow,
     account.value && bar,
     isSignedIn() && reportButton(username, { username }),
   ];

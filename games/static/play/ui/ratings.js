@@ -2,17 +2,18 @@ import { h, svg } from "./dom.js";
 import { tableOf } from "./lists.js";
 import { count, day, label, signed } from "./words.js";
 
-export function ratingCards(ratings) {
+/** A house bot's ratings are `fixed`, and so hold before it has played. */
+export function ratingCards(ratings, fixed) {
   const card = ([ruleset, { rating, deviation, provisional, games }]) =>
     h(
       "li",
       { class: "card" },
       h("span", null, label(ruleset)),
-      h("strong", null, games ? rating : "–"),
+      h("strong", null, games || fixed ? rating : "–"),
       h(
         "small",
         null,
-        games
+        games || fixed
           ? `±${deviation} · ${count(games, "game")}${provisional ? " · provisional" : ""}`
           : "No rated game yet",
       ),
