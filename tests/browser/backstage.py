@@ -42,3 +42,14 @@ def mark_online(service, player):
             "INSERT INTO accounts_lastseen (account_id, at) VALUES (%s, now()) ON CONFLICT DO NOTHING",
             [player.account["id"]],
         )
+
+
+def set_site(service, sign_ups="open", guests="on", announcement="", maintenance="off"):
+    """What `seabattle site` does, without the seconds that a command takes to start."""
+    with psycopg.connect(service.database_url) as database:
+        database.execute("DELETE FROM accounts_sitesettings")
+        database.execute(
+            "INSERT INTO accounts_sitesettings (id, sign_ups, guests, announcement, maintenance)"
+            " VALUES (1, %s, %s, %s, %s)",
+            [sign_ups, guests, announcement, maintenance],
+        )

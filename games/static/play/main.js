@@ -1,6 +1,7 @@
 import { account, loadAccount } from "./api/account.js";
 import { watchInbox } from "./api/inbox.js";
 import { loadRulesets } from "./api/rulesets.js";
+import { readSite } from "./api/site.js";
 import { gameScreen } from "./screens/game.js";
 import { homeScreen } from "./screens/home.js";
 import { howToPlayScreen } from "./screens/how-to-play.js";
@@ -23,6 +24,7 @@ import { startMasthead } from "./shell/masthead.js";
 import { startNews } from "./shell/news.js";
 import { deadEnd, show, startRouter } from "./shell/router.js";
 import { returnToSeats } from "./shell/seat.js";
+import { followSite } from "./shell/site-notes.js";
 import { fill } from "./ui/dom.js";
 import { ignoreStrayClicks } from "./ui/double-clicks.js";
 import { report, sentenceFor, toast } from "./ui/messages.js";
@@ -67,10 +69,11 @@ startBanners();
 startNews();
 try {
   await loadAccount().catch(report);
-  await loadRulesets();
+  await Promise.all([loadRulesets(), readSite()]);
   await returnToSeats();
   watchInbox(report);
   watchForSignOut();
+  followSite();
   await startRouter(ROUTES);
 } catch (error) {
   fill(document.querySelector("main"), deadEnd(sentenceFor(error)));

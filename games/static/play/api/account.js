@@ -36,8 +36,8 @@ export async function ensureAccount() {
 }
 
 /** A guest's token goes with the request, which is what keeps their games. */
-export async function signUp(username, password) {
-  become(await call("POST", "/accounts", { body: { username, password } }));
+export async function signUp(username, password, inviteCode) {
+  become(await call("POST", "/accounts", { body: { username, password, invite_code: inviteCode } }));
 }
 
 /** `beforeSwitching` runs once the password is known to be right, and may call the change off. */

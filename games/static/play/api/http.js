@@ -57,10 +57,11 @@ export async function send(method, path, { body, headers, signal, keepalive }) {
  * Gives the reply's JSON, or null if it has none.
  *
  * A `repeatable` request is sent again while the server cannot be reached. It may have been carried out
- * already, so only requests that the API makes safe to retry may say so. `patience` is for how many seconds.
+ * already, so only requests that the API makes safe to retry may say so. `patience` is for how many seconds,
+ * and `isFinal(problem)` can end the tries sooner.
  */
 export async function call(method, path, options = {}) {
-  const { signal, repeatable = method === "GET", patience = PATIENCE_SECONDS } = options;
+  const { signal, repeatable = method === "GET", patience = PATIENCE_SECONDS, isFinal } = options;
   const giveUpAt = Date.now() + patience * 1000;
   let failures = 0;
   try {
@@ -74,6 +75,7 @@ export async function call(method, path, options = {}) {
         const tooOften = problem.status === 429 && method !== "GET" && patience !== Infinity;
         const outOfTime = Date.now() + problem.retryAfter * 1000 > giveUpAt;
         if (!repeatable || !problem.passing || tooOften || outOfTime) throw problem;
+        if (await isFinal?.(problem)) throw problem;
         if (++failures === 1) retrying.set(retrying.value + 1);
         await pause(Math.max(problem.retryAfter * 1000, backOff(failures)), signal);
       }

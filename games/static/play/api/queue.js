@@ -2,6 +2,7 @@
 
 import { call, get, send } from "./http.js";
 import { Line } from "./lines.js";
+import { isMaintenance } from "./site.js";
 import { pause } from "./time.js";
 
 const WAIT = 25;
@@ -26,7 +27,7 @@ export async function findGame(ruleset, signal) {
 
 async function waitInQueue(ruleset, line, signal) {
   // Never aborted: a request to join that was still on its way could overtake the one to leave.
-  const enter = () => call("PUT", "/queue", { body: { ruleset }, repeatable: true });
+  const enter = () => call("PUT", "/queue", { body: { ruleset }, repeatable: true, isFinal: isMaintenance });
   let ticket = await enter();
   const earlier = ticket.last_game;
   try {

@@ -2,17 +2,18 @@
 
 import { ensureAccount } from "./account.js";
 import { call } from "./http.js";
+import { isMaintenance } from "./site.js";
 import { randomKey } from "./storage.js";
 
 export async function openTable(wish) {
   await ensureAccount();
   const headers = { "Idempotency-Key": randomKey() };
-  return call("POST", "/games", { body: wish, headers, repeatable: true });
+  return call("POST", "/games", { body: wish, headers, repeatable: true, isFinal: isMaintenance });
 }
 
 export async function join(id) {
   await ensureAccount();
-  return call("POST", `/games/${id}/join`, { repeatable: true });
+  return call("POST", `/games/${id}/join`, { repeatable: true, isFinal: isMaintenance });
 }
 
 export const decline = (id) => call("POST", `/games/${id}/decline`, { repeatable: true });

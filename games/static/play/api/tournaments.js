@@ -2,6 +2,7 @@
 
 import { account } from "./account.js";
 import { LARGEST_PAGE, call, get, nextPage } from "./http.js";
+import { isMaintenance } from "./site.js";
 import { randomKey } from "./storage.js";
 
 export function createTournament(wish) {
@@ -11,7 +12,7 @@ export function createTournament(wish) {
 
 /** `verb` is `join`, `withdraw`, `start` or `cancel`, each of which is safe to repeat. */
 export const actOn = (id, verb, body) =>
-  call("POST", `/tournaments/${id}/${verb}`, { body, repeatable: true });
+  call("POST", `/tournaments/${id}/${verb}`, { body, repeatable: true, isFinal: isMaintenance });
 
 /** Gives `{matches, more}`. `filter` may have a `round` and a `player`. */
 export async function readMatches(id, filter, { most = Infinity, ...options }) {

@@ -8,6 +8,7 @@ import { isPlaying, mustPlace } from "../rules/game.js";
 import { leaveGame } from "../shell/leaving.js";
 import { deadEnd, focusBoard, focusHeading } from "../shell/router.js";
 import { openGame } from "../shell/seat.js";
+import { siteNotes } from "../shell/site-notes.js";
 import { battleView } from "../table/battle.js";
 import { ending } from "../table/ending.js";
 import { placingView } from "../table/placing.js";
@@ -27,7 +28,14 @@ export async function gameScreen({ parts: [id], signal }) {
   const [epilogue, stage] = [h("div"), h("div", { class: "stage" })];
   const footnotes = h("div", { class: "footnotes" });
   const { strip, detail } = status(live, rules, signal);
-  const notes = h("div", { class: "notes" }, warnings(live, rules, signal), detail, epilogue);
+  const notes = h(
+    "div",
+    { class: "notes" },
+    warnings(live, rules, signal),
+    detail,
+    epilogue,
+    siteNotes(signal),
+  );
   const screen = h("div", { class: "game" }, strip, notes, stage, footnotes);
   let view;
   let staging;

@@ -1,4 +1,5 @@
 import { refreshInbox } from "../api/inbox.js";
+import { site } from "../api/site.js";
 import { openTable } from "../api/tables.js";
 import { company } from "../people/company.js";
 import { awaitsMe } from "../rules/game.js";
@@ -10,11 +11,11 @@ import { button, linkButton } from "../ui/controls.js";
 import { h, redrawer, set } from "../ui/dom.js";
 import { gameRow } from "../ui/lists.js";
 
-const WAYS = [
+const waysToPlay = ({ guests }) => [
   [
     "#/new?opponent=player",
     "Play a friend",
-    "Open a table and send them the link. Neither of you needs an account.",
+    `Open a table and send them the link.${guests === "on" ? " Neither of you needs an account." : ""}`,
   ],
   ["#/ranked", "Play for a rating", "Meet an opponent of your own strength, and climb the leaderboard."],
   ["#/tournaments", "Join a tournament", "Or organise your own, for a club, a class or a fleet of bots."],
@@ -49,7 +50,7 @@ export async function homeScreen({ signal }) {
     h(
       "ul",
       { class: "ways" },
-      WAYS.map(([href, title, text]) =>
+      waysToPlay(site.value).map(([href, title, text]) =>
         h("li", { class: "card" }, h("h2", null, h("a", { href }, title)), h("p", null, text)),
       ),
     ),

@@ -3,8 +3,8 @@ import { rulesets } from "../api/rulesets.js";
 import { createTournament } from "../api/tournaments.js";
 import { go } from "../shell/router.js";
 import { KINDS, forecast } from "../tournament/words.js";
-import { choice, field, form } from "../ui/controls.js";
-import { fill, h, set } from "../ui/dom.js";
+import { choice, field, form, offerField } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
 import { label } from "../ui/words.js";
 import { optionChoices, rulesetChoice } from "./set-up.js";
 import { accountNeeded } from "./sign-in.js";
@@ -74,14 +74,8 @@ export function newTournamentScreen() {
   }
 
   function update() {
-    // A disabled input is neither checked nor sent.
-    for (const [part, wanted] of [
-      [rounds, inputs.format.value === "swiss"],
-      [atOnce, inputs.kind.value !== "human"],
-    ]) {
-      set(part, { hidden: !wanted });
-      set(part.querySelector("input"), { disabled: !wanted });
-    }
+    offerField(rounds, inputs.format.value === "swiss");
+    offerField(atOnce, inputs.kind.value !== "human");
     inputs.games_per_match.max = MOST_GAMES_A_MATCH[inputs.kind.value];
     const wrong = [inputs.expected, inputs.games_per_match, inputs.rounds].find(
       (one) => one.willValidate && !one.validity.valid,

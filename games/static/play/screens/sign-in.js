@@ -1,9 +1,16 @@
 import { account, isSignedIn, signIn, signUp } from "../api/account.js";
+import { readSite, site } from "../api/site.js";
 import { leaveGuestGames } from "../shell/leaving.js";
 import { andBack, go } from "../shell/router.js";
-import { field, form, linkButton } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { field, form, linkButton, offerField } from "../ui/controls.js";
+import { h, set } from "../ui/dom.js";
 import { playerLink } from "../ui/lists.js";
+
+const WHAT_IT_TAKES = {
+  open: "A username and a password are all that it takes.",
+  invite: "Signing up here takes an invitation from whoever runs this server.",
+  closed: "This server is not taking new accounts just now.",
+};
 
 /** In place of what a guest cannot do. Both ways lead back to it. */
 export function accountNeeded(title) {
@@ -11,7 +18,7 @@ export function accountNeeded(title) {
     "div",
     { class: "card centred" },
     h("h2", null, title),
-    h("p", null, "A username and a password are all that it takes."),
+    h("p", null, WHAT_IT_TAKES[site.value.sign_ups]),
     h(
       "div",
       { class: "actions" },
@@ -39,9 +46,15 @@ function alreadySignedIn(query) {
   );
 }
 
-export function signUpScreen({ query }) {
+export function signUpScreen({ query, signal }) {
   if (isSignedIn()) return alreadySignedIn(query);
+  const code = field(
+    "Invitation code",
+    { name: "invite_code", value: query.get("invite"), autocomplete: "off" },
+    WHAT_IT_TAKES.invite,
+  );
   const fields = [
+    code,
     field("Username", { name: "username", autocomplete: "username" }, "3 to 24 letters, digits, - or _."),
     field(
       "Password",
@@ -49,25 +62,35 @@ export function signUpScreen({ query }) {
       "At least 8 characters.",
     ),
   ];
-  async function submit({ username, password }) {
-    await signUp(username.trim(), password);
+  async function submit({ username, password, invite_code: invitation }) {
+    try {
+      await signUp(username.trim(), password, invitation?.trim());
+    } catch (error) {
+      // The rule may have changed since it was last read, and the form must then change with it.
+      if (error.code === "sign_ups_closed") await readSite();
+      throw error;
+    }
     await go(query.get("next") ?? "/");
   }
+  const element = form(null, fields, "Sign up", submit);
+  const opening = h("p");
+  const welcome = `Get a name and a rating.${account.value ? " The games that you played as a guest come with you." : ""}`;
+  site.watch(({ sign_ups: signUps }) => {
+    opening.textContent = signUps === "closed" ? WHAT_IT_TAKES.closed : welcome;
+    set(element, { hidden: signUps === "closed" });
+    offerField(code, signUps === "invite");
+  }, signal);
   return h(
     "div",
     { class: "card narrow" },
     h("h1", null, "Sign up"),
-    h(
-      "p",
-      null,
-      `Get a name and a rating.${account.value ? " The games that you played as a guest come with you." : ""}`,
-    ),
-    form(null, fields, "Sign up", submit),
+    opening,
+    element,
     h("p", null, "Already have an account? ", h("a", { href: `#/sign-in?${query}` }, "Sign in")),
   );
 }
 
-export function signInScreen({ query }) {
+export function signInScreen({ query, signal }) {
   if (isSignedIn()) return alreadySignedIn(query);
   const fields = [
     field("Username", { name: "username", autocomplete: "username" }),
@@ -76,10 +99,13 @@ export function signInScreen({ query }) {
   async function submit({ username, password }) {
     if (await signIn(username.trim(), password, leaveGuestGames)) await go(query.get("next") ?? "/");
   }
+  const noGuests = h("p", null, "Playing on this server takes an account.");
+  site.watch(({ guests }) => set(noGuests, { hidden: guests === "on" || Boolean(account.value) }), signal);
   return h(
     "div",
     { class: "card narrow" },
     h("h1", null, "Sign in"),
+    noGuests,
     account.value && h("p", null, "Signing in leaves your guest games behind. Signing up keeps them."),
     form(null, fields, "Sign in", submit),
     h("p", null, "New here? ", h("a", { href: `#/sign-up?${query}` }, "Sign up")),

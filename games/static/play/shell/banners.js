@@ -10,13 +10,14 @@ import { fill, h, redrawer, set } from "../ui/dom.js";
 import { count, nameOf, termsOf } from "../ui/words.js";
 import { shown } from "./router.js";
 import { isOnShow, myGames, takeSeat } from "./seat.js";
+import { siteNotes } from "./site-notes.js";
 
 const MOST_CHALLENGES = 2;
 
 export function startBanners() {
   const connection = h("p", { class: "toast connection" });
   const [reminders, invitations] = [h("div"), h("div")];
-  fill(document.getElementById("banners"), connection, reminders, invitations);
+  fill(document.getElementById("banners"), connection, siteNotes(), reminders, invitations);
 
   retrying.watch((requests) => {
     set(connection, { hidden: !requests });

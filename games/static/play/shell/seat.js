@@ -11,7 +11,7 @@ import { keepCommitments } from "../table/fair-play.js";
 import { narrate, pace } from "../table/narration.js";
 import { toast } from "../ui/messages.js";
 import { outcomeOf, reasonOf } from "../ui/words.js";
-import { go, shown } from "./router.js";
+import { andBack, go, shown } from "./router.js";
 
 const REFRESH_MILLISECONDS = 5000;
 
@@ -96,5 +96,10 @@ export async function returnToSeats() {
 
 /** `getGame` opens or joins a game, which is then shown. The player's other games go on. */
 export async function takeSeat(getGame) {
-  await go(`/games/${(await getGame()).id}`);
+  try {
+    await go(`/games/${(await getGame()).id}`);
+  } catch (error) {
+    if (error.code !== "guests_off") throw error;
+    await go(andBack("/sign-in").slice(1));
+  }
 }

@@ -63,6 +63,12 @@ export function field(label, attributes, hint) {
   );
 }
 
+/** Shows or hides a `field`, which keeps what was typed. While hidden it is neither checked nor sent. */
+export function offerField(element, wanted) {
+  set(element, { hidden: !wanted });
+  set(element.querySelector("input"), { disabled: !wanted });
+}
+
 /** A drop-down list. `offer` takes `[value, label]` pairs, and keeps what is chosen. */
 export function menu(label, name) {
   const select = h("select", { id: `field-${name}`, name });

@@ -13,6 +13,7 @@ const SENTENCES = {
   not_found: "There is nothing to see here. The link may be wrong, or the game may be private.",
   not_invited: "This seat is being kept for someone else.",
   account_required: "That needs an account. Sign up, and your games will come with you.",
+  sign_ups_closed: "Signing up needs an invitation that is still good. Check the code, or ask for another.",
   stale_shot: "That shot came too late: the game had moved on.",
 };
 
