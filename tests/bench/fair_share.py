@@ -19,6 +19,7 @@ from config.bench.connection import Connection
 from tests.bench.rig import service
 from tests.support.fleets import FLEETS, OPEN_WATER
 from tests.support.players import PASSWORD, firing, ok, placing, sink_all
+from tests.support.tournaments import Cup
 
 # isort: split
 from games.models import Game, Seat
@@ -160,6 +161,28 @@ def routes(api, rival):
     }
 
 
+def peoples_routes(api):
+    name, organiser = population.username(0), api.account()
+    cup = Cup(organiser, [api.account(kind="bot") for _ in range(128)], format="round_robin")
+    ok(cup.act(organiser, "start"))
+
+    def loop(method, path, body=None):
+        return lambda: [(method, path, api.account().token, body)]
+
+    return {
+        "GET /players?limit=200": loop("GET", "/players?limit=200&challengeable=true"),
+        "GET /players/{name}/stats": loop("GET", f"/players/{name}/stats"),
+        "GET /me/heatmap": lambda: [("GET", "/me/heatmap", population.token_of(0))],
+        "GET /me/games?status=my_turn": lambda: [("GET", "/me/games?status=my_turn", population.token_of(0))],
+        "PUT /me/blocks/{name}": loop("PUT", f"/me/blocks/{name}"),
+        "POST /reports": loop("POST", "/reports", {"username": name, "reason": "other"}),
+        "POST /games, a challenge": loop("POST", "/games", {"invite": name}),
+        "POST /tournaments": loop("POST", "/tournaments", {"name": "A cup", "format": "swiss"}),
+        "GET …/standings.csv": loop("GET", f"{cup.path}/standings.csv"),
+        "GET …/matches": loop("GET", f"{cup.path}/matches?limit=200"),
+    }
+
+
 def compare(running, api, name, requests, connections):
     """`requests` is given the honest game. Its shots are timed before the flood, in it and after it."""
     game = HonestGame(running, api)
@@ -176,10 +199,14 @@ def compare(running, api, name, requests, connections):
     )
 
 
-def each_route(running, api):
+def each_route(running, api, known=None):
     print("On 100 connections:")
-    for name, requests in routes(api, api.account()).items():
+    for name, requests in (known or routes(api, api.account())).items():
         compare(running, api, name, lambda _, requests=requests: requests(), 100)
+
+
+def people(running, api):
+    each_route(running, api, peoples_routes(api))
 
 
 def crowds(running, api):
@@ -244,7 +271,7 @@ def computer(running, api):
 
 
 def main():
-    parts = {"routes": each_route, "crowds": crowds, "computer": computer}
+    parts = {"routes": each_route, "people": people, "crowds": crowds, "computer": computer}
     for name in sys.argv[1:] or parts:
         with service(RATE_LIMITS="on", SHOT_SECONDS=15) as (running, api):
             population.populate(5000)
