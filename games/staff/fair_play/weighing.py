@@ -19,13 +19,12 @@ from games.staff.fair_play.pairs import rivalries
 
 SECONDS_A_ROUND = 1.5
 LATEST_GAMES = 200
-# Bots can play faster than their games can be weighed, so people's go first.
-CANDIDATES = 200
+BATCH = 200
 
 
 def weigh_some() -> None:
     stop = time.monotonic() + SECONDS_A_ROUND
-    for seat in _next_to_weigh():
+    for seat in unweighed().order_by("-ended_at")[:BATCH]:
         if time.monotonic() > stop or is_waiting(Job.ANALYSE):
             return
         Seat.objects.filter(pk=seat.pk).update(figures=_figures(seat))
@@ -57,11 +56,6 @@ def standing_out() -> QuerySet[FairPlay]:
 
 def unweighed() -> QuerySet[Seat]:
     return Seat.objects.filter(rated=True, figures__isnull=True)
-
-
-def _next_to_weigh() -> list[Seat]:
-    newest = unweighed().select_related("account").order_by("-ended_at")[:CANDIDATES]
-    return sorted(newest, key=lambda seat: seat.account.kind != Kind.HUMAN)
 
 
 def _figures(seat: Seat) -> Figures:
