@@ -14,7 +14,7 @@ from accounts.online import ONLINE_FOR
 from core.rate_limits import LIMITS
 from core.sql import database_time
 from games.lobby.idempotency import KEYS_ARE_KEPT
-from games.models import Challenge, IdempotencyKey, Rating, Seat, SubmittedForm
+from games.models import Challenge, IdempotencyKey, Rating, Report, Seat, SubmittedForm
 
 IDLE_GUESTS_ARE_KEPT = timedelta(days=7)
 ACCOUNT_EVENTS_ARE_KEPT = timedelta(days=30)
@@ -36,6 +36,7 @@ def clear_old_rows() -> None:
 
     guests = Account.objects.filter(kind=Kind.GUEST, created_at__lt=now - IDLE_GUESTS_ARE_KEPT)
     never_played = guests.exclude(Exists(Seat.objects.filter(account=OuterRef("pk"))))
+    never_played = never_played.exclude(Exists(Report.objects.filter(account=OuterRef("pk"))))
     while _delete_guests(never_played):
         pass
     # One row at a time, since the end of a game locks two.

@@ -48,6 +48,9 @@ def set_preferences(account_id: str, changes: dict[str, Any]) -> Preferences:
 
 def block(account_id: str, other: Account) -> None:
     """Once it is stored no challenge between them can be made or joined. Then the open ones are closed."""
+    if other.house:
+        # There are so few that blocking some would choose the other.
+        raise bad_field("username", "house_bot", "A house bot meets only those who ask for one.")
     full = Problem("too_many_blocks", f"You can block {MAX_BLOCKS} players. Unblock one first.")
     _link(Block, account_id, other, MAX_BLOCKS, full)
     pair = (account_id, other.id)

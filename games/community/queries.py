@@ -63,11 +63,10 @@ class ReportJson(TypedDict):
 
 def player_meant(account_id: str, name: str) -> Account | None:
     """By a username, by an id, or as the other player of a game of the account's. A guest has no username."""
-    if named := Account.objects.named(name):
-        return named
     players = Game.objects.filter(id=name).values_list("seat0", "seat1", "invite").first() or ()
     meant = set(players) - {account_id, None} if account_id in players else {name}
-    return Account.objects.filter(id__in=meant, deleted_at=None).first()
+    # Ids come first, since anyone could take one as a username to shield a guest.
+    return Account.objects.filter(id__in=meant, deleted_at=None).first() or Account.objects.named(name)
 
 
 def search(start: str, kind: str | None, online: bool | None) -> QuerySet[Any]:
@@ -83,7 +82,14 @@ def search(start: str, kind: str | None, online: bool | None) -> QuerySet[Any]:
 
 
 def would_refuse(account_id: str | None, kind: str) -> Q:
-    """The players who take no challenge from this caller, whatever its ruleset and timer."""
+    """The bots that take no challenge from this caller, whatever its ruleset and timer.
+
+    Never people: comparing the list with a stranger's would show who has blocked the caller.
+    """
+    return Q(kind=Kind.BOT) & _refusing(account_id, kind)
+
+
+def _refusing(account_id: str | None, kind: str) -> Q:
     refusing = Preferences.objects.exclude(challenges=Challengers.ANYONE)
     if kind != Kind.GUEST:
         refusing = refusing.exclude(challenges=Challengers.ACCOUNTS)

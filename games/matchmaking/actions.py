@@ -97,13 +97,12 @@ def choose_matches(now: datetime) -> list[Match]:
     """Those who have waited longest come first."""
     pools = queries.pools(now)
     crowd = {seeker.id for pool in pools.values() if len(pool) > 1 for seeker in pool}
-    barred = queries.resting_pairs(now, crowd) if crowd else set()
-    barred |= queries.blocked_pairs(now) if pools else set()
+    barred = queries.resting_pairs(now, crowd) | queries.blocked_pairs(now) if crowd else set()
     matches = []
     for (ruleset, _), pool in pools.items():
         pairs = pair(pool, barred)
         if lonely := ready_for_house(pool, pairs, barred):
-            pairs += pair_with_house(lonely, house.seekers(ruleset), barred)
+            pairs += pair_with_house(lonely, house.seekers(ruleset))
         matches += [Match(ruleset, found) for found in pairs]
     return sorted(matches, key=lambda match: -match.pair[0].waited)
 

@@ -49,18 +49,13 @@ def ready_for_house(seekers: Sequence[Seeker], pairs: Sequence[Pair], barred: Ba
     ]
 
 
-def pair_with_house(seekers: Sequence[Seeker], house: Sequence[Seeker], barred: Barred) -> list[Pair]:
+def pair_with_house(seekers: Sequence[Seeker], house: Sequence[Seeker]) -> list[Pair]:
     """The nearest in rating that was not the last opponent. A house bot takes any number at once."""
-    pairs = []
-    for seeker in seekers:
-        choices = [
-            (bot.id == seeker.last_opponent, abs(bot.rating - seeker.rating), bot)
-            for bot in house
-            if frozenset((seeker.id, bot.id)) not in barred
-        ]
-        if choices:
-            pairs.append((seeker, min(choices)[-1]))
-    return pairs
+
+    def choice(seeker: Seeker) -> Seeker:
+        return min(house, key=lambda bot: (bot.id == seeker.last_opponent, abs(bot.rating - seeker.rating)))
+
+    return [(seeker, choice(seeker)) for seeker in seekers if house]
 
 
 def _round(seekers: Sequence[Seeker], barred: Barred, *, repeats: bool) -> tuple[list[Pair], list[Seeker]]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import Annotated, TypedDict
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from accounts.models import Block
 from core.shapes import open_enum
@@ -77,5 +77,5 @@ def resting_pairs(now: datetime, among: set[str]) -> set[frozenset[str]]:
 def blocked_pairs(now: datetime) -> set[frozenset[str]]:
     """Those that could otherwise be paired now."""
     waiting = attended(now).values("account")
-    blocks = Block.objects.filter(Q(other__in=waiting) | Q(other__house__isnull=False), account__in=waiting)
+    blocks = Block.objects.filter(account__in=waiting, other__in=waiting)
     return set(map(frozenset, blocks.values_list("account", "other")))

@@ -83,12 +83,8 @@ def _admit(organiser: Account, requested: TournamentRequest, now: datetime) -> N
     if requested.starts_at and not now < requested.starts_at <= now + LATEST_START:
         code = "in_the_past" if requested.starts_at <= now else "too_late"
         raise bad_field("starts_at", code, "Give a time in the coming year, or leave it out.")
-    if requested.rated and not (organiser.is_staff and organiser.has_perm(MANAGE_TOURNAMENTS)):
-        raise Problem("staff_only", "Only staff can make a tournament rated. Leave `rated` out, or ask them.")
-    if requested.rated and needs_second_factor(organiser):
-        raise Problem(
-            "staff_only", "A token is no second factor. Leave `rated` out, and turn it on in the admin."
-        )
+    if requested.rated:
+        _require_staff(organiser, "Only staff can make a tournament rated")
     if requested.rated and requested.visibility != Visibility.PUBLIC:
         raise bad_field("rated", "conflict", "A rated tournament must be public, as ratings are.")
     unfinished = Tournament.objects.filter(organiser=organiser, ended_at=None)
@@ -158,6 +154,8 @@ def withdraw(tournament_id: str, account_id: str, username: str | None = None) -
         _require_organiser(queries.tournament(tournament_id), account_id)
 
     def is_in(tournament: Tournament) -> bool:
+        if leaver != account_id:
+            _protect_ratings(tournament)
         staying = tournament.entrants.filter(account=leaver, withdrawal=None)
         return tournament.ended_at is None and staying.exists()
 
@@ -192,6 +190,7 @@ def cancel(tournament_id: str, account_id: str) -> None:
         _require_organiser(tournament, account_id)
         if tournament.status == Stage.FINISHED:
             raise Problem("wrong_phase", "This tournament has finished, so it cannot be cancelled.")
+        _protect_ratings(tournament)
         return tournament.status != Stage.CANCELLED
 
     _change(tournament_id, is_to_cancel, stages.cancel)
@@ -215,6 +214,19 @@ def _registered(account: Account) -> Account:
 def _require_organiser(tournament: Tournament, account_id: str) -> None:
     if tournament.organiser_id != account_id:
         raise Problem("not_organiser")
+
+
+def _protect_ratings(tournament: Tournament) -> None:
+    """Removing an entrant hands their opponents rated wins, and cancelling aborts rated games."""
+    if tournament.rated and tournament.status == Stage.RUNNING:
+        _require_staff(tournament.organiser, "Only staff can step in once a rated tournament has started")
+
+
+def _require_staff(account: Account, refusal: str) -> None:
+    if not (account.is_staff and account.has_perm(MANAGE_TOURNAMENTS)):
+        raise Problem("staff_only", f"{refusal}. Ask them.")
+    if needs_second_factor(account):
+        raise Problem("staff_only", "A token is no second factor. Do this in the admin.")
 
 
 def _require(tournament: Tournament, status: Stage, refusal: str) -> None:

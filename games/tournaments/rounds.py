@@ -12,8 +12,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q
-from django.db.models.functions import Now
+from django.db.models import Count, Q, Window
+from django.db.models.functions import Now, RowNumber
 
 from accounts.models import Kind
 from accounts.site import in_maintenance
@@ -21,7 +21,7 @@ from core import sql
 from games.engine.endings import end
 from games.engine.rules import RULESETS, FirstShot
 from games.engine.state import SEATS, Reason
-from games.lobby.seating import lock_and_close_offers, new_table, start_game
+from games.lobby.seating import MAX_LIVE_GAMES, lock_and_close_offers, new_table, start_game
 from games.models import Match, MatchGame, Origin, Stage, Tournament, Withdrawal
 from games.play import store as games
 from games.play.loading import UnreadableGame
@@ -29,7 +29,7 @@ from games.tournaments import results, stages
 from games.tournaments.rules.matches import Format, games_needed
 from games.tournaments.store import Busy, locked, options_of, state_of, withdrawn_seeds
 
-# The sweep shares this worker. Tournaments take turns, each starting or ending a few games at a time.
+# The sweep shares this worker. Organisers take turns, each starting or ending a few games at a time.
 SECONDS_A_PASS = 0.2
 GAMES_A_VISIT = 6
 MAX_LIVE_GAMES_OF_BOTS = 64
@@ -43,7 +43,10 @@ def advance_all() -> None:
     stop = time.monotonic() + SECONDS_A_PASS
     with_news = MatchGame.objects.filter(counted=False, game__ended_at__isnull=False).values("tournament")
     due = Tournament.objects.filter(Q(due_at__lte=Now()) | Q(id__in=with_news), due_at__isnull=False)
-    waiting = deque(due.order_by("visited_at").values_list("id", flat=True)[:100])
+    place = Window(RowNumber(), partition_by="organiser", order_by="visited_at")
+    waiting = deque(
+        due.annotate(place=place).order_by("place", "visited_at").values_list("id", flat=True)[:100]
+    )
     while waiting and time.monotonic() < stop:
         tournament_id = waiting.popleft()
         try:
@@ -131,18 +134,27 @@ def _wanting_a_game(tournament: Tournament, playing: Sequence[Match]) -> list[Ma
     """People's matches first, and then those with the fewest games live."""
     people = set(tournament.entrants.exclude(account__kind=Kind.BOT).values_list("seed", flat=True))
     form, withdrawn = Format(tournament.format), withdrawn_seeds(tournament)
+    busy = _with_many_games(tournament) if tournament.games_at_once > 1 else set()
     of_people: list[Match] = []
     of_bots: list[Match] = []
     live_of_bots = 0
     for match in playing:
         state, bots_only = state_of(match), people.isdisjoint(match.players)
-        at_once = tournament.games_at_once if bots_only else 1
+        at_once = tournament.games_at_once if bots_only and busy.isdisjoint(match.players) else 1
         wanted = min(games_needed(state, form, tournament.games_per_match), at_once)
         live_of_bots += state.live * bots_only
         if state.live < wanted and withdrawn.isdisjoint(match.players):
             (of_bots if bots_only else of_people).append(match)
     of_bots.sort(key=lambda match: match.started - match.ended)
     return of_people + of_bots[: max(MAX_LIVE_GAMES_OF_BOTS - live_of_bots, 0)]
+
+
+def _with_many_games(tournament: Tournament) -> set[int | None]:
+    """By seed. They still get one game a match, or they could hold a tournament up."""
+    live = (
+        tournament.entrants.filter(account__seats__live=True).values_list("seed").annotate(games=Count("id"))
+    )
+    return set(live.filter(games__gte=MAX_LIVE_GAMES).values_list("seed", flat=True))
 
 
 def _start_next_game(tournament_id: str, match: Match) -> bool:

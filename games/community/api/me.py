@@ -160,7 +160,7 @@ class MyExport(DownloadRoute):
     def get(self, request: Request) -> HttpResponse:
         """Download all that is held about you, an item on each line.
 
-        Others' reports, blocks and follows are theirs, and so are left out, as is the staff's audit log.
+        Others' reports, blocks and follows are theirs, and so are left out, as are the staff's notes.
         It holds your games, so it needs the `read` scope too.
         """
         self.require(Scope.READ)

@@ -20,7 +20,8 @@ class PlayersQuery(PageQuery):
         required=False, help_text="Only those who are online, or only the others."
     )
     challengeable = serializers.BooleanField(
-        required=False, help_text="Only those who take challenges from you, or only the others."
+        required=False,
+        help_text="`true` leaves out the bots that would refuse you, and `false` keeps only those.",
     )
 
 

@@ -30,7 +30,7 @@ class Command(BaseCommand):
         if not form.is_valid():
             raise CommandError(" ".join(f"--{name}: {errors[0]}" for name, errors in form.errors.items()))
         with suppress(Refused):  # Asking for what is already so is no error.
-            change_site(None, site.id, **{name: form.cleaned_data[name] for name in (*asked, "reason")})
+            change_site(None, site.id, **form.cleaned_data)
         site = current_site()
         for name, value in present_site(site).items():
             self.stdout.write(f"{name}: {value}".rstrip())

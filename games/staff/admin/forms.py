@@ -115,6 +115,12 @@ class SiteForm(ReasonForm):
     def __init__(self, subject: SiteSettings, data: Any = None) -> None:
         super().__init__(subject, data)
         self.initial = dict(present_site(subject))
+        for name in self.initial:
+            self.fields[name].show_hidden_initial = f"initial-{name}" in self.data or not self.is_bound
+
+    def clean(self) -> dict[str, Any]:
+        """Only what was changed on this form, so that it undoes nothing that was set since it was opened."""
+        return {name: value for name, value in self.cleaned_data.items() if name in self.changed_data}
 
     def clean_announcement(self) -> str:
         return " ".join(self.cleaned_data["announcement"].split())

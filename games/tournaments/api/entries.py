@@ -174,7 +174,7 @@ class Withdraw(TournamentRoute):
         Scope.PLAY,
         {200: TournamentJson},
         body=WithdrawalInput,
-        errors=["not_organiser"],
+        errors=["not_organiser", "staff_only"],
     )
     def post(self, request: Request, tournament_id: str) -> HttpResponse:
         """Withdraw, or as the organiser remove an entrant.
@@ -205,7 +205,10 @@ class Start(TournamentRoute):
 
 class Cancel(TournamentRoute):
     @Operation(
-        "cancel_tournament", Scope.PLAY, {200: TournamentJson}, errors=["not_organiser", "wrong_phase"]
+        "cancel_tournament",
+        Scope.PLAY,
+        {200: TournamentJson},
+        errors=["not_organiser", "staff_only", "wrong_phase"],
     )
     def post(self, request: Request, tournament_id: str) -> HttpResponse:
         """Cancel your tournament.

@@ -85,12 +85,22 @@ def test_a_block_after_the_queue_has_chosen_the_pair_stops_it(ada, bob, block, m
     assert (live_games(), ok(ada.get("/queue"))["status"]) == ([], "waiting")
 
 
-def test_a_blocked_house_bot_is_passed_over(api):
+def test_blocks_cannot_choose_among_the_house_bots(ada):
     tasks.keep_house()
-    bot = api.account(kind="bot")
-    ok(bot.put("/me/blocks/house-easy"))
-    pair_the_queue(bot, house=True)
-    assert bot.look(ok(bot.get("/queue"))["game"])["players"][1]["username"] == "house-normal"
+    assert errors(ada.put("/me/blocks/house-hard")) == [("username", "house_bot")]
+
+
+def test_a_search_shows_which_bots_would_refuse_you_but_never_which_people(api, ada, bob):
+    blocking, picky, _ = (api.account(name, kind="bot") for name in ("blocking", "picky", "willing"))
+    ok(picky.put("/me/preferences", {"challenges": "following"}))
+    ok(picky.put("/me/follows/bob"))
+    for player in (bob, blocking):
+        ok(player.put("/me/blocks/ada"))
+
+    def refusing(caller):
+        return [row["username"] for row in ok(caller.get("/players", challengeable=False))["results"]]
+
+    assert (refusing(ada), refusing(bob), refusing(api)) == (["blocking", "picky"], [], ["picky"])
 
 
 @pytest.mark.parametrize("way", ["challenge", "rematch", "accept", "table"])
@@ -140,6 +150,7 @@ def test_a_guest_is_blocked_by_their_challenge_or_their_id(api, ada, eve):
     guest = api.guest()
     challenge = guest.create(invite="ada")
     assert problem(eve.put(f"/me/blocks/{challenge}")) == (404, "not_found")
+    api.account(challenge)  # A decoy, which must not be the one that is blocked.
     ok(ada.put(f"/me/blocks/{challenge}"))
     [listed] = ok(ada.get("/me/blocks"))["results"]
     assert (listed["id"], listed["username"], listed["kind"]) == (guest.account["id"], None, "guest")

@@ -49,7 +49,6 @@ def test_who_may_challenge(api, ada, bob, eve, who, accepted, hint):
         reply, wanted = challenge(sender), name in accepted
         assert reply.is_success if wanted else problem(reply) == (403, "challenge_refused")
         assert wanted or hint in reply.json()["detail"]
-        assert bool(ok(sender.get("/players", q="ada", challengeable=True))["results"]) == wanted
     assert len(ada.news()) == len(accepted.split())
     ok(bob.act(ada.create(opponent="player"), "join"))
 

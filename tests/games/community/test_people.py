@@ -7,7 +7,7 @@ import orjson
 import pytest
 from django.utils import timezone
 
-from accounts.models import Block, Follow, LastSeen, Preferences
+from accounts.models import Account, Block, Follow, LastSeen, Preferences
 from accounts.online import note_seen
 from games import tasks
 from games.community import export
@@ -170,3 +170,11 @@ def test_deleting_an_account_removes_its_preferences_follows_and_blocks(ada, bob
     note_seen([ada.account["id"]])
     ok(ada.delete("/me", {"password": PASSWORD}))
     assert [model.objects.count() for model in (Follow, Block, Preferences, LastSeen)] == [0] * 4
+
+
+def test_a_report_on_an_idle_guest_does_not_stop_the_others_being_cleared(api, ada):
+    reported, _ = api.guest(), api.guest()
+    ok(ada.post("/reports", {"username": reported.account["id"], "reason": "other"}))
+    Account.objects.update(created_at=timezone.now() - timedelta(days=8))
+    tasks.clear_old_rows()
+    assert [guest.id for guest in Account.objects.filter(kind="guest")] == [reported.account["id"]]

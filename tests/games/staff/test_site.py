@@ -9,6 +9,7 @@ from accounts.models import Account
 from games import tasks
 from games.models import AuditEntry
 from tests.games.staff.staff import AUDIT, Staff, text_of
+from tests.support.oauth import hidden_fields
 from tests.support.players import PASSWORD, firing, ok, placing, problem
 from tests.support.races import at_once
 from tests.support.ranked import age_tickets
@@ -59,6 +60,13 @@ def test_an_operator_changes_it_and_makes_and_withdraws_codes(api, mod):
     ok(sign_up(api, "first", invite_code=code))
     assert do("withdraw_invite", invite=number) == 302
     assert problem(sign_up(api, "second", invite_code=code)) == CLOSED
+
+
+def test_a_form_that_was_opened_earlier_undoes_no_later_change(api, root):
+    form = hidden_fields(root.client.get(f"{SITE}change_site/"))
+    run("site", "--maintenance", "on")
+    root.client.post(f"{SITE}change_site/", {**form, **DEFAULTS, "announcement": "Hello", "reason": "News"})
+    assert ok(api.get("/"))["site"] == {**DEFAULTS, "announcement": "Hello", "maintenance": "on"}
 
 
 def test_closed_sign_ups_admit_nobody_and_accounts_go_on(api, ada):

@@ -15,7 +15,7 @@ from games.tournaments.store import Busy
 from tests.games.staff.staff import Staff, audit, text_of
 from tests.support.clock import sweep_after
 from tests.support.fleets import FLEETS
-from tests.support.players import PASSWORD, ok, sink_all
+from tests.support.players import PASSWORD, ok, problem, sink_all
 from tests.support.races import at_once, holding
 from tests.support.ranked import rated_win, rating
 from tests.support.tournaments import Cup, check_standings, run_the_pass
@@ -109,6 +109,21 @@ def test_the_bots_of_a_tournament_have_only_so_many_live_games_and_its_people_do
     assert [len(match["games"]) for match in cup.matches()] == [2, 2, 1]
 
 
+def test_a_bot_with_many_live_games_gets_one_a_match(ada, bots, monkeypatch):
+    monkeypatch.setattr(rounds, "MAX_LIVE_GAMES", 3)
+    players = bots(2)
+    cups = [Cup(ada, players, games_per_match=9, games_at_once=9).start() for _ in range(2)]
+    assert [len(cup.live()) for cup in cups] == [3, 1]
+
+
+def test_organisers_take_turns_however_many_tournaments_each_has(ada, bob, monkeypatch):
+    cups, visited = [Cup(ada), Cup(ada), Cup(ada), Cup(bob)], []
+    monkeypatch.setattr(rounds, "advance", visited.append)
+    monkeypatch.setattr(rounds, "SECONDS_A_PASS", 600)
+    rounds.advance_all()
+    assert visited == [cups[number].id for number in (0, 3, 1, 2)]
+
+
 def test_a_matchs_nth_game_exists_once_however_many_passes_run(ada, bots):
     cup = Cup(ada, bots(4), games_per_match=3, games_at_once=3)
     ok(cup.act(ada, "start"))
@@ -141,10 +156,11 @@ def test_a_pass_that_fails_halfway_is_made_good_by_the_next(ada, bots, monkeypat
     check(cup)
 
 
-def test_a_tournament_whose_row_is_held_delays_no_other(ada, bob):
+def test_a_tournament_whose_row_is_held_delays_no_other(ada, bob, monkeypatch):
     held, free = Cup(ada, [ada, bob]), Cup(ada, [ada, bob])
     for cup in (held, free):
         ok(cup.act(ada, "start"))
+    monkeypatch.setattr(rounds, "SECONDS_A_PASS", 600)
     with holding("SELECT FROM games_tournament WHERE id = %s FOR UPDATE", held.id):
         rounds.advance_all()
         # Nor does a request that changes nothing need the lock.
@@ -295,6 +311,8 @@ def test_a_rated_tournament_counts_an_awarded_game_and_an_annulled_one(ada, bob,
     cup = Cup(ada, [ada, bob], options={"first_shot": "host"})
     assert mod.client.post(f"{ADMIN}{cup.id}/make_rated/", {"reason": "The club's own"}).status_code == 302
     [game] = cup.start().live()
+    for refused in (cup.act(ada, "cancel"), cup.act(ada, "withdraw", username="bob")):
+        assert problem(refused) == (403, "staff_only")
     mod.did("award", game, winner=1)
     assert (cup.advance().look()["winner"], rating(bob)["wins"]) == ("bob", 1)
     before = cup.standings()

@@ -17,7 +17,7 @@ export async function block(name, who = name) {
 /** The other player of a game or a challenge, if that is someone who can be blocked or reported. */
 export function otherPerson(game) {
   const player = game.players.find(({ seat }) => seat !== game.you);
-  return player && (player.username || player.kind === "guest") ? player : null;
+  return player && !player.house && (player.username || player.kind === "guest") ? player : null;
 }
 
 /** It goes by the game, since a guest has no name. */

@@ -60,7 +60,7 @@ export async function profileScreen({ parts: [name], signal }) {
 }
 
 /** What the viewer can do about another player. */
-function dealings({ username, following, blocked }) {
+function dealings({ username, house, following, blocked }) {
   const challenge = linkButton("Challenge", `#/new?invite=${username}`, "primary");
   const follow = button("", () => change(() => setFollowing(username, !following)));
   const bar = button("", () => change(() => (blocked ? setBlocked(username, false) : block(username))));
@@ -68,6 +68,7 @@ function dealings({ username, following, blocked }) {
   function draw() {
     follow.textContent = following ? "Unfollow" : "Follow";
     bar.textContent = blocked ? "Unblock" : "Block";
+    bar.hidden = house;
     for (const control of [challenge, follow]) set(control, { hidden: Boolean(blocked) });
   }
 
