@@ -4,10 +4,10 @@ from collections.abc import Collection
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
 
-from accounts.models import Account, LastSeen
+from accounts.models import Account, LastSeen, Preferences
 from core.streams.visitors import NOTED_EVERY
 
 ONLINE_FOR = timedelta(seconds=3 * NOTED_EVERY)
@@ -21,11 +21,16 @@ def note_seen(account_ids: Collection[str]) -> None:
     )
 
 
-def online_ids(among: Collection[str] | None = None) -> QuerySet[Account, Any]:
-    """A house bot always is."""
-    accounts = Account.objects.filter(suspended_at=None, deleted_at=None)
-    accounts = accounts if among is None else accounts.filter(id__in=among)
-    seen = accounts.filter(last_seen__at__gt=Now() - ONLINE_FOR).exclude(preferences__show_online=False)
-    return seen.values_list("id", flat=True).union(
-        accounts.filter(house__isnull=False).values("id"), all=True
-    )
+def seen_lately() -> QuerySet[LastSeen, Any]:
+    """The ids of those who would be online, if they are not suspended or deleted. A house bot always is.
+
+    It leaves the accounts' table to its caller, since a join here makes Postgres read all of it.
+    """
+    hiding = Preferences.objects.filter(account=OuterRef("account"), show_online=False)
+    seen = LastSeen.objects.filter(~Exists(hiding), at__gt=Now() - ONLINE_FOR).values("account")
+    return seen.union(Account.objects.filter(house__gt="").values("id"), all=True)
+
+
+def online_among(account_ids: Collection[str]) -> set[str]:
+    active = Account.objects.filter(id__in=account_ids, suspended_at=None, deleted_at=None)
+    return set(active.filter(id__in=seen_lately()).values_list("id", flat=True))

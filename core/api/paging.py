@@ -21,6 +21,7 @@ DEFAULT_LIMIT = 50
 MAX_LIMIT = 200
 
 Row = TypeVar("Row", bound=Model)
+Item = TypeVar("Item")
 
 
 class PageQuery(Input):
@@ -48,9 +49,9 @@ def read_cursor(query: dict[str, Any], *fields: "serializers.Field[Any, Any, Any
 def page(
     request: Request,
     query: dict[str, Any],
-    rows: QuerySet[Row],
-    show: Callable[[list[Row]], Sequence[Any]],
-    place_of: Callable[[Row], Sequence[Any]],
+    rows: QuerySet[Any, Item] | Sequence[Item],
+    show: Callable[[list[Item]], Sequence[Any]],
+    place_of: Callable[[Item], Sequence[Any]],
 ) -> HttpResponse:
     """The first of these ordered rows. `place_of` the last one shown is what the next cursor holds."""
     limit, following = query["limit"], None

@@ -159,7 +159,7 @@ class Lanes:
         self.moves = Lane("moves", 4)
         self.ordinary = Lane("django", 3)
         # Bots in a tournament take all the speed that there is, so all that they ask for waits here.
-        self.tournament_bots = Lane("bots", 2)
+        self.tournament_bots = Lane("bots", 3)
         # A password takes as long as ten shots.
         self.passwords = Lane(PASSWORD_LANE, 2)
         # What spectators need after each shot, and the parts of downloads.

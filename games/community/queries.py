@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import LOWER_NAME, Account, Block, Challengers, Follow, Kind, Preferences
-from accounts.online import online_ids
+from accounts.online import online_among, seen_lately
 from core.shapes import open_enum
 from games.engine.rules import RULESETS, RulesetName, Timer
 from games.engine.state import Status
@@ -77,7 +77,7 @@ def search(start: str, kind: str | None, online: bool | None) -> QuerySet[Any]:
     if kind:
         players = players.filter(kind=kind)
     if online is not None:
-        players = players.filter(Q(id__in=online_ids(), _negated=not online))
+        players = players.filter(Q(id__in=seen_lately(), _negated=not online))
     return players.order_by("name")
 
 
@@ -113,12 +113,12 @@ def present_preferences(preferences: Preferences) -> PreferencesJson:
 
 def present_players(players: Sequence[Account]) -> list[FoundPlayer]:
     ids = [player.id for player in players]
-    online, ratings = set(online_ids(ids)), ratings_of_each(ids, timezone.now())
+    online, ratings = online_among(ids), ratings_of_each(ids, timezone.now())
     return [{**_listed(player, online), "ratings": ratings[player.id]} for player in players]
 
 
 def present_follows(follows: Sequence[Follow]) -> list[FollowedPlayer]:
-    online, playing = set(online_ids([follow.other_id for follow in follows])), defaultdict(list)
+    online, playing = online_among([follow.other_id for follow in follows]), defaultdict(list)
     seats = Seat.objects.filter(account__in=online, live=True, game__visibility=Visibility.PUBLIC)
     under_way = seats.exclude(game__status=Status.WAITING).order_by("-created_at")
     for account_id, game_id in under_way.values_list("account", "game"):

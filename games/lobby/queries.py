@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.fields.json import KT, KeyTextTransform
-from django.db.models.functions import Cast, Coalesce
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from accounts.models import Kind
 from games.engine.events import stamp
-from games.engine.state import LIVE, SEATS, Status
+from games.engine.state import LIVE, Status
 from games.engine.timers import UNTIMED_GAME_STAYS_OPEN
 from games.models import Game, Seat, Visibility
+from games.play.loading import LoadedGame, read_many
+from games.play.presenters import needs_viewer
 
 ANY_LIVE = "live"
 INVITED = "invited"
@@ -98,17 +100,20 @@ def seats_matching(account_id: str, wanted: GameFilter) -> QuerySet[Seat]:
     return seats.filter(Q(game__seat0=other) | Q(game__seat1=other) | Q(game__invite=other))
 
 
-def games_that_need(account_id: str, wanted: GameFilter) -> QuerySet[Seat]:
-    """Those with a fleet to declare ready, or the turn. The nearest deadline comes first, and none last."""
-    needed = Q()
-    for seat in SEATS:
-        unready = Q(game__status=Status.PLACING, **{f"game__state__sides__{seat}__salt": None})
-        needed |= Q(**{f"game__seat{seat}": account_id}) & (unready | Q(game__state__turn=seat))
-    seats = seats_matching(account_id, replace(wanted, status=ANY_LIVE)).filter(needed)
-    deadline = Coalesce(
-        Cast(KeyTextTransform("deadline", "game__state"), TextField()), Value(NEVER, TextField())
+def games_that_need(account_id: str, live_seats: QuerySet[Seat]) -> list[LoadedGame]:
+    """Those with a fleet to declare ready, or the turn, in the order of `urgency`.
+
+    Bots ask after every shot. Loading their few live games costs less than a query into each one's state.
+    """
+    games = read_many(list(live_seats.values_list("game", flat=True)))
+    return sorted(
+        (game for game in games if needs_viewer(game, account_id) and not game.state.over), key=urgency
     )
-    return seats.annotate(deadline=deadline).order_by("deadline", "game_id")
+
+
+def urgency(game: LoadedGame) -> list[str]:
+    """The nearest deadline comes first, and none last."""
+    return [stamp(game.state.deadline) or NEVER, game.id]
 
 
 def public_seats_of(account_id: str, wanted: GameFilter) -> QuerySet[Seat]:

@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from accounts.models import Account, Block, Kind
-from accounts.online import online_ids
+from accounts.online import online_among
 from accounts.relations import follows
 from core.shapes import open_enum
 from games.ratings.queries import RatingJson, ratings_of_each
@@ -56,7 +56,7 @@ def profile(account: Account, viewer_id: str | None) -> Profile:
     return {
         **identity(account),
         "record": record(account.id, viewer_id),
-        "online": bool(online_ids([account.id])),
+        "online": bool(online_among([account.id])),
         "following": viewer_id is not None and follows(viewer_id, account.id),
         "blocked": viewer_id is not None and Block.objects.filter(account=viewer_id, other=account).exists(),
     }

@@ -6,7 +6,7 @@ from games.models import Entrant, Match, Tournament, Withdrawal
 from games.play.loading import LoadedGame, read_many
 from games.tournaments import queries, stages
 from games.tournaments.rules.matches import Format, settle
-from games.tournaments.store import state_of, withdrawn_seeds
+from games.tournaments.store import save_all, state_of, withdrawn_seeds
 
 BATCH = 50
 # For someone who has played in the tournament. One who has not is out after the first.
@@ -30,8 +30,8 @@ def count_ended_games(tournament: Tournament) -> None:
         if game := games.get(each.game_id):
             for seat in SEATS:
                 _count(game, seat, entrants[game.account_ids[seat]], match)
-    Match.objects.bulk_update(matches.values(), ["ended", "wins"])
-    Entrant.objects.bulk_update(entrants.values(), ["has_played", "missed_in_a_row", "sinkings", "shots"])
+    save_all(matches.values(), "ended", "wins")
+    save_all(entrants.values(), "has_played", "missed_in_a_row", "sinkings", "shots")
     tournament.games.filter(id__in=[each.id for each in ended]).update(counted=True)
     tournament.revision += 1
 
@@ -64,13 +64,13 @@ def withdraw_the_absent(tournament: Tournament) -> None:
 
 
 def settle_matches(tournament: Tournament) -> list[Match]:
-    """For a tournament that is locked. Gives those of the round that are not over."""
+    """For a tournament that is locked. Gives those of the round that were not over before."""
     form, withdrawn = Format(tournament.format), withdrawn_seeds(tournament)
     matches = list(tournament.matches.filter(round=tournament.round, over=False).order_by("position"))
     for match in matches:
         settled = settle(state_of(match), form, tournament.games_per_match, withdrawn)
         match.over, match.winner, match.walkover = settled.over, settled.winner, settled.walkover
     if over := [match for match in matches if match.over]:
-        Match.objects.bulk_update(over, ["over", "winner", "walkover"], batch_size=200)
+        save_all(over, "over", "winner", "walkover")
         tournament.revision += 1
-    return [match for match in matches if not match.over]
+    return matches

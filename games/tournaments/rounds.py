@@ -80,18 +80,27 @@ def advance(tournament_id: str) -> bool:
 
     with locked(tournament_id, wait=False) as tournament:
         wanting: list[Match] = []
-        paired = False
+        moved_on = False
         if tournament.status == Stage.RUNNING:
-            if playing := results.settle_matches(tournament):
+            matches = results.settle_matches(tournament)
+            if playing := [match for match in matches if not match.over]:
                 wanting = [] if in_maintenance() else _wanting_a_game(tournament, playing)[:GAMES_A_VISIT]
-            elif paired := tournament.round != tournament.rounds:
-                stages.pair_next_round(tournament)
             else:
-                stages.finish(tournament)
-        if tournament.due_at and (ended_some or paired or wanting):
+                moved_on = True
+                # A large round's pairing has a visit to itself, so that timers get a turn before it.
+                if not matches:
+                    _next_round(tournament)
+        if tournament.due_at and (ended_some or moved_on or wanting):
             tournament.due_at = now
     started = [_start_next_game(tournament_id, match) for match in wanting]
-    return ended_some or paired or any(started)
+    return ended_some or moved_on or any(started)
+
+
+def _next_round(tournament: Tournament) -> None:
+    if tournament.round == tournament.rounds:
+        stages.finish(tournament)
+    else:
+        stages.pair_next_round(tournament)
 
 
 def _start_if_due(tournament: Tournament, now: datetime) -> bool:

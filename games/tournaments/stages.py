@@ -14,14 +14,14 @@ from core.shapes import Stamped, open_enum
 from core.sql import database_time
 from games.engine.events import stamp
 from games.engine.rules import FirstShot
-from games.models import Entrant, Match, Rating, Stage, Tournament, Withdrawal
+from games.models import Match, Rating, Stage, Tournament, Withdrawal
 from games.play.store import CHANCE
 from games.ratings.glicko import Strength
 from games.tournaments import queries
 from games.tournaments.rules import formats
 from games.tournaments.rules.matches import Format
 from games.tournaments.rules.standings import champion
-from games.tournaments.store import states_of, withdrawn_seeds
+from games.tournaments.store import save_all, states_of, withdrawn_seeds
 
 TournamentId = Annotated[str, "The tournament's id."]
 
@@ -63,7 +63,7 @@ def begin(tournament: Tournament) -> bool:
     entrants.sort(key=lambda entrant: -rating_of.get(entrant.account_id, Strength().rating))
     for seed, entrant in enumerate(entrants, 1):
         entrant.seed = seed
-    Entrant.objects.bulk_update(entrants, ["seed"], batch_size=200)
+    save_all(entrants, "seed")
     tournament.entrants.filter(seed=None).delete()
 
     now = database_time()

@@ -1,17 +1,19 @@
 """Locking a tournament, and passing between its rows and the rules' values."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from typing import TypeVar
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from core.problems import Problem
 from games.engine.rules import AfterHit, FirstShot, Options, Timer
-from games.models import Match, Tournament
+from games.models import Entrant, Match, Tournament
 from games.tournaments.rules.matches import MatchState, Seed
 
+Row = TypeVar("Row", Entrant, Match)
 _STATE = [field.name for field in fields(MatchState)]
 
 
@@ -57,3 +59,11 @@ def state_of(match: Match) -> MatchState:
 def withdrawn_seeds(tournament: Tournament) -> set[Seed]:
     out = tournament.entrants.filter(withdrawal__isnull=False)
     return {seed for seed in out.values_list("seed", flat=True) if seed}
+
+
+def save_all(rows: Collection[Row], *columns: str) -> None:
+    """As `bulk_update` does, but without its CASE for each row and column, which is slow for a round."""
+    if rows:
+        type(next(iter(rows))).objects.bulk_create(
+            rows, update_conflicts=True, unique_fields=["id"], update_fields=columns
+        )

@@ -4,6 +4,7 @@ import asyncio
 import random
 import sys
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from statistics import median
@@ -17,17 +18,23 @@ from tests.support.tournaments import Cup, check_standings
 
 # isort: split
 from accounts.models import Account
+from ai.board import any_of
+from ai.chart import Chart
 from config.bench.players import Duel, Player, Score
 from core.ids import new_id
+from games.arena.shooters import density_targets
+from games.arena.solitaire import lengths_of
+from games.engine.rules import CLASSIC
 from games.engine.squares import NAMES
 from games.models import Entrant, Event, Match
+from games.play.store import CHANCE
 from games.tournaments.rules.matches import MatchState
 from games.tournaments.rules.swiss import pair
-from games.tournaments.store import locked
+from games.tournaments.store import locked, save_all
 from tests.bench.timers import firing_games, lateness
 
 ENTRANTS = 1000
-BOTS, GAMES_A_MATCH, AT_ONCE = 16, 20, 4
+BOTS, GAMES_A_MATCH, AT_ONCE = 16, 20, 8
 
 
 def time_the_pairing(rounds):
@@ -76,26 +83,27 @@ def end_round(cup, number):
         for match in matches:
             match.started = match.ended = 1
             match.wins = random.choice([[1, 0], [0, 1]])
-        Match.objects.bulk_update(matches, ["started", "ended", "wins"], batch_size=100)
+        save_all(matches, "started", "ended", "wins")
         tournament.due_at = timezone.now()
     started = time.perf_counter()
     eventually(lambda: Match.objects.filter(round=number + 1).exists(), "the next round")
     return time.perf_counter() - started
 
 
-def hunt(waters):
-    sea = "".join(waters)
-    free = [square for square, mark in enumerate(sea) if mark == "."]
-    hits = [divmod(square, 10) for square, mark in enumerate(sea) if mark == "x"]
-    beside = [n for n in free if any(abs(n // 10 - row) + abs(n % 10 - column) == 1 for row, column in hits)]
-    return NAMES[random.choice(beside or [n for n in free if (n // 10 + n) % 2] or free)]
+def aim(enemy):
+    """As `arena`'s `density` does."""
+    marks = dict(enumerate("".join(enemy["waters"])))
+    misses, hits = (sum(1 << square for square in marks if marks[square] == mark) for mark in "ox")
+    sunk = tuple(sum(1 << NAMES.index(name) for name in ship["squares"]) for ship in enemy["sunk"])
+    afloat = Counter(lengths_of(CLASSIC.rules)) - Counter(ship.bit_count() for ship in sunk)
+    return NAMES[any_of(density_targets(Chart(misses, hits, sunk, tuple(afloat.elements()), True)), CHANCE)]
 
 
 async def play(bot):
     while True:
         for game in orjson.loads(await bot.call("GET", "/me/games?status=my_turn&wait=20"))["results"]:
             if turn := game["turn"]:
-                shot = {"square": hunt(game["players"][1 - game["you"]]["waters"]), "number": turn["number"]}
+                shot = {"square": aim(game["players"][1 - game["you"]]), "number": turn["number"]}
                 await bot.call("POST", f"/games/{game['id']}/shots", shot)
             else:
                 await bot.call("POST", f"/games/{game['id']}/ready")

@@ -1,6 +1,7 @@
 """Lists of games, and the filters that they and exports take."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from typing import Any
 
@@ -153,21 +154,19 @@ class MyGames(GameListRoute):
 
     def _my_turn(self) -> HttpResponse:
         account_id = self.me.account_id
-        seats = self.filtered(queries.games_that_need(account_id, game_filter(self.query)), "game_id")
+        live = queries.seats_matching(account_id, replace(game_filter(self.query), status=ANY_LIVE))
+        games = queries.games_that_need(account_id, self.filtered(live, "game_id"))
         if place := read_cursor(self.query, Text(), Text()):
-            seats = seats.filter(deadline__gte=place[0]).exclude(deadline=place[0], game__lte=place[1])
-
-        def whole_games(found: list[Any]) -> list[Any]:
-            # Any of them may have moved on since it was listed.
-            games = read_many([seat.game_id for seat in found]) if found else []
-            games = [
-                game for game in games if not game.state.over and presenters.needs_viewer(game, account_id)
-            ]
-            if self.query["wait"] and not games and not place:
-                self.hold(turn_topic(account_id), 0, seconds=self.query["wait"], every=LOOK_AGAIN_EVERY)
-            return [presenters.game_detail(game, account_id) for game in games]
-
-        return page(self.request, self.query, seats, whole_games, lambda last: [last.deadline, last.game_id])
+            games = [game for game in games if queries.urgency(game) > place]
+        elif self.query["wait"] and not games:
+            self.hold(turn_topic(account_id), 0, seconds=self.query["wait"], every=LOOK_AGAIN_EVERY)
+        return page(
+            self.request,
+            self.query,
+            games,
+            lambda found: [presenters.game_detail(game, account_id) for game in found],
+            queries.urgency,
+        )
 
 
 class PlayerGames(GameListRoute):

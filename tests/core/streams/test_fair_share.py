@@ -112,7 +112,7 @@ def test_a_tournaments_bots_take_none_of_the_threads_that_people_use(turnstile, 
         turnstile.send("bot", bot, path="/me/games")
     ok(ada.fire(game, "A1"), 201)
     assert bob.look(game)["turn"]["seat"] == 1
-    assert turnstile.started == ["bot"]
+    eventually(lambda: turnstile.started == ["bot", "bot"], "the bots to have their two threads")
 
 
 def test_a_flood_with_a_new_token_delays_other_new_tokens_by_one_request(turnstile, api):
