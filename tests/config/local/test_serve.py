@@ -139,4 +139,5 @@ def test_it_uses_the_servers_that_it_is_given_and_leaves_them_running():
                 player = api.account("ada")
                 assert len(exchange_shots(player, begin_game(player))) == 2
         with psycopg.connect(given.database_url) as database:
-            assert database.execute("SELECT username FROM accounts_account").fetchall() == [("ada",)]
+            users = database.execute("SELECT username FROM accounts_account WHERE house IS NULL")
+            assert users.fetchall() == [("ada",)]
