@@ -6,7 +6,7 @@ import pytest
 
 from accounts.models import Account
 from games import tasks
-from games.models import FairPlay
+from games.models import FairPlay, Seat
 from games.play.jobs import Job, send_after_commit
 from tests.games.staff.staff import page_of, text_of
 from tests.support.fleets import FLEETS
@@ -150,7 +150,9 @@ def test_rated_games_are_weighed_in_the_background_but_not_while_an_analysis_is_
     tasks.analyse(game)
     weigh_all()
     lucky = FairPlay.objects.get(account=ada.account["id"])
-    assert (lucky.games, lucky.knows_the_fleet, lucky.agreement is None) == (1, False, False)
+    assert (lucky.games, lucky.knows_the_fleet) == (1, False)
+    finds = {seat.won: sum(ship[2] for ship in seat.figures["ships"]) for seat in Seat.objects.all()}
+    assert finds[True] > 0 >= finds[False]
     assert "Rated games weighed 1 Hits beyond chance" in text_of(mod.page(page_of(ada)), "fair-play")
     FairPlay.objects.update(knows_the_fleet=True)
     assert "Accounts that stand out: 2" in mod.page("/admin/")
