@@ -6,8 +6,10 @@ import pytest
 
 from accounts.models import Account
 from games import tasks
-from games.models import FairPlay, Seat
+from games.models import FairPlay
 from games.play.jobs import Job, send_after_commit
+from games.staff.fair_play import weighing
+from games.staff.fair_play.evidence import figures_of
 from tests.games.staff.staff import page_of, text_of
 from tests.support.fleets import FLEETS
 from tests.support.oauth import APP, Flow, refusal
@@ -138,7 +140,13 @@ def test_a_pair_that_trades_wins_is_listed_and_one_action_annuls_just_their_game
     assert "trades wins" not in mod.page(FAIR_PLAY)
 
 
-def test_rated_games_are_weighed_in_the_background_but_not_while_an_analysis_is_wanted(ada, bob, mod):
+def test_rated_games_are_weighed_in_the_background_but_not_while_an_analysis_is_wanted(
+    ada, bob, mod, monkeypatch
+):
+    weighed = []
+    monkeypatch.setattr(
+        weighing, "figures_of", lambda shots, fleet: weighed.append(shots) or figures_of(shots, fleet)
+    )
     game = ranked(ada, bob)
     for player in (ada, bob):
         ok(player.place(game, FLEETS["classic"], ready=True))
@@ -151,8 +159,8 @@ def test_rated_games_are_weighed_in_the_background_but_not_while_an_analysis_is_
     weigh_all()
     lucky = FairPlay.objects.get(account=ada.account["id"])
     assert (lucky.games, lucky.knows_the_fleet) == (1, False)
-    finds = {seat.won: sum(ship[2] for ship in seat.figures["ships"]) for seat in Seat.objects.all()}
-    assert finds[True] > 0 >= finds[False]
+    assert sorted(sum(shot.hit for shot in shots) for shots in weighed) == [0, 17]
+    assert all(shot.chart.fired.bit_count() == n for shots in weighed for n, shot in enumerate(shots))
     assert "Rated games weighed 1 Hits beyond chance" in text_of(mod.page(page_of(ada)), "fair-play")
     FairPlay.objects.update(knows_the_fleet=True)
     assert "Accounts that stand out: 2" in mod.page("/admin/")
