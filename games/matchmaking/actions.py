@@ -86,8 +86,10 @@ def pair_queue() -> None:
     """Any number of passes may run at once."""
     now = database_time()
     matches = choose_matches(now)
+    if not matches or in_maintenance():
+        return
     stop = time.monotonic() + SECONDS_A_PASS
-    for match in [] if matches and in_maintenance() else matches:
+    for match in matches:
         start_match(match, now)
         if time.monotonic() > stop:
             break

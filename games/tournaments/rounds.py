@@ -33,7 +33,8 @@ from games.tournaments.store import Busy, locked, options_of, state_of, withdraw
 SECONDS_A_PASS = 0.2
 GAMES_A_VISIT = 6
 MAX_LIVE_GAMES_OF_BOTS = 64
-LOOK_AGAIN_AFTER = {Stage.OPEN: timedelta(hours=1), Stage.RUNNING: timedelta(seconds=5)}
+LOOK_AT_OPEN_EVERY = timedelta(hours=1)
+LOOK_AT_RUNNING_EVERY = timedelta(seconds=5)
 OPEN_AT_MOST = timedelta(days=90)
 
 logger = logging.getLogger(__name__)
@@ -70,7 +71,7 @@ def advance(tournament_id: str) -> bool:
             return _start_if_due(tournament, now)
         if tournament.due_at is None:
             return False
-        tournament.due_at = now + LOOK_AGAIN_AFTER[Stage.RUNNING]
+        tournament.due_at = now + LOOK_AT_RUNNING_EVERY
         results.count_ended_games(tournament)
         if tournament.status == Stage.RUNNING:
             results.withdraw_the_absent(tournament)
@@ -107,7 +108,7 @@ def _start_if_due(tournament: Tournament, now: datetime) -> bool:
     """One that nobody can start, or that has too few entrants at its time, is cancelled."""
     closes_at = tournament.starts_at or tournament.created_at + OPEN_AT_MOST
     if closes_at > now and tournament.organiser.is_active:
-        tournament.due_at = min(closes_at, now + LOOK_AGAIN_AFTER[Stage.OPEN])
+        tournament.due_at = min(closes_at, now + LOOK_AT_OPEN_EVERY)
         return False
     if not (tournament.starts_at and tournament.organiser.is_active and stages.begin(tournament)):
         stages.cancel(tournament)
