@@ -12,7 +12,7 @@ from django.utils import timezone
 from oauth2_provider.models import Application, Grant
 
 from accounts import second_factor
-from accounts.models import Account, Kind, Token
+from accounts.models import Account, Email, Kind, Mail, Token
 from accounts.passwords import check_password
 from accounts.relations import forget
 from accounts.site import admit_sign_up, require_guests
@@ -85,7 +85,7 @@ def _register(account: Account, username: str, hashed_password: str, kind: str, 
     return account
 
 
-def _lock_unchanged(checked: Account) -> Account:
+def lock_unchanged(checked: Account) -> Account:
     """Lock an account whose password was just checked, unless that password has since been replaced."""
     account = lock_active(checked.id)
     if account.password != checked.password:
@@ -103,7 +103,7 @@ def sign_in(
 ) -> tuple[Token, str]:
     checked = check_password(username, password, address)
     with transaction.atomic():
-        return issue_token(_lock_unchanged(checked), name, scopes, expires_at)
+        return issue_token(lock_unchanged(checked), name, scopes, expires_at)
 
 
 def issue_token(
@@ -141,12 +141,12 @@ def _make_room(account: Account, name: str, app: Application | None) -> None:
 
 
 def revoke(account_id: str, tokens: QuerySet[Token] | None = None) -> int:
-    """Revoke these of the account's tokens, or all of them, and close their streams."""
-    revoked, _ = (Token.objects.all() if tokens is None else tokens).filter(account=account_id).delete()
+    """Revoke these of the account's tokens, or all of them, with their webhooks, and close their streams."""
+    _, deleted = (Token.objects.all() if tokens is None else tokens).filter(account=account_id).delete()
     if tokens is None:
         _withdraw_codes(account_id)
     wake(access_topic(account_id))
-    return revoked
+    return deleted.get(Token._meta.label, 0)
 
 
 def _withdraw_codes(account_id: str) -> None:
@@ -164,7 +164,7 @@ def change_password(account_id: str, current: str, password: str, address: str, 
     checked = check_password(Account.objects.get(id=account_id).username or "", current, address)
     hashed = make_password(password)
     with transaction.atomic():
-        account = _lock_unchanged(checked)
+        account = lock_unchanged(checked)
         account.password = hashed
         account.save(update_fields=["password"])
         revoke(account_id, Token.objects.exclude(id=keep_token))
@@ -172,7 +172,7 @@ def change_password(account_id: str, current: str, password: str, address: str, 
 
 
 def mark_deleted(account: Account) -> None:
-    """Take from a locked account its name, password, rights, apps, tokens, and choices about others."""
+    """Take from a locked account its name, address, password, rights, apps, tokens, and choices."""
     account.username = None
     account.set_unusable_password()
     account.is_staff = account.is_superuser = False
@@ -181,6 +181,8 @@ def mark_deleted(account: Account) -> None:
     revoke(account.id)
     Application.objects.filter(user=account).delete()
     forget(account)
+    for mail in (Email.objects, Mail.objects):
+        mail.filter(account=account).delete()
     second_factor.remove(account)
 
 

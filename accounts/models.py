@@ -6,7 +6,7 @@ from django.contrib.auth.models import PermissionsMixin
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import RegexValidator
 from django.db import models
-from django.db.models.functions import Collate, Lower
+from django.db.models.functions import Collate, Lower, Upper
 from django.utils import timezone
 
 from core.api.callers import Scope
@@ -150,6 +150,9 @@ class Preferences(models.Model):
     rulesets = ArrayField(models.CharField(max_length=32), null=True)
     timers = ArrayField(models.CharField(max_length=16), null=True)
     show_online = models.BooleanField(default=True)
+    # Null goes by the kind of account.
+    slow_games = models.BooleanField(null=True)
+    mail_notices = models.BooleanField(default=True)
 
 
 class Link(models.Model):
@@ -233,3 +236,96 @@ class InviteCode(models.Model):
 
     def __str__(self) -> str:
         return f"{self.code} (number {self.id}, used {self.used} of {self.uses})"
+
+
+class Webhook(models.Model):
+    """It goes with the token that made it. `events` is null for all of them."""
+
+    id = models.CharField(
+        primary_key=True, max_length=ID_LENGTH, db_collation="C", default=new_id, editable=False
+    )
+    account = models.ForeignKey(Account, models.CASCADE, related_name="+")
+    token = models.ForeignKey(Token, models.CASCADE, related_name="+")
+    url = models.TextField()
+    # Kept as it is, since signing needs it.
+    secret = models.CharField(max_length=64)
+    events = ArrayField(models.CharField(max_length=64), null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    # No call starts before this: one is under way, or the last one failed.
+    rests_until = models.DateTimeField(default=timezone.now)
+    # Calls that have failed in a row, and when the first of them did.
+    failures = models.IntegerField(default=0)
+    failing_since = models.DateTimeField(null=True)
+    disabled_reason = models.TextField(null=True)
+
+
+class Delivery(models.Model):
+    """One event for one webhook. It is pending while it has `due_at`."""
+
+    # No constraint: a game's ending must not fail because a webhook is being deleted just then.
+    webhook = models.ForeignKey(
+        Webhook, models.CASCADE, db_index=False, db_constraint=False, related_name="deliveries"
+    )
+    # Its number in the account's log. Null for a test.
+    event = models.BigIntegerField(null=True)
+    type = models.CharField(max_length=64)
+    created_at = models.DateTimeField()
+    due_at = models.DateTimeField(null=True)
+    attempts = models.IntegerField(default=0, db_default=0)
+    delivered = models.BooleanField(default=False, db_default=False)
+    response_status = models.SmallIntegerField(null=True)
+    error = models.TextField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(name="delivery_newest", fields=["webhook", "-id"]),
+            models.Index(
+                name="delivery_pending",
+                fields=["webhook", "due_at", "id"],
+                condition=models.Q(due_at__isnull=False),
+            ),
+        ]
+
+
+class Email(models.Model):
+    """An account's mail address, which counts once it is confirmed. It changes under the account's lock."""
+
+    account = models.OneToOneField(Account, models.CASCADE, primary_key=True, related_name="+")
+    address = models.EmailField(null=True)
+    pending = models.EmailField(null=True)
+    # New with each change of either address. Links are signed with it, so a change voids them.
+    nonce = models.CharField(max_length=ID_LENGTH, default=new_id)
+    # The last event of the account's log that notices have dealt with, and when to deal with later ones.
+    noticed_event = models.BigIntegerField(default=0)
+    notice_due_at = models.DateTimeField(null=True)
+    notice_sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(Upper("address"), name="email_by_address"),
+            models.Index(
+                name="email_notice_due",
+                fields=["notice_due_at"],
+                condition=models.Q(notice_due_at__isnull=False),
+            ),
+        ]
+
+
+class Purpose(models.TextChoices):
+    CONFIRM = "confirm"
+    RESET = "reset"
+
+
+class Mail(models.Model):
+    """A link to send, while it has `due_at`. It is kept for a day, to count what one mailbox gets."""
+
+    purpose = models.CharField(max_length=16, choices=Purpose)
+    # A reset has only `typed` at first. Finding its accounts later keeps the request's time from telling.
+    typed = models.CharField(max_length=254, null=True)
+    account = models.ForeignKey(Account, models.CASCADE, null=True, related_name="+")
+    nonce = models.CharField(max_length=ID_LENGTH, null=True)
+    # The hash of the mailbox that it was sent to.
+    sent_to = models.CharField(max_length=64, db_collation="C", null=True, db_index=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)
+    attempts = models.IntegerField(default=0)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 import orjson
+from django.db.models.functions import Now
 
 from accounts.actions import LOCK_ACCOUNTS
-from accounts.models import Account, AccountEvent
+from accounts.models import Account, AccountEvent, Email
 from core import sql
 from core.api.logs import PAGE, LogPage, numbered_event
 from core.problems import Problem
@@ -14,12 +15,20 @@ from core.wakeups import wake
 
 ACCOUNT_EVENTS = EventTypes("AccountEvent", prefix="My")
 
-# One statement, because a sweep may have a thousand games to end.
+# The events that a mail may tell of. Whether it still needs to is decided when it is sent.
+MAILED = ("challenged", "your_turn", "deadline_near")
+
+# One statement, because a sweep may have a thousand games to end. An event's deliveries are stored with it.
 _NOTIFY = f"""
     WITH counted AS (
         UPDATE accounts_account SET last_event = last_event + 1
         WHERE id = ANY(ARRAY(SELECT id FROM ({LOCK_ACCOUNTS}) locked))
         RETURNING id, last_event, %s::text::jsonb -> id AS event
+    ), delivered AS (
+        INSERT INTO accounts_delivery (webhook_id, event, type, created_at, due_at)
+        SELECT hook.id, last_event, event ->> 'type', clock_timestamp(), clock_timestamp()
+        FROM counted JOIN accounts_webhook hook ON hook.account_id = counted.id
+        WHERE hook.disabled_reason IS NULL AND (hook.events IS NULL OR event ->> 'type' = ANY(hook.events))
     )
     INSERT INTO {AccountEvent._meta.db_table} (account_id, number, data, created_at)
     SELECT id, last_event, event, (event ->> 'at')::timestamptz FROM counted
@@ -42,6 +51,9 @@ def notify(account_ids: Iterable[str], event: Event) -> None:
 def notify_each(events: Mapping[str, Event]) -> dict[str, int]:
     """Gives the event's number in each account's log."""
     numbers = dict(sql.run(_NOTIFY, [list(events), orjson.dumps(events).decode()]))
+    if mailed := [account_id for account_id, event in events.items() if event["type"] in MAILED]:
+        unscheduled = Email.objects.filter(account__in=mailed, address__isnull=False, notice_due_at=None)
+        unscheduled.update(notice_due_at=Now())
     for account_id in events:
         wake(account_topic(account_id))
     return numbers
@@ -62,6 +74,12 @@ def account_events(account_id: str, after: int | None) -> LogPage:
         )
     cursor = events[-1]["id"] if events else last
     return LogPage(_with_usernames(events), cursor, cursor < last)
+
+
+def account_event(account_id: str, number: int) -> Event | None:
+    """As a reader of the log gets it."""
+    rows = AccountEvent.objects.filter(account=account_id, number=number).values_list("number", "data")
+    return next(iter(_with_usernames([numbered_event(*row) for row in rows])), None)
 
 
 def _with_usernames(events: list[Event]) -> list[Event]:

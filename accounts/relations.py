@@ -2,11 +2,15 @@
 
 from django.db.models import Q
 
-from accounts.models import Account, Block, Follow, LastSeen, Preferences
+from accounts.models import Account, Block, Follow, Kind, LastSeen, Preferences
 
 
 def preferences_of(account_id: str) -> Preferences:
     return Preferences.objects.filter(account=account_id).first() or Preferences(account_id=account_id)
+
+
+def takes_slow_games(preferences: Preferences, kind: str) -> bool:
+    return kind != Kind.BOT if preferences.slow_games is None else preferences.slow_games
 
 
 def either_blocks(one: str, other: str) -> bool:

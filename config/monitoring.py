@@ -14,6 +14,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from accounts.models import Delivery, Mail
 from config.celery import QUEUES
 from config.observe import BUCKETS
 from core import counters, redis_client
@@ -61,6 +62,9 @@ def _from_postgres() -> Iterator[Metric]:
     yield _gauges("live_games", "Games that have not ended.", ["status"], by_status)
     late = overdue(Game.objects.all(), now).count()
     yield _gauge("overdue_games", "Games whose timer, or computer's shot, is over 5 s late.", late)
+    for name, rows in (("deliveries", Delivery.objects), ("mails", Mail.objects)):
+        waiting = rows.filter(due_at__isnull=False).count()
+        yield _gauge(f"pending_{name}", f"The {name} that are yet to be sent, or tried again.", waiting)
     pools = tickets.attended(now).values_list("ruleset", "kind").annotate(Count("pk"))
     yield _gauges(
         "tickets", "Ranked tickets that can be paired.", ["ruleset", "kind"], {r[:2]: r[2] for r in pools}

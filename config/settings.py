@@ -2,6 +2,7 @@
 
 import os
 from importlib.metadata import version
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 from corsheaders.defaults import default_headers
@@ -17,6 +18,7 @@ VERSION = version("seabattle")
 PLACE_SECONDS = env.seconds("SEABATTLE_PLACE_SECONDS", 90)
 SHOT_SECONDS = env.seconds("SEABATTLE_SHOT_SECONDS", 30)
 AWAY_SECONDS = env.seconds("SEABATTLE_AWAY_SECONDS", 60)
+DAY_SECONDS = env.seconds("SEABATTLE_DAY_SECONDS", 24 * 3600)
 RATE_LIMITS = env.switch("SEABATTLE_RATE_LIMITS", "on")
 HOUSE_BOTS = env.switch("SEABATTLE_HOUSE_BOTS", "on")
 STAFF_SECOND_FACTOR = env.switch("SEABATTLE_STAFF_SECOND_FACTOR", "off")
@@ -24,6 +26,16 @@ ONE_CORE = env.switch("SEABATTLE_ONE_CORE", "on")
 TRUSTED_PROXIES = env.words("SEABATTLE_TRUSTED_PROXIES")
 METRICS_TOKEN = env.text("SEABATTLE_METRICS_TOKEN")
 ALLOWED_HOSTS = env.words("SEABATTLE_HOSTS") or ["*"]
+WEBHOOK_NETWORKS = env.networks("SEABATTLE_WEBHOOK_NETWORKS")
+
+# Links in mail never come from a request's Host header, which anyone can write.
+SITE_URL = env.site_url("SEABATTLE_URL")
+MAIL = bool(env.text("EMAIL_URL"))
+vars().update(env.mail_server(data_path() / "mail"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.text(
+    "EMAIL_FROM", f"Sea Battle <noreply@{urlsplit(SITE_URL).hostname or 'localhost'}>"
+)
 
 HTTPS = env.switch("SEABATTLE_HTTPS", "off")
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
@@ -163,6 +175,8 @@ _TAGS = (
     "Tournaments",
     "People",
     "Records",
+    "Webhooks",
+    "Mail",
     "OAuth apps",
 )
 SPECTACULAR_SETTINGS = {

@@ -13,6 +13,7 @@ urlpatterns = [
     path("readyz", readyz),
     path("metrics", metrics),
     path("", include("accounts.oauth.views")),
+    path("", include("accounts.mail.views")),
     path("admin/", site.urls),
     path("", include("games.pages")),
 ]

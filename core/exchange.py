@@ -41,7 +41,7 @@ class Exchange:
     account_id: str | None = None
     # A move that others are told of, which counts against no share.
     advanced_a_game: bool = False
-    # A move in a game with no timer, which can wait with other requests.
+    # A move in a slow game or one with no timer, which can wait with other requests.
     untimed: bool = False
     # A bot's move in a tournament.
     tournament_bot: bool = False

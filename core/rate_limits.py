@@ -35,6 +35,9 @@ LIMITS = {
     "repeats": Limit(300, 60, "repeats of one player's move in one game"),
     "reconnections": Limit(300, 600, "streams opened by one player on one game"),
     "exports": Limit(30, 600, "exports of records to one address"),
+    "webhook_changes": Limit(60, 600, "new webhooks and tests of one account"),
+    "new_addresses": Limit(5, 3600, "confirmation mails of one account", vital=True),
+    "mail_requests": Limit(60, 3600, "mails asked for from one address", vital=True),
     "password_checks": Limit(600, 600, "passwords from one address", vital=True),
     "wrong_passwords": Limit(10, 300, "wrong passwords for one name from one address", vital=True),
 }

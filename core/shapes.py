@@ -5,7 +5,8 @@
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, NewType, TypedDict, TypeVar
+from datetime import datetime
+from typing import Any, NamedTuple, NewType, TypedDict, TypeVar, get_args, overload
 
 # RFC 3339 with milliseconds, in UTC.
 Timestamp = NewType("Timestamp", str)
@@ -13,6 +14,15 @@ Timestamp = NewType("Timestamp", str)
 Event = Mapping[str, Any]
 
 Shape = TypeVar("Shape")
+
+
+@overload
+def stamp(moment: datetime) -> Timestamp: ...
+@overload
+def stamp(moment: None) -> None: ...
+def stamp(moment: datetime | None) -> Timestamp | None:
+    """For a time in UTC."""
+    return Timestamp(moment.isoformat(timespec="milliseconds")[:-6] + "Z") if moment else None
 
 
 class Stamped(TypedDict):
@@ -48,3 +58,6 @@ class EventTypes:
     def __call__(self, shape: Shape) -> Shape:
         self.shapes.append(shape)
         return shape
+
+    def types(self) -> list[str]:
+        return sorted(get_args(shape.__annotations__["type"])[0] for shape in self.shapes)

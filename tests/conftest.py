@@ -14,6 +14,7 @@ from django.db import connection
 
 from config.postgres.base import limit_waits
 from core import redis_client
+from tests.support.mail import Mailbox
 from tests.support.players import Api
 from tests.support.service import Service, shared_numba_cache
 from tests.support.throwaway import throwaway_services
@@ -93,13 +94,20 @@ def eve(api):
 
 
 @pytest.fixture(scope="session")
-def shared_serve():
+def mailbox():
+    with Mailbox() as mailbox:
+        yield mailbox
+
+
+@pytest.fixture(scope="session")
+def shared_serve(mailbox):
     """One real `serve` and its API, for the tests in `xdist_group("shared_serve")`, which run in turn.
 
     Each leaves it running and its queue empty, and takes no fixed username that another takes.
     """
     timers = {f"SEABATTLE_{name}_SECONDS": "600" for name in ("PLACE", "SHOT", "AWAY")}
-    with Service(timers) as service, Api(service.url) as api:
+    outside = {"SEABATTLE_WEBHOOK_NETWORKS": "127.0.0.0/8", "EMAIL_URL": mailbox.url}
+    with Service(timers | outside) as service, Api(service.url) as api:
         yield service, api
 
 

@@ -11,7 +11,7 @@ import platformdirs
 
 APP = "seabattle"
 
-OUR_SUBFOLDERS = {"logs", "numba", "postgres", "postgres.new", "run", "secrets", "static"}
+OUR_SUBFOLDERS = {"logs", "mail", "numba", "postgres", "postgres.new", "run", "secrets", "static"}
 
 
 class CannotStart(Exception):
@@ -56,7 +56,7 @@ def prepare_folder(folder: Path) -> None:
             and {path.name for path in folder.iterdir()} <= OUR_SUBFOLDERS
         ):
             folder.chmod(mode)
-        for name in ("logs", "run", "secrets"):
+        for name in ("logs", "mail", "run", "secrets"):
             (folder / name).mkdir(mode=0o700, exist_ok=True)
         tempfile.TemporaryFile(dir=folder / "run").close()
     except OSError as error:

@@ -64,7 +64,9 @@ def _start_roles(supervisor: Supervisor, address: Address) -> None:
     for queue in QUEUES:
         ready_file = _ready_file(folder, queue)
         ready_file.unlink(missing_ok=True)
-        supervisor.start(ChildSpec(queue, *manage(folder, "worker", queue, "--ready-file", str(ready_file))))
+        command, environment = manage(folder, "worker", queue, "--ready-file", str(ready_file))
+        environment["SEABATTLE_URL"] = environment.get("SEABATTLE_URL") or address.url
+        supervisor.start(ChildSpec(queue, command, environment))
 
 
 def wait_until_playable(supervisor: Supervisor, address: Address) -> None:

@@ -7,11 +7,12 @@ import orjson
 from django.http import HttpResponse
 
 from core.problems import Problem
+from core.shapes import stamp
 
 
 def _encode(value: object) -> str:
     if isinstance(value, datetime):
-        return value.astimezone(UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
+        return stamp(value.astimezone(UTC))
     raise TypeError(f"{type(value)} is not JSON")
 
 

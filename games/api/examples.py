@@ -7,14 +7,16 @@ from random import Random
 from typing import Any, NamedTuple
 
 from accounts.api import token_info
-from accounts.models import Account, Preferences, SiteSettings, Token
+from accounts.mail.api import REQUESTED
+from accounts.models import Account, Delivery, Preferences, SiteSettings, Token, Webhook
+from accounts.webhooks.api import present_delivery, present_webhook
 from core.api.callers import Scope
+from core.shapes import stamp
 from games.api.index import directions
 from games.community import queries as community
 from games.engine import endings, firing, placing
-from games.engine.events import stamp
 from games.engine.fleets import random_fleet
-from games.engine.rules import CLASSIC, RULESETS, FirstShot, Timers
+from games.engine.rules import CLASSIC, RULESETS, FirstShot, Timer, Timers
 from games.engine.state import Reason, Setup, Side, State, Step
 from games.lobby.actions import Challenged
 from games.models import Entrant, Match, RatingChange, Stage, Tournament
@@ -40,7 +42,8 @@ class Example(NamedTuple):
 
 @cache
 def examples() -> dict[str, Example]:
-    return {**_of_accounts(), **_of_games(), **_of_ranked_play(), **_of_tournaments(), **_of_people()}
+    subjects = (_of_accounts, _of_games, _of_ranked_play, _of_tournaments, _of_people, _of_notices)
+    return {name: example for subject in subjects for name, example in subject().items()}
 
 
 def _page(*results: Any) -> dict[str, Any]:
@@ -101,6 +104,9 @@ def _of_games() -> dict[str, Example]:
     left = fired.then(endings.leave, 0, NOW + timedelta(seconds=9))
     declined = waiting.then(endings.end, None, Reason.DECLINED, NOW)
 
+    slow = Setup(rules, replace(setup.options, timer=Timer.DAILY), Timers(90, 30, 60).at(Timer.DAILY))
+    planned = Step(replace(ready.state, setup=slow), ready.events).then(firing.plan, 0, [0, 11, 22], NOW)
+
     why = "I play only ten_ship."
     shot = fired.events[-1]["shot"]
     ships = [{part: ship.plain[part] for part in ("name", "start", "direction")} for ship in fleet]
@@ -111,7 +117,7 @@ def _of_games() -> dict[str, Example]:
     skills = [{"seat": 0, "accuracy": 0.6717, "luck": 0.8565}, {"seat": 1, "accuracy": None, "luck": 0.0}]
     games = Example(reply=_page(presenters.game_summary(_loaded(fired), ANNE.id)))
     return {
-        "get_index": Example(reply=directions("0.2.0", SiteSettings())),
+        "get_index": Example(reply=directions("0.2.0", SiteSettings(), mail=True)),
         "list_rulesets": Example(reply=_page(*map(describe, RULESETS.values()))),
         "create_game": Example({"opponent": "player", "options": {"first_shot": "host"}}, _shown(waiting)),
         "list_games": games,
@@ -127,6 +133,7 @@ def _of_games() -> dict[str, Example]:
         "shuffle_fleet": Example(reply=_shown(joined)),
         "declare_ready": Example(reply=_shown(ready)),
         "fire": Example({"square": shot["square"], "number": 1}, {"shot": shot, "game": _shown(fired)}),
+        "set_plan": Example({"squares": ["A1", "B2", "C3"]}, _shown(planned)),
         "list_shots": Example(reply=_page(shot)),
         "leave_game": Example(reply=_shown(left)),
         "get_game_events": Example(reply={"events": events[:-1], "last_event": len(events) - 1}),
@@ -197,7 +204,7 @@ def _of_tournaments() -> dict[str, Example]:
 
 
 def _of_people() -> dict[str, Example]:
-    preferences = community.present_preferences(Preferences())
+    preferences = community.present_preferences(Preferences(), ANNE.kind)
     listed = {"username": MARY.username, "kind": MARY.kind, "house": False, "online": True}
     unrated = dict.fromkeys(RULESETS, ratings.present_rating(None, NOW))
     said = {"username": MARY.username, "reason": "cheating", "text": "She never missed.", "game": GAME_ID}
@@ -217,6 +224,31 @@ def _of_people() -> dict[str, Example]:
         "search_players": Example(reply=_page({**listed, "ratings": unrated})),
         "get_player_stats": Example(reply=stats),
         "get_my_heatmap": Example(reply={"ruleset": None, "games": 0, "squares": [[0] * 10] * 10}),
+    }
+
+
+def _of_notices() -> dict[str, Example]:
+    asked = {"url": "https://bot.invalid/hook", "events": ["your_turn"]}
+    hook = Webhook(id="w8RbN3cXt6Ye", created_at=NOW, **asked)
+    test = Delivery(id=1, webhook=hook, type="webhook_test", created_at=NOW, due_at=NOW)
+    delivered = Delivery(id=2, webhook=hook, event=7, type="your_turn", created_at=NOW)
+    delivered.attempts, delivered.delivered, delivered.response_status = 1, True, 204
+    address, token = "anne@example.org", f"{ANNE.id}.1wTz4k.{'x' * 43}"
+    return {
+        "create_webhook": Example(asked, {**present_webhook(hook), "secret": f"whsec_{'x' * 43}="}),
+        "list_webhooks": Example(reply=_page(present_webhook(hook))),
+        "test_webhook": Example(reply=present_delivery(test)),
+        "list_deliveries": Example(reply=_page(present_delivery(delivered))),
+        "get_email": Example(reply={"email": address, "pending": None}),
+        "set_email": Example(
+            {"email": address, "password": LOGIN["password"]}, {"email": None, "pending": address}
+        ),
+        **dict.fromkeys(["delete_webhook", "remove_email"], Example()),
+        "confirm_email": Example({"token": token}),
+        "request_password_reset": Example({"email": address}, REQUESTED),
+        "reset_password": Example(
+            {"token": token, "password": "a new passphrase"}, {"username": ANNE.username}
+        ),
     }
 
 

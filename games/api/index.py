@@ -21,15 +21,17 @@ class Directions(TypedDict):
     docs: str
     schema: str
     site: SiteJson
+    mail: Annotated[bool, "Whether it can send mail. If not, promise your users none."]
 
 
-def directions(version: str, site: SiteSettings) -> Directions:
+def directions(version: str, site: SiteSettings, *, mail: bool) -> Directions:
     return {
         "name": "Sea Battle",
         "docs": "/api/docs",
         "schema": "/api/schema",
         "version": version,
         "site": present_site(site),
+        "mail": mail,
     }
 
 
@@ -39,7 +41,7 @@ class Index(Route):
     @Operation("get_index", Open.TO_ANYONE, {200: Directions})
     def get(self, request: Request) -> HttpResponse:
         """Find the version, the reference, the schema and the site's settings."""
-        return reply(directions(settings.VERSION, current_site()))
+        return reply(directions(settings.VERSION, current_site(), mail=settings.MAIL))
 
 
 class Rulesets(Route):

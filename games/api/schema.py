@@ -52,7 +52,7 @@ def _add_examples(operation: dict[str, Any]) -> None:
     for status, response in operation["responses"].items():
         for content in response.get("content", {}).values():
             if "examples" not in content:
-                content["example"] = PENDING if status == "202" else reply
+                content["example"] = PENDING if (name, status) == ("get_analysis", "202") else reply
     if name in STREAMS:
         event = reply["events"][-1]
         operation["responses"]["200"]["content"]["text/event-stream"] = {

@@ -2,7 +2,9 @@ from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
 from accounts.api import AccountLog, OneToken, Password, Tokens
+from accounts.mail import api as mail
 from accounts.oauth.api import Apps, OneApp
+from accounts.webhooks import api as webhooks
 from games.api.index import Rulesets
 from games.community.api import me
 from games.community.api.search import Players
@@ -10,7 +12,7 @@ from games.lobby.api.lists import MyGames, PlayerGames
 from games.lobby.api.tables import Decline, Games, Join, Rematch
 from games.matchmaking.api import Queue
 from games.play.api.events import GameLog
-from games.play.api.moves import Fleet, Leave, OneGame, Ready, Shots, Shuffle
+from games.play.api.moves import Fleet, Leave, OneGame, Plan, Ready, Shots, Shuffle
 from games.ratings.api import Leaderboard, RatingHistory
 from games.records.api.accounts import Accounts, Guests, Me, OnePlayer
 from games.records.api.games import GameAnalysis, GameRecord, PlayerRecords
@@ -38,6 +40,7 @@ urlpatterns = [
     path("games/<name:game_id>/shots", Shots.as_view()),
     path("games/<name:game_id>/leave", Leave.as_view()),
     path("games/<name:game_id>/events", GameLog.as_view()),
+    path("games/<name:game_id>/plan", Plan.as_view()),
     path("accounts", Accounts.as_view()),
     path("guests", Guests.as_view()),
     path("tokens", Tokens.as_view()),
@@ -81,6 +84,14 @@ urlpatterns = [
     path("reports", me.Reports.as_view()),
     path("me/reports", me.MyReports.as_view()),
     path("me/export", me.MyExport.as_view()),
+    path("webhooks", webhooks.Webhooks.as_view()),
+    path("webhooks/<name:webhook_id>", webhooks.OneWebhook.as_view()),
+    path("webhooks/<name:webhook_id>/test", webhooks.WebhookTests.as_view()),
+    path("webhooks/<name:webhook_id>/deliveries", webhooks.Deliveries.as_view()),
+    path("me/email", mail.MyEmail.as_view()),
+    path("email-confirmations", mail.EmailConfirmations.as_view()),
+    path("password-resets", mail.PasswordResets.as_view()),
+    path("password-resets/confirm", mail.PasswordResetConfirmations.as_view()),
     path("apps", Apps.as_view()),
     path("apps/<name:app_id>", OneApp.as_view()),
 ]

@@ -12,11 +12,10 @@ from accounts.notifications import ACCOUNT_EVENTS, notify
 from accounts.relations import preferences_of
 from core.problems import Problem, bad_field
 from core.rate_limits import charge
-from core.shapes import Stamped, open_enum
+from core.shapes import Stamped, open_enum, stamp
 from core.sql import database_time
 from games.community import queries
 from games.engine.endings import end
-from games.engine.events import stamp
 from games.engine.state import Reason, Status
 from games.models import Game, Report, ReportStatus
 from games.play.loading import UnreadableGame, read

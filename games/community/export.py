@@ -8,10 +8,13 @@ from django.utils import timezone
 from oauth2_provider.models import Application
 
 from accounts.api import token_info
-from accounts.models import Account, LastSeen
+from accounts.mail.actions import email_of
+from accounts.mail.api import present_email
+from accounts.models import Account, LastSeen, Webhook
 from accounts.notifications import account_events
 from accounts.oauth.api import app_info
 from accounts.relations import preferences_of
+from accounts.webhooks.api import present_webhook
 from core.shapes import open_enum
 from games.community import queries
 from games.lobby.queries import ANY_LIVE, seats_of
@@ -25,7 +28,7 @@ from games.tournaments.presenters import present_tournaments
 from games.tournaments.queries import tournaments_of
 
 KINDS = ["account", "preferences", "last_seen", "ticket", "token", "app", "block", "follow", "report"]
-KINDS += ["tournament", "rating_change", "event", "live_game", "record"]
+KINDS += ["tournament", "rating_change", "event", "live_game", "record", "email", "webhook"]
 BATCH = 200
 
 
@@ -42,12 +45,14 @@ def everything(account_id: str) -> Iterator[list[ExportLine]]:
 
 def _parts(account: Account) -> Iterator[tuple[str, Iterable[Any]]]:
     yield "account", [own_account(account)]
-    yield "preferences", [queries.present_preferences(preferences_of(account.id))]
+    yield "preferences", [queries.present_preferences(preferences_of(account.id), account.kind)]
+    yield "email", [present_email(email_of(account.id))]
     yield "last_seen", LastSeen.objects.filter(account=account).values("at")
     yield "ticket", [present_ticket(ticket_of(account.id), timezone.now())]
     lists: list[tuple[str, QuerySet[Any], Callable[[Any], Iterable[Any]]]] = [
         ("token", account.tokens.select_related("app"), lambda found: map(token_info, found)),
         ("app", Application.objects.filter(user=account), lambda found: map(app_info, found)),
+        ("webhook", Webhook.objects.filter(account=account), lambda found: map(present_webhook, found)),
         ("block", queries.blocks_of(account.id), queries.present_blocks),
         ("follow", queries.follows_of(account.id), queries.present_follows),
         ("report", queries.reports_by(account.id), queries.present_reports),

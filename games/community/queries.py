@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.models import LOWER_NAME, Account, Block, Challengers, Follow, Kind, Preferences
 from accounts.online import online_among, seen_lately
+from accounts.relations import takes_slow_games
 from core.shapes import open_enum
 from games.engine.rules import RULESETS, RulesetName, Timer
 from games.engine.state import Status
@@ -25,6 +26,8 @@ class PreferencesJson(TypedDict):
     rulesets: Annotated[list[RulesetName], "Those that you accept challenges in."]
     timers: Annotated[list[str], "Those that you accept challenges with."]
     show_online: Annotated[bool, "Whether others see that you are online."]
+    slow_games: Annotated[bool, "Whether you accept challenges to slow games. At first, bots do not."]
+    mail_notices: Annotated[bool, "Whether your confirmed address is told of challenges and slow games."]
 
 
 class _Listed(TypedDict):
@@ -102,12 +105,14 @@ def _refusing(account_id: str | None, kind: str) -> Q:
     return Q(id=account_id) | Q(id__in=refusing.values("account")) | blocked | blocking
 
 
-def present_preferences(preferences: Preferences) -> PreferencesJson:
+def present_preferences(preferences: Preferences, kind: str) -> PreferencesJson:
     return {
         "challenges": preferences.challenges,
         "rulesets": preferences.rulesets or list(RULESETS),
         "timers": preferences.timers or CHALLENGE_TIMERS,
         "show_online": preferences.show_online,
+        "slow_games": takes_slow_games(preferences, kind),
+        "mail_notices": preferences.mail_notices,
     }
 
 

@@ -2,7 +2,8 @@
 
 from datetime import datetime
 
-from games.engine.events import PlayerAway, PlayerBack, stamp
+from core.shapes import stamp
+from games.engine.events import PlayerAway, PlayerBack
 from games.engine.state import Seat, State, Status, Step
 from games.engine.timers import after
 
@@ -10,7 +11,7 @@ from games.engine.timers import after
 def go_away(state: State, seat: Seat, now: datetime) -> Step:
     """At a table that is still waiting this is only noted: the time starts when placing does."""
     timers = state.setup.timers
-    if state.over or timers is None or state.side(seat).away_until:
+    if state.over or timers is None or state.slow or state.side(seat).away_until:
         return Step(state)
     if state.status is Status.WAITING:
         return Step(state.changing(seat, away_since=now))

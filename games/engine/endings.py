@@ -3,7 +3,8 @@
 from dataclasses import replace
 from datetime import datetime
 
-from games.engine.events import Decided, stamp
+from core.shapes import stamp
+from games.engine.events import Decided
 from games.engine.state import SEATS, Reason, Seat, State, Status, Step, require_live
 
 ON_THE_CLOCK = (Reason.TIMEOUT, Reason.DISCONNECTED)
@@ -29,7 +30,7 @@ def end(state: State, winner: Seat | None, reason: Reason, now: datetime) -> Ste
 def ended(state: State, winner: Seat | None, reason: Reason) -> State:
     for seat in SEATS:
         if state.sides[seat]:
-            state = state.changing(seat, away_since=None, away_until=None)
+            state = state.changing(seat, away_since=None, away_until=None, plan=())
     status = Status.ABORTED if winner is None else Status.FINISHED
     return replace(
         state, status=status, winner=winner, reason=reason, turn=None, deadline=None, closes_at=None

@@ -1,7 +1,7 @@
 """A game's events. Each is plain JSON, and holds no secret before the last."""
 
 from datetime import datetime
-from typing import Annotated, Literal, TypedDict, overload
+from typing import Annotated, Literal, TypedDict
 
 from core.shapes import Between, EventTypes, Stamped, Timestamp, open_enum
 from games.engine.fleets import commitment
@@ -133,15 +133,6 @@ class Decided(LastEvent):
     """As the rules leave it. It is stored as `GameEnded`, once its result says how it was rated."""
 
     result: Outcome
-
-
-@overload
-def stamp(moment: datetime) -> Timestamp: ...
-@overload
-def stamp(moment: None) -> None: ...
-def stamp(moment: datetime | None) -> Timestamp | None:
-    """For a time in UTC."""
-    return Timestamp(moment.isoformat(timespec="milliseconds")[:-6] + "Z") if moment else None
 
 
 def unstamp(text: str | None) -> datetime | None:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from datetime import datetime
 from random import Random
 
+from core.shapes import stamp
 from games.engine.endings import end
-from games.engine.events import TimedOut, stamp
+from games.engine.events import TimedOut
 from games.engine.firing import fire
 from games.engine.placing import declare_ready, shuffle
 from games.engine.squares import Square

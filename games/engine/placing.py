@@ -4,8 +4,9 @@ from dataclasses import replace
 from datetime import datetime
 from random import Random
 
+from core.shapes import stamp
 from games.engine.absence import go_away
-from games.engine.events import FiringStarted, PlacingStarted, PlayerReady, SeatTaken, Turn, stamp
+from games.engine.events import FiringStarted, PlacingStarted, PlayerReady, SeatTaken, Turn
 from games.engine.fleets import Fleet, commitment, random_fleet
 from games.engine.rules import FirstShot
 from games.engine.state import SEATS, Refused, Seat, Side, State, Status, Step, require_live

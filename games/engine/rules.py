@@ -17,6 +17,17 @@ class Timer(StrEnum):
     RELAXED = "relaxed"
     QUICK = "quick"
     OFF = "off"
+    DAILY = "daily"
+    THREE_DAYS = "three_days"
+
+
+# The timers of slow games, with their lengths in days.
+DAYS = {Timer.DAILY: 1, Timer.THREE_DAYS: 3}
+
+
+class Pace(StrEnum):
+    LIVE = "live"
+    SLOW = "slow"
 
 
 class FirstShot(StrEnum):
@@ -38,6 +49,10 @@ class Options:
     timer: Timer
     first_shot: FirstShot
     computer: Annotated[Level | None, "Null between two players."] = None
+
+    @property
+    def slow(self) -> bool:
+        return self.timer in DAYS
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,10 +88,12 @@ class Timers:
     shot: float
     away: float
 
-    def at(self, timer: Timer) -> "Timers | None":
+    def at(self, timer: Timer, day: float = 24 * 3600) -> "Timers | None":
         """These normal lengths as a table's `timer` option makes them."""
         if timer is Timer.OFF:
             return None
+        if timer in DAYS:
+            return Timers(*[DAYS[timer] * day] * 3)
         factor = {Timer.NORMAL: 1, Timer.RELAXED: 2, Timer.QUICK: 0.5}[timer]
         return Timers(self.place * factor, self.shot * factor, self.away)
 

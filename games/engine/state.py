@@ -9,7 +9,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec
 from core.shapes import Event
 from games.engine.fleets import Fleet
 from games.engine.rules import Options, Rules, Timers
-from games.engine.squares import Squares
+from games.engine.squares import Square, Squares
 
 Seat = int
 SEATS = (0, 1)
@@ -61,7 +61,10 @@ class Setup:
 
 @dataclass(frozen=True, slots=True)
 class Side:
-    """One player and their own waters. `struck` is the squares that the opponent has fired at."""
+    """One player and their own waters. `struck` is the squares that the opponent has fired at.
+
+    `plan` is the shots to be fired for them in a slow game. It is empty whenever it is their turn.
+    """
 
     computer: bool = False
     rating: int | None = None
@@ -71,6 +74,7 @@ class Side:
     timeouts: int = 0
     away_since: datetime | None = None
     away_until: datetime | None = None
+    plan: tuple[Square, ...] = ()
 
     @property
     def ready(self) -> bool:
@@ -106,6 +110,10 @@ class State:
     @property
     def full(self) -> bool:
         return all(self.sides)
+
+    @property
+    def slow(self) -> bool:
+        return self.setup.options.slow
 
     @property
     def next_shot(self) -> int:

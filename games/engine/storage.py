@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 import orjson
 
-from games.engine.events import stamp, unstamp
+from core.shapes import stamp
+from games.engine.events import unstamp
 from games.engine.rules import AfterHit, FirstShot, Level, Options, Rules, ShipClass, Timer, Timers
 from games.engine.ships import Direction, Ship
 from games.engine.squares import parse_square
@@ -21,8 +22,12 @@ class Upgrade(NamedTuple):
     state: Callable[[JsonObject], JsonObject] = dict
 
 
+def _add_plans(state: JsonObject) -> JsonObject:
+    return {**state, "sides": [side and {**side, "plan": []} for side in state["sides"]]}
+
+
 # The first leads from version 1 to 2. Rows are upgraded as they are read, so none may ever be removed.
-UPGRADES: tuple[Upgrade, ...] = ()
+UPGRADES: tuple[Upgrade, ...] = (Upgrade(state=_add_plans),)
 VERSION = 1 + len(UPGRADES)
 
 
@@ -86,6 +91,7 @@ def _dump_side(side: Side) -> JsonObject:
         "timeouts": side.timeouts,
         "away_since": stamp(side.away_since),
         "away_until": stamp(side.away_until),
+        "plan": side.plan,
     }
 
 
@@ -99,6 +105,7 @@ def _load_side(plain: JsonObject) -> Side:
         plain["timeouts"],
         unstamp(plain["away_since"]),
         unstamp(plain["away_until"]),
+        tuple(plain["plan"]),
     )
 
 

@@ -3,11 +3,16 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from games.engine.events import DeadlineExtended, stamp
+from core.shapes import stamp
+from games.engine.events import DeadlineExtended
+from games.engine.rules import DAYS
 from games.engine.state import SEATS, Refused, Seat, State, Status, Step, require_live
 
 TABLE_STAYS_OPEN = timedelta(minutes=30)
 UNTIMED_GAME_STAYS_OPEN = timedelta(days=7)
+SLOW_TABLE_STAYS_OPEN_DAYS = 7
+# The share of a slow game's turn that is left when its player is warned: 4 hours of a day.
+WARNING = 1 / 6
 
 
 def after(now: datetime, seconds: float) -> datetime:
@@ -19,11 +24,25 @@ def start_timer(state: State, now: datetime) -> State:
     """Give whatever the game now waits for its full time. The computer is never timed."""
     timers = state.setup.timers
     if state.status is Status.WAITING:
-        return replace(state, closes_at=now + TABLE_STAYS_OPEN)
+        slow_close = _days_after(state, now, SLOW_TABLE_STAYS_OPEN_DAYS) if state.slow else None
+        return replace(state, closes_at=slow_close or now + TABLE_STAYS_OPEN)
     if timers is None:
         return keep_open(state, now)
     seconds = timers.place if state.status is Status.PLACING else timers.shot
     return replace(state, deadline=None if state.computer_to_fire else after(now, seconds), closes_at=None)
+
+
+def _days_after(state: State, moment: datetime, days: float) -> datetime:
+    """For a slow game, whose own timers say how long a day is."""
+    assert state.setup.timers is not None
+    return after(moment, days * state.setup.timers.shot / DAYS[state.setup.options.timer])
+
+
+def warning_time(state: State) -> datetime | None:
+    """When to tell whoever a slow game waits for that its deadline is near."""
+    if not (state.slow and state.deadline):
+        return None
+    return _days_after(state, state.deadline, -WARNING * DAYS[state.setup.options.timer])
 
 
 def keep_open(state: State, now: datetime) -> State:
@@ -51,6 +70,16 @@ def forgive_outage(state: State, now: datetime) -> Step:
         if until := state.side(seat).away_until:
             state = state.changing(seat, away_until=max(until, after(now, timers.away)))
     return _extended(state, "outage", now)
+
+
+def forgive_slow_outage(state: State, ended_at: datetime, now: datetime) -> Step:
+    """A slow game's players have an hour after an outage. Fresh timers would add days at every restart."""
+    least = _days_after(state, ended_at, 1 / 24)
+    if state.closes_at:
+        return Step(replace(state, closes_at=max(state.closes_at, least)))
+    if state.deadline is None or state.deadline >= least:
+        return Step(state)
+    return _extended(replace(state, deadline=least), "outage", now)
 
 
 def give_back(state: State, seat: Seat, seconds: float, now: datetime) -> Step:

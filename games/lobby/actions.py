@@ -10,9 +10,8 @@ from accounts.models import Account, name_hash
 from accounts.notifications import ACCOUNT_EVENTS, notify
 from core.ids import digest
 from core.problems import Problem, bad_field
-from core.shapes import Stamped
+from core.shapes import Stamped, stamp
 from games.engine.endings import end
-from games.engine.events import stamp
 from games.engine.placing import require_free
 from games.engine.rules import Options, Rules
 from games.engine.state import Reason, Refused, Seat, Status, require_live

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import Q
 
 from accounts.models import Account, Challengers, Kind
-from accounts.relations import either_blocks, follows, preferences_of
+from accounts.relations import either_blocks, follows, preferences_of, takes_slow_games
 from core.ids import digest
 from core.problems import Problem
 from core.rate_limits import LIMITS, over_the_limit
@@ -24,6 +24,8 @@ def require_welcome(game: LoadedGame, host: Account, invite: Account) -> None:
         refusal = "accepts challenges only from the players they are following"
     elif wishes.challenges == Challengers.NOBODY or either_blocks(host.id, invite.id):
         refusal = "accepts challenges from nobody at the moment"
+    elif game.state.slow and not takes_slow_games(wishes, invite.kind):
+        refusal = "accepts only live games, not slow ones"
     else:
         choices = [
             ("ruleset", setup.rules.name, wishes.rulesets),

@@ -11,7 +11,7 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 
 from accounts.models import Kind
-from games.engine.events import stamp
+from core.shapes import stamp
 from games.engine.state import LIVE, Status
 from games.engine.timers import UNTIMED_GAME_STAYS_OPEN
 from games.models import Game, Seat, Visibility
@@ -35,6 +35,7 @@ class GameFilter:
     since: datetime | None = None
     until: datetime | None = None
     ranked: bool | None = None
+    slow: bool | None = None
     opponent_id: str | None = None
 
     def lookups(self, to_game: str = "") -> dict[str, Any]:
@@ -42,6 +43,7 @@ class GameFilter:
         lookups = {
             f"{to_game}ruleset": self.ruleset,
             f"{to_game}ranked": self.ranked,
+            f"{to_game}slow": self.slow,
             "created_at__gte": self.since,
             "created_at__lte": self.until,
         }
@@ -59,6 +61,8 @@ def public_games(wanted: GameFilter) -> QuerySet[Game] | QuerySet[Seat]:
     games = Game.objects.filter(visibility=Visibility.PUBLIC, **wanted.lookups()).only("created_at")
     if wanted.status:
         games = games.filter(status__in=LIVE if wanted.status == ANY_LIVE else [wanted.status])
+    if wanted.status in (ANY_LIVE, *LIVE):
+        games = games.filter(ended_at=None)  # So that Postgres can use `game_being_played_live`.
     return games.filter(invite=None) if lobby else games
 
 
@@ -121,6 +125,8 @@ def public_seats_of(account_id: str, wanted: GameFilter) -> QuerySet[Seat]:
 
 
 def offers_of(account_ids: Collection[str]) -> list[str]:
-    """The tables at which these people, but not bots, wait for an opponent. All such tables are timed."""
-    seats = Seat.objects.filter(account__in=account_ids, live=True, game__status=Status.WAITING)
+    """The tables at which these people, but not bots, wait for an opponent to play live."""
+    seats = Seat.objects.filter(
+        account__in=account_ids, live=True, game__status=Status.WAITING, game__slow=False
+    )
     return list(seats.exclude(account__kind=Kind.BOT).order_by("created_at").values_list("game", flat=True))

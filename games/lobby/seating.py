@@ -15,10 +15,9 @@ from ai.placing import hide_fleet
 from core.ids import new_id
 from core.problems import CODES, Problem
 from core.rate_limits import charge
-from core.shapes import Stamped
+from core.shapes import Stamped, stamp
 from core.sql import database_time
 from games.engine.endings import end
-from games.engine.events import stamp
 from games.engine.fleets import Fleet
 from games.engine.placing import declare_ready, place, sit
 from games.engine.rules import Level, Options, Rules
@@ -29,7 +28,7 @@ from games.lobby.queries import ANY_LIVE, offers_of, seats_of
 from games.models import Game, Origin
 from games.models import Seat as SeatRow
 from games.play.loading import AS_STORED, LoadedGame, Person, UnreadableGame, lock
-from games.play.rulesets import normal_timers
+from games.play.rulesets import timers_for
 from games.play.store import CHANCE, apply
 from games.ratings.queries import rating_of, strength
 
@@ -77,16 +76,14 @@ def start_game(game: LoadedGame, *players: Account) -> LoadedGame:
         raise Problem(verdict.code, verdict.detail)
     if not verdict:
         raise Refused("game_over", "Your opponent can no longer play. Open a new table.")
+    started = GameStarted(type="game_started", at=stamp(game.now), game=game.id)
+    notify([account.id for account in players], started)
     for account in players:
         if game.seat_of(account.id) is None:
             game = seat_account(game, game.state.sides.index(None), account)
     if game.state.setup.options.computer:
         game = apply(game, sit(game.state, COMPUTER_SEAT, Side(computer=True), game.now, CHANCE))
-    if game.computer_level:
-        game = _ready_computer(game)
-    started = GameStarted(type="game_started", at=stamp(game.now), game=game.id)
-    notify([account.id for account in players], started)
-    return game
+    return _ready_computer(game) if game.computer_level else game
 
 
 def new_table(
@@ -102,7 +99,7 @@ def new_table(
 ) -> LoadedGame:
     """An empty table, which must get its first player in the same transaction."""
     now = database_time()
-    state = State(new_id(), Setup(rules, options, normal_timers().at(options.timer)))
+    state = State(new_id(), Setup(rules, options, timers_for(options.timer)))
     game = LoadedGame(
         state=state,
         invite=_person(invite) if invite else None,
@@ -112,12 +109,13 @@ def new_table(
         rematch_of_id=rematch_of,
         tournament_id=tournament_id,
         created_at=now,
+        due_at=now,
         forgiven_at=now,
         now=now,
     )
     stored = {column: getattr(game, column) for column in AS_STORED}
     stored |= {"setup": dump_setup(state.setup), "state": dump_state(state), "status": state.status.value}
-    Game.objects.create(id=game.id, ruleset=rules.name, invite=invite, due_at=now, **stored)
+    Game.objects.create(id=game.id, ruleset=rules.name, slow=options.slow, invite=invite, **stored)
     return game
 
 
@@ -160,7 +158,7 @@ def admit(account: Account) -> None:
 
 
 def lock_and_close_offers(account_ids: Collection[str]) -> dict[str, Account] | None:
-    """Lock these accounts, and close their open tables, challenges and rematch offers. Bots keep theirs.
+    """Lock these accounts, and close their open tables, challenges and rematch offers, but not slow ones.
 
     Call it first in the transaction that starts their game, so that both happen or neither does.
     None means that an offer is being joined or made just now: nothing has changed, so try again later.

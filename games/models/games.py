@@ -38,7 +38,7 @@ class Origin(models.TextChoices):
 class Game(models.Model):
     """All that a move changes is in this row, because locking re-reads the locked row alone.
 
-    `setup` and `state` are in the forms of `games.engine.storage`. `status` and `ruleset` repeat
+    `setup` and `state` are in the forms of `games.engine.storage`. `status`, `ruleset` and `slow` repeat
     them for lists. A seat that is empty, or the computer's, has no account.
     """
 
@@ -46,6 +46,7 @@ class Game(models.Model):
     status = models.CharField(max_length=16, choices=[(status.value, status.value) for status in Status])
     ruleset = models.CharField(max_length=32)
     origin = models.CharField(max_length=16, choices=Origin, db_default=Origin.TABLE.value)
+    slow = models.BooleanField(default=False, db_default=False)
     ranked = models.BooleanField(default=False)
     visibility = models.CharField(max_length=16, choices=Visibility)
     seat0 = loose_account(null=True)
@@ -84,6 +85,12 @@ class Game(models.Model):
             models.Index(name="game_due_for_sweep", fields=["due_at"], condition=Q(due_at__isnull=False)),
             models.Index(name="game_newest", fields=["-created_at", "-id"]),
             models.Index(name="game_newest_by_status", fields=["status", "-created_at", "-id"]),
+            # Slow games may outnumber these a hundred to one.
+            models.Index(
+                name="game_being_played_live",
+                fields=["status", "-created_at", "-id"],
+                condition=Q(slow=False, ended_at=None),
+            ),
             models.Index(
                 name="game_open_challenges",
                 fields=["invite", "-created_at", "-id"],

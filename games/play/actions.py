@@ -15,7 +15,7 @@ from games.play.store import CHANCE, apply, locked
 
 
 class Moved(NamedTuple):
-    """`announced` is false for a new layout, which is secret, and for a repeat, which changes nothing."""
+    """`announced` is false for a new layout or plan, which is secret, and for a mere repeat."""
 
     game: LoadedGame
     announced: bool
@@ -53,6 +53,12 @@ def fire(game_id: str, account_id: str, square: Square, number: int | None = Non
                 return Moved(game, announced=False, shot=earlier)
         step = firing.fire(game.state, seat, square, game.now, number=number)
         return Moved(apply(game, step), announced=True, shot=step.events[0]["shot"])
+
+
+def plan(game_id: str, account_id: str, squares: Sequence[Square]) -> Moved:
+    with locked(game_id) as game:
+        game, seat = _seated(game, account_id)
+        return _make(game, firing.plan(game.state, seat, squares, game.now))
 
 
 def leave(game_id: str, account_id: str) -> Moved:

@@ -12,12 +12,13 @@ from django.db.models.functions import Now
 
 from core import sql
 from games.engine.expiry import expire
-from games.engine.timers import forgive_outage, give_back
+from games.engine.timers import forgive_outage, forgive_slow_outage, give_back
 from games.models import Eviction, Game, Heartbeat, Presence, Stall
 from games.play import presence
 from games.play.computer import aim
 from games.play.evictions import end_games_of
 from games.play.loading import LoadedGame, UnreadableGame, lock
+from games.play.reminders import warn_if_due
 from games.play.store import CHANCE, apply, call_computer, due_at
 
 BATCH = 500
@@ -57,8 +58,11 @@ def sweep() -> None:
 
 
 def _forgive_all(outage_at: datetime | None) -> bool:
-    """False if there is more to do. A game that is passed over here is forgiven when it falls due."""
-    owed = Game.objects.filter(due_at__isnull=False, forgiven_at__lt=outage_at).order_by("due_at")
+    """False if there is more to do. A game that is passed over here is forgiven when it falls due.
+
+    Every slow game is, since there may be very many, and few of them are near their deadlines.
+    """
+    owed = Game.objects.filter(slow=False, ended_at=None, forgiven_at__lt=outage_at).order_by("due_at")
     game_ids = list(owed.values_list("id", flat=True)[:BATCH])
     stop, passed_over = time.monotonic() + SLICE_SECONDS, 0
     for game_id in game_ids:
@@ -79,6 +83,8 @@ def _forgive(game: LoadedGame, outage_at: datetime | None) -> LoadedGame:
     if outage_at is None or game.forgiven_at >= outage_at:
         return game
     Game.objects.filter(id=game.id).update(forgiven_at=max(game.now, outage_at))
+    if game.state.slow:
+        return apply(game, forgive_slow_outage(game.state, outage_at, game.now))
     return apply(game, forgive_outage(game.state, game.now))
 
 
@@ -122,7 +128,9 @@ def _expire(game: LoadedGame, passed: datetime) -> None:
         return
     if game.state.computer_to_fire:
         call_computer(game)
-    Game.objects.filter(id=game.id).update(due_at=due_at(game.state, game.now))
+    warn_if_due(game, passed)
+    since = game.now if game.state.computer_to_fire else passed
+    Game.objects.filter(id=game.id).update(due_at=due_at(game.state, since))
 
 
 @contextmanager

@@ -8,9 +8,8 @@ import orjson
 
 from accounts.notifications import ACCOUNT_EVENTS, notify
 from core import sql
-from core.shapes import Stamped
+from core.shapes import Stamped, stamp
 from games.engine.endings import nobody_played
-from games.engine.events import stamp
 from games.engine.state import JsonObject, Reason, Refused, Seat, Side, State, Status, Step
 from games.models import Game, Visibility
 from games.models import Seat as SeatRow

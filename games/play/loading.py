@@ -20,7 +20,7 @@ from games.ratings.actions import SeatRatingChange
 
 # The columns that a `LoadedGame` has just as they are.
 AS_STORED = ["origin", "ranked", "visibility", "rematch_of_id", "rematch_id", "last_event"]
-AS_STORED += ["tournament_id", "decline_reason", "created_at", "ended_at", "forgiven_at"]
+AS_STORED += ["tournament_id", "decline_reason", "created_at", "ended_at", "due_at", "forgiven_at"]
 
 # Written by hand because every move runs it. The time is taken outside the subquery: after any lock.
 _READ = f"""
@@ -83,6 +83,7 @@ class LoadedGame:
     last_event: int = 0
     created_at: datetime
     ended_at: datetime | None = None
+    due_at: datetime | None = None
     forgiven_at: datetime
     now: datetime
 

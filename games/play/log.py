@@ -11,8 +11,8 @@ from django.db.models.fields.json import KT
 from core import sql
 from core.api.logs import PAGE, LogPage, numbered_event
 from core.problems import Problem
-from core.shapes import Event, Stamped
-from games.engine.events import GAME_EVENTS, LastEvent, Shot, stamp
+from core.shapes import Event, Stamped, stamp
+from games.engine.events import GAME_EVENTS, LastEvent, Shot
 from games.models import Event as EventRow
 from games.play.loading import LoadedGame, Result
 from games.play.presenters import Participant, participant

@@ -3,11 +3,11 @@
 from typing import Annotated, NotRequired, TypedDict, cast
 
 from accounts.models import Kind
-from core.shapes import Timestamp, open_enum
-from games.engine.events import Deadline, SeatNumber, Sitter, Turn, commitment_of, stamp, turn_of
-from games.engine.rules import Options, RulesetName
+from core.shapes import Timestamp, open_enum, stamp
+from games.engine.events import Deadline, SeatNumber, Sitter, Turn, commitment_of, turn_of
+from games.engine.rules import Options, Pace, RulesetName
 from games.engine.ships import ShipJson
-from games.engine.squares import SIZE, Squares, each
+from games.engine.squares import NAMES, SIZE, Squares, each
 from games.engine.state import SEATS, Seat, Status
 from games.models import Visibility
 from games.play.loading import LoadedGame, Result
@@ -48,8 +48,10 @@ class _Game(TypedDict):
     ranked: bool
     visibility: Annotated[str, open_enum(Visibility.values)]
     options: Options
+    pace: Annotated[Pace, "`slow` with the timer `daily` or `three_days`."]
     you: Annotated[SeatNumber | None, "Your seat. Null for a spectator."]
     turn: Annotated[Turn | None, "Null unless firing."]
+    plan: Annotated[list[str] | None, "What is left of your plan. Null unless you play in a slow game."]
     deadline: Deadline
     server_time: Annotated[Timestamp, "Count down from this, not from your own clock."]
     last_event: Annotated[int, "The last event that this reply reflects."]
@@ -103,7 +105,8 @@ def needs_viewer(game: LoadedGame, account_id: str | None) -> bool:
 
 
 def _game(game: LoadedGame, account_id: str | None) -> _Game:
-    state = game.state
+    state, you = game.state, game.seat_of(account_id)
+    planned = state.side(you).plan if state.slow and you is not None else None
     return {
         "id": game.id,
         "status": state.status,
@@ -111,8 +114,10 @@ def _game(game: LoadedGame, account_id: str | None) -> _Game:
         "ranked": game.ranked,
         "visibility": game.visibility,
         "options": state.setup.options,
-        "you": game.seat_of(account_id),
+        "pace": Pace.SLOW if state.slow else Pace.LIVE,
+        "you": you,
         "turn": turn_of(state),
+        "plan": None if planned is None else [NAMES[square] for square in planned],
         "deadline": stamp(state.deadline),
         "server_time": stamp(game.now),
         "last_event": game.last_event,

@@ -40,8 +40,9 @@ class RulesetJson(TypedDict):
     timers: Annotated[dict[str, Timers | None], "For each choice of `timer`."]
 
 
-def normal_timers() -> Timers:
-    return Timers(settings.PLACE_SECONDS, settings.SHOT_SECONDS, settings.AWAY_SECONDS)
+def timers_for(timer: Timer) -> Timers | None:
+    normal = Timers(settings.PLACE_SECONDS, settings.SHOT_SECONDS, settings.AWAY_SECONDS)
+    return normal.at(timer, settings.DAY_SECONDS)
 
 
 def describe(ruleset: Ruleset) -> RulesetJson:
@@ -58,5 +59,5 @@ def describe(ruleset: Ruleset) -> RulesetJson:
             "computer": [*Level],
         },
         "defaults": {"player": ruleset.against_player, "computer": ruleset.against_computer},
-        "timers": {timer.value: normal_timers().at(timer) for timer in Timer},
+        "timers": {timer.value: timers_for(timer) for timer in Timer},
     }

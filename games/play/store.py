@@ -15,11 +15,12 @@ from core.wakeups import wake
 from games.engine.events import turn_of
 from games.engine.state import State, Step
 from games.engine.storage import dump_state
-from games.engine.timers import next_expiry
+from games.engine.timers import next_expiry, warning_time
 from games.play import log
 from games.play.finish import finish
 from games.play.jobs import Job, send_after_commit
 from games.play.loading import LoadedGame, lock, no_such_game
+from games.play.reminders import tell_of_turn
 
 # Fleets, salts and the first shot come from the system's secure source: there is no seed to leak.
 CHANCE = SystemRandom()
@@ -68,7 +69,8 @@ def apply(game: LoadedGame, step: Step) -> LoadedGame:
     if step.state.over and not game.state.over:
         game, step = finish(game, step)
     state = step.state
-    game = replace(game, state=state, last_event=game.last_event + len(step.events))
+    last_event = game.last_event + len(step.events)
+    game = replace(game, state=state, last_event=last_event, due_at=_next_due(game, state))
     sql.run(
         _SAVE,
         {
@@ -76,7 +78,7 @@ def apply(game: LoadedGame, step: Step) -> LoadedGame:
             "state": orjson.dumps(dump_state(state)).decode(),
             "status": state.status.value,
             "last_event": game.last_event,
-            "due_at": due_at(state, game.now),
+            "due_at": game.due_at,
             "ended_at": game.ended_at,
             "result": orjson.dumps(game.result).decode() if game.result else None,
             "before": before.last_event,
@@ -91,6 +93,7 @@ def apply(game: LoadedGame, step: Step) -> LoadedGame:
     for seat, person in enumerate(game.people):
         if person and state.awaits(seat) and not before.state.awaits(seat):
             wake(turn_topic(person.id))
+    tell_of_turn(before.state, game)
     if state.computer_to_fire and turn_of(state) != turn_of(before.state):
         call_computer(game)
     return game
@@ -106,6 +109,13 @@ def call_computer(game: LoadedGame) -> None:
 
 
 def due_at(state: State, now: datetime) -> datetime | None:
-    """The earliest timer. The computer's turn is due too, in case its task was lost."""
+    """The earliest timer or warning. The computer's turn is due too, in case its task was lost."""
+    warning = warning_time(state)
     moments = [next_expiry(state), now + REMIND_COMPUTER_AFTER if state.computer_to_fire else None]
-    return min(filter(None, moments), default=None)
+    return min(filter(None, [*moments, warning if warning and warning > now else None]), default=None)
+
+
+def _next_due(game: LoadedGame, state: State) -> datetime | None:
+    """A warning that the sweep has yet to reach stays due."""
+    warning = warning_time(state)
+    return warning if warning and warning == game.due_at else due_at(state, game.now)

@@ -7,8 +7,8 @@ from typing import Annotated, Literal, NamedTuple, TypedDict
 from accounts.actions import lock_accounts
 from accounts.models import Account
 from accounts.notifications import ACCOUNT_EVENTS, notify_each
-from core.shapes import Stamped
-from games.engine.events import SeatNumber, stamp
+from core.shapes import Stamped, stamp
+from games.engine.events import SeatNumber
 from games.engine.rules import RulesetName
 from games.engine.state import SEATS, Seat
 from games.models import Rating, RatingChange

@@ -3,15 +3,17 @@
 import re
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from django.db.models import Count, Min, Q, QuerySet, Window
 from django.db.models.fields.json import KT
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
-from accounts.models import Account, Token, name_hash
+from accounts.models import Account, Delivery, Email, Mail, Token, Webhook, name_hash
+from accounts.webhooks.api import present_webhook
+from core.shapes import stamp
 from core.sql import database_time
-from games.engine.events import stamp
 from games.engine.rules import Timer
 from games.engine.state import LIVE, Status
 from games.matchmaking.queries import LAPSES_AFTER
@@ -159,6 +161,12 @@ def account_details(account: Account) -> dict[str, Any]:
         "tokens": tokens.order_by("-created_at").values("id", "name", "scopes", "created_at", "expires_at")[
             :TOKENS
         ],
+        "has_email": Email.objects.filter(account=account, address__isnull=False).exists(),
+        # The rest of an address may be its owner's secret.
+        "webhooks": [
+            {**present_webhook(webhook), "url": urlsplit(webhook.url).hostname}
+            for webhook in Webhook.objects.filter(account=account).order_by("-created_at")
+        ],
         "opponents": _frequent_opponents(account),
     }
 
@@ -196,7 +204,7 @@ class GamesLeft(NamedTuple):
 def games_left() -> GamesLeft:
     """Those under way. A table that is waiting cannot start during maintenance."""
     under_way = Game.objects.filter(status__in=LIVE).exclude(status=Status.WAITING)
-    untimed = Q(setup__options__timer=Timer.OFF.value)
+    untimed = Q(slow=True) | Q(setup__options__timer=Timer.OFF.value)
     return GamesLeft(
         **under_way.aggregate(timed=Count("id", filter=~untimed), untimed=Count("id", filter=untimed))
     )
@@ -219,6 +227,11 @@ def overview() -> dict[str, Any]:
         "newest": live.order_by("-created_at", "-id")[:SHOWN],
         "queues": [{**queue, "longest": (now - queue["since"]).total_seconds()} for queue in queues],
         "analyses": Analysis.objects.filter(document__isnull=True).count(),
+        "slow": live.filter(slow=True).count(),
+        "deliveries": Delivery.objects.filter(due_at__isnull=False).count(),
+        "mails": Mail.objects.filter(due_at__isnull=False).aggregate(
+            waiting=Count("id"), failing=Count("id", filter=Q(attempts__gt=1))
+        ),
         "evictions": Eviction.objects.count(),
         "overdue": late[:SHOWN],
         "overdue_count": len(late),

@@ -85,6 +85,8 @@ def _admit(organiser: Account, requested: TournamentRequest, now: datetime) -> N
         raise bad_field("starts_at", code, "Give a time in the coming year, or leave it out.")
     if requested.rated:
         _require_staff(organiser, "Only staff can make a tournament rated")
+    if requested.rated and requested.options.slow:
+        raise bad_field("rated", "conflict", "Slow games are casual, so a slow tournament cannot be rated.")
     if requested.rated and requested.visibility != Visibility.PUBLIC:
         raise bad_field("rated", "conflict", "A rated tournament must be public, as ratings are.")
     unfinished = Tournament.objects.filter(organiser=organiser, ended_at=None)

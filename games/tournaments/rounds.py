@@ -15,6 +15,7 @@ from django.db import transaction
 from django.db.models import Count, Q, Window
 from django.db.models.functions import Now, RowNumber
 
+from accounts.actions import lock_accounts
 from accounts.models import Kind
 from accounts.site import in_maintenance
 from core import sql
@@ -177,7 +178,8 @@ def _start_next_game(tournament_id: str, match: Match) -> bool:
             return False
         if not unchanged.update(started=match.started + 1):
             return False
-        accounts = lock_and_close_offers(list(by_seed.values()))
+        lock = lock_accounts if options_of(tournament).slow else lock_and_close_offers
+        accounts = lock(list(by_seed.values()))
         if accounts is None or not all(account.is_active for account in accounts.values()):
             transaction.set_rollback(True)
             return False

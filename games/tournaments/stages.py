@@ -10,9 +10,8 @@ from typing import Annotated, Literal
 from django.db.models import Q
 
 from accounts.notifications import ACCOUNT_EVENTS, notify, notify_each
-from core.shapes import Stamped, open_enum
+from core.shapes import Stamped, open_enum, stamp
 from core.sql import database_time
-from games.engine.events import stamp
 from games.engine.rules import FirstShot
 from games.models import Match, Rating, Stage, Tournament, Withdrawal
 from games.play.store import CHANCE

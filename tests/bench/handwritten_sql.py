@@ -17,8 +17,8 @@ from accounts.models import Account, AccountEvent, Token
 from accounts.notifications import notify
 from core import sql
 from core.ids import digest
+from core.shapes import stamp
 from games.engine.endings import leave
-from games.engine.events import stamp
 from games.engine.state import Step
 from games.engine.storage import dump_state, load_setup, load_state
 from games.models import Event, Game, Rating, RatingChange, Seat

@@ -16,7 +16,7 @@ from tests.support.service import eventually
 from accounts.models import Account
 from config.bench.load import Usage
 from core.ids import new_id
-from games.engine.events import stamp
+from core.shapes import stamp
 from games.engine.rules import CLASSIC
 from games.engine.state import SEATS
 from games.lobby.seating import new_table, seat_account

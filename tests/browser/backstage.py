@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import psycopg
 
-from games.engine.events import stamp
+from core.shapes import stamp
 from games.engine.storage import load_setup, load_state
 
 

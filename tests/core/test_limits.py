@@ -37,6 +37,9 @@ USES = {
     "repeats": lambda api, ada: ada.act(a_game_of(ada), "ready"),
     "reconnections": lambda api, ada: ada.get(f"/games/{a_game_of(ada)}/events", ACCEPT),
     "exports": lambda api, ada: api.get("/players/ada/records"),
+    "webhook_changes": lambda api, ada: ada.post("/webhooks", {"url": "https://bot.invalid/hook"}),
+    "new_addresses": lambda api, ada: ada.put("/me/email", {"email": "a@mail.invalid", "password": PASSWORD}),
+    "mail_requests": lambda api, ada: api.post("/password-resets", {"username": "ada"}),
     "password_checks": lambda api, ada: api.post("/tokens", LOGIN),
     "wrong_passwords": lambda api, ada: api.post("/tokens", GUESS),
 }

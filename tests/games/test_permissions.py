@@ -64,6 +64,7 @@ POST /{placing}/shuffle          401   404   404   ok    scope ok    scope susp 
 POST /{placing}/ready            401   404   404   ok    scope ok    scope susp  404   404   404   404
 POST /{firing}/shots             401   404   404   ok    scope ok    scope susp  404   404   404   404
 POST /{public}/shots             401   seat  seat  ok    scope ok    scope susp  seat  seat  seat  seat
+PUT /{slow}/plan                 401   404   404   ok    scope ok    scope susp  404   404   404   404
 GET /{firing}/shots              404   404   404   ok    ok    ok    scope susp  404   404   404   404
 GET /{firing}/events             404   404   404   ok    ok    ok    scope susp  404   404   404   404
 POST /{public}/leave             401   seat  seat  ok    scope ok    scope susp  seat  seat  seat  seat
@@ -84,6 +85,16 @@ PUT+DELETE /me/follows/bob       401   ok    ok    ok    scope ok    scope susp 
 POST /reports                    401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
 GET /me/reports                  401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
 GET /me/export                   401   ok    ok    ok    scope scope scope susp  ok    ok    ok    ok
+POST /webhooks                   401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
+GET /webhooks                    401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+DELETE /webhooks/{hook}          401   404   404   ok    scope 404   scope susp  404   404   404   404
+POST /webhooks/{hook}/test       401   404   404   ok    scope 404   scope susp  404   404   404   404
+GET /webhooks/{hook}/deliveries  401   404   404   ok    404   404   scope susp  404   404   404   404
+GET+DELETE /me/email             401   ok    ok    ok    scope scope ok    susp  ok    ok    ok    ok
+PUT /me/email                    401   guest ok    ok    scope scope ok    susp  ok    ok    ok    ok
+POST /email-confirmations        link  link  link  link  link  link  link  susp  link  link  link  link
+POST /password-resets            ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+POST /password-resets/confirm    link  link  link  link  link  link  link  susp  link  link  link  link
 GET /me/tournaments              401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
 GET /tournaments                 ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
 POST /tournaments                401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
@@ -164,6 +175,7 @@ CODES = {
     "not_a_player": "seat",
     "not_invited": "invit",
     "not_organiser": "org",
+    "link_expired": "link",
 }
 NEW = "another passphrase"
 BODIES = {
@@ -174,6 +186,12 @@ BODIES = {
     "POST apps": {"name": "An app", "redirect_uris": ["http://127.0.0.1/back"]},
     "PUT fleet": {"ships": FLEETS["classic"]},
     "POST shots": {"square": "A1"},
+    "PUT plan": {"squares": ["A1"]},
+    "POST webhooks": {"url": "https://bot.invalid/hook"},
+    "PUT email": {"email": "ada@mail.invalid", "password": PASSWORD},
+    "POST email-confirmations": {"token": "made-up"},
+    "POST password-resets": {"username": "ada"},
+    "POST confirm": {"token": "made-up", "password": NEW},
     "POST reports": {"username": "bob", "reason": "name"},
     "POST tournaments": {"name": "The cup", "format": "swiss"},
 }
@@ -250,6 +268,8 @@ def world(api, ada, bob, settings):
         "rated": rated_win(ada, bob),
         "public": firing(ada, bob),
         "firing": firing(ada, bob, visibility="private"),
+        "slow": firing(ada, bob, visibility="private", timer="daily"),
+        "hook": ok(ada.post("/webhooks", BODIES["POST webhooks"]))["id"],
         "placing": placing(ada, bob, visibility="private"),
         "ended": placing(ada, bob, visibility="private"),
         "open": bob.create(opponent="player", visibility="private"),

@@ -137,6 +137,10 @@ class GameOver(ApiError):
     code = "game_over"
 
 
+class NotSlow(ApiError):
+    code = "not_slow"
+
+
 class AlreadyReady(ApiError):
     code = "already_ready"
 
@@ -161,6 +165,10 @@ class TooManyApps(ApiError):
     code = "too_many_apps"
 
 
+class TooManyWebhooks(ApiError):
+    code = "too_many_webhooks"
+
+
 class TooManyBlocks(ApiError):
     code = "too_many_blocks"
 
@@ -183,6 +191,10 @@ class TooFewEntrants(ApiError):
 
 class CursorExpired(ApiError):
     code = "cursor_expired"
+
+
+class LinkExpired(ApiError):
+    code = "link_expired"
 
 
 class TooLarge(ApiError):

@@ -3,15 +3,20 @@ from pathlib import Path
 from typing import Any
 
 from celery import signals
-from django.core.management.base import BaseCommand, CommandParser
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from ai.players import warm_up
 from config.celery import QUEUES, app
+from config.outbox import start_sending
 from config.postgres.base import limit_waits
 
 
 class Command(BaseCommand):
-    help = "Run one Celery worker: `clock` for timers and pairing, `computer` for its shots, or `analysis`."
+    help = (
+        "Run one Celery worker: `clock` for timers and pairing, `computer` for its shots, "
+        "or `analysis`, which also sends webhooks and mail."
+    )
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -27,6 +32,9 @@ class Command(BaseCommand):
             warm_up()
         if queue == "analysis":
             os.nice(10)  # On a shared machine, too, a live game's move comes first.
+            if settings.MAIL and not settings.SITE_URL:
+                raise CommandError("With EMAIL_URL, set SEABATTLE_URL too: it is where links in mail lead.")
+            start_sending()
         flags = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         # The sweeps that piled up while this worker was down would only hold up the next.
         flags += ["--purge"] if queue == "clock" else []

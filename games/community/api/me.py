@@ -46,6 +46,8 @@ class PreferencesInput(Input):
     rulesets = SomeOf(list(RULESETS), "Those that you accept challenges in.")
     timers = SomeOf(queries.CHALLENGE_TIMERS, "Those that you accept challenges with.")
     show_online = Flag(required=False, help_text="Whether others see that you are online.")
+    slow_games = Flag(required=False, help_text="Whether you accept challenges to slow games.")
+    mail_notices = Flag(required=False, help_text="Whether you get mail about challenges and slow games.")
 
 
 class ReportInput(Input):
@@ -67,7 +69,7 @@ class MyPreferences(PeopleRoute):
     @Operation("get_preferences", Scope.READ, {200: queries.PreferencesJson})
     def get(self, request: Request) -> HttpResponse:
         """Read your preferences."""
-        return reply(queries.present_preferences(preferences_of(self.me.account_id)))
+        return reply(queries.present_preferences(preferences_of(self.me.account_id), self.me.kind))
 
     @Operation("set_preferences", Scope.PLAY, {200: queries.PreferencesJson}, body=PreferencesInput)
     def put(self, request: Request) -> HttpResponse:
@@ -75,7 +77,8 @@ class MyPreferences(PeopleRoute):
 
         A field that is left out keeps its value. They apply to challenges and rematch offers from now on.
         """
-        return reply(queries.present_preferences(actions.set_preferences(self.me.account_id, self.body)))
+        preferences = actions.set_preferences(self.me.account_id, self.body)
+        return reply(queries.present_preferences(preferences, self.me.kind))
 
 
 class Blocks(PeopleRoute):

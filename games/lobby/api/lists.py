@@ -18,7 +18,7 @@ from core.api.paging import PageQuery, newest_first, page, read_cursor
 from core.api.routes import Open, Operation, Route
 from core.problems import bad_field
 from core.shapes import PageOf
-from games.engine.rules import RULESETS
+from games.engine.rules import RULESETS, Pace
 from games.engine.state import Status
 from games.lobby import queries
 from games.lobby.queries import ANY_LIVE, GameFilter
@@ -36,6 +36,8 @@ _MOMENT = re.compile(
 _YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d")
 # Turns are in no log, so nothing else would notice a wake-up that was lost.
 LOOK_AGAIN_EVERY = 2
+ANY_PACE = "any"
+IS_SLOW = {Pace.LIVE: False, Pace.SLOW: True, ANY_PACE: None}
 
 
 class Moment(Text):
@@ -78,6 +80,7 @@ class FilterQuery(Input):
     )
     until = Moment(time.max, help_text="Games whose `created_at` is this or earlier. A date means all of it.")
     ranked = serializers.BooleanField(required=False, help_text="Only ranked games, or only the others.")
+    pace = Choice(list(IS_SLOW), default=ANY_PACE, help_text="`slow` games have a day or more for a move.")
     opponent = Text(
         required=False, max_length=150, help_text="A username: only games with that player, who must exist."
     )
@@ -93,6 +96,7 @@ def game_filter(query: dict[str, Any]) -> GameFilter:
         since=since,
         until=until,
         ranked=query.get("ranked"),
+        slow=IS_SLOW[query["pace"]],
         opponent_id=named_in("opponent", name).id if name else None,
     )
 
@@ -104,6 +108,12 @@ class GamesQuery(PageQuery, FilterQuery):
         help_text="`false` leaves out the live games that everyone has left, and `true` keeps only those. "
         "They are those whose players have all closed their streams, and untimed ones with no move for "
         "two minutes.",
+    )
+
+
+class PublicGamesQuery(GamesQuery):
+    pace = Choice(
+        list(IS_SLOW), default=Pace.LIVE.value, help_text="Slow games are listed only if asked for."
     )
 
 

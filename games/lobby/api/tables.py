@@ -16,7 +16,7 @@ from core.shapes import PageOf
 from games.engine.rules import DEFAULT_RULESET, RULESETS, AfterHit, FirstShot, Level, Options, Timer
 from games.engine.state import Status
 from games.lobby import actions, idempotency
-from games.lobby.api.lists import GameListRoute, GamesQuery, game_filter
+from games.lobby.api.lists import GameListRoute, PublicGamesQuery, game_filter
 from games.lobby.queries import public_games
 from games.models import Game, Visibility
 from games.models.games import MAX_DECLINE_REASON
@@ -26,7 +26,11 @@ from games.play.presenters import GameJson, GameSummary, game_detail
 
 class OptionsInput(Input):
     after_hit = Choice(list(AfterHit), required=False, help_text="`fire_again`: a hit keeps the turn.")
-    timer = Choice(list(Timer), required=False, help_text="`off` is for games against the computer.")
+    timer = Choice(
+        list(Timer),
+        required=False,
+        help_text="`daily` and `three_days` make a slow game. `off` is for games against the computer.",
+    )
     first_shot = Choice(list(FirstShot), required=False, help_text="`host` is seat 0.")
     computer = Choice(list(Level), required=False, allow_null=True)
 
@@ -87,7 +91,8 @@ class Games(GameListRoute):
     def post(self, request: Request) -> HttpResponse:
         """Open a table, challenge a player, or play the computer.
 
-        You have seat 0. A table that nobody joins closes after 30 minutes. A house bot accepts at once.
+        You have seat 0. A table that nobody joins closes after 30 minutes, or a slow one after 7 days.
+        A house bot accepts a live game at once.
         """
         key = idempotency.key_of(request)
         game = actions.open_table(self.me.account_id, _game_request(self.body), key, self.address)
@@ -97,7 +102,7 @@ class Games(GameListRoute):
         "list_games",
         Open.TO_ANYONE,
         {200: PageOf(GameSummary)},
-        query=GamesQuery,
+        query=PublicGamesQuery,
         errors=["missing_scope"],
     )
     def get(self, request: Request) -> HttpResponse:

@@ -48,11 +48,11 @@ class GameLog(LogRoute, GameRoute):
 
         With `Accept: text/event-stream` the events come as Server-Sent Events, until `game_ended`; asked
         again from there, the stream answers 204. A player's stream is their presence: from when their last
-        one closes they have 60 seconds to come back.
+        one closes they have 60 seconds to come back, unless the game is slow.
         """
         game = self.game()
         onlooker, over = game.seat_of(self.viewer) is None, game.state.over
-        plays = not onlooker and not over and self.me.may(Scope.PLAY)
+        plays = not (onlooker or over or game.state.slow) and self.me.may(Scope.PLAY)
         presence_in = game_id if plays and self.streaming and self.query["presence"] else None
         if presence_in and not self.asked_again:
             # Each coming and going is two events, and some readers load the whole log.

@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from django.http import HttpResponse
+from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.models import Kind
@@ -14,6 +15,8 @@ from core.api.routes import Open, Operation
 from core.rate_limits import charge
 from core.shapes import PageOf
 from games.engine.events import Shot
+from games.engine.firing import MAX_PLAN
+from games.engine.squares import NAMES, Square
 from games.play import actions, log, presenters
 from games.play.api.base import GameRoute
 from games.play.api.fields import FleetInput, SquareField, placements
@@ -30,6 +33,24 @@ class ShotInput(Input):
         max_value=2**31 - 1,
         help_text="The game's `turn.number`. It makes the shot safe to retry.",
     )
+
+
+class PlanInput(Input):
+    squares = serializers.ListField(
+        child=SquareField(),
+        max_length=MAX_PLAN,
+        help_text="In the order to fire at them. An empty list clears the plan.",
+        error_messages={
+            "max_length": f"Plan at most {MAX_PLAN} shots.",
+            "not_a_list": 'Send a list of squares, like ["B7", "C8"].',
+        },
+    )
+
+    def validate_squares(self, squares: list[Square]) -> list[Square]:
+        for square in squares:
+            if squares.count(square) > 1:
+                raise serializers.ValidationError(f"{NAMES[square]} is here twice. Name it once.", "repeated")
+        return squares
 
 
 class Fired(TypedDict):
@@ -58,11 +79,11 @@ class MoveRoute(GameRoute):
     def limit(self, name: str) -> None:
         charge(name, self.me.account_id, self.kwargs["game_id"], type(self).__name__)
 
-    def game_after(self, moved: actions.Moved, *, new_layout: bool = False) -> GameJson:
+    def game_after(self, moved: actions.Moved, *, secret: bool = False) -> GameJson:
         self.exchange.advanced_a_game = moved.announced
-        self.exchange.untimed = moved.game.state.setup.timers is None
+        self.exchange.untimed = moved.game.state.setup.timers is None or moved.game.state.slow
         self.exchange.tournament_bot = bool(moved.game.tournament_id) and self.me.kind == Kind.BOT
-        if not (moved.announced or new_layout):
+        if not (moved.announced or secret):
             self.limit("repeats")
         return presenters.game_detail(moved.game, self.viewer)
 
@@ -86,7 +107,7 @@ class Fleet(MoveRoute):
         if not ready:
             self.limit("shuffles")
         moved = actions.place_fleet(game_id, self.me.account_id, ships, ready=ready)
-        return reply(self.game_after(moved, new_layout=not ready))
+        return reply(self.game_after(moved, secret=not ready))
 
 
 class Shuffle(MoveRoute):
@@ -94,7 +115,7 @@ class Shuffle(MoveRoute):
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Get a new random layout."""
         self.limit("shuffles")
-        return reply(self.game_after(actions.shuffle(game_id, self.me.account_id), new_layout=True))
+        return reply(self.game_after(actions.shuffle(game_id, self.me.account_id), secret=True))
 
 
 class Ready(MoveRoute):
@@ -142,6 +163,24 @@ class Shots(MoveRoute):
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """List every shot so far, in order, on one page."""
         return reply({"results": log.shots(self.game().id), "next": None})
+
+
+class Plan(MoveRoute):
+    @Operation(
+        "set_plan",
+        Scope.PLAY,
+        {200: GameJson},
+        body=PlanInput,
+        errors=["not_a_player", "invalid_square", "not_slow", "game_over", "wrong_phase", "already_fired"],
+    )
+    def put(self, request: Request, game_id: str) -> HttpResponse:
+        """Replace your plan in a slow game.
+
+        Whenever it is your turn, which may be at once, its next square is fired at for you. A hit clears
+        the rest. Only you can see it. Sent again after its first shot, it is refused as `already_fired`.
+        """
+        moved = actions.plan(game_id, self.me.account_id, self.body["squares"])
+        return reply(self.game_after(moved))
 
 
 class Leave(MoveRoute):

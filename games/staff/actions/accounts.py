@@ -16,10 +16,9 @@ from accounts.notifications import ACCOUNT_EVENTS, notify
 from accounts.oauth import standing
 from accounts.usernames import save_with_name
 from core.problems import Problem
-from core.shapes import Stamped, open_enum
+from core.shapes import Stamped, open_enum, stamp
 from core.sql import database_time
 from core.wakeups import access_topic, wake
-from games.engine.events import stamp
 from games.engine.state import Refused
 from games.models import AuditEntry, StaffAction, Ticket
 from games.play.evictions import end_games_of, evict

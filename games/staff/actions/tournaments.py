@@ -9,7 +9,7 @@ from games.engine.state import Refused
 from games.models import AuditEntry, Entrant, StaffAction, Stage, Tournament, Visibility, Withdrawal
 from games.staff.authority import require_over_tournament
 from games.tournaments import stages
-from games.tournaments.store import locked
+from games.tournaments.store import locked, options_of
 
 
 @contextmanager
@@ -46,7 +46,9 @@ def remove_entrant(staff: Account, tournament_id: str, reason: str, entrant: Ent
 def make_rated(staff: Account, tournament_id: str, reason: str) -> None:
     with _audited(staff, StaffAction.MAKE_RATED, tournament_id, reason) as tournament:
         if not can_be_made_rated(tournament):
-            raise Refused("wrong_phase", "Only an open, public tournament can be made rated, and only once.")
+            raise Refused(
+                "wrong_phase", "Only an open, public, live tournament can be made rated, and only once."
+            )
         tournament.rated = True
 
 
@@ -54,5 +56,5 @@ def can_be_made_rated(tournament: Tournament) -> bool:
     return (
         tournament.status == Stage.OPEN
         and tournament.visibility == Visibility.PUBLIC
-        and not tournament.rated
+        and not (tournament.rated or options_of(tournament).slow)
     )

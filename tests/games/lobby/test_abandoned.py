@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.engine.events import stamp
+from core.shapes import stamp
 from games.models import Game
 from games.play import presence
 from tests.support.players import errors, firing, ok

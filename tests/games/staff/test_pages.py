@@ -6,9 +6,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.models import Account
+from core.shapes import stamp
 from games import tasks
 from games.engine import absence, timers
-from games.engine.events import stamp
 from games.models import Analysis, Event, Game, Heartbeat
 from games.staff.admin.game_page import timeline
 from games.staff.admin.games import GameAdmin

@@ -1,0 +1,1 @@
+"""An account's mail address, and the links that are sent to it."""

@@ -1,0 +1,78 @@
+"""Adding and confirming an address, and resetting a password. The mail itself is sent by a worker."""
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+
+from accounts.actions import lock_active, lock_unchanged, require_active, revoke
+from accounts.mail.links import Link, lock_for
+from accounts.models import Account, Email, Kind, Mail, Preferences, Purpose
+from accounts.passwords import check_password
+from core.ids import new_id
+from core.problems import Problem
+from core.rate_limits import charge
+
+
+def email_of(account_id: str) -> Email:
+    return Email.objects.filter(account=account_id).first() or Email(account_id=account_id)
+
+
+def set_address(account_id: str, email: str, password: str, address: str) -> Email:
+    """It needs the password, since whoever has the address can replace that. The old one stays till then."""
+    account = Account.objects.get(id=account_id)
+    if account.kind == Kind.GUEST:
+        raise Problem("account_required")
+    checked = check_password(account.username or "", password, address)
+    with transaction.atomic():
+        lock_unchanged(checked)
+        held = email_of(account_id)
+        pending = None if email == held.address else email
+        if pending != held.pending:
+            held.pending, held.nonce = pending, new_id()
+            held.save()
+        if pending:
+            charge("new_addresses", account_id)
+            charge("mail_requests", address)
+            Mail.objects.create(purpose=Purpose.CONFIRM, account_id=account_id, nonce=held.nonce)
+        return held
+
+
+@transaction.atomic
+def remove_address(account_id: str) -> None:
+    lock_active(account_id)
+    Email.objects.filter(account=account_id).delete()
+
+
+@transaction.atomic
+def confirm_address(token: str) -> None:
+    held = lock_for(Link.CONFIRM, token)
+    held.address, held.pending, held.nonce = held.pending, None, new_id()
+    held.noticed_event = held.account.last_event
+    held.save()
+
+
+def ask_for_reset(typed: str, address: str) -> None:
+    """The same work, whether or not anybody has that address or username."""
+    charge("mail_requests", address)
+    Mail.objects.create(purpose=Purpose.RESET, typed=typed)
+
+
+def reset_password(token: str, password: str, address: str) -> Account:
+    """It signs the account out everywhere. A second factor stays."""
+    charge("password_checks", address)
+    hashed = make_password(password)
+    with transaction.atomic():
+        held = lock_for(Link.RESET, token)
+        account = require_active(held.account)
+        account.password = hashed
+        account.save(update_fields=["password"])
+        revoke(account.id)
+        # Whoever had the old password may have asked for it.
+        held.pending = None
+        held.save()
+        return account
+
+
+@transaction.atomic
+def unsubscribe(token: str) -> None:
+    held = lock_for(Link.UNSUBSCRIBE, token)
+    Preferences.objects.update_or_create({"mail_notices": False}, account=held.account)
