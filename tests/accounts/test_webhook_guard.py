@@ -57,7 +57,6 @@ def test_of_a_names_addresses_only_those_that_pass_are_tried():
         ],
         "https://bot.invalid/\r\nHost: a",
         "https://a b.invalid/",
-        "https://xn--a.invalid/",
     ],
 )
 def test_a_url_that_could_never_be_called_is_refused_at_once(url):

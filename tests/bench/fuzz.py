@@ -27,7 +27,8 @@ def main():
         anne, mary = api.account("anne"), api.account("mary")
         sink_all(ended := firing(anne, mary), anne, mary)
         games = [ended, firing(anne, mary), placing(anne, mary), mary.create(invite="anne")]
-        config = CONFIG.format(token=anne.token, spare=mary.with_token().token, games=json.dumps(games))
+        spare = mary.with_token().token
+        config = CONFIG.format(token=anne.token, spare=spare, games=json.dumps(games), webhooks="false")
         config = config.replace("[phases.coverage]\nenabled = false", "").replace("[parameters]", NAMES)
         (running.home / "schemathesis.toml").write_text(config)
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{running.url}/api/schema"]

@@ -19,6 +19,7 @@ RUNS = 5
 REPEATS = 80
 # A page that is full at both sizes.
 PAGE = {"limit": 10}
+BOARDS = (("leaderboard", {}), ("with provisional", {"provisional": "true"}))
 
 
 def last_pages(api, **board):
@@ -30,7 +31,7 @@ def last_pages(api, **board):
 
 
 class Site:
-    def __init__(self, running, api, size):
+    def __init__(self, running, api, size, boards=()):
         self.running, self.api = running, api
         api.http.event_hooks = {}  # Checking replies against the schema would be timed too.
         use_database_of(running)
@@ -46,7 +47,7 @@ class Site:
             "live games": partial(api.get, "/games", status="live", **PAGE),
             "my games": partial(regular.get, "/me/games"),
         }
-        for name, board in (("leaderboard", {}), ("with provisional", {"provisional": "true"})):
+        for name, board in boards:
             full, last = last_pages(api, **board)
             reads[f"{name}: first page"] = partial(api.get, "/leaderboard", **board, **PAGE)
             reads[f"{name}: last full page"] = partial(api.get, full)
@@ -100,7 +101,7 @@ def bytes_a_game():
 def main():
     day = {"PLACE_SECONDS": 86_400, "SHOT_SECONDS": 86_400}
     with service(**day) as small, service(**day) as large:
-        sites = [Site(*small, 10_000), Site(*large, 100_000)]
+        sites = [Site(*small, 10_000, BOARDS), Site(*large, 100_000, BOARDS)]
         bytes_a_game()
         times = defaultdict(list)
         for _ in range(RUNS):

@@ -22,7 +22,7 @@ from games.engine.state import SEATS, Reason, Setup, Side, State, Step
 from games.engine.storage import dump_setup, dump_state
 from games.models import Game, Rating, RatingChange, Seat
 from games.play.computer import chart_of
-from games.play.rulesets import normal_timers
+from games.play.rulesets import timers_for
 from games.play.store import due_at
 from games.ratings.glicko import Strength, days_until_provisional, rate
 
@@ -106,7 +106,7 @@ def _play_originals(rng, now):
 
 def _play(ruleset, stage, against, rng, now):
     options = ruleset.against_computer if against == "computer" else ruleset.against_player
-    setup = Setup(ruleset.rules, options, normal_timers().at(options.timer))
+    setup = Setup(ruleset.rules, options, timers_for(options.timer))
     rating = 1500 if against == "ranked" else None
     step = placing.sit(State("original", setup), 0, Side(rating=rating), now, rng)
     if stage in ("waiting", "cancelled"):

@@ -40,6 +40,11 @@ values = {games}
 "path.game_id" = {{ dictionary = "games", probability = 0.7 }}
 wait = 0
 
+# Only where no worker runs, since it would call the addresses that are made up.
+[[operations]]
+include-operation-id = ["create_webhook"]
+enabled = {webhooks}
+
 # These could end the signed-in run, so they get another account's token.
 [[operations]]
 include-operation-id = ["revoke_token", "delete_me", "change_password"]
@@ -80,7 +85,7 @@ def test_schemathesis_finds_no_500_and_no_reply_that_differs(web, settings, tmp_
     ended = firing(ada, bob)
     sink_all(ended, ada, bob)
     games = [ended, firing(ada, bob), placing(ada, bob), bob.create(invite="anne"), rated_win(ada, bob)]
-    config = CONFIG.format(token=ada.token, spare=bob.token, games=json.dumps(games))
+    config = CONFIG.format(token=ada.token, spare=bob.token, games=json.dumps(games), webhooks="true")
     (tmp_path / "schemathesis.toml").write_text(config)
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{web.url}/api/schema"]
     command += ["--seed", "1", "--no-color"]

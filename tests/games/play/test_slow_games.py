@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 from django.utils import timezone
-from seabattle_client import verify
+from seabattle_client import verify_record
 
 from accounts.models import Account
 from games import tasks
@@ -202,7 +202,7 @@ def test_a_game_of_plans_has_a_record_that_verifies(ada, bob, ruleset):
         player = rng.choice([ada, bob])
         squares = unfired(player.look(game))
         ok(plan(player, game, rng.sample(squares, min(rules.MAX_PLAN, len(squares)))))
-    verify(ok(ada.get(f"/games/{game}/record")))
+    verify_record(ok(ada.get(f"/games/{game}/record")))
 
 
 def test_a_deadline_is_warned_of_once_and_then_passes_with_nobody_watching(ada, bob):
