@@ -7,6 +7,7 @@ import { homeScreen } from "./screens/home.js";
 import { howToPlayScreen } from "./screens/how-to-play.js";
 import { leaderboardScreen } from "./screens/leaderboard.js";
 import { lobbyScreen } from "./screens/lobby.js";
+import { confirmEmailScreen, forgotPasswordScreen, resetPasswordScreen } from "./screens/mail-links.js";
 import { matchScreen } from "./screens/match.js";
 import { myGamesScreen } from "./screens/my-games.js";
 import { newTournamentScreen } from "./screens/new-tournament.js";
@@ -40,6 +41,9 @@ const ROUTES = [
   [/^\/how-to-play$/, howToPlayScreen],
   [/^\/sign-in$/, signInScreen],
   [/^\/sign-up$/, signUpScreen],
+  [/^\/forgot-password$/, forgotPasswordScreen],
+  [/^\/reset-password$/, resetPasswordScreen],
+  [/^\/confirm-email$/, confirmEmailScreen],
   [/^\/settings$/, settingsScreen],
   [/^\/players$/, playersScreen],
   [/^\/players\/(?:%20)*([\w-]+)(?:%20)*$/, profileScreen],

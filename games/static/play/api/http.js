@@ -28,8 +28,8 @@ export class Problem extends Error {
 }
 
 /** One try. Gives the `Response` if it is a success, and otherwise throws a `Problem`. */
-export async function send(method, path, { body, headers, signal, keepalive }) {
-  const sentWith = token.value;
+export async function send(method, path, { body, headers, signal, keepalive, anonymous }) {
+  const sentWith = anonymous ? null : token.value;
   const response = await fetch(ROOT + path, {
     method,
     signal,
@@ -85,11 +85,12 @@ export async function call(method, path, options = {}) {
   }
 }
 
-async function exchange(method, path, { body, headers, signal, query }) {
+async function exchange(method, path, { body, headers, signal, query, anonymous }) {
   const timeout = AbortSignal.timeout((ANSWER_SECONDS + (query?.wait ?? 0)) * 1000);
   const response = await send(method, query ? `${path}?${new URLSearchParams(query)}` : path, {
     body,
     headers,
+    anonymous,
     signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
   });
   const text = await response.text();

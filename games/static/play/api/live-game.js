@@ -1,6 +1,15 @@
 // One game, kept up to date: a snapshot, and then each event of its log.
 
-import { applyEvent, isMyTurn, isPlaying, isTimed, mustPlace, playerAt, withLog } from "../rules/game.js";
+import {
+  applyEvent,
+  isMyTurn,
+  isPlaying,
+  isTimed,
+  mustPlace,
+  planAfter,
+  playerAt,
+  withLog,
+} from "../rules/game.js";
 import { call, get } from "./http.js";
 import { follow } from "./stream.js";
 import { pause } from "./time.js";
@@ -30,6 +39,7 @@ export class LiveGame extends Watched {
   #arranging = Promise.resolve();
   #unsaved = null;
   #savedAt = 0;
+  #plansSent = 0;
   #received;
   #pace;
 
@@ -72,6 +82,29 @@ export class LiveGame extends Watched {
     } finally {
       if (this.value.aim === aim) this.#update({ aim: null });
     }
+  }
+
+  /** A repeat can fire nothing twice: once the first square has been fired at, it is refused. */
+  async setPlan(squares) {
+    this.#plansSent++;
+    await this.#takePlan(await call("PUT", `${this.path}/plan`, { body: { squares }, repeatable: true }));
+  }
+
+  /** A change of plan makes no event, so one that was made on another device has to be asked for. */
+  async readPlan() {
+    const sent = this.#plansSent;
+    const reply = await get(this.path);
+    if (sent === this.#plansSent) await this.#takePlan(reply);
+  }
+
+  /** The stream may have brought shots that came after the reply. */
+  async #takePlan(reply) {
+    await this.#catchUp(reply);
+    const { game } = this;
+    if (!reply.turn || game.result) return;
+    const since = game.shots.filter(({ number }) => number >= reply.turn.number);
+    const plan = since.reduce((left, shot) => planAfter(left, shot, game.you), reply.plan);
+    this.#update({ game: { ...game, plan } });
   }
 
   /** Of the layouts that are waiting to be saved, only the last is sent. */

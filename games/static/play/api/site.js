@@ -1,14 +1,21 @@
-// What the operator has set: who can sign up, guests, an announcement and maintenance.
+// What the operator has set: who can sign up, guests, an announcement, maintenance and mail.
 
 import { get } from "./http.js";
 import { Watched } from "./watched.js";
 
-export const site = new Watched({ sign_ups: "open", guests: "on", announcement: "", maintenance: "off" });
+export const site = new Watched({
+  sign_ups: "open",
+  guests: "on",
+  announcement: "",
+  maintenance: "off",
+  mail: false,
+});
 
 /** If the server cannot be reached, what it last said stands. */
 export async function readSite() {
   const reply = await get("", { repeatable: false }).catch(() => null);
-  if (reply?.site && JSON.stringify(reply.site) !== JSON.stringify(site.value)) site.set(reply.site);
+  const now = reply?.site && { ...reply.site, mail: reply.mail };
+  if (now && JSON.stringify(now) !== JSON.stringify(site.value)) site.set(now);
 }
 
 /** For a request that starts a game. An overload soon passes, but maintenance has the same code and may not. */

@@ -9,7 +9,22 @@ export const isPlaying = (game) => game.you !== null && !game.result;
 
 export const mustPlace = (game) => game.status === "placing" && playerAt(game, game.you)?.ready === false;
 
-export const isTimed = (game) => game.options.timer !== "off";
+export const paceOf = (timer) => (["daily", "three_days"].includes(timer) ? "slow" : "live");
+
+/** A tournament has `options` too. */
+export const isSlow = ({ options }) => paceOf(options.timer) === "slow";
+
+/** Whether its players have to stay at it, or lose within minutes. */
+export const isTimed = (game) => game.options.timer !== "off" && !isSlow(game);
+
+export const hasFiredAt = (game, square) =>
+  game.shots.some((shot) => shot.seat === game.you && shot.square === square);
+
+/** What the server leaves of the viewer's plan after a shot. No event tells of that. */
+export function planAfter(plan, shot, you) {
+  if (!plan || shot.seat !== you) return plan;
+  return shot.result === "miss" ? plan.filter((square) => square !== shot.square) : [];
+}
 
 /** Whether it is up to that seat to fire, or to declare ready. */
 export const awaits = (game, seat) =>
@@ -52,6 +67,7 @@ const CHANGES = {
   timed_out: (game, { seat, timeouts }) => ({ players: changeSeat(game, seat, { timeouts }) }),
   shot_fired: (game, { shot }) => ({
     shots: [...game.shots, shot],
+    plan: planAfter(game.plan, shot, game.you),
     players: changeSeat(game, shot.seat, shot.automatic ? {} : { timeouts: 0 }),
   }),
   player_away: (game, { seat, away_until }) => ({ players: changeSeat(game, seat, { away_until }) }),
@@ -63,6 +79,7 @@ const CHANGES = {
     status,
     result,
     salts,
+    plan: game.plan && [],
     players: changePlayers(game, (seat) => ({ fleet: fleets[seat], away_until: null })),
   }),
 };

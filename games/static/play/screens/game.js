@@ -4,15 +4,16 @@ import { isSignedIn } from "../api/account.js";
 import { rulesets } from "../api/rulesets.js";
 import { blockButton, otherPerson } from "../people/block.js";
 import { reportButton } from "../people/report.js";
-import { isPlaying, mustPlace } from "../rules/game.js";
+import { isPlaying, isSlow, mustPlace } from "../rules/game.js";
 import { leaveGame } from "../shell/leaving.js";
-import { deadEnd, focusBoard, focusHeading } from "../shell/router.js";
+import { andBack, deadEnd, focusBoard, focusHeading } from "../shell/router.js";
 import { openGame } from "../shell/seat.js";
 import { siteNotes } from "../shell/site-notes.js";
 import { battleView } from "../table/battle.js";
 import { ending } from "../table/ending.js";
 import { placingView } from "../table/placing.js";
 import { status } from "../table/status.js";
+import { missedShots, nextWaiting, recap } from "../table/visits.js";
 import { waitingView } from "../table/waiting.js";
 import { warnings } from "../table/warnings.js";
 import { button } from "../ui/controls.js";
@@ -28,12 +29,15 @@ export async function gameScreen({ parts: [id], signal }) {
   const [epilogue, stage] = [h("div"), h("div", { class: "stage" })];
   const footnotes = h("div", { class: "footnotes" });
   const { strip, detail } = status(live, rules, signal);
+  const missed = missedShots(live, signal);
   const notes = h(
     "div",
     { class: "notes" },
     warnings(live, rules, signal),
+    recap(live, missed, signal),
     detail,
     epilogue,
+    nextWaiting(live, signal),
     siteNotes(signal),
   );
   const screen = h("div", { class: "game" }, strip, notes, stage, footnotes);
@@ -48,7 +52,7 @@ export async function gameScreen({ parts: [id], signal }) {
       view = viewFor(game);
       staging?.abort();
       staging = new AbortController();
-      fill(stage, view?.(live, rules, AbortSignal.any([signal, staging.signal])));
+      fill(stage, view?.(live, rules, AbortSignal.any([signal, staging.signal]), missed));
       fill(footnotes, smallPrint(live));
       if (screen.isConnected) {
         focusHeading();
@@ -86,6 +90,10 @@ function smallPrint(live) {
   return [
     h("p", null, withNames(game, facts.filter(Boolean).join(" · "))),
     game.tournament && !game.result && h("a", { href: `#/tournaments/${game.tournament}` }, "Standings"),
+    isSlow(game) &&
+      isPlaying(game) &&
+      !isSignedIn() &&
+      h("a", { href: andBack("/sign-up") }, "Sign up to play this game on other devices"),
     shareable &&
       h(
         "details",

@@ -1,8 +1,9 @@
 import { refreshInbox } from "../api/inbox.js";
 import { site } from "../api/site.js";
 import { openTable } from "../api/tables.js";
+import { whileVisible } from "../api/time.js";
 import { company } from "../people/company.js";
-import { awaitsMe } from "../rules/game.js";
+import { awaitsMe, isSlow } from "../rules/game.js";
 import { placed } from "../rules/layout.js";
 import { placeOf } from "../rules/squares.js";
 import { myGames, takeSeat } from "../shell/seat.js";
@@ -10,6 +11,10 @@ import { Board } from "../ui/board.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h, redrawer, set } from "../ui/dom.js";
 import { gameRow } from "../ui/lists.js";
+import { report } from "../ui/messages.js";
+import { timeLeft } from "../ui/words.js";
+
+const MINUTE_MILLISECONDS = 60_000;
 
 const waysToPlay = ({ guests }) => [
   [
@@ -62,13 +67,19 @@ function carryOn(signal) {
   const list = h("ul", { class: "games" });
   const section = h("section", null, h("h2", null, "Carry on"), list);
   const redraw = redrawer(list);
-  myGames.watch((games) => {
+  const outlook = (game) => isSlow(game) && [game.plan, game.deadline && timeLeft(game.deadline)];
+
+  function draw() {
+    const games = myGames.value;
     set(section, { hidden: !games.length });
     redraw(
-      games.map((game) => [game.id, game.status, awaitsMe(game)]),
+      games.map((game) => [game.id, game.status, awaitsMe(game), outlook(game)]),
       () => games.map((game) => gameRow(game)),
     );
-  }, signal);
+  }
+
+  myGames.watch(draw, signal);
+  whileVisible(MINUTE_MILLISECONDS, signal, draw).catch(report);
   return section;
 }
 

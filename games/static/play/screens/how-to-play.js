@@ -1,4 +1,5 @@
 import { rulesets } from "../api/rulesets.js";
+import { site } from "../api/site.js";
 import { linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { legend, roster } from "../ui/waters-panel.js";
@@ -32,7 +33,7 @@ const TIPS_IF_APART = [
 
 const KEYS = [
   ["Arrow keys", "Move over a board"],
-  ["Enter or Space", "Fire. While placing: select a ship, move it here, or turn it"],
+  ["Enter or Space", "Fire, or mark a square of a plan. While placing: select a ship, move it here, or turn it"],
   ["R", "Turn the selected ship, or the one that you are dragging"],
   ["Shift + arrow", "Slide the selected ship"],
   ["Esc", "Let go of the selected ship, or call off a drag"],
@@ -66,6 +67,7 @@ export function howToPlayScreen() {
     section("The rulesets", h("div", { class: "pair" }, all.map(rulesetCard))),
     section("Tips for any game", bullets(TIPS)),
     section("The clock", bullets(clockRules(all[0].timers.normal))),
+    section("Slow games", bullets(slowRules(site.value))),
     section(
       "By keyboard",
       h(
@@ -109,6 +111,15 @@ function rulesetCard(rules) {
     ),
     bullets(rules.touching ? TIPS_IF_TOUCHING : TIPS_IF_APART),
   );
+}
+
+function slowRules({ mail }) {
+  return [
+    "A slow game gives you a day, or three, to place and for each move. Close the page whenever you like. It is never rated.",
+    "To need fewer visits, make a plan: mark up to 20 squares in order. Each time your turn comes, the next is fired at for you.",
+    "A hit clears the rest of your plan, so that you choose what follows. Nobody else can see a plan.",
+    `The front page lists the games that wait for you.${mail ? " Add a mail address in your settings to be told of them." : ""}`,
+  ];
 }
 
 function clockRules({ place, shot, away }) {

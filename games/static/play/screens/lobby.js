@@ -24,9 +24,16 @@ export async function lobbyScreen({ signal }) {
 
   const joinButton = (game) => button("Join", () => takeSeat(() => join(game.id)), { class: "primary" });
   const tableRow = (game) => gameRow(game, game.you === null ? joinButton(game) : undefined);
-  const [tables, battles] = await Promise.all([
-    freshList("waiting", "Nobody is waiting. Open a table, and be the one to be found.", signal, tableRow),
-    freshList("firing", "The sea is calm: no public game is being played.", signal),
+  const nobody = "Nobody is waiting. Open a table, and be the one to be found.";
+  const noSlowTable = [
+    "No time for a whole game? ",
+    h("a", { href: "#/new?opponent=player&pace=slow" }, "Offer a slow one"),
+    ", with a day or more for each move.",
+  ];
+  const [tables, slowTables, battles] = await Promise.all([
+    freshList({ status: "waiting" }, nobody, signal, tableRow),
+    freshList({ status: "waiting", pace: "slow" }, noSlowTable, signal, tableRow),
+    freshList({ status: "firing" }, "The sea is calm: no public game is being played.", signal),
   ]);
   return h(
     "div",
@@ -44,17 +51,19 @@ export async function lobbyScreen({ signal }) {
     ),
     invitations,
     h("section", null, h("h2", null, "Open tables"), tables),
+    h("section", null, h("h2", null, "Slow tables"), slowTables),
     h("section", null, h("h2", null, "Being played now"), battles),
   );
 }
 
-/** Public games of one status that someone is at. The lobby has no stream, so it is read every few seconds. */
-async function freshList(status, whenEmpty, signal, row) {
+/** Public games of one kind that someone is at. The lobby has no stream, so it is read every few seconds. */
+async function freshList(filters, whenEmpty, signal, row) {
   const element = h("div");
   const redraw = redrawer(element);
 
   async function refresh(patience) {
-    const page = await get("/games", { query: { status, abandoned: false, limit: 20 }, signal, patience });
+    const query = { ...filters, abandoned: false, limit: 20 };
+    const page = await get("/games", { query, signal, patience });
     redraw(idsOf(page.results), () => gameList(page, whenEmpty, signal, row));
   }
 

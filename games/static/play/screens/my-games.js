@@ -10,6 +10,11 @@ const KINDS = [
   ["true", "Ranked"],
   ["false", "Unranked"],
 ];
+const PACES = [
+  ["any", "Any"],
+  ["live", "Live"],
+  ["slow", "Slow"],
+];
 
 export async function myGamesScreen({ signal }) {
   const find = (filters) => get("/me/games", { query: { limit: 20, ...filters }, signal });
@@ -37,15 +42,17 @@ function filterForm(narrow) {
     field("Begun from", { name: "since", ...day }),
     field("Begun up to", { name: "until", ...day }),
     choice("Games", "ranked", KINDS, ""),
+    choice("Pace", "pace", PACES, "any"),
   ];
   // The days are the player's own, and the API would take a bare date to be in UTC.
   const moment = (date, time) => date && new Date(`${date}T${time}`).toISOString();
-  return form({ class: "card" }, fields, "Find games", ({ opponent, since, until, ranked }) =>
+  return form({ class: "card" }, fields, "Find games", ({ opponent, since, until, ranked, pace }) =>
     narrow({
       opponent: opponent.trim(),
       since: moment(since, "00:00"),
       until: moment(until, "23:59:59.999"),
       ranked,
+      pace,
     }),
   );
 }

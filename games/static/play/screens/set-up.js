@@ -4,16 +4,21 @@ import { rulesets } from "../api/rulesets.js";
 import { forBrowser } from "../api/storage.js";
 import { openTable } from "../api/tables.js";
 import { nameField } from "../people/name-field.js";
+import { paceOf } from "../rules/game.js";
 import { takeSeat } from "../shell/seat.js";
 import { choice, form } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { roster } from "../ui/waters-panel.js";
-import { label } from "../ui/words.js";
+import { duration, label } from "../ui/words.js";
 
 const OPPONENTS = [
   ["computer", "The computer"],
   ["player", "Anyone with the link"],
   ["invite", "A player by name"],
+];
+const PACES = [
+  ["live", "in one sitting"],
+  ["slow", "over days, with plans"],
 ];
 const STARTS = { computer: "Start the game", player: "Open the table", invite: "Send the challenge" };
 
@@ -46,7 +51,7 @@ export function setUpScreen({ query }) {
   const fields = [rulesetChoice(last.ruleset), choice("Opponent", "opponent", OPPONENTS, opponent), options];
   const element = form({ class: "card" }, fields, STARTS[opponent], start);
   // What the player has picked outlasts a change of ruleset or opponent. The rest follows the defaults.
-  const picked = { computer: last.computer };
+  const picked = { computer: last.computer, pace: query.get("pace") };
 
   function offer() {
     const against = element.elements.opponent.value;
@@ -66,9 +71,8 @@ export function setUpScreen({ query }) {
 export function optionChoices(rules, againstComputer, picked, host = "Mine") {
   const defaults = { visibility: "public", ...rules.defaults[againstComputer ? "computer" : "player"] };
   const offered = { ...rules.options, visibility: ["public", "private"] };
-  const ask = (legend, name, words = label) => {
-    const values = offered[name].filter((value) => againstComputer || value !== "off");
-    const chosen = values.includes(picked[name]) ? picked[name] : defaults[name];
+  const ask = (legend, name, words = label, values = offered[name]) => {
+    const chosen = [picked[name], defaults[name], values[0]].find((value) => values.includes(value));
     return choice(
       legend,
       name,
@@ -76,21 +80,33 @@ export function optionChoices(rules, againstComputer, picked, host = "Mine") {
       chosen,
     );
   };
-  const timer = (name) => [
-    label(name),
-    " ",
-    h("small", null, rules.timers[name] ? `${rules.timers[name].shot} s a shot` : "no hurry"),
-  ];
+  const explained = (name, note) => [label(name), " ", h("small", null, note)];
+  const timerWords = (name) => {
+    const shot = rules.timers[name]?.shot;
+    if (!shot) return explained(name, "no hurry");
+    return explained(name, paceOf(name) === "slow" ? `${duration(shot)} a move` : `${shot} s a shot`);
+  };
+  const askTimer = (pace) => {
+    const suits = (name) => paceOf(name) === pace && (againstComputer || name !== "off");
+    return ask("Timer", "timer", timerWords, offered.timer.filter(suits));
+  };
+  const pace = picked.pace === "slow" ? "slow" : "live";
+  const timer = h("div", null, askTimer(pace));
+  const paces = PACES.map(([name, note]) => [name, explained(name, note)]);
+  // `input` reaches here first, so whatever else listens to the form finds the new timer in it.
+  const oninput = ({ target }) => fill(timer, askTimer(target.value));
   return [
     againstComputer && ask("Computer’s level", "computer"),
     ask("After a hit", "after_hit"),
-    ask("Timer", "timer", timer),
+    choice("Pace", "pace", paces, pace, { oninput }),
+    timer,
     ask("First shot", "first_shot", (value) => (value === "host" ? host : label(value))),
     ask("Who can find and watch it", "visibility"),
   ];
 }
 
-function start({ ruleset, opponent, invite, visibility, ...options }) {
+/** The pace is not sent, since the timer tells it. */
+function start({ ruleset, opponent, invite, visibility, pace, ...options }) {
   forBrowser.set("set-up", {
     ...forBrowser.get("set-up"),
     ruleset,

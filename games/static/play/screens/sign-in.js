@@ -93,21 +93,27 @@ export function signUpScreen({ query, signal }) {
 export function signInScreen({ query, signal }) {
   if (isSignedIn()) return alreadySignedIn(query);
   const fields = [
-    field("Username", { name: "username", autocomplete: "username" }),
+    field("Username", { name: "username", autocomplete: "username", value: query.get("reset") }),
     field("Password", { name: "password", type: "password", autocomplete: "current-password" }),
   ];
   async function submit({ username, password }) {
     if (await signIn(username.trim(), password, leaveGuestGames)) await go(query.get("next") ?? "/");
   }
   const noGuests = h("p", null, "Playing on this server takes an account.");
-  site.watch(({ guests }) => set(noGuests, { hidden: guests === "on" || Boolean(account.value) }), signal);
+  const forgotten = h("p", null, h("a", { href: "#/forgot-password" }, "Forgot your password?"));
+  site.watch(({ guests, mail }) => {
+    set(noGuests, { hidden: guests === "on" || Boolean(account.value) });
+    set(forgotten, { hidden: !mail });
+  }, signal);
   return h(
     "div",
     { class: "card narrow" },
     h("h1", null, "Sign in"),
+    query.has("reset") && h("p", null, "Sign in with your new password."),
     noGuests,
     account.value && h("p", null, "Signing in leaves your guest games behind. Signing up keeps them."),
     form(null, fields, "Sign in", submit),
+    forgotten,
     h("p", null, "New here? ", h("a", { href: `#/sign-up?${query}` }, "Sign up")),
   );
 }

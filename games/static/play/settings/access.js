@@ -7,8 +7,8 @@ import { empty, itemRow } from "../ui/lists.js";
 import { toast } from "../ui/messages.js";
 import { day, listed } from "../ui/words.js";
 
-/** Gives `{element, refresh}`. */
-export async function access(signal) {
+/** Gives `{element, refresh}`. `onRevoke` is awaited once a token has gone. */
+export async function access(signal, onRevoke) {
   const element = h("div", { class: "sections", tabindex: -1 });
 
   async function refresh() {
@@ -29,7 +29,7 @@ export async function access(signal) {
       try {
         await Promise.all(paths.map((path) => call("DELETE", path)));
       } finally {
-        await refresh();
+        await Promise.all([refresh(), onRevoke()]);
         element.focus({ preventScroll: true });
       }
       toast(`${name} no longer has access.`);

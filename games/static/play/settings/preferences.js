@@ -11,7 +11,7 @@ const CHALLENGERS = [
   ["following", "Those I follow"],
   ["nobody", "Nobody"],
 ];
-const PRESENCE = [
+const YES_OR_NO = [
   ["true", "Yes"],
   ["false", "No"],
 ];
@@ -34,14 +34,16 @@ export async function preferences(signal) {
     choice("Who can challenge me", "challenges", CHALLENGERS, saved.challenges),
     ticks("Rulesets that I accept", "rulesets", names),
     ticks("Timers that I accept", "timers", timers),
-    choice("Show others when I am online", "show_online", PRESENCE, String(saved.show_online)),
+    choice("Accept challenges to slow games", "slow_games", YES_OR_NO, String(saved.slow_games)),
+    choice("Show others when I am online", "show_online", YES_OR_NO, String(saved.show_online)),
   ];
 
-  async function save({ challenges, show_online: online }, all) {
+  async function save({ challenges, slow_games: slow, show_online: online }, all) {
     const body = {
       challenges,
       rulesets: all.getAll("rulesets"),
       timers: all.getAll("timers"),
+      slow_games: slow === "true",
       show_online: online === "true",
     };
     if (!body.rulesets.length || !body.timers.length)

@@ -4,7 +4,7 @@ import { retrying } from "../api/http.js";
 import { challenges } from "../api/inbox.js";
 import { decline, join } from "../api/tables.js";
 import { blockButton } from "../people/block.js";
-import { awaitsMe, isMyTurn, isTimed, mustPlace } from "../rules/game.js";
+import { awaitsMe, isMyTurn, isSlow, isTimed, mustPlace } from "../rules/game.js";
 import { button, linkButton } from "../ui/controls.js";
 import { fill, h, redrawer, set } from "../ui/dom.js";
 import { count, nameOf, termsOf } from "../ui/words.js";
@@ -31,14 +31,21 @@ export function startBanners() {
   function draw() {
     if (!shown.value.path) return;
     const games = myGames.value.filter((game) => isTimed(game) && !isOnShow(game) && !isLedTo(game));
-    const offers = challenges.value.filter(needsBanner).slice(0, MOST_CHALLENGES);
+    // A slow challenge can stand for days, and must not hide one whose sender is waiting now.
+    const offers = challenges.value
+      .filter(needsBanner)
+      .sort((a, b) => isSlow(a) - isSlow(b))
+      .slice(0, MOST_CHALLENGES);
     const [first, ...others] = games;
     remind(first && [first.id, reminder(first), others.length], () => first && gameBanner(first, others));
     invite(
       offers.map(({ id }) => id),
       () => offers.map((game) => banner(invitation(game), termsOf(game), answerButtons(game))),
     );
-    const link = briefly(games, offers);
+    const link = briefly(
+      games,
+      offers.filter((game) => !isSlow(game)),
+    );
     abridge(link, () => link && linkButton(...link));
   }
 

@@ -2,7 +2,7 @@
 
 import { refreshInbox } from "../api/inbox.js";
 import { leave } from "../api/tables.js";
-import { isTimed } from "../rules/game.js";
+import { isSlow, isTimed } from "../rules/game.js";
 import { ask } from "../ui/controls.js";
 import { count, nameOf } from "../ui/words.js";
 import { myGames } from "./seat.js";
@@ -27,14 +27,14 @@ export async function leaveGame(live) {
   await live.leave();
 }
 
-async function timedGames() {
+async function gamesThat(matter) {
   await refreshInbox();
-  return myGames.value.filter(isTimed);
+  return myGames.value.filter(matter);
 }
 
 /** Nobody can finish a guest's games once its token is gone. True if the guest has none left on the clock. */
 export async function leaveGuestGames() {
-  const games = await timedGames();
+  const games = await gamesThat((game) => isTimed(game) || isSlow(game));
   if (!games.length) return true;
   const agreed = await ask({
     question: `Forfeit ${count(games.length, "game")}?`,
@@ -48,7 +48,7 @@ export async function leaveGuestGames() {
 
 /** An account's games are left as they are, since it may be playing them on another device. */
 export async function maySignOut() {
-  const { length } = await timedGames();
+  const { length } = await gamesThat(isTimed);
   if (!length) return true;
   return ask({
     question: "Sign out in mid-game?",

@@ -3,6 +3,8 @@
 import { get } from "../api/http.js";
 import { news } from "../api/inbox.js";
 import { report, toast } from "../ui/messages.js";
+import { timeLeft } from "../ui/words.js";
+import { shown } from "./router.js";
 
 // Above a board, a note has room for about two lines.
 const LONGEST_NAME = 30;
@@ -16,6 +18,11 @@ const OF_A_TOURNAMENT = {
   tournament_withdrawn: (name, { reason }) => `You are out of ${name}${WHY_OUT[reason] ?? ""}.`,
 };
 
+const OF_A_SLOW_GAME = {
+  your_turn: () => "A slow game is waiting for you. The front page lists it.",
+  deadline_near: ({ deadline }) => `You have ${timeLeft(deadline)} left in a slow game.`,
+};
+
 export function startNews() {
   news.watch((event) => event && tell(event).catch(report));
 }
@@ -23,6 +30,9 @@ export function startNews() {
 async function tell(event) {
   if (event.type === "report_closed")
     return toast("The staff have closed a report of yours. Settings shows how.");
+  // It can wait until the player has left the board that they are at.
+  if (event.type in OF_A_SLOW_GAME && !shown.value.path?.startsWith("/games/"))
+    return toast(OF_A_SLOW_GAME[event.type](event));
   if (!(event.type in OF_A_TOURNAMENT)) return;
   const letters = [...(await get(`/tournaments/${event.tournament}`)).name];
   const name = letters.slice(0, LONGEST_NAME).join("") + (letters.length > LONGEST_NAME ? "…" : "");

@@ -6,7 +6,7 @@ import { liveGames, refreshInbox } from "../api/inbox.js";
 import { LiveGame, readGame } from "../api/live-game.js";
 import { forTab } from "../api/storage.js";
 import { Watched } from "../api/watched.js";
-import { byUrgency, isPlaying, isTimed } from "../rules/game.js";
+import { byUrgency, isPlaying, isSlow, isTimed } from "../rules/game.js";
 import { keepCommitments } from "../table/fair-play.js";
 import { narrate, pace } from "../table/narration.js";
 import { toast } from "../ui/messages.js";
@@ -50,8 +50,19 @@ export async function openGame(id, signal) {
     if (event && isOnShow(game)) narrate(game, event);
   });
   if (isPlaying(live.game)) sitAt(live);
-  if (!live.needsPresence) signal.addEventListener("abort", () => standUp(live));
+  if (!live.needsPresence) signal.addEventListener("abort", () => lookAway(live));
   return live;
+}
+
+/** The account's log tells when a slow game starts to wait for the player, but not when it stops. */
+function lookAway(live) {
+  const { game } = live;
+  if (isSlow(game) && isPlaying(game)) {
+    const isOlder = (listed) => listed.id === game.id && listed.last_event <= game.last_event;
+    liveGames.set(liveGames.value.map((listed) => (isOlder(listed) ? game : listed)));
+    refreshInbox();
+  }
+  standUp(live);
 }
 
 function sitAt(live) {

@@ -3,6 +3,7 @@
 import { isSignedIn } from "../api/account.js";
 import { challenges } from "../api/inbox.js";
 import { join } from "../api/tables.js";
+import { isSlow } from "../rules/game.js";
 import { answerButtons } from "../shell/banners.js";
 import { leaveGame } from "../shell/leaving.js";
 import { andBack } from "../shell/router.js";
@@ -32,6 +33,7 @@ function forHost(live) {
   return [
     h("p", null, `Send this link to your opponent.${listed ? " Anyone in the lobby can join, too." : ""}`),
     shareLink(`/games/${game.id}`, "Link to this table"),
+    isSlow(game) && h("p", null, "You need not wait here. The table stays open for 7 days."),
     button("Close table", () => leaveGame(live)),
   ];
 }

@@ -1,7 +1,7 @@
 // Who is close to a forfeit: after a time-out, or with their connection lost.
 
 import { later } from "../api/time.js";
-import { awaits, playerAt } from "../rules/game.js";
+import { awaits, isSlow, playerAt } from "../rules/game.js";
 import { countdown } from "../ui/countdown.js";
 import { fill, h, set } from "../ui/dom.js";
 import { withNames } from "../ui/names.js";
@@ -28,7 +28,8 @@ function warningsFor(seat, live, timers, signal) {
     const player = game.result || game.status === "waiting" ? null : playerAt(game, seat);
     const mine = seat === game.you;
     // The server cannot tell a player that they are away, so their own page works it out.
-    const awayUntil = player && (mine ? brokenAt && later(brokenAt, timers.away) : player.away_until);
+    const ownLimit = brokenAt && !isSlow(game) && later(brokenAt, timers.away);
+    const awayUntil = player && (mine ? ownLimit : player.away_until);
     const unrated = game.ranked && game.you === 1 - seat && !game.players.some(({ ready }) => ready);
     // Beside a countdown that allows for it, the time-out is no news.
     set(late, { hidden: !player?.timeouts || Boolean(awayUntil) });

@@ -3,7 +3,7 @@
 
 import { account } from "../api/account.js";
 import { later, serverNow } from "../api/time.js";
-import { mustPlace } from "../rules/game.js";
+import { isSlow, mustPlace } from "../rules/game.js";
 import { go } from "../shell/router.js";
 import { isFollowed, myGames } from "../shell/seat.js";
 import { button, linkButton } from "../ui/controls.js";
@@ -53,8 +53,8 @@ function offer(game, signal) {
     fill(words, withNames(game, `${against} is under way, and its timer is running.`));
   }
 
-  // Someone who has been to the game, here or elsewhere, came away on purpose.
-  if (isFollowed(game) || !mustPlace(game)) {
+  // Someone who has been to the game, here or elsewhere, came away on purpose. A slow game can wait.
+  if (isFollowed(game) || !mustPlace(game) || isSlow(game)) {
     hold();
     return parts;
   }

@@ -1,5 +1,6 @@
 // A tournament in plain words.
 
+import { isSlow } from "../rules/game.js";
 import { MOST_ENTRANTS, MOST_GAMES, sizeOf } from "../rules/tournament.js";
 import { h } from "../ui/dom.js";
 import { playerLink } from "../ui/lists.js";
@@ -41,5 +42,8 @@ export function forecast(settings, entrants) {
   const [people, bots] = [size.secondsForPeople, size.secondsForBots].map(duration);
   const time = { human: people, bot: bots, any: `${people} with people, or ${bots} with only bots` };
   const games = `${size.exact ? "" : "up to "}${count(size.games, "game")} in ${count(size.rounds, "round")}`;
-  return `${count(entrants, "entrant")} play ${games}. That takes roughly ${time[settings.kind]}.`;
+  const length = isSlow(settings)
+    ? "A slow game can take weeks, so keep the rounds few."
+    : `That takes roughly ${time[settings.kind]}.`;
+  return `${count(entrants, "entrant")} play ${games}. ${length}`;
 }

@@ -60,19 +60,23 @@ export class Board {
 
   /**
    * A ship may have `sunk`, `selected` and `clashing`, and a `key` by which it glides when it moves.
-   * `latest`, `aim` and `best` each single out a square.
+   * `latest`, `aim` and `best` each single out a square. `plan` lists squares to number, and `fresh` those
+   * that were fired at while the viewer was not looking.
    */
-  draw({ ships, marks = new Map(), latest, aim, best }) {
+  draw({ ships, marks = new Map(), latest, aim, best, plan = [], fresh = [] }) {
     this.#drawShips(ships);
     for (const [square, cell] of this.#cells) {
       const here = ships.filter((ship) => ship.squares.includes(square));
       const mark = here.length > 1 ? "overlap" : marks.get(square);
+      const planned = plan.indexOf(square) + 1;
       const words = [
         square,
         ...here.map((ship) => (ship.selected ? "selected " : "") + spaced(ship.name)),
         MARK_WORDS[mark] ?? mark,
         square === latest && "latest shot",
         square === best && "best square",
+        planned && `planned shot ${planned}`,
+        fresh.includes(square) && "new",
       ];
       set(cell, {
         "aria-label": words.filter(Boolean).join(", "),
@@ -81,6 +85,8 @@ export class Board {
         "data-latest": square === latest,
         "data-aim": square === aim,
         "data-best": square === best,
+        "data-plan": planned > 0 && planned,
+        "data-fresh": fresh.includes(square),
       });
     }
   }

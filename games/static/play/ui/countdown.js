@@ -1,9 +1,19 @@
 import { secondsUntil } from "../api/time.js";
 import { h, set } from "./dom.js";
+import { longUnits, timeLeft } from "./words.js";
 
 const URGENT_SECONDS = 10;
+const HOUR_SECONDS = 3600;
 
-/** Minutes and seconds left. `onUrgent` is called once for each deadline that comes close. */
+/** "4:05", or from an hour up, "2d 5h". */
+function figures(seconds) {
+  if (seconds < HOUR_SECONDS) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return longUnits(seconds)
+    .map(([number, unit]) => number + unit[0])
+    .join(" ");
+}
+
+/** The time left. `onUrgent` is called once for each deadline that comes close. */
 export function countdown(signal, onUrgent) {
   const element = h("span", { class: "countdown", role: "timer", hidden: true });
   let deadline = null;
@@ -15,10 +25,14 @@ export function countdown(signal, onUrgent) {
     set(element, { hidden: !deadline });
     if (!deadline) return;
     const left = Math.max(0, Math.ceil(Math.min(most, secondsUntil(deadline))));
-    const text = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    const text = figures(left);
     if (element.textContent === text) return;
     element.textContent = text;
-    set(element, { "data-urgent": left <= URGENT_SECONDS, vars: { left: Math.min(1, left / length) } });
+    set(element, {
+      "aria-label": left >= HOUR_SECONDS && `${timeLeft(deadline)} left`,
+      "data-urgent": left <= URGENT_SECONDS,
+      vars: { left: Math.min(1, left / length) },
+    });
     if (left <= URGENT_SECONDS && warnedOf !== deadline) {
       warnedOf = deadline;
       onUrgent?.(left);

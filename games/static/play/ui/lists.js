@@ -1,8 +1,8 @@
 import { nextPage } from "../api/http.js";
-import { awaitsMe, isMyTurn, playerAt, seatsFrom } from "../rules/game.js";
+import { awaitsMe, isMyTurn, isSlow, playerAt, seatsFrom } from "../rules/game.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
-import { day, nameOf, outcomeOf, signed, termsOf } from "./words.js";
+import { count, day, nameOf, outcomeOf, signed, termsOf, timeLeft } from "./words.js";
 
 export const playerLink = (username) => h("a", { href: `#/players/${username}` }, username);
 
@@ -78,10 +78,17 @@ export function gameRow(game, actions) {
         " ",
         outcomeTag(game),
       ),
+      isSlow(game) && game.you !== null && outlook(game),
       h("small", null, terms.join(" · ")),
     ),
     actions ?? h("a", { class: "button", href: `#/games/${game.id}` }, verbFor(game)),
   );
+}
+
+/** What a slow game asks of its player, or will do for them. */
+function outlook(game) {
+  if (awaitsMe(game) && game.deadline) return h("p", null, `You have ${timeLeft(game.deadline)} left.`);
+  return game.plan?.length > 0 && h("p", null, `${count(game.plan.length, "shot")} planned.`);
 }
 
 function outcomeTag(game) {

@@ -50,7 +50,7 @@ export function roster(rules, wrecks = []) {
   return h("ul", { class: "roster" }, kinds);
 }
 
-export function legend(rules) {
+export function legend(rules, withPlans = false) {
   const entries = [
     ["ship", "■", "ship"],
     ["hit", "×", "hit"],
@@ -58,6 +58,7 @@ export function legend(rules) {
     ["sunk", "✕", "sunk"],
     ["latest", "", "latest shot"],
     !rules.touching && ["clear", "", "must be empty"],
+    withPlans && ["plan", "1", "planned shot"],
   ];
   const entry = ([kind, sign, meaning]) =>
     h("li", null, h("span", { "data-key": kind, "aria-hidden": "true" }, sign), ` ${meaning}`);

@@ -1,5 +1,6 @@
 // The API's values in plain words. One that is not known here is shown as it came, tidied.
 
+import { secondsUntil } from "../api/time.js";
 import { playerAt } from "../rules/game.js";
 
 export const spaced = (value) => value.replaceAll("_", " ");
@@ -22,6 +23,21 @@ export function duration(seconds) {
   const [unit, length] = units.find(([, size]) => seconds >= 2 * size) ?? ["second", 1];
   return count(Math.max(1, Math.round(seconds / length)), unit);
 }
+
+/** As `[number, unit]` pairs: days and hours, or hours and minutes. They are rounded down, to be safe. */
+export function longUnits(seconds) {
+  const minutes = Math.max(0, Math.floor(seconds / 60));
+  const units = [
+    [Math.floor(minutes / 1440), "day"],
+    [Math.floor(minutes / 60) % 24, "hour"],
+    [minutes % 60, "minute"],
+  ];
+  return (minutes >= 1440 ? units.slice(0, 2) : units.slice(1)).filter(([number]) => number > 0);
+}
+
+/** "2 days and 5 hours" */
+export const timeLeft = (deadline) =>
+  listed(longUnits(secondsUntil(deadline)).map((part) => count(...part))) || "under a minute";
 
 const LABELS = {
   sonneborn_berger: "Sonneborn–Berger",
@@ -47,6 +63,8 @@ export const who = (game, seat) => (seat === game.you ? "You" : nameOf(game, sea
 
 export const whose = (game, seat) => (seat === game.you ? "Your" : `${nameOf(game, seat)}’s`);
 
+const TIMERS = { off: "No timer", daily: "Slow: a day a move", three_days: "Slow: three days a move" };
+
 /** The facts of a table, as short phrases. */
 export function termsOf({ ruleset, ranked, options, visibility, rematch_of, tournament }) {
   return [
@@ -56,7 +74,7 @@ export function termsOf({ ruleset, ranked, options, visibility, rematch_of, tour
     rematch_of && !options.computer && "Unrated",
     options.computer && `${label(options.computer)} computer`,
     options.after_hit === "fire_again" ? "A hit fires again" : "One shot a turn",
-    options.timer === "off" ? "No timer" : `${label(options.timer)} timer`,
+    TIMERS[options.timer] ?? `${label(options.timer)} timer`,
     visibility === "private" && "Private",
   ].filter(Boolean);
 }
@@ -69,18 +87,19 @@ export function deedOf(game, shot) {
 
 const ownerOf = (game, shot) => (game.you === 1 - shot.seat ? "your" : "the");
 
-const MOST_HITS_NAMED = 3;
+const MOST_SQUARES_NAMED = 3;
 
-/** One player's shots in a row: "You hit A1 and B1, sank the cruiser at C1, and missed at H9." */
+/** Some shots of one player's: "You hit A1 and B1, sank the cruiser at C1, and missed at H9." */
 export function tellRun(game, run) {
-  const hits = run.filter(({ result }) => result === "hit").map(({ square }) => square);
+  const squares = (wanted) => run.filter(({ result }) => result === wanted).map(({ square }) => square);
+  const [hits, misses] = [squares("hit"), squares("miss")];
+  const often = ({ length }) => length > MOST_SQUARES_NAMED && `${length} times`;
   const sinkings = run.filter(({ ship }) => ship);
-  const miss = run.find(({ result }) => result === "miss");
   const deeds = [
-    hits.length > 0 && `hit ${hits.length > MOST_HITS_NAMED ? `${hits.length} times` : listed(hits)}`,
+    hits.length > 0 && `hit ${often(hits) || listed(hits)}`,
     sinkings.length === 1 && deedOf(game, sinkings[0]),
     sinkings.length > 1 && `sank ${ownerOf(game, run[0])} ${listed(kindsOf(sinkings))}`,
-    miss && deedOf(game, miss),
+    misses.length > 0 && `missed ${often(misses) || `at ${listed(misses)}`}`,
   ].filter(Boolean);
   const last = deeds.pop();
   return `${who(game, run[0].seat)} ${[...deeds, deeds.length ? `and ${last}` : last].join(", ")}.`;
