@@ -4,6 +4,7 @@ from seabattle_client import errors
 from seabattle_client._bot import Bot
 from seabattle_client._chart import Chart
 from seabattle_client._client import Client
+from seabattle_client._mail import Email
 from seabattle_client._models import (
     Account,
     Entrant,
@@ -38,15 +39,20 @@ from seabattle_client._people import (
     Streaks,
     Totals,
 )
+from seabattle_client._signatures import BadSignature, verify_webhook
 from seabattle_client._verify.record import verify_record
+from seabattle_client._webhooks import Delivery, Webhook
 
 __all__ = [
     "BUILT_IN",
     "Account",
+    "BadSignature",
     "Block",
     "Bot",
     "Chart",
     "Client",
+    "Delivery",
+    "Email",
     "Entrant",
     "Event",
     "Follow",
@@ -74,7 +80,9 @@ __all__ = [
     "Totals",
     "Tournament",
     "Turn",
+    "Webhook",
     "errors",
     "make_chart",
     "verify_record",
+    "verify_webhook",
 ]

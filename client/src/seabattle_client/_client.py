@@ -9,30 +9,32 @@ from seabattle_client._addresses import segment
 from seabattle_client._decoding import decode, field_of
 from seabattle_client._filters import Filters, ListFilters, as_query, given
 from seabattle_client._link import LONGEST_WAIT, Link
+from seabattle_client._mail import Mail
 from seabattle_client._models import Event, Game, Placement, Ruleset, Shot, Standing
 from seabattle_client._people import People
 from seabattle_client._retries import log
 from seabattle_client._tournaments import Tournaments
+from seabattle_client._webhooks import Webhooks
 from seabattle_client.errors import SeaBattleError
 
 
-class Client(Tournaments, People):
+class Client(Tournaments, People, Webhooks, Mail):
     """One caller of one server. Threads may share it."""
 
     def rulesets(self) -> dict[str, Ruleset]:
         return {entry["name"]: decode(Ruleset, entry) for entry in self._link.pages("/rulesets")}
 
     def games(self, *, status: str | None = None, **filters: Unpack[ListFilters]) -> Iterator[Game]:
-        """Public games, newest first. `status="waiting"` is the lobby."""
+        """Public games, newest first. `status="waiting"` is the lobby. Slow ones need a `pace`."""
         return self._games("/games", status, filters)
 
     def my_games(self, *, status: str | None = None, **filters: Unpack[ListFilters]) -> Iterator[Game]:
         """`status="live"` finds games to resume, and `"invited"` the challenges to you."""
         return self._games("/me/games", status, filters)
 
-    def my_turns(self, *, wait: float = 0) -> list[Game]:
+    def my_turns(self, *, wait: float = 0, pace: str | None = None) -> list[Game]:
         """The first page of the games that need you, whole, nearest deadline first. `wait` waits for one."""
-        page = self._link.send("GET", "/me/games", query={"status": "my_turn", "wait": wait})
+        page = self._link.send("GET", "/me/games", query={"status": "my_turn", "wait": wait, "pace": pace})
         return [decode(Game, game) for game in field_of(page, "results")]
 
     def player_games(
@@ -103,6 +105,12 @@ class Client(Tournaments, People):
         body = {"square": square, "number": game.turn.number if game.turn else 1}
         reply = self._link.send("POST", _path(game.id, "/shots"), body=body)
         return decode(Shot, reply["shot"]), decode(Game, reply["game"])
+
+    def set_plan(self, game_id: str, squares: Iterable[str]) -> Game:
+        """Replace your plan in a slow game. If it is your turn, the first square is fired at now."""
+        planned = squares.replace(",", " ").split() if isinstance(squares, str) else list(squares)
+        # A repeat fires nothing twice: once one of its squares has been fired at, it is `AlreadyFired`.
+        return self._on_game("PUT", game_id, "/plan", body={"squares": planned})
 
     def shots(self, game_id: str) -> list[Shot]:
         return [decode(Shot, shot) for shot in self._link.pages(_path(game_id, "/shots"))]

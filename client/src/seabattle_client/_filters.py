@@ -10,6 +10,7 @@ class Filters(TypedDict, total=False):
     until: date | str | None
     ranked: bool | None
     opponent: str | None
+    pace: str | None
 
 
 class ListFilters(Filters, total=False):

@@ -103,6 +103,8 @@ class Game:
     result: Result | None
     tournament: str | None = None
     decline_reason: str | None = None
+    pace: str = "live"
+    plan: tuple[str, ...] | None = None
 
     @property
     def me(self) -> Player:
@@ -245,3 +247,4 @@ class Site:
     guests: str
     announcement: str
     maintenance: str
+    mail: bool = False

@@ -18,6 +18,8 @@ class Preferences:
     rulesets: tuple[str, ...]
     timers: tuple[str, ...]
     show_online: bool
+    slow_games: bool = False
+    mail_notices: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,9 +103,12 @@ class People(Session):
         rulesets: Sequence[str] | None = None,
         timers: Sequence[str] | None = None,
         show_online: bool | None = None,
+        slow_games: bool | None = None,
+        mail_notices: bool | None = None,
     ) -> Preferences:
         """Whatever is left out keeps its value."""
         body = given(challenges=challenges, rulesets=rulesets, timers=timers, show_online=show_online)
+        body |= given(slow_games=slow_games, mail_notices=mail_notices)
         return decode(Preferences, self._link.send("PUT", "/me/preferences", body=body))
 
     def blocks(self) -> Iterator[Block]:

@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -66,7 +67,8 @@ class Session:
         return self._link.send(method, "/" + path.lstrip("/"), body=body, query=query, repeatable=repeatable)
 
     def site(self) -> Site:
-        return decode(Site, field_of(self._link.send("GET", ""), "site"))
+        index = self._link.send("GET", "")
+        return replace(decode(Site, field_of(index, "site")), mail=index.get("mail", False))
 
     def me(self) -> Account:
         return decode(Account, self._link.send("GET", "/me"))

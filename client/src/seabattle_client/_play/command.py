@@ -15,6 +15,7 @@ from seabattle_client._play.match import Match
 from seabattle_client._play.screen import Quit, Screen
 from seabattle_client._printable import printable
 from seabattle_client._retries import log
+from seabattle_client._runner.seats import needs_a_move
 from seabattle_client._session import token_path
 from seabattle_client.errors import NotAuthenticated, NotFound, SeaBattleError
 
@@ -60,10 +61,11 @@ def _play(client: Client, screen: Screen, asked: argparse.Namespace) -> None:
 
 
 def _say_goodbye(client: Client, screen: Screen, game_id: str, username: str | None) -> None:
-    """A table that nobody has joined is closed, so that nobody sits down opposite an empty seat."""
+    """A live table that nobody has joined is closed, so that nobody sits down opposite an empty seat."""
     client.retry_for = 0
     with suppress(SeaBattleError):
-        if client.game(game_id).status == "waiting":
+        game = client.game(game_id)
+        if game.status == "waiting" and game.pace != "slow":
             screen.say(outcome(client.leave(game_id)))
             return
     screen.say("The game goes on. To come back:")
@@ -77,10 +79,17 @@ def _first_game(client: Client, screen: Screen, asked: argparse.Namespace) -> Ga
         return client.join(asked.join)
     if asked.ranked:
         return _queue(client, screen, asked.ruleset or "classic")
+    if asked.next:
+        return _next_slow_game(client, screen)
     choices = (asked.ruleset, asked.timer, asked.computer, asked.host, asked.challenge)
-    if not any(choices) and (live := next(client.my_games(status="live"), None)):
-        screen.say("Resuming your latest game.")
-        return client.game(live.id)
+    if not any(choices):
+        # The pace is not given as a filter, which an older server would refuse.
+        games = list(client.my_games(status="live"))
+        if slow := sum(game.pace == "slow" and needs_a_move(game) for game in games):
+            screen.say(f"Slow games that wait for you: {slow}. --next opens the most pressing.", "yellow")
+        if latest := next((game for game in games if game.pace != "slow"), None):
+            screen.say("Resuming your latest game.")
+            return client.game(latest.id)
     return client.create_game(
         ruleset=asked.ruleset or "classic",
         opponent="player" if asked.host else None,
@@ -88,6 +97,13 @@ def _first_game(client: Client, screen: Screen, asked: argparse.Namespace) -> Ga
         computer=asked.computer,
         timer=asked.timer,
     )
+
+
+def _next_slow_game(client: Client, screen: Screen) -> Game:
+    for game in client.my_turns(pace="slow"):
+        return game
+    screen.say("No slow game is waiting for you.")
+    raise Quit
 
 
 def _queue(client: Client, screen: Screen, ruleset: str) -> Game:
@@ -114,21 +130,24 @@ def _read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--invite", metavar="CODE", help="to sign up where that needs an invite code")
     parser.add_argument("--ruleset", metavar="NAME", help="classic (the default) or ten_ship")
     parser.add_argument(
-        "--timer", metavar="PACE", help="normal, relaxed, quick or, against the computer, off"
+        "--timer",
+        metavar="PACE",
+        help="normal, relaxed or quick; daily or three_days for a slow game; against the computer, off",
     )
     against = parser.add_mutually_exclusive_group()
     against.add_argument("--computer", metavar="LEVEL", help="easy, normal (the default) or hard")
     against.add_argument("--host", action="store_true", help="open a table in the lobby")
     against.add_argument("--challenge", metavar="NAME", help="open a table for this player alone")
     against.add_argument("--join", metavar="ID", help="join a table, or resume a game")
+    against.add_argument("--next", action="store_true", help="resume the most pressing slow game")
     against.add_argument("--ranked", action="store_true", help="wait in the ranked queue; needs --user")
     asked = parser.parse_args(arguments)
 
     if link := split_game_url(asked.join or asked.url):
-        if asked.computer or asked.host or asked.challenge or asked.ranked:
+        if asked.computer or asked.host or asked.challenge or asked.ranked or asked.next:
             parser.error("a game's link means joining that game, so it cannot go with another opponent")
         asked.url, asked.join = link
-    if asked.join and (asked.ruleset or asked.timer):
+    if (asked.join or asked.next) and (asked.ruleset or asked.timer):
         parser.error("a game that you join has its ruleset and timer already")
     if asked.ranked and not asked.user:
         parser.error("--ranked needs an account: add --user NAME")

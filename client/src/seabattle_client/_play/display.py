@@ -1,5 +1,6 @@
 """A game as it is shown: its boards, and what happens in it, in sentences."""
 
+import math
 from collections.abc import Collection
 from itertools import zip_longest
 from string import ascii_uppercase
@@ -44,10 +45,20 @@ def heading(game: Game) -> str:
     parts = [
         f"Game {game.id}: {'ranked ' if game.ranked else ''}{game.ruleset}",
         options.computer and f"{options.computer} computer",
-        f"timer {options.timer}",
+        f"timer {options.timer.replace('_', ' ')}",
         options.after_hit == "fire_again" and "a hit fires again",
     ]
     return ", ".join(part for part in parts if part) + "."
+
+
+def time_left(game: Game) -> str:
+    """In seconds, or from an hour up in two larger units, which are rounded down."""
+    assert game.deadline is not None
+    seconds = max(math.ceil((game.deadline - game.server_time).total_seconds()), 0)
+    hours, minutes = divmod(seconds // 60, 60)
+    if hours >= 24:
+        return f"{hours // 24} d {hours % 24} h"
+    return f"{hours} h {minutes} min" if hours else f"{seconds} s"
 
 
 def shot_news(shot: Shot, game: Game) -> str:
@@ -75,6 +86,9 @@ def outcome(game: Game) -> str:
 
 
 def waiting(game: Game) -> str:
+    if game.turn and game.pace == "slow":
+        plan = f"Your plan: {' '.join(game.plan)}." if game.plan else "You have no plan."
+        return f"{name_of(game.opponent)} has {time_left(game)} to fire. {plan}"
     if game.status != "waiting":
         return f"{name_of(game.opponent)} is {'aiming' if game.turn else 'still placing ships'}..."
     who = game.invite or "an opponent"

@@ -1,6 +1,5 @@
 """One game, from the table to the result."""
 
-import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,13 +13,17 @@ from seabattle_client._models import Game, Shot
 from seabattle_client._play import display
 from seabattle_client._play.moving import HOW, moved
 from seabattle_client._play.screen import Screen
+from seabattle_client._runner.seats import needs_a_move
 from seabattle_client._verify.record import verify_record
 from seabattle_client.errors import SeaBattleError
 
 _WAYS_OUT = "resign gives the game up. quit keeps it for later, with its timer running."
 _PLACING_HELP = ("Enter keeps this layout, and shuffle draws another.", HOW, _WAYS_OUT)
 _FIRING_HELP = ("Type a square in the right-hand board, like B7.", _WAYS_OUT)
+_PLAN_HELP = "plan B7 C8 D9 fires at those for you, one a turn, until one hits. plan alone clears it."
+_IDLE_HELP = ("You need not wait here: quit keeps the game for later. Enter looks again.",)
 _MISTAKES = (errors.InvalidSquare, errors.AlreadyFired, errors.IllegalFleet, errors.Invalid, errors.TooLarge)
+_MOVES = ("placing_started", "firing_started", "shot_fired")
 _SHOT_STYLES = {"hit": "yellow", "sunk": "bold red"}
 
 
@@ -34,10 +37,13 @@ class Match:
         self._advice = list(_PLACING_HELP)
         self._new_shots: list[Shot] = []
         self._commitment: str | None = None
+        self._knows_of_plans = False
         self.game = game
 
     def play(self) -> Game:
         self._screen.say(display.heading(self.game), "bold")
+        if self.game.pace == "slow" and self.game.turn:
+            self._recall_last_shots()
         while self.game.result is None:
             self._keep_commitment()
             try:
@@ -52,6 +58,13 @@ class Match:
         self._finish()
         return self.game
 
+    def _recall_last_shots(self) -> None:
+        """From the player's own latest on, since days may have passed."""
+        assert self.game.turn is not None
+        shots = self._client.shots(self.game.id)[: self.game.turn.number - 1]
+        own = [index for index, shot in enumerate(shots) if shot.seat == self.game.you]
+        self._new_shots = shots[max(own, default=0) :]
+
     def _keep_commitment(self) -> None:
         """Only before our first shot: a commitment seen after an answer proves nothing about it."""
         if self._commitment is None and self.game.status != "waiting":
@@ -64,6 +77,7 @@ class Match:
         if game.my_turn:
             if self._is_new(game.turn):
                 self._show_boards()
+                self._mention_plans()
             return self._ask_for_move("Fire at", _FIRING_HELP)
         if game.status == "placing" and not game.me.ready:
             if self._is_new(game.me.fleet):
@@ -72,21 +86,35 @@ class Match:
             while self._advice:
                 self._screen.say(self._advice.pop(0))
             return self._ask_for_move("Ready?", _PLACING_HELP)
-        if not game.options.computer and self._is_new(game.turn or game.status):
+        if not game.options.computer and self._is_new((game.turn or game.status, game.plan)):
             if game.turn:
                 self._show_boards()
             self._screen.say(display.waiting(game))
             if game.status == "waiting":
                 self._screen.say(f"{self._client.url}/#/games/{game.id}")
+            if game.pace == "slow":
+                self._mention_plans()
+                self._screen.say(*_IDLE_HELP)
+        if game.pace == "slow" and not game.options.computer:
+            return self._ask_for_move("Waiting", _IDLE_HELP)
         events_after(self._client, game, game.last_event, LONGEST_WAIT)
         return self._client.game(game.id)
 
+    def _mention_plans(self) -> None:
+        if self.game.pace == "slow" and self.game.turn and not self._knows_of_plans:
+            self._screen.say(_PLAN_HELP)
+            self._knows_of_plans = True
+
     def _ask_for_move(self, prompt: str, hints: tuple[str, ...]) -> Game:
         client, game = self._client, self.game
-        if game.deadline:
-            prompt += f" ({max(math.ceil((game.deadline - game.server_time).total_seconds()), 0)} s)"
+        takes_plans = game.pace == "slow" and game.turn is not None
+        if game.deadline and needs_a_move(game):
+            prompt += f" ({display.time_left(game)})"
         with self._watcher.prompt(game) as overtaken:
             order = self._screen.ask(f"{prompt} > ")
+        # A plan is for whichever turns come next, so it holds even if the game has moved on.
+        if takes_plans and order.partition(" ")[0] == "plan":
+            return client.set_plan(game.id, order.removeprefix("plan"))
         if overtaken.is_set():
             return client.game(game.id)
         if order in ("resign", "leave"):
@@ -94,8 +122,11 @@ class Match:
                 return client.leave(game.id)
         elif order in ("help", "h", "?") or (game.my_turn and not order):
             self._screen.draw(display.legend())
-            for line in hints:
+            for line in (*hints, _PLAN_HELP) if takes_plans else hints:
                 self._screen.say(line)
+        elif not needs_a_move(game):
+            if order:
+                self._screen.say("It is not your move. Type help to see what you can do.", "yellow")
         elif game.my_turn:
             return client.fire(game, order)[1]
         elif order in ("", "ready", "r", "yes", "y"):
@@ -161,7 +192,7 @@ def events_after(client: Client, game: Game, after: int, wait: float = 0) -> lis
 
 
 class Watcher:
-    """Follows the game on one thread, to tell a player at a prompt of a time-out or the game's end."""
+    """Follows the game on one thread, to tell a player at a prompt that it has moved on without them."""
 
     def __init__(self, client: Client, screen: Screen) -> None:
         self._client = client
@@ -194,9 +225,11 @@ class Watcher:
                     elif event["type"] == "game_ended":
                         self._interrupt(after, "The game is over.")
                         return
+                    elif event["type"] in _MOVES and (asking := self._asking) and not needs_a_move(asking[0]):
+                        self._interrupt(after, "The game has moved on.")
 
     def _interrupt(self, event_id: int, news: str) -> None:
-        if (asking := self._asking) and event_id > asking[0].last_event:
+        if (asking := self._asking) and event_id > asking[0].last_event and not asking[1].is_set():
             asking[1].set()
             self._screen.say()
             self._screen.say(f"{news} Press Enter.", "bold")

@@ -24,6 +24,8 @@ class Loop:
     If it is `unattended`, every game counts, and one in which the bot fails is resigned. If not, only those
     that were resumed or sought count. A failure then leaves its game as it stands, ends the seeking, and is
     raised once the other games have ended.
+
+    A slow game may last for weeks. It is played meanwhile but never waited for, and counts only if it ends.
     """
 
     def __init__(
@@ -95,13 +97,17 @@ class Loop:
         seats = self._desk.seats
         while seats.begun:
             game = seats.begun.popleft()
+            if game.pace == "slow":
+                continue
             # A game that comes unasked after the last one wanted is played only while the others last.
             if self._wants_more or self._resuming or (game.ranked and not game.tournament):
                 self._awaited.add(game.id)
-            if self._resuming or self._unattended or any(seeker.found(game) for seeker in self._seekers):
+            if self._resuming or self._counts(game):
                 self._counted += 1
         while seats.ended:
             game = seats.ended.popleft()
+            if game.pace == "slow" and self._counts(game):
+                self._counted += 1
             if game.ranked and game.id not in self._faulty:
                 self._ranked_faults = 0
             self._awaited.discard(game.id)
@@ -110,6 +116,9 @@ class Loop:
             log.info("%s", summary(game))
             if self._on_end:
                 self._on_end(game)
+
+    def _counts(self, game: Game) -> bool:
+        return self._unattended or any(seeker.found(game) for seeker in self._seekers)
 
     def _move(self, game: Game) -> None:
         desk = self._desk

@@ -1,5 +1,6 @@
 """The ways in which a bot comes by games."""
 
+from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -116,6 +117,8 @@ class Ranked(Seeker):
 
 
 class Challenges(Seeker):
+    """Each pace has `at_once` places of its own, or slow games would keep live ones out for weeks."""
+
     def __init__(self, at_once: int, ruleset: str | None) -> None:
         if at_once < 1:
             raise ValueError("`at_once` must be 1 or more.")
@@ -127,16 +130,17 @@ class Challenges(Seeker):
         return game.invite is not None and game.invite == game.me.username
 
     def seek(self, desk: Desk) -> None:
-        if sum(map(self.found, desk.seats.live.values())) < self._at_once:
-            desk.errands.attempt("challenges", partial(self._answer, desk))
+        playing = Counter(game.pace for game in desk.seats.live.values() if self.found(game))
+        if with_room := {pace for pace in ("live", "slow") if playing[pace] < self._at_once}:
+            desk.errands.attempt("challenges", partial(self._answer, desk, with_room))
 
-    def _answer(self, desk: Desk) -> None:
+    def _answer(self, desk: Desk, paces: Collection[str]) -> None:
         if self._news_read != desk.seats.challenge_news:
             self._waiting = list(desk.client.my_games(status="invited"))
             self._news_read = desk.seats.challenge_news
-        if not self._waiting:
+        game = next((game for game in reversed(self._waiting) if game.pace in paces), None)
+        if game is None:
             return
-        game = self._waiting[-1]
         try:
             joined = self._join_or_decline(desk, game)
         except errors.TooManyGames:
@@ -144,7 +148,7 @@ class Challenges(Seeker):
             return
         except _WITHDRAWN:
             joined = False
-        self._waiting.pop()
+        self._waiting.remove(game)
         if not joined:
             desk.moves.forget(game.id)
         # The next is answered after one move, so that a flood of challenges cannot stop play.
