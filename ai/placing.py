@@ -1,5 +1,6 @@
-"""Hard's own fleet, placed to be harder to find than a uniform one. It needs neither NumPy nor Numba."""
+"""Hard's and Expert's fleets, placed to be harder to find than uniform ones, without NumPy or Numba."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -18,10 +19,18 @@ class Care(NamedTuple):
 
 # By whether ships may touch. tests/bench/computer_placing.py is where they come from.
 CARE = {True: Care(candidates=16, touching_cost=6), False: Care(candidates=20)}
+# Against known openings: how many times more layouts to choose among, and how many squares of water it
+# costs that they would all have found a ship. More of either would make the fleet easy to foresee.
+_WARY_CANDIDATES = 4
+_FOUND_COST = 16
 
 
 def hide_fleet(
-    lengths: tuple[int, ...], may_touch: bool, rng: Random, care: Care | None = None
+    lengths: tuple[int, ...],
+    may_touch: bool,
+    rng: Random,
+    care: Care | None = None,
+    openings: Sequence[Squares] = (),
 ) -> tuple[Squares, ...]:
     """The squares of each ship, in the order of `lengths`.
 
@@ -29,6 +38,9 @@ def hide_fleet(
     counting against it the ships that touch, since finding one of those gives away another.
     That leans to the edges, where shooters look last, without being a habit that one could count
     on. It also leaves the widest sea to the one-square ships, which then go anywhere.
+
+    `openings` are the squares that the opponent fired at early, in each of some ended games. A ship
+    that they would have found counts against its layout too.
     """
     if not POSITIONS.keys() >= set(lengths):
         raise ValueError(f"Ships are 1 to {max(POSITIONS)} squares long, not {lengths}.")
@@ -36,14 +48,20 @@ def hide_fleet(
     # Thousands of draws follow, and each from the system's secure source would be a system call.
     rng = Random(rng.getrandbits(256))
 
-    def exposure(ships: list[Squares]) -> int:
+    tries = _WARY_CANDIDATES if openings else 1
+
+    def found(ships: list[Squares]) -> float:
+        return sum(bool(ship & opening) for opening in openings for ship in ships) / max(len(openings), 1)
+
+    def exposure(ships: list[Squares]) -> float:
         occupied = sum(ships)
         touching = sum(_WITH_RING[ship] & occupied != ship for ship in ships)
-        return with_ring(occupied).bit_count() + touching_cost * touching
+        return with_ring(occupied).bit_count() + touching_cost * touching + _FOUND_COST * found(ships)
 
     longer = [length for length in lengths if length > 1]
-    large = min((_scatter(longer, 0, may_touch, rng) for _ in range(candidates)), key=exposure)
-    small = _scatter([1] * lengths.count(1), sum(large), may_touch, rng)
+    large = min((_scatter(longer, 0, may_touch, rng) for _ in range(candidates * tries)), key=exposure)
+    singles = [1] * lengths.count(1)
+    small = min((_scatter(singles, sum(large), may_touch, rng) for _ in range(tries)), key=found)
     return tuple((large if length > 1 else small).pop(0) for length in lengths)
 
 

@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from random import Random
 
 from ai import easy, normal
 from ai.board import Square, Squares, any_of
 from ai.chart import Chart, ImpossibleChart
+from ai.opponent import STRANGER, Opponent
 from ai.thinker import Thinker
 
 logger = logging.getLogger(__name__)
@@ -25,28 +27,35 @@ OPENINGS = (
 _thinker = Thinker()
 
 
-def _hard_or_normal(chart: Chart) -> Squares:
+def _or_normal(level: str, module: str, chart: Chart, *known: Opponent) -> Squares:
     try:
         # Outside the time limit: in a process that was not warmed up, this compiles the counters.
-        hard = import_module("ai.hard")
-        targets: Squares = _thinker.think(lambda: hard.targets(chart), HARD_SECONDS)
+        player = import_module(module)
+        targets: Squares = _thinker.think(lambda: player.targets(chart, *known), HARD_SECONDS)
         if not targets or targets & chart.fired:
-            raise RuntimeError(f"Hard chose no square, or one already fired at: {targets:#x}.")
+            raise RuntimeError(f"{level} chose no square, or one already fired at: {targets:#x}.")
     except Exception:
-        logger.exception("Hard could not choose a square, so Normal takes this shot: %r", chart)
+        logger.exception("%s could not choose a square, so Normal takes this shot: %r", level, chart)
         return normal.targets(chart)
     return targets
 
 
-LEVELS: dict[str, Aim] = {"easy": easy.targets, "normal": normal.targets, "hard": _hard_or_normal}
+_expert = partial(_or_normal, "Expert", "ai.expert.aiming")
+LEVELS: dict[str, Aim] = {
+    "easy": easy.targets,
+    "normal": normal.targets,
+    "hard": partial(_or_normal, "Hard", "ai.hard"),
+    "expert": _expert,
+}
 
 
-def choose_square(chart: Chart, level: str, rng: Random) -> Square:
+def choose_square(chart: Chart, level: str, rng: Random, opponent: Opponent = STRANGER) -> Square:
+    """Only Expert minds who the opponent is."""
     if level not in LEVELS:
         raise ValueError(f"There is no level {level!r}. Choose from: {', '.join(LEVELS)}.")
     if not chart.afloat:
         raise ImpossibleChart("Every ship is sunk: there is nothing to fire at.")
-    targets = LEVELS[level](chart)
+    targets = _expert(chart, opponent) if level == "expert" else LEVELS[level](chart)
     if not targets:
         raise ImpossibleChart("The ships afloat fit nowhere on this chart.")
     return any_of(targets, rng)
@@ -59,6 +68,7 @@ def chances(chart: Chart) -> list[float]:
 
 
 def warm_up() -> None:
-    """Compile Hard's counters, or load them from Numba's cache, and work out its first shots."""
+    """Compile Hard and Expert, or load them from Numba's cache, and work out their first shots."""
     for chart in OPENINGS:
         import_module("ai.hard").targets(chart)
+        import_module("ai.expert.aiming").targets(chart)

@@ -36,7 +36,7 @@ _WORTH = np.array([(-1) ** sum(divmod(mark, _SIDE)) for mark in range(_MARKS)], 
 _NOWHERE = len(ALL)
 
 
-def _rectangles(outline: int) -> tuple[Indices, Indices]:
+def rectangles(outline: int) -> tuple[Indices, Indices]:
     """All positions' marks end to end, and where each position's begin."""
     marks: list[int] = []
     begins = [0]
@@ -50,8 +50,8 @@ def _rectangles(outline: int) -> tuple[Indices, Indices]:
     return np.array(marks, np.uint32), np.array([*begins, len(marks)], np.uint32)
 
 
-_TOUCHING = (BODY, *_rectangles(outline=0))
-_APART = (BODY_AND_RING, *_rectangles(outline=1))
+_TOUCHING = (BODY, *rectangles(outline=0))
+_APART = (BODY_AND_RING, *rectangles(outline=1))
 
 
 def count(allowed: Flags, afloat: tuple[int, ...], hits: Squares, may_touch: bool) -> tuple[int, Floats]:

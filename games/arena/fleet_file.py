@@ -5,9 +5,9 @@ import json
 import re
 from typing import Any
 
+from ai.opponent import Layout
 from core.api.inputs import read
 from core.problems import Problem
-from games.arena.solitaire import Layout
 from games.engine.fleets import IllegalFleet, NoDirection, build_fleet
 from games.engine.rules import RULESETS, Rules
 from games.play.api.fields import FleetInput, placements

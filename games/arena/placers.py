@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import accumulate
 from random import Random
 
+from ai import people
+from ai.board import POSITIONS, Squares, with_ring
 from ai.chart import Chart
 from ai.counting.layouts import Layouts, count
 from ai.counting.positions import ALL, LENGTH
 from ai.habits import ANYWHERE, HABITS, Style
+from ai.opponent import Layout
 from ai.placing import hide_fleet
-from games.arena.solitaire import Layout, lengths_of
+from games.arena.solitaire import lengths_of
 from games.engine.fleets import random_fleet
 from games.engine.rules import Rules
 
@@ -17,7 +21,9 @@ Placer = Callable[[int, Random], Layout]
 
 # The way in which Hard places its own fleet.
 HIDDEN = "hidden"
-PLACINGS = (*HABITS, HIDDEN)
+# A model of the way in which people do.
+PEOPLE = "people"
+PLACINGS = (*HABITS, HIDDEN, PEOPLE)
 
 
 def by_habit(rules: Rules, habit: str) -> Placer:
@@ -36,10 +42,32 @@ def _next_of(layouts: Sequence[Layout], game: int, rng: Random) -> Layout:
 def _draw(rules: Rules, habit: str, game: int, rng: Random) -> Layout:
     if habit == HIDDEN:
         return hide_fleet(lengths_of(rules), rules.may_touch, rng)
+    if habit == PEOPLE:
+        return draw_weighted(rules, people.ship_weight, rng)
     style = rng.choice(HABITS[habit])
     if style is ANYWHERE:
         return tuple(ship.squares for ship in random_fleet(rules, rng))
     return draw_in_style(lengths_of(rules), rules.may_touch, style, rng)
+
+
+def draw_weighted(rules: Rules, weight: Callable[[Squares], float], rng: Random) -> Layout:
+    """A layout is as likely as the product of its ships' weights. Any clash discards the whole of it."""
+    draws = [(POSITIONS[length], _running_weights(length, weight)) for length in lengths_of(rules)]
+    while True:
+        ships, blocked = [], 0
+        for positions, running in draws:
+            [ship] = rng.choices(positions, cum_weights=running)
+            if ship & blocked:
+                break
+            ships.append(ship)
+            blocked |= ship if rules.may_touch else with_ring(ship)
+        else:
+            return tuple(ships)
+
+
+@cache
+def _running_weights(length: int, weight: Callable[[Squares], float]) -> list[float]:
+    return list(accumulate(map(weight, POSITIONS[length])))
 
 
 def draw_in_style(lengths: tuple[int, ...], may_touch: bool, style: Style, rng: Random) -> Layout:

@@ -8,6 +8,7 @@ from ai import easy, hard, normal
 from ai.board import LENGTHS, Squares
 from ai.chart import Chart
 from ai.counting.positions import LENGTH, allowed, by_square, likeliest, squares_on
+from ai.expert import aiming
 from ai.players import Aim
 
 # How much more a position counts for each open hit that it explains.
@@ -29,4 +30,7 @@ SHOOTERS: dict[str, Aim] = {
     "exact": partial(hard.targets, priors=()),
     # Without the fall back to Normal, which would hide a failure among the figures.
     "hard": hard.targets,
+    "expert": aiming.targets,
 }
+# Those that take an `opponent` too.
+KNOWING = ("expert",)

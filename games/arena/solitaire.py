@@ -5,12 +5,10 @@ from random import Random
 
 from ai.board import any_of
 from ai.chart import Chart
+from ai.opponent import Layout
 from ai.players import Aim
 from games.engine.rules import Rules
 from games.engine.squares import NAMES, Square, Squares
-
-# A fleet without its names: the squares of each ship.
-Layout = tuple[Squares, ...]
 
 
 def lengths_of(rules: Rules) -> tuple[int, ...]:

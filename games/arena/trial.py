@@ -5,14 +5,17 @@ import signal
 from array import array
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 from time import process_time
 
 from ai.chart import Chart
+from ai.opponent import MOST_FLEETS, Layout, Opponent
 from ai.players import Aim
 from games.arena.placers import Placer
-from games.arena.solitaire import Layout, lengths_of, shots
+from games.arena.shooters import KNOWING
+from games.arena.solitaire import lengths_of, shots
 from games.engine.rules import Rules
 from games.engine.squares import Squares
 
@@ -24,12 +27,15 @@ _MOST_GAMES_A_BATCH = 20
 
 @dataclass(frozen=True)
 class Trial:
-    """Every shooter meets the same fleets."""
+    """Every shooter meets the same fleets. With `remember` they are one opponent's, game after game."""
 
     rules: Rules
     shooters: Mapping[str, Aim]
     placer: Placer
     seed: int
+    human: bool = False
+    remember: bool = False
+    _drawn: dict[int, Layout] = field(default_factory=dict, init=False)
 
     def warm_up(self) -> None:
         """As a worker does before its first game, so that no move is charged for it."""
@@ -37,11 +43,24 @@ class Trial:
             aim(Chart(0, 0, (), lengths_of(self.rules), self.rules.may_touch))
 
     def play(self, game: int) -> Game:
-        layout = self.placer(game, Random(f"{self.seed} {game} fleet"))
+        *earlier, layout = self._fleets(max(game - MOST_FLEETS, 0) if self.remember else game, game)
+        known = {"opponent": Opponent(self.human, tuple(earlier))}
         return {
-            name: self._sink(layout, aim, Random(f"{self.seed} {game} shots"))
+            name: self._sink(
+                layout, partial(aim, **known) if name in KNOWING else aim, Random(f"{self.seed} {game} shots")
+            )
             for name, aim in self.shooters.items()
         }
+
+    def _fleets(self, first: int, last: int) -> list[Layout]:
+        """The earlier ones are drawn again if another process played them, and kept for the next game."""
+        fleets = {
+            game: self._drawn.get(game) or self.placer(game, Random(f"{self.seed} {game} fleet"))
+            for game in range(first, last + 1)
+        }
+        self._drawn.clear()
+        self._drawn.update(fleets)
+        return list(fleets.values())
 
     def _sink(self, layout: Layout, aim: Aim, rng: Random) -> "array[float]":
         seconds = array("f")

@@ -22,30 +22,17 @@ from ai import hard, normal
 from ai.board import AREA, BOARD, POSITIONS, SIZE, each, with_ring
 from ai.counting.positions import ALL, LENGTH, allowed, by_square, flags_of, likeliest, squares_on
 from ai.habits import HABITS
+from ai.people import square_weight as peoples_weight
 from ai.symmetry import images
 from games.arena import placers, solitaire
 from games.arena.shooters import HIT_WEIGHT, SHOOTERS
 from games.engine.rules import RULESETS
 from games.staff.fair_play.evidence import FiredShot, figures_of, weigh
 
-# By a square's distances from the two nearest edges. Fitted to the totals by square of 54,652 games
-# in github.com/cliambrown/battleship-data (MIT), which say nothing of how ships lie together.
-PEOPLES_WEIGHTS = (
-    (2.246, 1.342, 1.200, 1.091, 1.199),
-    (1.220, 1.137, 1.137, 1.051),
-    (1.065, 0.997, 0.980),
-    (1.003, 0.947),
-    (1.0,),
-)
 # Rivals are met again and again. With other fleets, each game has a new opponent.
 RIVALS = ("rival", "reused", "mirrored", "part_kept", "nudged")
-FLEETS = (*placers.PLACINGS, "people", "lopsided", "mix", *RIVALS)
+FLEETS = (*placers.PLACINGS, "lopsided", "mix", *RIVALS)
 LEARNING_GAMES = 500
-
-
-def peoples_weight(square):
-    near, far = sorted(min(line, SIZE - 1 - line) for line in divmod(square, SIZE))
-    return PEOPLES_WEIGHTS[near][far - near]
 
 
 def lopsided_weight(square):

@@ -11,11 +11,11 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
+from ai.opponent import Layout
 from core.api.inputs import fold
 from games.arena import placers, scores, trial
 from games.arena.fleet_file import BadFleets, read_fleets
 from games.arena.shooters import SHOOTERS
-from games.arena.solitaire import Layout
 from games.engine.rules import DEFAULT_RULESET, RULESETS, Rules
 
 DEFAULT_GAMES = 1000
@@ -48,13 +48,26 @@ class Command(BaseCommand):
             "--habit",
             type=fold,
             choices=placers.PLACINGS,
-            help=f"How fleets are placed; by default uniform. Hard's own are {placers.HIDDEN}.",
+            help=f"How fleets are placed; by default uniform. Hard's own are {placers.HIDDEN}, "
+            f"and {placers.PEOPLE} is a model of people's.",
         )
         source.add_argument(
             "--fleets",
             metavar="FILE",
             help="Play these fleets in turn: each a JSON list of ships as in the API, on one line or many. "
             "- is standard input.",
+        )
+        parser.add_argument(
+            "--opponent",
+            type=fold,
+            choices=("bot", "human"),
+            default="bot",
+            help="Whom expert is told it plays.",
+        )
+        parser.add_argument(
+            "--remember",
+            action="store_true",
+            help="Play the fleets in order as one opponent's, so that expert learns from the earlier ones.",
         )
         parser.add_argument("--json", action="store_true", help="Print one JSON object instead of a table.")
         parser.add_argument(
@@ -75,7 +88,8 @@ class Command(BaseCommand):
         levels = options["level"] or DEFAULT_LEVELS
         shooters = {level: aim for level, aim in SHOOTERS.items() if level in levels}
 
-        planned = trial.Trial(rules, shooters, placer, options["seed"])
+        human = options["opponent"] == "human"
+        planned = trial.Trial(rules, shooters, placer, options["seed"], human, options["remember"])
         results = _play(planned, games, options["jobs"] or trial.cores(), quiet=not options["verbosity"])
 
         title = f"{rules.name}, {source} fleets, {games:,} game{'s' * (games > 1)}, seed {planned.seed}"

@@ -1,0 +1,1 @@
+"""Expert. `ai.expert.aiming` is the way in, and importing it loads Numba and compiles the kernels."""

@@ -1,0 +1,171 @@
+"""Learn what Expert's traits are worth. The default seed is one on which no figure in the docs is measured.
+
+python -m tests.bench.computer_traits classic --rounds 40 --out ai/expert/worths.json
+
+Each round plays uniform fleets, choosing among the good squares at random, and moves the worths
+towards the choices that were followed by fewer misses: a natural policy gradient. One choice is worth
+hundredths of a shot and a game's luck is nine shots, so the luck is first estimated and taken out.
+"""
+
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from numba import njit
+
+from ai.board import AREA, LENGTHS
+from ai.counting.positions import ALL, BODY, BODY_AND_RING, LENGTH
+from ai.expert.estimate import propagate
+from ai.expert.traits import STAGES, TRAITS, describe
+from games.engine.fleets import random_fleet
+from games.engine.rules import RULESETS
+
+KINDS, POSITIONS, WIDTH = LENGTHS.stop, len(ALL), len(TRAITS)
+NUMBERS = {position: number for number, position in enumerate(ALL)}
+THROUGH = np.array([[position >> square & 1 for position in ALL] for square in range(AREA)], np.bool_)
+# What is kept of each shot: its columns, then where each group of columns starts.
+GAME, STAGE, MISSED, AFLOAT, UNFOUND, SURPRISE = range(6)
+OUTLOOK, OUTLOOKS = SURPRISE + KINDS, 12
+CHOICE = OUTLOOK + OUTLOOKS
+
+
+@njit(fastmath=True)
+def play(fleets, gap, worths, dice, log):
+    """Fill `log` with a row for each shot, and return their number."""
+    rows, traits, considered = 0, np.zeros((AREA, WIDTH)), np.zeros(AREA, np.bool_)
+    for game, fleet in enumerate(fleets):
+        weights, fired, ships = np.ones(POSITIONS), np.zeros(AREA, np.bool_), np.zeros(KINDS, np.int64)
+        left, hits = LENGTH[fleet], np.zeros(2, np.int64)
+        for length in left:
+            ships[length] += 1
+        while left.any():
+            unhit, wounded, odds = np.zeros(POSITIONS), np.zeros(POSITIONS), np.zeros(AREA)
+            total = propagate(weights, ships, hits[0], hits[1], gap, unhit, wounded)
+            stage = describe(unhit, wounded, fired, ships, traits, considered)
+            good = np.flatnonzero(considered)
+            for square in good:
+                for trait in range(WIDTH):
+                    odds[square] += traits[square, trait] * worths[stage, trait]
+            odds = np.exp(odds[good] - odds[good].max())
+            odds /= odds.sum()
+            square = good[min(np.searchsorted(odds.cumsum(), dice.random()), len(good) - 1)]
+
+            row = log[rows]
+            rows += 1
+            row[:] = 0
+            row[GAME], row[STAGE], row[MISSED] = game, stage, 1
+            for index, other in enumerate(good):
+                for trait in range(WIDTH):
+                    row[CHOICE + trait] += traits[other, trait] * ((other == square) - odds[index])
+            room, doubt = np.zeros(KINDS), 0.0
+            for position in range(POSITIONS):
+                room[LENGTH[position]] += unhit[position] > 0
+                doubt += wounded[position] * (1 - wounded[position])
+                if THROUGH[square, position]:
+                    row[SURPRISE] -= wounded[position]
+                    row[SURPRISE + LENGTH[position]] -= unhit[position]
+            row[OUTLOOK : OUTLOOK + KINDS] = room / 100
+            row[OUTLOOK], row[OUTLOOK + 6], row[OUTLOOK + 7] = 1, np.sqrt(room[2] / 100), doubt
+            row[OUTLOOK + 8], row[OUTLOOK + 9] = stage == 0, np.log(total) / 10
+            row[OUTLOOK + 10], row[OUTLOOK + 11] = fired.sum() / 100, doubt * doubt
+            for ship, position in enumerate(fleet):
+                row[AFLOAT] += (left[ship] > 0) * 5 ** LENGTH[position]
+                row[UNFOUND] += (left[ship] == LENGTH[position]) * 5 ** LENGTH[position]
+
+            fired[square] = True
+            for ship, position in enumerate(fleet):
+                if THROUGH[square, position]:
+                    row[MISSED] = 0
+                    row[SURPRISE + (left[ship] == LENGTH[position]) * left[ship]] += 1
+                    left[ship] -= 1
+                    hits[square // 50] |= 1 << square % 50
+                    if not left[ship]:
+                        ships[LENGTH[position]] -= 1
+                        hits &= ~BODY[:, position]
+                        top, bottom = (BODY_AND_RING if gap else BODY)[:, position]
+                        weights *= (BODY[0] & top | BODY[1] & bottom) == 0
+            for position in range(POSITIONS):
+                top, bottom = BODY[0, position], BODY[1, position]
+                beside = (BODY_AND_RING[0, position] ^ top) & hits[0]
+                beside |= (BODY_AND_RING[1, position] ^ bottom) & hits[1]
+                whole = not top & ~hits[0] | bottom & ~hits[1]
+                if (row[MISSED] and THROUGH[square, position]) or whole or (gap and beside):
+                    weights[position] = 0
+    return rows
+
+
+def fitted(columns, target, ridge):
+    return np.linalg.solve(columns.T @ columns + ridge * np.eye(columns.shape[1]), columns.T @ target)
+
+
+def predicted(groups, columns, target):
+    """By least squares within each group."""
+    order, result = np.argsort(groups, kind="stable"), np.zeros(len(target))
+    for rows in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1):
+        result[rows] = columns[rows] @ fitted(columns[rows], target[rows], 0.1)
+    return result
+
+
+def regrets(log):
+    """For each shot, the misses from then on beyond those expected, less the luck of the later shots."""
+    last = np.append(np.diff(log[:, GAME]) > 0, True)
+    ends = np.flatnonzero(last)[log[:, GAME].astype(int)]
+
+    def later(values):
+        running = values.cumsum()
+        return running[ends] - running
+
+    to_come = log[:, MISSED] + later(log[:, MISSED])
+    outlook, surprise = log[:, OUTLOOK:CHOICE], log[:, SURPRISE:OUTLOOK]
+    expected = predicted(log[:, UNFOUND], outlook, to_come)
+    change = log[:, MISSED] + np.where(last, 0, np.roll(expected, -1)) - expected
+    # Each surprise averages 0 whatever was chosen before, so taking any multiple out favours no choice.
+    surprises = np.hstack([surprise * outlook[:, [column]] for column in (0, 1, 2, 8)])
+    luck = predicted(log[:, AFLOAT], surprises, change)
+    return to_come - expected - later(luck), luck.sum()
+
+
+def main():
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("ruleset", choices=RULESETS)
+    parser.add_argument("--rounds", type=int, default=40)
+    parser.add_argument("--games", type=int, default=5000, help="in a round")
+    parser.add_argument("--step", type=float, default=15)
+    parser.add_argument("--seed", type=int, default=3000)
+    parser.add_argument("--out", type=Path, required=True, help="learning goes on from what this file has")
+    options = parser.parse_args()
+    rules, rng = RULESETS[options.ruleset].rules, Random(options.seed)
+    key, dice = "touching" if rules.may_touch else "apart", np.random.default_rng(options.seed)
+    kept = json.loads(options.out.read_text()) if options.out.exists() else {}
+    start = kept.get(key, {trait: [12.0 * (trait == "chance")] * len(STAGES) for trait in TRAITS})
+    worths = np.array([start[trait] for trait in TRAITS]).T.copy()
+    space = np.zeros((options.games * AREA, CHOICE + WIDTH))
+    for number in range(options.rounds):
+        fleets = [[NUMBERS[ship.squares] for ship in random_fleet(rules, rng)] for _ in range(options.games)]
+        log = space[: play(np.array(fleets), int(not rules.may_touch), worths, dice, space)]
+        regret, luck = regrets(log)
+        for stage in range(len(STAGES)):
+            rows = log[:, STAGE] == stage
+            worths[stage] -= options.step * fitted(log[rows, CHOICE:], regret[rows], options.games / 500)
+        print(
+            f"{number}: {len(log) / options.games:.2f} shots, "
+            f"{(len(log) - luck) / options.games:.2f} without luck, noise {regret.std():.2f}",
+            flush=True,
+        )
+        kept[key] = dict(zip(TRAITS, worths.T.round(2).tolist(), strict=True))
+        options.out.write_text(as_json(kept))
+
+
+def as_json(kept):
+    """A line for each trait."""
+    tables = (
+        f'  "{key}": {{\n' + ",\n".join(f'    "{trait}": {row}' for trait, row in table.items()) + "\n  }"
+        for key, table in kept.items()
+    )
+    return "{\n" + ",\n".join(tables) + "\n}\n"
+
+
+if __name__ == "__main__":
+    main()
