@@ -29,8 +29,8 @@ def hide_fleet(
     lengths: tuple[int, ...],
     may_touch: bool,
     rng: Random,
-    care: Care | None = None,
     openings: Sequence[Squares] = (),
+    care: Care | None = None,
 ) -> tuple[Squares, ...]:
     """The squares of each ship, in the order of `lengths`.
 

@@ -40,7 +40,10 @@ def _or_normal(level: str, module: str, chart: Chart, *known: Opponent) -> Squar
     return targets
 
 
-_expert = partial(_or_normal, "Expert", "ai.expert.aiming")
+def _expert(chart: Chart, opponent: Opponent = STRANGER) -> Squares:
+    return _or_normal("Expert", "ai.expert.aiming", chart, opponent)
+
+
 LEVELS: dict[str, Aim] = {
     "easy": easy.targets,
     "normal": normal.targets,

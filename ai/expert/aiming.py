@@ -28,7 +28,9 @@ def targets(chart: Chart, opponent: Opponent = STRANGER) -> Squares:
     unhit, wounded = _positions(chart, opponent)
     traits, considered = np.zeros((AREA, len(TRAITS))), np.zeros(AREA, np.bool_)
     ships = np.bincount(chart.afloat, minlength=LENGTHS.stop)
-    stage = describe(unhit, wounded, flags_of(chart.fired), ships, traits, considered)
+    stage = describe(
+        unhit, wounded, flags_of(chart.fired), ships, int(not chart.may_touch), traits, considered
+    )
     if not considered.any():
         raise ImpossibleChart("The ships afloat fit nowhere on this chart.")
     if chart.hits.bit_count() >= _MANY_HITS and (near := considered & flags_of(beside(chart.hits))).any():

@@ -26,7 +26,15 @@ NUMBERS = {position: number for number, position in enumerate(ALL)}
 # The trust that the named habits start with, by whether ships may touch. It is more than Hard's,
 # because a search pattern is slower to put a habit to the test than the likeliest square is.
 PRIORS = {
-    True: {"ring": 0.03, "edge": 0.04, "inner": 0.015, "apart": 0.04, "one_way": 0.01, "half": 0.008, "bunched": 0.004},
+    True: {
+        "ring": 0.03,
+        "edge": 0.04,
+        "inner": 0.015,
+        "apart": 0.04,
+        "one_way": 0.01,
+        "half": 0.008,
+        "bunched": 0.004,
+    },
     False: {"ring": 0.03, "edge": 0.02, "inner": 0.02, "one_way": 0.005, "half": 0.01, "bunched": 0.01},
 }
 # Of the trust that the named habits leave, the share for the model of people. A person may have shuffled.

@@ -62,13 +62,13 @@ def _claim(positions: Integers, unhit: Floats, strength: Floats) -> Floats:
 
 
 @njit(
-    "i8(f8[::1], f8[::1], b1[::1], i8[::1], f8[:, ::1], b1[::1])",
+    "i8(f8[::1], f8[::1], b1[::1], i8[::1], i8, f8[:, ::1], b1[::1])",
     cache=True,
     nogil=True,
     error_model="numpy",
 )
 def describe(
-    unhit: Floats, wounded: Floats, fired: Flags, ships: Integers, traits: Floats, considered: Flags
+    unhit: Floats, wounded: Floats, fired: Flags, ships: Integers, gap: int, traits: Floats, considered: Flags
 ) -> int:
     """Fill in the squares to consider and their `TRAITS`, and return the index of the stage."""
     shortest = longer = 0
@@ -117,6 +117,11 @@ def describe(
     for _ in range(_ROUNDS // 2):
         settled = _claim(live[first_short:count], unhit, settled)
     claimed_all = _claim(live[:count], unhit, _claim(live[:count], unhit, new))
+
+    if following and gap:
+        # The wounded ship comes first, since sinking it clears the water round it.
+        for square in range(AREA):
+            chance[square] *= chance[square] > new[square]
 
     best = best_new = best_short = _TINY
     for square in range(AREA):

@@ -29,6 +29,7 @@ from games.models import Game, Origin
 from games.models import Seat as SeatRow
 from games.play.loading import AS_STORED, LoadedGame, Person, UnreadableGame, lock
 from games.play.rulesets import timers_for
+from games.play.memory import openings_before
 from games.play.store import CHANCE, apply
 from games.ratings.queries import rating_of, strength
 
@@ -131,14 +132,16 @@ def seat_account(game: LoadedGame, seat: Seat, account: Account) -> LoadedGame:
 
 def _ready_computer(game: LoadedGame) -> LoadedGame:
     step = Step(game.state)
-    if game.computer_level is Level.HARD:
-        step = step.then(place, COMPUTER_SEAT, _hidden_fleet(game.state.setup.rules), game.now)
+    if game.computer_level in (Level.HARD, Level.EXPERT):
+        step = step.then(place, COMPUTER_SEAT, _hidden_fleet(game), game.now)
     return apply(game, step.then(declare_ready, COMPUTER_SEAT, game.now, CHANCE))
 
 
-def _hidden_fleet(rules: Rules) -> Fleet:
+def _hidden_fleet(game: LoadedGame) -> Fleet:
+    rules = game.state.setup.rules
+    openings = openings_before(game) if game.computer_level is Level.EXPERT else ()
     kinds = [kind for kind in rules.ships for _ in range(kind.count)]
-    hidden = hide_fleet(tuple(kind.length for kind in kinds), rules.may_touch, CHANCE)
+    hidden = hide_fleet(tuple(kind.length for kind in kinds), rules.may_touch, CHANCE, openings)
     return tuple(
         next(ship for ship in positions(kind.name, kind.length) if ship.squares == squares)
         for kind, squares in zip(kinds, hidden, strict=True)

@@ -17,8 +17,8 @@ from games.ratings.actions import relist
 
 # From how often each level beats each other: see docs/ranked.md.
 RATINGS = {
-    "classic": {Level.EASY: 1500, Level.NORMAL: 1640, Level.HARD: 1800},
-    "ten_ship": {Level.EASY: 1500, Level.NORMAL: 1535, Level.HARD: 1670},
+    "classic": {Level.EASY: 1500, Level.NORMAL: 1640, Level.HARD: 1800, Level.EXPERT: 1830},
+    "ten_ship": {Level.EASY: 1500, Level.NORMAL: 1535, Level.HARD: 1670, Level.EXPERT: 1680},
 }
 DEVIATION = 30
 FOR_EVER = datetime(9000, 1, 1, tzinfo=UTC)

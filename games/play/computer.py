@@ -3,17 +3,19 @@
 from contextlib import suppress
 
 from ai.chart import Chart
+from ai.opponent import STRANGER, Opponent
 from ai.players import choose_square
 from games.engine.firing import fire
 from games.engine.rules import Level, Rules
 from games.engine.squares import Square
 from games.engine.state import COMPUTER_SEAT, Refused, Seat, Side, State
 from games.play.loading import read
+from games.play.memory import opponent_in
 from games.play.store import CHANCE, apply, locked
 
 
-def aim(state: State, seat: Seat, level: Level = Level.NORMAL) -> Square:
-    return choose_square(chart_of(state.setup.rules, state.side(1 - seat)), level.value, CHANCE)
+def aim(state: State, seat: Seat, level: Level = Level.NORMAL, opponent: Opponent = STRANGER) -> Square:
+    return choose_square(chart_of(state.setup.rules, state.side(1 - seat)), level.value, CHANCE, opponent)
 
 
 def take_shot(game_id: str, number: int) -> None:
@@ -21,13 +23,14 @@ def take_shot(game_id: str, number: int) -> None:
     seen = read(game_id)
     if seen is None or not seen.state.computer_to_fire or seen.state.next_shot != number:
         return
-    square = aim(seen.state, COMPUTER_SEAT, seen.computer_level or Level.NORMAL)
+    level = seen.computer_level or Level.NORMAL
+    square = aim(seen.state, COMPUTER_SEAT, level, opponent_in(seen) if level is Level.EXPERT else STRANGER)
     with suppress(Refused), locked(game_id) as game:
         apply(game, fire(game.state, COMPUTER_SEAT, square, game.now, number=number))
 
 
 def chart_of(rules: Rules, enemy: Side) -> Chart:
-    """What whoever fires at `enemy` knows of its waters. This is all of a game that reaches `ai`."""
+    """What whoever fires at `enemy` knows of its waters. This is all of a live game that reaches `ai`."""
     sunk = enemy.sunk
     wrecks = sorted(ship.squares for ship in sunk)
     return Chart(

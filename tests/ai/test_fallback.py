@@ -49,6 +49,12 @@ def test_a_failure(broken, error, monkeypatch, caplog):
     assert_hard_is_back(caplog)
 
 
+def test_expert_falls_back_too(monkeypatch, caplog):
+    monkeypatch.setitem(sys.modules, "ai.expert.aiming", None)
+    assert choose_square(CHART, "expert", Random(1)) == BY_NORMAL
+    assert errors(caplog) == [ModuleNotFoundError]
+
+
 def test_counters_that_cannot_be_loaded(monkeypatch, caplog):
     monkeypatch.setitem(sys.modules, "ai.hard", None)
     assert hard_shot() == BY_NORMAL

@@ -56,3 +56,15 @@ def test_ships_come_in_the_order_asked_for_from_any_source_of_chance():
 def test_a_fleet_that_cannot_be_placed_is_refused(lengths, complaint):
     with pytest.raises(ValueError, match=complaint):
         hide_fleet(lengths, False, Random(1))
+
+
+@each_ruleset
+def test_a_fleet_keeps_away_from_known_openings(rules):
+    opening = block(range(5), range(5))
+
+    def ships_found(*openings):
+        rng = Random(1)
+        fleets = [hide_fleet(lengths_of(rules), rules.may_touch, rng, openings) for _ in range(20)]
+        return sum(bool(ship & opening) for fleet in fleets for ship in fleet)
+
+    assert ships_found(opening, opening) < 0.6 * ships_found()

@@ -1,6 +1,8 @@
-"""Hard as a fresh worker plays it: CPU time for each move, and peak memory. Run it with Numba's cache warm.
+"""A level as a fresh worker plays it: CPU time for each move, and peak memory. Have Numba's cache warm.
 
-python -m tests.bench.computer_moves --games 100
+python -m tests.bench.computer_moves --games 100 --level expert
+
+Expert plays one person, whom it remembers.
 """
 
 import resource
@@ -29,14 +31,15 @@ def main():
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--level", choices=("hard", "expert"), default="hard")
     options = parser.parse_args()
     print(f"warm-up: {milliseconds(players.warm_up):.0f} ms")
     within = True
     for name, ruleset in RULESETS.items():
         rules, rng = ruleset.rules, Random(options.seed)
-        shooters = {"hard": players.LEVELS["hard"]}
-        planned = trial.Trial(rules, shooters, placers.by_habit(rules, "uniform"), options.seed)
-        score = scores.add_up(trial.run(planned, options.games, jobs=1))["hard"]
+        shooters, placer = {options.level: players.LEVELS[options.level]}, placers.by_habit(rules, "uniform")
+        planned = trial.Trial(rules, shooters, placer, options.seed, human=True, remember=True)
+        score = scores.add_up(trial.run(planned, options.games, jobs=1))[options.level]
         within &= all(score.milliseconds(percentile) <= most for percentile, most in MOST_MS.items())
         print(
             f"{name}: median {score.milliseconds(50):.2f} ms, 99th percentile {score.milliseconds(99):.0f} ms"

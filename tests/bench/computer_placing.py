@@ -14,7 +14,7 @@ from games.engine.rules import RULESETS
 
 
 def hide(rules, care, game, rng):
-    return hide_fleet(lengths_of(rules), rules.may_touch, rng, care)
+    return hide_fleet(lengths_of(rules), rules.may_touch, rng, care=care)
 
 
 def main():

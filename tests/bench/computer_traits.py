@@ -43,7 +43,7 @@ def play(fleets, gap, worths, dice, log):
         while left.any():
             unhit, wounded, odds = np.zeros(POSITIONS), np.zeros(POSITIONS), np.zeros(AREA)
             total = propagate(weights, ships, hits[0], hits[1], gap, unhit, wounded)
-            stage = describe(unhit, wounded, fired, ships, traits, considered)
+            stage = describe(unhit, wounded, fired, ships, gap, traits, considered)
             good = np.flatnonzero(considered)
             for square in good:
                 for trait in range(WIDTH):
@@ -122,6 +122,9 @@ def regrets(log):
     expected = predicted(log[:, UNFOUND], outlook, to_come)
     change = log[:, MISSED] + np.where(last, 0, np.roll(expected, -1)) - expected
     # Each surprise averages 0 whatever was chosen before, so taking any multiple out favours no choice.
+    # The chances are estimates, though, and learning would seek out their errors if those were left in.
+    drift = [predicted(log[:, STAGE], outlook, column) for column in surprise.T]
+    surprise = surprise - np.transpose(drift)
     surprises = np.hstack([surprise * outlook[:, [column]] for column in (0, 1, 2, 8)])
     luck = predicted(log[:, AFLOAT], surprises, change)
     return to_come - expected - later(luck), luck.sum()

@@ -18,7 +18,7 @@ EASY_IS = 1500
 def turns_needed(ruleset, shooter, target):
     """One figure for each of the target's fleets. Neither player's shots depend on the other's."""
     rng, rules = Random(f"{shooter} {target}"), ruleset.rules
-    place, needed = by_habit(rules, HIDDEN if target == "hard" else "uniform"), []
+    place, needed = by_habit(rules, HIDDEN if target in ("hard", "expert") else "uniform"), []
     for game in range(GAMES):
         layout = place(game, rng)
         hits = [
@@ -29,13 +29,20 @@ def turns_needed(ruleset, shooter, target):
     return needed
 
 
+def gap(ruleset, weak, strong):
+    duels = product(turns_needed(ruleset, strong, weak), turns_needed(ruleset, weak, strong))
+    share = fmean(0.5 if ours == theirs else ours < theirs for ours, theirs in duels)
+    print(f"{ruleset.rules.name}: {strong} beats {weak} in {share:.1%}", flush=True)
+    return 400 * log10(share / (1 - share))
+
+
 for name, ruleset in RULESETS.items():
     above = dict.fromkeys(LEVELS, 0.0)
     for weak, strong in combinations(LEVELS, 2):
-        duels = product(turns_needed(ruleset, strong, weak), turns_needed(ruleset, weak, strong))
-        share = fmean(0.5 if ours == theirs else ours < theirs for ours, theirs in duels)
-        print(f"{name}: {strong} beats {weak} in {share:.1%}")
-        gap = 400 * log10(share / (1 - share)) / len(LEVELS)  # Least squares, as every pair has met.
-        above[strong] += gap
-        above[weak] -= gap
-    print(name, {level: round(EASY_IS + above[level] - above["easy"]) for level in LEVELS}, flush=True)
+        share_of_gap = gap(ruleset, weak, strong) / len(LEVELS)  # Least squares, as every pair has met.
+        above[strong] += share_of_gap
+        above[weak] -= share_of_gap
+    ratings = {level: EASY_IS + above[level] - above["easy"] for level in LEVELS}
+    # Fitted after the others, whose ratings servers already hold and so must not move.
+    ratings["expert"] = fmean(ratings[level] + gap(ruleset, level, "expert") for level in LEVELS)
+    print(name, {level: round(rating) for level, rating in ratings.items()}, flush=True)

@@ -40,7 +40,7 @@ def test_games_against_the_computer_and_between_two_accounts_are_played_to_the_e
     duel = host.create(ruleset=ruleset, invite=guest.username, options={"after_hit": after_hit})
     ok(guest.act(duel, "join"))
     seats = [(host, duel), (guest, duel)]
-    for level in ("easy", "normal", "hard"):
+    for level in ("easy", "normal", "hard", "expert"):
         seats.append(
             (host, host.create(ruleset=ruleset, options={"after_hit": after_hit, "computer": level}))
         )

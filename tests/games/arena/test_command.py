@@ -64,6 +64,26 @@ def test_each_fleet_of_a_file_is_played_once_unless_games_says_otherwise(fleets)
     assert report("--level easy --fleets fleets.jsonl --games 7")["games"] == 7
 
 
+def test_expert_alone_remembers_and_only_if_asked(fleets):
+    def means(arguments):
+        levels = report(f"--level normal expert --fleets fleets.jsonl {arguments}")["levels"]
+        return levels["normal"]["mean"], levels["expert"]["mean"]
+
+    forgetting, remembering = means("--games 6"), means("--games 6 --remember")
+    assert remembering == means("--games 6 --remember --jobs 2")
+    assert remembering[0] == forgetting[0]
+    assert remembering[1] < 25 < forgetting[1]
+    # The first game has nothing before it, and above all not its own fleet.
+    assert means("--games 1 --remember") == means("--games 1")
+
+
+def test_expert_is_told_whether_it_plays_a_person():
+    def mean(arguments):
+        return report(f"--level expert --habit people --games 5 {arguments}")["mean"]
+
+    assert mean("") == mean("--opponent bot") != mean("--opponent human")
+
+
 def test_a_bad_fleet_is_named_by_file_and_line(fleets):
     fleets.write_text(fleets.read_text() + "[]")
     with pytest.raises(CommandError, match=r"fleets\.jsonl: line 4: "):
@@ -82,6 +102,7 @@ def test_the_plot_is_written(tmp_path):
         ("--games many", "1 or more"),
         ("--jobs -1", "1 or more"),
         ("--level brutal", "invalid choice"),
+        ("--opponent guest", "invalid choice"),
         ("--habit diagonal", "invalid choice"),
         ("--ruleset salvo", "invalid choice"),
         ("--habit ring --fleets fleets.jsonl", "not allowed with"),

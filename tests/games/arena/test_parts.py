@@ -75,6 +75,15 @@ def test_every_layout_of_a_style_is_drawn_equally_often():
     assert all(430 < times < 570 for times in drawings.values()), drawings
 
 
+def test_the_model_of_people_fills_corners_and_centre_as_the_data_does():
+    rng = Random(1)
+    fleets = [sum(by_habit(CLASSIC.rules, "people")(game, rng)) for game in range(4000)]
+    for four, share in (("A1 J1 A10 J10", 0.181), ("E5 F5 E6 F6", 0.155)):
+        filled = sum((fleet & squares(four)).bit_count() for fleet in fleets)
+        assert filled / 4 / len(fleets) == pytest.approx(share, abs=0.012)
+    assert not touching(by_habit(TEN_SHIP.rules, "people")(0, rng))
+
+
 def scores_of(*games):
     return add_up({"hard": array("f", [0.002] * length)} for length in games)
 

@@ -52,7 +52,7 @@ def test_online_is_for_those_seen_lately_who_do_not_hide_it(api, ada, bob, eve):
     note_seen([player.account["id"] for player in (ada, bob, eve)])
     LastSeen.objects.filter(account=eve.account["id"]).update(at=timezone.now() - timedelta(minutes=1))
     ok(bob.put("/me/preferences", {"show_online": False}))
-    assert names(api, online=True) == ["ada", "house-easy", "house-hard", "house-normal"]
+    assert names(api, online=True) == ["ada", "house-easy", "house-expert", "house-hard", "house-normal"]
     assert names(api, online=False) == ["bob", "eve"]
     assert [ok(api.get(f"/players/{name}"))["online"] for name in ("ada", "bob", "eve")] == [
         True,

@@ -15,11 +15,12 @@ from tests.support.players import Api, ok
 from tests.support.service import clean_environment
 
 
+@pytest.mark.parametrize("top", ["hard", "expert"])
 @pytest.mark.parametrize("ruleset", RULESETS)
-def test_hard_alone_takes_care_over_its_fleet_which_is_legal(ada, monkeypatch, ruleset):
+def test_the_top_levels_alone_take_care_over_a_fleet_which_is_legal(ada, monkeypatch, ruleset, top):
     hidden, hide = [], seating.hide_fleet
     monkeypatch.setattr(seating, "hide_fleet", lambda *asked: hidden.append(hide(*asked)) or hidden[-1])
-    for level in ("easy", "normal", "hard"):
+    for level in ("easy", "normal", top):
         fleet = read(ada.create(ruleset=ruleset, options={"computer": level})).state.side(1).fleet
     assert hidden == [tuple(ship.squares for ship in fleet)]
     assert build_fleet(RULESETS[ruleset].rules, placements([ship.plain for ship in fleet])) == fleet

@@ -135,7 +135,7 @@ def _read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
         help="normal, relaxed or quick; daily or three_days for a slow game; against the computer, off",
     )
     against = parser.add_mutually_exclusive_group()
-    against.add_argument("--computer", metavar="LEVEL", help="easy, normal (the default) or hard")
+    against.add_argument("--computer", metavar="LEVEL", help="easy, normal (the default), hard or expert")
     against.add_argument("--host", action="store_true", help="open a table in the lobby")
     against.add_argument("--challenge", metavar="NAME", help="open a table for this player alone")
     against.add_argument("--join", metavar="ID", help="join a table, or resume a game")

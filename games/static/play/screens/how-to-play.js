@@ -69,6 +69,16 @@ export function howToPlayScreen() {
     section("The clock", bullets(clockRules(all[0].timers.normal))),
     section("Slow games", bullets(slowRules(site.value))),
     section(
+      "Expert remembers you",
+      h(
+        "p",
+        null,
+        "The Expert computer learns from your ended games against it: where you put your ships, and where you fire ",
+        "first. It knows a layout again even if you turn or mirror it. Shuffle, and it has nothing to go on. ",
+        "The other levels remember nothing.",
+      ),
+    ),
+    section(
       "By keyboard",
       h(
         "dl",
@@ -81,7 +91,7 @@ export function howToPlayScreen() {
       h(
         "p",
         null,
-        "The computer is told what you would be told, and no more. When a fleet is declared ready, the server ",
+        "Of the game in hand, the computer is told what you would be told, and no more. When a fleet is declared ready, the server ",
         "publishes a fingerprint of it. At the end your browser compares the revealed fleet with that fingerprint, ",
         "so you can see that no ship slipped away.",
       ),

@@ -95,8 +95,9 @@ export function optionChoices(rules, againstComputer, picked, host = "Mine") {
   const paces = PACES.map(([name, note]) => [name, explained(name, note)]);
   // `input` reaches here first, so whatever else listens to the form finds the new timer in it.
   const oninput = ({ target }) => fill(timer, askTimer(target.value));
+  const level = (name) => (name === "expert" ? explained(name, "remembers you") : label(name));
   return [
-    againstComputer && ask("Computer’s level", "computer"),
+    againstComputer && ask("Computer’s level", "computer", level),
     ask("After a hit", "after_hit"),
     choice("Pace", "pace", paces, pace, { oninput }),
     timer,
