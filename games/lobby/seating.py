@@ -28,8 +28,8 @@ from games.lobby.queries import ANY_LIVE, offers_of, seats_of
 from games.models import Game, Origin
 from games.models import Seat as SeatRow
 from games.play.loading import AS_STORED, LoadedGame, Person, UnreadableGame, lock
-from games.play.rulesets import timers_for
 from games.play.memory import openings_before
+from games.play.rulesets import timers_for
 from games.play.store import CHANCE, apply
 from games.ratings.queries import rating_of, strength
 

@@ -1,9 +1,9 @@
 """What Expert is told of an account."""
 
 from games import tasks
+from games.lobby import seating
 from games.play import computer, memory
 from games.play.loading import read
-from games.lobby import seating
 from tests.ai.charts import squares
 from tests.support.fleets import FLEETS, OCCUPIED, OPEN_WATER
 from tests.support.players import ok
