@@ -3,7 +3,7 @@ from statistics import mean
 
 import pytest
 
-from ai.board import RIM
+from ai.board import RIM, block
 from ai.habits import HABITS
 from ai.placing import hide_fleet
 from games.arena.solitaire import lengths_of
