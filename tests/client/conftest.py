@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -8,6 +9,7 @@ from seabattle_client import Client
 from games.play import store
 from games.play.computer import take_shot
 from tests.client.gateway import Gateway
+from tests.client.terminal import COMMAND, Terminal, heed_ctrl_c
 from tests.client.workbench import Workbench
 
 
@@ -57,3 +59,18 @@ def workbench(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     return Workbench(capsys)
+
+
+@pytest.fixture
+def play(tmp_path):
+    env = {"PATH": os.defpath, "TERM": "xterm", "XDG_STATE_HOME": str(tmp_path / "state")}
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            terminal = Terminal(
+                COMMAND, list(arguments), env=env, encoding="utf-8", timeout=90, preexec_fn=heed_ctrl_c
+            )
+            terminal.delaybeforesend = None
+            return stack.enter_context(terminal)
+
+        yield start

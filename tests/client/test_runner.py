@@ -11,6 +11,7 @@ from seabattle_client import Bot, Placement
 
 from games import tasks
 from tests.client.gateway import answer, lose_reply, refuse
+from tests.client.opponents import knowing, leave_once_the_bot_is_ready
 from tests.client.workbench import COMMAND
 from tests.support.fleets import OCCUPIED
 from tests.support.players import PASSWORD, firing, ok, placing
@@ -20,21 +21,8 @@ from tests.support.service import eventually
 REFUSED = {"code": "invalid", "detail": "No.", "errors": [{"field": "house", "code": "no", "detail": "No."}]}
 
 
-def knowing(chart):
-    return next(square for square in OCCUPIED[chart.rules.name] if square in chart.unfired)
-
-
 def in_rows(rules):
     return [Placement(ship.name, f"A{row}") for row, ship in enumerate(rules.ships, 1)]
-
-
-def leave_once_the_bot_is_ready(player, game):
-    def ready():
-        seen = player.look(game)
-        return any(other["ready"] for other in seen["players"] if other["seat"] != seen["you"])
-
-    eventually(ready, "the bot to be ready")
-    ok(player.act(game, "leave"))
 
 
 def queued(player):

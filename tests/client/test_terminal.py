@@ -1,14 +1,8 @@
 """`seabattle-play`, through a terminal."""
 
-import os
 import re
-import signal
 import socket
-import sys
-from contextlib import ExitStack
-from pathlib import Path
 
-import pexpect
 import pytest
 from seabattle_client import Ship
 from seabattle_client._play.moving import moved
@@ -18,43 +12,6 @@ from tests.support.clock import sweep_after
 from tests.support.fleets import FLEETS, OCCUPIED
 from tests.support.players import PASSWORD, ok, unfired
 from tests.support.service import eventually
-
-COMMAND = str(Path(sys.executable).with_name("seabattle-play"))
-
-
-class Terminal(pexpect.spawn):
-    def answer(self, prompt, line):
-        """Gives what was shown before the prompt."""
-        self.expect(prompt)
-        shown = self.before
-        self.sendline(line)
-        return shown
-
-    def ends(self):
-        self.expect(pexpect.EOF)
-        self.close()
-        assert "Traceback" not in self.before
-        return self.exitstatus, self.before
-
-
-def heed_ctrl_c():
-    """A test run in the background ignores it, and so would its children."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
-@pytest.fixture
-def play(tmp_path):
-    env = {"PATH": os.defpath, "TERM": "xterm", "XDG_STATE_HOME": str(tmp_path / "state")}
-    with ExitStack() as stack:
-
-        def start(*arguments):
-            terminal = Terminal(
-                COMMAND, list(arguments), env=env, encoding="utf-8", timeout=90, preexec_fn=heed_ctrl_c
-            )
-            terminal.delaybeforesend = None
-            return stack.enter_context(terminal)
-
-        yield start
 
 
 def plain(shown):
