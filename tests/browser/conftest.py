@@ -16,6 +16,7 @@ SETTINGS = {
     "SEABATTLE_SHOT_SECONDS": "600",
     "SEABATTLE_AWAY_SECONDS": "300",
     "SEABATTLE_RATE_LIMITS": "off",
+    "SEABATTLE_WEBHOOK_NETWORKS": "127.0.0.0/8",
 }
 FLAGS = [
     "--disable-gpu",
@@ -40,8 +41,8 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def service(browser):
-    with Service(SETTINGS) as running:
+def service(browser, mailbox):
+    with Service(SETTINGS | {"EMAIL_URL": mailbox.url}) as running:
         yield running
 
 
