@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ai import people
-from ai.board import AREA, BOARD, RIM, block, each
+from ai.board import AREA, BOARD, block, each
 from ai.chart import Chart
 from ai.counting.layouts import count
 from ai.counting.positions import ALL, allowed, by_square
@@ -80,8 +80,12 @@ def test_it_expects_a_person_in_the_corners_until_the_shots_say_otherwise():
         return aiming.chances(chart, Opponent(human))[AREA - 1]
 
     assert corner(EMPTY, human=False) < 0.1 < 0.14 < corner(EMPTY, human=True)
-    open_rim = Chart(RIM & block(range(7), range(10)), 0, (), EMPTY.afloat, True)
-    assert corner(open_rim, True) / corner(open_rim, False) < corner(EMPTY, True) / corner(EMPTY, False)
+    central = tuple(
+        block(range(row, row + 1), range(3, 3 + length)) for row, length in ((2, 3), (4, 5), (6, 4))
+    )
+    unlike_people = Chart(0, 0, central, (3, 2), True)
+    lead = [corner(chart, True) / corner(chart, False) for chart in (unlike_people, EMPTY)]
+    assert lead[0] < 1.4 < 1.6 < lead[1]
 
 
 def test_what_it_knows_has_no_field_for_the_present_fleet():

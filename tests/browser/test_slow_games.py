@@ -55,7 +55,7 @@ def test_a_slow_game_is_played_by_plans_over_two_visits(open_tab, pair, tmp_path
     expect(tab.main.locator(".games li")).to_contain_text(["23 hours and 59 minutes", "2 days and 23 hours"])
     tab.go(f"/games/{game}", "Your turn")
     expect(tab.main.locator(".recap p")).to_have_text(
-        ["You hit A1 and missed at J9.", f"{rival.username} hit B2 and missed at A10 and B10."]
+        ["You hit A1, and missed at J9.", f"{rival.username} hit B2, and missed at A10 and B10."]
     )
     assert numbered(tab) == []
     expect(tab.main.locator("[data-fresh]")).to_have_count(5)

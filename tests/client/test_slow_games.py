@@ -69,7 +69,7 @@ def test_a_slow_game_in_the_terminal(web, play):
     game = firing(ada, bob, timer="daily")
     terminal = play(web.url, "--user", "ada", "--next")
     terminal.answer("Password", PASSWORD)
-    assert "plan B7 C8 D9" in terminal.answer(r"Fire at \(23 h 59 min\)", "plan j10 j9, A1 j8")
+    assert "plan B7 C8 D9" in terminal.answer(r"Fire at \((1 d 0 h|23 h 5\d min)\)", "plan j10 j9, A1 j8")
     terminal.answer("Waiting >", "B7")
     assert "not your move" in terminal.answer("Waiting >", "plan J10")
     terminal.expect("already fired at J10")

@@ -126,14 +126,11 @@ def test_two_of_the_manuals_bots_are_woken_only_by_webhooks_and_finish_a_game_by
             stack.enter_context(bot)
             stack.callback(bot.kill)
             eventually(lambda name=name: printed(name, "listening"), f"{name} to listen")
-        eventually(lambda: sum(printed(name, ("won", "lost")) for name in names) == 2, "the game to end", 180)
+        eventually(lambda: all(printed(name, ("won", "lost")) for name in names), "the game to end", 180)
     (game,) = ok(api.get("/players/hook-ada/games"))["results"]
     assert (game["pace"], game["result"]["reason"]) == ("slow", "sunk")
     assert printed(game["players"][game["result"]["winner"]]["username"], "won") == [f"won {game['id']}"]
-    plans, shots = (
-        sum(len(printed(name, "planning")) for name in names),
-        ok(api.get(f"/games/{game['id']}/record"))["shots"],
-    )
-    print(plans, len(shots))
+    plans = sum(len(printed(name, "planning")) for name in names)
+    shots = ok(api.get(f"/games/{game['id']}/shots", limit=200))["results"]
     assert plans < len(shots)
     assert not any(shot["automatic"] for shot in shots)
