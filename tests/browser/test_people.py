@@ -149,8 +149,10 @@ def test_settings_look_after_an_account_up_to_its_deletion(open_tab, service, ap
     assert {**saved, "timers": sorted(saved["timers"])} == {
         "challenges": "following",
         "rulesets": ["classic"],
-        "timers": ["normal", "relaxed"],
+        "timers": ["daily", "normal", "relaxed", "three_days"],
         "show_online": False,
+        "slow_games": True,
+        "mail_notices": True,
     }
 
     for name, answer in [("no-such-player", "There is no player of that name."), (pest.username, "Unblock")]:

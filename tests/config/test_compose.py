@@ -89,8 +89,9 @@ def start_nginx(folder, stack, web_ports):
 def test_the_file_is_valid_has_health_checks_and_holds_no_secret():
     for name, service in SERVICES.items():
         assert "healthcheck" in service or name in ("secrets", "migrate")
-        for variable in service.get("environment", {}):
-            assert variable.endswith("_FILE") or not re.search("PASSWORD|SECRET|TOKEN|URL", variable)
+        for variable, value in service.get("environment", {}).items():
+            if re.search("PASSWORD|SECRET|TOKEN|URL", variable):
+                assert variable.endswith("_FILE") or value is None
     assert re.findall("^USER (.*)", (ROOT / "Dockerfile").read_text(), re.MULTILINE) == ["seabattle"]
     subprocess.run([program("docker-compose"), "config", "-q"], cwd=ROOT, check=True)
 
