@@ -36,8 +36,10 @@ def play(player, game, misses):
 
 
 def test_forty_accounts_that_queue_cancel_and_play_at_once(api):
+    players = [api.account() for _ in range(40)]
+
     def busy(seed):
-        rng, player, heard_of = Random(seed), api.account(), []
+        rng, player, heard_of = Random(seed), players[seed], []
         for _ in range(6):
             asked = {"ruleset": rng.choice([*FLEETS])}
             ticket = ok(player.put("/queue", asked, params={"wait": rng.choice([0, 0.3, 0.6, 5])}))

@@ -1,6 +1,7 @@
 """Ordinary input just works. Bad input gets its problem reply and changes nothing."""
 
 import json
+from ipaddress import ip_network
 
 import pytest
 
@@ -190,10 +191,12 @@ def test_a_wrong_value_in_any_field_of_any_route_is_refused(ada, bob):
 
 
 @pytest.mark.parametrize("value", ["-1", "nan", "x", "\0", "1" * 5000, "WyJ4IiwieCJd", "W1tdLFtdXQ", "é"])
-def test_a_wrong_value_in_any_query_is_refused(ada, bob, value):
+def test_a_wrong_value_in_any_query_is_refused(ada, bob, value, settings):
+    settings.WEBHOOK_NETWORKS = [ip_network("127.0.0.0/8")]
     game, cup = placing(ada, bob), Cup(ada).id
+    webhook = ok(ada.post("/webhooks", {"url": "http://127.0.0.1:9/"}))["id"]
     for (method, template), operation in operations().items():
-        path = path_of(template, game_id=game, username="ada", tournament_id=cup)
+        path = path_of(template, game_id=game, username="ada", tournament_id=cup, webhook_id=webhook)
         for name in (each["name"] for each in operation.get("parameters", []) if each["in"] == "query"):
             response = ada.request(method, path, params={name: value})
             is_a_search = name == "q" and value not in ("\0", "1" * 5000)

@@ -10,8 +10,10 @@ from tests.support.races import at_once
 DEFAULTS = {
     "challenges": "anyone",
     "rulesets": ["classic", "ten_ship"],
-    "timers": ["normal", "relaxed", "quick"],
+    "timers": ["normal", "relaxed", "quick", "daily", "three_days"],
     "show_online": True,
+    "slow_games": True,
+    "mail_notices": True,
 }
 
 

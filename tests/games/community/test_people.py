@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import timedelta
+from ipaddress import ip_network
 
 import orjson
 import pytest
@@ -139,7 +140,8 @@ def test_a_report_names_a_player_and_only_a_game_of_theirs_that_you_can_see(api,
     assert problem(api.guest().post("/reports", {"username": "bob", "reason": "name"}))[0] == 403
 
 
-def test_an_account_downloads_all_that_is_held_and_nothing_of_others(web, monkeypatch):
+def test_an_account_downloads_all_that_is_held_and_nothing_of_others(web, monkeypatch, settings):
+    settings.WEBHOOK_NETWORKS = [ip_network("127.0.0.0/8")]
     monkeypatch.setattr(export, "BATCH", 1)
     ada, bob, eve = (web.api.account(name) for name in ("ada", "bob", "eve"))
     rated_win(ada, bob)
@@ -152,6 +154,7 @@ def test_an_account_downloads_all_that_is_held_and_nothing_of_others(web, monkey
         ok(one.put(f"/me/follows/{other}"))
         ok(one.put(f"/me/blocks/{other}"))
         ok(one.post("/reports", {"username": other, "reason": "name", "text": f"About {other}"}))
+    secret = ok(ada.post("/webhooks", {"url": "http://127.0.0.1:9/", "events": ["your_turn"]}))["secret"]
     note_seen([ada.account["id"]])
     text = ada.get("/me/export").text
     lines = [orjson.loads(line) for line in text.splitlines()]
@@ -160,6 +163,7 @@ def test_an_account_downloads_all_that_is_held_and_nothing_of_others(web, monkey
     [game] = [line["data"] for line in lines if line["type"] == "live_game"]
     assert (game["id"], game["players"][1]["fleet"]) == (live, None)
     assert ("About eve" in text, "About ada" in text, ada.token in text) == (True, False, False)
+    assert secret not in text
 
 
 def test_deleting_an_account_removes_its_preferences_follows_and_blocks(ada, bob):

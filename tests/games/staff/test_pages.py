@@ -152,7 +152,7 @@ def test_the_front_page_shows_live_games_queues_and_the_sweep(mod, ada, bob):
     ada.create(opponent="player")
     ok(bob.put("/queue", {"ruleset": "ten_ship"}))
     page = mod.page("/admin/")
-    assert text_of(page, "live") == "Live games Waiting 1 Placing 0 Firing 1"
+    assert text_of(page, "live") == "Live games Waiting 1 Placing 0 Firing 1 Slow, of these 0"
     assert "Ranked ten_ship, human 1 waiting" in text_of(page, "queues")
     assert game in text_of(page, "newest")
     assert "The sweep is not running" in page
@@ -214,4 +214,4 @@ def test_pages_make_the_same_number_of_queries_however_much_they_show(api, mod, 
     assert rating(busiest)["games"] > 0
     long = Game.objects.filter(ranked=True, seats__account=busiest.account["id"]).latest("last_event").id
     mod.did("annul_all", busiest)
-    assert counts(busiest, long) == few == [16, 7, 8, 7, 7, 19, 10]
+    assert counts(busiest, long) == few == [19, 7, 8, 7, 7, 21, 10]

@@ -115,7 +115,7 @@ def test_in_maintenance_no_game_starts_by_any_way_and_live_ones_play_out(api, ad
     tasks.pair()
     assert (ok(ada.get("/queue"))["status"], cup.start().live()) == ("waiting", [])
     ok(ada.fire(live, "A1"), 201)
-    assert "Games left: 1 with a timer, and 1 without" in text_of(root.page("/admin/"))
+    assert "Games left: 1 with a timer, and 1 that are slow or have none" in text_of(root.page("/admin/"))
 
     run("site", "--maintenance", "off")
     tasks.pair()
