@@ -35,7 +35,7 @@ PRIORS = {
         "half": 0.008,
         "bunched": 0.004,
     },
-    False: {"ring": 0.03, "edge": 0.02, "inner": 0.02, "one_way": 0.005, "half": 0.01, "bunched": 0.01},
+    False: {"ring": 0.03, "edge": 0.02, "inner": 0.1, "one_way": 0.005, "half": 0.01, "bunched": 0.01},
 }
 # Of the trust that the named habits leave, the share for the model of people. A person may have shuffled.
 PEOPLE = 0.75
