@@ -32,8 +32,7 @@ _PREFER = OpenApiParameter(
     "Prefer",
     str,
     OpenApiParameter.HEADER,
-    description="With `handling=strict`, a query parameter that this route does not know is refused. "
-    "With `return=minimal`, a shot is answered with `shot` alone.",
+    description="With `handling=strict`, a query parameter that this route does not know is refused.",
 )
 _IGNORED = OpenApiParameter(
     "Ignored-Parameters",
