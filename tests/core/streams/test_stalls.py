@@ -171,10 +171,12 @@ def test_while_writes_fail_the_service_is_not_ready_and_the_heartbeat_stops(api,
     game = firing(ada, bob)
     with failing_writes():
         assert problem(ada.fire(game, "A1")) == (503, "unavailable")
-    failed_at = timezone.now()
     assert api.http.get("/readyz").status_code == 503
+    # By then any beat that was under way at the failure has ended.
     eventually(Stall.objects.exists, "the next beat")
+    failed_at = timezone.now()
     ada.look(game)
+    time.sleep(3 * stalls.BEAT_EVERY)
     assert Heartbeat.objects.get().beat_at < failed_at
     monkeypatch.setattr(stalls, "FAILING_FOR", 0)
     ok(api.http.get("/readyz"))
