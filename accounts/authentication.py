@@ -1,14 +1,21 @@
 """From an Authorization header to the account that is calling."""
 
 from collections.abc import Iterable
+from threading import Lock
+from typing import Any
 
+from cachetools import TTLCache
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
 from core import sql
-from core.api.callers import Caller, bearer_secret
+from core.api.callers import Caller, Scope, bearer_secret
 from core.ids import digest
 from core.problems import Problem
+
+TOKENS_REMEMBERED = 50_000
+# An account's kind may change, and only a look at its token finds that.
+REMEMBERED_FOR = 600
 
 # Written by hand because every request runs it.
 _UNEXPIRED = """
@@ -19,6 +26,11 @@ _UNEXPIRED = """
 """
 _BY_SECRET = _UNEXPIRED.format("token.secret_hash = %s")
 _BY_IDS = _UNEXPIRED.format("token.id = ANY(%s)")
+# `confirm`, as a condition in another statement.
+TOKEN_WORKS = f"EXISTS (SELECT FROM ({_UNEXPIRED.format('token.id = %(token_id)s')}) it WHERE NOT suspended)"
+
+_players: TTLCache[str, dict[str, Any]] = TTLCache(TOKENS_REMEMBERED, REMEMBERED_FOR)
+_players_lock = Lock()
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -30,17 +42,41 @@ class BearerAuthentication(BaseAuthentication):
             return None
         if (secret := bearer_secret(header)) is None:
             raise Problem("not_authenticated")
-        return None, identify(secret)
+        return None, self.caller_with(secret)
+
+    def caller_with(self, secret: str) -> Caller:
+        return identify(secret)
+
+
+class PresumingAuthentication(BearerAuthentication):
+    """Spares a move a round trip. Its view must check the token after all, by `TOKEN_WORKS` or `confirm`."""
+
+    def caller_with(self, secret: str) -> Caller:
+        with _players_lock:
+            row = _players.get(digest(secret))
+        return Caller(**row, secret=secret, presumed=True) if row else identify(secret)
 
 
 def identify(secret: str) -> Caller:
-    rows = sql.run(_BY_SECRET, [digest(secret)])
-    if not rows:
+    secret_hash = digest(secret)
+    rows = sql.run(_BY_SECRET, [secret_hash])
+    caller = Caller(**rows[0]._asdict(), secret=secret) if rows else None
+    with _players_lock:
+        if caller and caller.may(Scope.PLAY) and not caller.suspended:
+            _players[secret_hash] = rows[0]._asdict()
+        else:
+            _players.pop(secret_hash, None)
+    if caller is None:
         raise Problem(
             "not_authenticated",
             "This token is unknown, expired or revoked, or its app is off. Sign in for a new one.",
         )
-    return Caller(**rows[0]._asdict(), secret=secret)
+    return caller
+
+
+def confirm(caller: Caller) -> None:
+    if caller.presumed and identify(caller.secret).suspended:
+        raise Problem("suspended")
 
 
 def working_tokens(token_ids: Iterable[str | None]) -> set[str]:

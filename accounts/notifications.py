@@ -1,6 +1,8 @@
 """An account's own log. Declare a kind of event with `@ACCOUNT_EVENTS` beside its subject, then `notify`."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import zip_longest
 
 import orjson
 from django.db.models.functions import Now
@@ -46,6 +48,15 @@ def notify(account_ids: Iterable[str], event: Event) -> None:
     An event may hold an account's id in `by`. Readers get that account's username in its place.
     """
     notify_each(dict.fromkeys(account_ids, event))
+
+
+def notify_all(events: Iterable[tuple[str, Event]]) -> None:
+    """Each to its account, in order, in as few statements as the busiest account allows."""
+    by_account = defaultdict(list)
+    for account_id, event in events:
+        by_account[account_id].append((account_id, event))
+    for together in zip_longest(*by_account.values()):
+        notify_each(dict(filter(None, together)))
 
 
 def notify_each(events: Mapping[str, Event]) -> dict[str, int]:

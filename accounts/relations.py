@@ -1,5 +1,7 @@
 """What accounts have chosen about each other. It changes under the lock of each account that it names."""
 
+from collections.abc import Collection
+
 from django.db.models import Q
 
 from accounts.models import Account, Block, Follow, Kind, LastSeen, Preferences
@@ -15,6 +17,11 @@ def takes_slow_games(preferences: Preferences, kind: str) -> bool:
 
 def either_blocks(one: str, other: str) -> bool:
     return Block.objects.filter(Q(account=one, other=other) | Q(account=other, other=one)).exists()
+
+
+def blocks_among(account_ids: Collection[str]) -> set[frozenset[str]]:
+    blocks = Block.objects.filter(account__in=account_ids, other__in=account_ids)
+    return set(map(frozenset, blocks.values_list("account", "other")))
 
 
 def follows(account_id: str, other_id: str) -> bool:

@@ -16,6 +16,7 @@ SCHEDULE = {
     "games.pair": 0.5,
     "games.advance_tournaments": 0.5,
     "games.keep_house": 2,
+    "games.pack_logs": 3,
     "games.weigh_games": 3,
     "games.clear_old_rows": 900,
 }
@@ -42,6 +43,7 @@ app.add_defaults(
         "task_routes": {
             Job.COMPUTER_SHOT.value: {"queue": "computer"},
             Job.ANALYSE.value: {"queue": "analysis"},
+            "games.pack_logs": {"queue": "analysis"},
             "games.weigh_games": {"queue": "analysis"},
             "games.clear_old_rows": {"queue": "analysis"},
         },

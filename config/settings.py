@@ -158,7 +158,7 @@ OAUTH2_PROVIDER = {
 CORS_URLS_REGEX = r"^/(api/|oauth/(token|revoke)|\.well-known/)"
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_ALLOW_HEADERS = [*default_headers, "cache-control", "idempotency-key", "last-event-id", "prefer"]
-CORS_EXPOSE_HEADERS = ["Retry-After", "X-Request-ID", "Ignored-Parameters"]
+CORS_EXPOSE_HEADERS = ["Retry-After", "X-Request-ID", "Ignored-Parameters", "Preference-Applied"]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.BearerAuthentication"],

@@ -24,6 +24,8 @@ class Hold:
     presence_in: str | None = None
     # Its caller does not play in the game, and so can wait their turn.
     onlooker: bool = False
+    # The reply that it waits for is the log's next events, and nothing else.
+    for_events: bool = False
     # The log goes on past this reply.
     more: bool = False
 

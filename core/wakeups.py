@@ -1,7 +1,8 @@
 """Tell whoever is listening, in any process, that something has been committed.
 
 A wake-up may be lost: listeners also look for themselves. It may carry the new events, ready to
-be sent as they are; without them a listener reads again.
+be sent as they are; without them a listener reads again. Each topic has a channel in Redis, to which
+a web process subscribes while it has listeners for it.
 """
 
 import secrets
@@ -10,6 +11,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from queue import SimpleQueue
+from typing import Any
 
 import orjson
 from django.db import transaction
@@ -17,16 +19,20 @@ from django.db import transaction
 from core import redis_client
 from core.shapes import Event
 
-CHANNEL = "seabattle.wakeups"
+_PREFIX = "seabattle.wakeups."
+# Every web process listens to this one.
+STALLS_TOPIC = "stalls"
 ORIGIN = secrets.token_hex(8).encode()
 SEND_AT_MOST_EVERY = 0.02
-# For a web process whose last message reached only itself. It is how late a second one may first hear.
+# For a web process that last found itself the only one. It is how late a second one may first hear.
 SEND_ALONE_EVERY = 0.25
 
 Events = Sequence[Event]
 
 # This process's own listeners hear at once, with or without Redis.
 local_listeners: list[Callable[[str, Events], None]] = []
+# The topics for which Redis counts this process among the subscribers.
+subscribed: set[str] = set()
 _outbox: SimpleQueue[tuple[str, Events]] = SimpleQueue()
 
 
@@ -57,14 +63,32 @@ def _send_forever() -> None:
     while True:
         waiting = [_outbox.get()]
         waiting += [_outbox.get() for _ in range(_outbox.qsize())]
-        subscribers = redis_client.attempt(partial(_send, ORIGIN + orjson.dumps(waiting)))
-        time.sleep(SEND_ALONE_EVERY if local_listeners and subscribers == 1 else SEND_AT_MOST_EVERY)
+        web_processes = redis_client.attempt(partial(_send, waiting))
+        time.sleep(SEND_ALONE_EVERY if local_listeners and web_processes == 1 else SEND_AT_MOST_EVERY)
 
 
-def _send(message: bytes) -> object:
-    return redis_client.client().publish(CHANNEL, message)
+def _send(waiting: Sequence[tuple[str, Events]]) -> int:
+    """Only what another process listens for. Gives the number of web processes."""
+    topics = list({STALLS_TOPIC, *(topic for topic, _ in waiting)})
+    client, own = redis_client.client(), subscribed.intersection(topics)
+    counted: Any = client.pubsub_numsub(*map(channel_of, topics))
+    subscribers = {topic: count for topic, (_, count) in zip(topics, counted, strict=True)}
+    with client.pipeline(transaction=False) as pipeline:
+        for topic, events in waiting:
+            if subscribers[topic] > (topic in own):
+                pipeline.publish(channel_of(topic), ORIGIN + orjson.dumps(events))
+        pipeline.execute()
+    return int(subscribers[STALLS_TOPIC])
 
 
-def from_elsewhere(message: bytes) -> list[tuple[str, Events]]:
-    """The wake-ups in a message, unless this process sent it."""
-    return [] if message.startswith(ORIGIN) else orjson.loads(message[len(ORIGIN) :])
+def channel_of(topic: str) -> str:
+    return _PREFIX + topic
+
+
+def topic_of(channel: bytes) -> str:
+    return channel.decode().removeprefix(_PREFIX)
+
+
+def from_elsewhere(message: bytes) -> Events | None:
+    """The events in a message, or None if this process sent it."""
+    return None if message.startswith(ORIGIN) else orjson.loads(message[len(ORIGIN) :])

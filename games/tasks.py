@@ -2,7 +2,7 @@
 
 from games.housekeeping import clear_old_rows
 from games.matchmaking.tasks import keep_house, pair
-from games.play.tasks import computer_shot, sweep
+from games.play.tasks import computer_shot, pack_logs, sweep
 from games.records.tasks import analyse
 from games.staff.tasks import weigh_games
 from games.tournaments.tasks import advance_tournaments
@@ -13,6 +13,7 @@ __all__ = [
     "clear_old_rows",
     "computer_shot",
     "keep_house",
+    "pack_logs",
     "pair",
     "sweep",
     "weigh_games",

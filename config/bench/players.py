@@ -18,6 +18,7 @@ TRIES = 30
 REPLY_SECONDS = 30
 # Relaxed, so that no timer runs out while a large batch is still being set up.
 TABLE = {"opponent": "player", "visibility": "private", "options": {"timer": "relaxed"}}
+MINIMAL = "Prefer: return=minimal\r\n"
 
 
 class BenchFailed(Exception):
@@ -117,7 +118,7 @@ class Duel:
                 return
             self._sent_at[number] = time.perf_counter()
             await self._players[seat].call(
-                "POST", f"{self._path}/shots", {"square": squares.pop(), "number": number}
+                "POST", f"{self._path}/shots", {"square": squares.pop(), "number": number}, MINIMAL
             )
 
     async def _listen(self, seat: int, opened: asyncio.Event) -> None:

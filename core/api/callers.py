@@ -19,6 +19,8 @@ class Caller:
     scopes: list[str]
     suspended: bool
     secret: str = field(repr=False)
+    # The token worked when this process last looked. It must be checked before anything is stored or shown.
+    presumed: bool = False
 
     def may(self, scope: Scope) -> bool:
         return scope in self.scopes or (scope is Scope.READ and Scope.PLAY in self.scopes)

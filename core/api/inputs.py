@@ -19,8 +19,6 @@ from core.problems import CODES, MAX_BODY_BYTES, FieldError, Problem, bad_input
 
 MAX_ERRORS = 20
 MAX_QUOTED = 64
-# RFC 7240: preferences are separated by commas, and the first of a name counts.
-_HANDLING = re.compile(r'(?:^|,)\s*handling\s*=\s*"?(\w+)', re.IGNORECASE)
 
 
 class Input(serializers.Serializer[Any]):
@@ -147,11 +145,16 @@ def fold(word: str) -> str:
     return re.sub(r"[\s_-]+", "_", normalize("NFKC", word).strip().lower())
 
 
+def preference(request: HttpRequest, name: str) -> str | None:
+    """From `Prefer`. RFC 7240: preferences are separated by commas, and the first of a name counts."""
+    found = re.search(rf'(?:^|,)\s*{name}\s*=\s*"?(\w+)', request.META.get("HTTP_PREFER", "").lower())
+    return found[1] if found else None
+
+
 def ignored_parameters(request: HttpRequest, unknown: Sequence[str], known: Collection[str]) -> str:
     """The header that names them, since released clients may send some; or a 422 under strict handling."""
     names = [name[:MAX_QUOTED] for name in unknown[:MAX_ERRORS]]
-    handling = _HANDLING.search(request.headers.get("Prefer", ""))
-    if handling and handling[1].lower() == "strict":
+    if preference(request, "handling") == "strict":
         advice = f"Use only: {', '.join(known)}." if known else "This route takes none."
         detail = f"There is no such parameter. {advice}"
         raise bad_input([{"field": name, "code": "unknown_parameter", "detail": detail} for name in names])

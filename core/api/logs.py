@@ -75,5 +75,5 @@ class LogRoute(Route):
         if self.streaming:
             self.hold(topic, page.cursor, more=page.more, **how)
         elif self.query["wait"] and not page.events and not over:
-            self.hold(topic, page.cursor, seconds=self.query["wait"], **how)
+            self.hold(topic, page.cursor, seconds=self.query["wait"], for_events=True, **how)
         return reply({"events": page.events, "last_event": page.cursor})

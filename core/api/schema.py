@@ -32,7 +32,8 @@ _PREFER = OpenApiParameter(
     "Prefer",
     str,
     OpenApiParameter.HEADER,
-    description="With `handling=strict`, a query parameter that this route does not know is refused.",
+    description="With `handling=strict`, a query parameter that this route does not know is refused. "
+    "With `return=minimal`, a shot is answered with `shot` alone.",
 )
 _IGNORED = OpenApiParameter(
     "Ignored-Parameters",

@@ -116,7 +116,18 @@ async def hold_request(bridge: Bridge, scope: Scope, first: Answer, listener: Li
         await listener.wait(min(left, hold.every or left))
         if listener.closed:
             break
+        if hold.onlooker and hold.for_events and (batch := _only_news(listener)):
+            headers = [header for header in reply.headers if header[0] != b"content-length"]
+            return Reply(reply.status, [*headers, (b"content-length", b"%d" % len(batch.page))], batch.page)
         listener.stale = False
         listener.inbox.clear()
         reply, hold, _ = await bridge.ask_again(scope, hold)
     return reply
+
+
+def _only_news(listener: Listener) -> Batch | None:
+    """The next events, if they are all that the listener has heard."""
+    inbox = listener.inbox
+    return (
+        inbox[0] if len(inbox) == 1 and inbox[0].first == listener.cursor + 1 and not listener.stale else None
+    )

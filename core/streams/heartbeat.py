@@ -19,7 +19,6 @@ STALLED_AFTER = 1
 FAILING_FOR = 3
 # They pile up only while Postgres is away, and if that lasts, every game gets fresh timers.
 MOST_KEPT = 50_000
-STALLS_TOPIC = "stalls"
 
 
 logger = logging.getLogger(__name__)
@@ -53,7 +52,7 @@ class Stalls:
         if arrival.game_id and arrival.token_hash:
             stall = {"game": arrival.game_id, "token": arrival.token_hash, "for": time.monotonic() - since}
             self.note([stall])
-            wakeups.publish(STALLS_TOPIC, [stall])
+            wakeups.publish(wakeups.STALLS_TOPIC, [stall])
 
     def note(self, stalls: wakeups.Events) -> None:
         now = time.monotonic()

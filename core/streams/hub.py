@@ -1,21 +1,20 @@
 """All of a process's listeners, and the ways in which they are woken."""
 
 import asyncio
-import logging
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-import redis.asyncio
 from django.conf import settings
 
-from core import redis_client, wakeups
+from core import wakeups
 from core.problems import Problem
 from core.streams.backend import Backend
 from core.streams.lanes import Threads
 from core.streams.listener import Batch, Listener
 from core.streams.shares import counted
+from core.streams.subscriptions import Subscriptions
 
 MAX_PER_ACCOUNT = 250
 MAX_PER_ADDRESS = 2000
@@ -27,13 +26,12 @@ WOKEN_AT_ONCE = 6
 CROWD_STEP = 10
 CROWD_PAUSE = 0.002
 
-logger = logging.getLogger(__name__)
-
 
 class Hub:
     def __init__(self) -> None:
         self.listeners: set[Listener] = set()
         self._by_topic: defaultdict[str, set[Listener]] = defaultdict(set)
+        self.subscriptions = Subscriptions(self._by_topic)
         self._by_address: Counter[str] = Counter()
         self._recent: deque[str] = deque(maxlen=4096)
         self._crowd: OrderedDict[Listener, None] = OrderedDict()
@@ -55,6 +53,7 @@ class Hub:
         self.listeners.add(listener)
         for topic in topics:
             self._by_topic[topic].add(listener)
+            self.subscriptions.want(topic)
         try:
             with counted(self._by_address, listener.share):
                 yield
@@ -126,23 +125,3 @@ class Hub:
             return last.get(hold.topic, 0) > heard or bool(hold.token_id and hold.token_id not in tokens)
 
         self._tell(filter(missed_one, listeners), None)
-
-
-async def follow_redis(hear: Callable[[str, wakeups.Events], None]) -> None:
-    """Other processes' wake-ups, on one subscription."""
-    while True:
-        client = redis.asyncio.Redis.from_url(
-            settings.REDIS_URL, socket_timeout=5, health_check_interval=10, **redis_client.keepalives()
-        )
-        try:
-            async with client, client.pubsub(ignore_subscribe_messages=True) as subscription:
-                await subscription.subscribe(wakeups.CHANNEL)
-                while True:
-                    if message := await subscription.get_message(timeout=4):
-                        for topic, events in wakeups.from_elsewhere(message["data"]):
-                            hear(topic, events)
-        except (redis.RedisError, OSError) as error:
-            logger.info("Lost the subscription to Redis: %s", error)
-        except Exception:
-            logger.exception("A wake-up could not be passed on")
-        await asyncio.sleep(0.5)

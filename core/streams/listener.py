@@ -15,19 +15,23 @@ MAX_BATCHES = 256
 
 
 class Batch(NamedTuple):
-    """Consecutive events, framed once for all who get them."""
+    """Consecutive events, encoded once for all who get them: as a stream's frames, and as a reply's body."""
 
     first: int
     last: int
     ends_game: bool
     frames: bytes
+    page: bytes
 
     @classmethod
     def of(cls, events: Sequence[Event]) -> "Batch":
-        frames = b"".join(b"id: %d\ndata: %b\n\n" % (event["id"], orjson.dumps(event)) for event in events)
+        encoded = {event["id"]: orjson.dumps(event) for event in events}
+        frames = b"".join(b"id: %d\ndata: %b\n\n" % each for each in encoded.items())
         last = events[-1]
+        page = b'{"events":[%b],"last_event":%d}\n' % (b",".join(encoded.values()), last["id"])
         # An account's log also has `game_ended` events, each naming its game, and goes on after them.
-        return cls(events[0]["id"], last["id"], last["type"] == "game_ended" and "game" not in last, frames)
+        ends_game = last["type"] == "game_ended" and "game" not in last
+        return cls(events[0]["id"], last["id"], ends_game, frames, page)
 
 
 class Listener:

@@ -16,12 +16,13 @@ from core.problems import Problem, unavailable
 from core.streams.backend import Backend
 from core.streams.bridge import Answer, Bridge
 from core.streams.following import Stream, hold_request
-from core.streams.heartbeat import BEAT_EVERY, STALLS_TOPIC, Heartbeat
-from core.streams.hub import LOOK_EVERY, Hub, follow_redis
+from core.streams.heartbeat import BEAT_EVERY, Heartbeat
+from core.streams.hub import LOOK_EVERY, Hub
 from core.streams.lanes import Pace, Threads
 from core.streams.listener import Listener
 from core.streams.presence import RENEW_EVERY, PresenceKeeper
 from core.streams.shares import Arrival
+from core.streams.subscriptions import LOOK_FOR_IDLE_EVERY
 from core.streams.visitors import LOOK_FOR_VISITORS_EVERY, Visitors
 from core.streams.wire import Gone, Receive, Reply, Scope, Send, own_reply, read_body, refusal, send_download
 
@@ -126,7 +127,7 @@ class Router:
         raise unavailable()
 
     def _hear(self, topic: str, events: wakeups.Events) -> None:
-        if topic == STALLS_TOPIC:
+        if topic == wakeups.STALLS_TOPIC:
             self._bridge.stalls.note(events)
         else:
             self.hub.wake(topic, events)
@@ -144,7 +145,8 @@ class Router:
         duties = [
             asyncio.create_task(duty)
             for duty in (
-                follow_redis(self._hear),
+                self.hub.subscriptions.follow(self._hear),
+                _repeat(LOOK_FOR_IDLE_EVERY, self.hub.subscriptions.drop_the_idle),
                 _repeat(LOOK_EVERY, partial(self.hub.look_for_lost_wakeups, self._backend, self._upkeep)),
                 _repeat(BEAT_EVERY, self._heartbeat.beat),
                 _repeat(RENEW_EVERY, self._presence.renew),

@@ -1,5 +1,7 @@
 """The accounts that this process has seen. They are stored together, so that no request pays for it."""
 
+import time
+
 from cachetools import TTLCache
 
 from core.streams.backend import Backend
@@ -20,10 +22,15 @@ class Visitors:
         self._callers = callers
         self._threads = threads
         self._noted: TTLCache[str, bool] = TTLCache(REMEMBERED, NOTED_EVERY)
+        self._count_listeners_at = 0.0
 
     async def note(self) -> None:
-        here = self._callers.union(filter(None, (each.hold.account_id for each in self._hub.listeners)))
+        here = set(self._callers)
         self._callers.clear()
-        if due := here.difference(self._noted):
+        # A listener was a caller when it came, and there may be many.
+        if time.monotonic() >= self._count_listeners_at:
+            self._count_listeners_at = time.monotonic() + NOTED_EVERY / 3
+            here.update(filter(None, (each.hold.account_id for each in self._hub.listeners)))
+        if due := {account_id for account_id in here if account_id not in self._noted}:
             await self._threads.run(self._backend.note_seen, due)
             self._noted.update(dict.fromkeys(due, True))

@@ -124,9 +124,9 @@ def public_seats_of(account_id: str, wanted: GameFilter) -> QuerySet[Seat]:
     return seats_matching(account_id, wanted).filter(game__visibility=Visibility.PUBLIC)
 
 
-def offers_of(account_ids: Collection[str]) -> list[str]:
-    """The tables at which these people, but not bots, wait for an opponent to play live."""
+def offers_of(account_ids: Collection[str]) -> dict[str, str]:
+    """The tables at which these people, but not bots, wait to play live, each with its host."""
     seats = Seat.objects.filter(
         account__in=account_ids, live=True, game__status=Status.WAITING, game__slow=False
     )
-    return list(seats.exclude(account__kind=Kind.BOT).order_by("created_at").values_list("game", flat=True))
+    return dict(seats.exclude(account__kind=Kind.BOT).order_by("created_at").values_list("game", "account"))

@@ -1,12 +1,11 @@
 """Who may meet, and starting their game. Every account passed in must be locked."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from datetime import datetime
+from typing import Annotated, Any, Literal
 
 from django.conf import settings
 
-from accounts.actions import lock_accounts
 from accounts.models import Account
 from accounts.notifications import ACCOUNT_EVENTS, notify
 from accounts.relations import either_blocks
@@ -17,20 +16,18 @@ from core.problems import CODES, Problem
 from core.rate_limits import charge
 from core.shapes import Stamped, stamp
 from core.sql import database_time
-from games.engine.endings import end
 from games.engine.fleets import Fleet
 from games.engine.placing import declare_ready, place, sit
 from games.engine.rules import Level, Options, Rules
 from games.engine.ships import positions
-from games.engine.state import COMPUTER_SEAT, Reason, Refused, Seat, Setup, Side, State, Status, Step
-from games.engine.storage import dump_setup, dump_state
-from games.lobby.queries import ANY_LIVE, offers_of, seats_of
-from games.models import Game, Origin
+from games.engine.state import COMPUTER_SEAT, Refused, Seat, Setup, Side, State, Step
+from games.lobby.queries import ANY_LIVE, seats_of
+from games.models import Game, Origin, Rating
 from games.models import Seat as SeatRow
-from games.play.loading import AS_STORED, LoadedGame, Person, UnreadableGame, lock
+from games.play.loading import LoadedGame, Person
 from games.play.memory import openings_before
 from games.play.rulesets import timers_for
-from games.play.store import CHANCE, apply
+from games.play.store import CHANCE, apply, new_row
 from games.ratings.queries import rating_of, strength
 
 MAX_LIVE_GAMES = 100
@@ -71,8 +68,7 @@ def start_game(game: LoadedGame, *players: Account) -> LoadedGame:
 
     A house bot must come second.
     """
-    # In a tournament a block would be a way to choose one's opponents.
-    verdict = may_meet(*players, heed_blocks=game.origin != Origin.TOURNAMENT) if players[1:] else Verdict()
+    verdict = may_meet(*players) if players[1:] else Verdict()
     if verdict.code in CODES:
         raise Problem(verdict.code, verdict.detail)
     if not verdict:
@@ -84,13 +80,14 @@ def start_game(game: LoadedGame, *players: Account) -> LoadedGame:
             game = seat_account(game, game.state.sides.index(None), account)
     if game.state.setup.options.computer:
         game = apply(game, sit(game.state, COMPUTER_SEAT, Side(computer=True), game.now, CHANCE))
-    return _ready_computer(game) if game.computer_level else game
+    return apply(game, ready_computer(game)) if game.computer_level else game
 
 
-def new_table(
+def empty_table(
     rules: Rules,
     options: Options,
     visibility: str,
+    now: datetime,
     *,
     invite: Account | None = None,
     rematch_of: str | None = None,
@@ -98,12 +95,10 @@ def new_table(
     ranked: bool = False,
     tournament_id: str | None = None,
 ) -> LoadedGame:
-    """An empty table, which must get its first player in the same transaction."""
-    now = database_time()
-    state = State(new_id(), Setup(rules, options, timers_for(options.timer)))
-    game = LoadedGame(
-        state=state,
-        invite=_person(invite) if invite else None,
+    """It is not stored."""
+    return LoadedGame(
+        state=State(new_id(), Setup(rules, options, timers_for(options.timer))),
+        invite=person_of(invite) if invite else None,
         origin=origin,
         ranked=ranked,
         visibility=visibility,
@@ -114,27 +109,34 @@ def new_table(
         forgiven_at=now,
         now=now,
     )
-    stored = {column: getattr(game, column) for column in AS_STORED}
-    stored |= {"setup": dump_setup(state.setup), "state": dump_state(state), "status": state.status.value}
-    Game.objects.create(id=game.id, ruleset=rules.name, slow=options.slow, invite=invite, **stored)
+
+
+def new_table(rules: Rules, options: Options, visibility: str, **more: Any) -> LoadedGame:
+    """An `empty_table`, stored. It must get its first player in the same transaction."""
+    game = empty_table(rules, options, visibility, database_time(), **more)
+    new_row(game).save(force_insert=True)
     return game
 
 
 def seat_account(game: LoadedGame, seat: Seat, account: Account) -> LoadedGame:
-    ruleset = game.state.setup.rules.name
-    rating = round(strength(rating_of(account.id, ruleset), game.now).rating) if game.ranked else None
-    step = sit(game.state, seat, Side(computer=bool(account.house), rating=rating), game.now, CHANCE)
+    rating = rating_of(account.id, game.state.setup.rules.name) if game.ranked else None
+    step = sit(game.state, seat, side_for(game, account, rating), game.now, CHANCE)
     Game.objects.filter(id=game.id).update(**{f"seat{seat}": account})
     SeatRow.objects.create(game_id=game.id, account=account, created_at=game.created_at)
-    people = (_person(account), game.people[1]) if seat == 0 else (game.people[0], _person(account))
+    people = (person_of(account), game.people[1]) if seat == 0 else (game.people[0], person_of(account))
     return apply(replace(game, people=people), step)
 
 
-def _ready_computer(game: LoadedGame) -> LoadedGame:
+def side_for(game: LoadedGame, account: Account, rating: Rating | None) -> Side:
+    shown = round(strength(rating, game.now).rating) if game.ranked else None
+    return Side(computer=bool(account.house), rating=shown)
+
+
+def ready_computer(game: LoadedGame) -> Step:
     step = Step(game.state)
     if game.computer_level in (Level.HARD, Level.EXPERT):
         step = step.then(place, COMPUTER_SEAT, _hidden_fleet(game), game.now)
-    return apply(game, step.then(declare_ready, COMPUTER_SEAT, game.now, CHANCE))
+    return step.then(declare_ready, COMPUTER_SEAT, game.now, CHANCE)
 
 
 def _hidden_fleet(game: LoadedGame) -> Fleet:
@@ -148,7 +150,7 @@ def _hidden_fleet(game: LoadedGame) -> Fleet:
     )
 
 
-def _person(account: Account) -> Person:
+def person_of(account: Account) -> Person:
     return Person(account.id, account.username, account.kind, account.house)
 
 
@@ -158,27 +160,3 @@ def admit(account: Account) -> None:
     if settings.RATE_LIMITS and seats_of(account.id, ANY_LIVE).count() >= MAX_LIVE_GAMES:
         raise Problem("too_many_games", f"You have {MAX_LIVE_GAMES} live games. Finish or leave one first.")
     charge("new_games", account.id)
-
-
-def lock_and_close_offers(account_ids: Collection[str]) -> dict[str, Account] | None:
-    """Lock these accounts, and close their open tables, challenges and rematch offers, but not slow ones.
-
-    Call it first in the transaction that starts their game, so that both happen or neither does.
-    None means that an offer is being joined or made just now: nothing has changed, so try again later.
-    """
-    games, unreadable = [], set()
-    for game_id in offers_of(account_ids):
-        try:
-            # A locked table is not waited for, since that would hold up the caller's other pairings.
-            games.append(lock(game_id, skip_locked=True))
-        except UnreadableGame:
-            unreadable.add(game_id)  # Nobody can join it either.
-    offers = [game for game in games if game and game.state.status is Status.WAITING]
-    # Closing a challenge tells the invited account, so it is locked now, in order with the rest.
-    accounts = lock_accounts([*account_ids, *(each for game in offers for each in game.account_ids)])
-    # Making or joining an offer needs its host's lock, so this list is final.
-    if set(offers_of(account_ids)) - unreadable != {game.id for game in offers}:
-        return None
-    for game in offers:
-        apply(game, end(game.state, None, Reason.CANCELLED, game.now))
-    return {account_id: accounts[account_id] for account_id in account_ids if account_id in accounts}

@@ -1,7 +1,7 @@
 """Tickets, and the pass that pairs them. Each change is made under its account's lock."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
@@ -11,12 +11,14 @@ from django.db import transaction
 from accounts.actions import lock_active
 from accounts.models import Account, Kind
 from accounts.notifications import account_topic
+from accounts.relations import blocks_among
 from accounts.site import in_maintenance, require_no_maintenance
 from core.problems import Problem
 from core.sql import database_time
 from core.wakeups import wake
 from games.engine.rules import DEFAULT_RULESET, RULESETS
-from games.lobby.seating import lock_and_close_offers, may_meet, new_table, start_game
+from games.lobby.paired import BATCH, Pairing, lock_players, start_games
+from games.lobby.seating import empty_table, may_meet
 from games.matchmaking import house, queries
 from games.matchmaking.pairing import Pair, pair, pair_with_house, ready_for_house
 from games.models import Origin, Ticket, Visibility
@@ -89,8 +91,8 @@ def pair_queue() -> None:
     if not matches or in_maintenance():
         return
     stop = time.monotonic() + SECONDS_A_PASS
-    for match in matches:
-        start_match(match, now)
+    for first in range(0, len(matches), BATCH):
+        start_matches(matches[first : first + BATCH], now)
         if time.monotonic() > stop:
             break
 
@@ -110,26 +112,34 @@ def choose_matches(now: datetime) -> list[Match]:
 
 
 @transaction.atomic
-def start_match(match: Match, chosen_at: datetime) -> None:
-    """Unless either ticket has changed since it was chosen: cancelled, moved, or paired by another pass."""
-    accounts = lock_and_close_offers([seeker.id for seeker in match.pair])
-    if accounts is None:
-        return
-    now = database_time()
-    unchanged = queries.attended(now).filter(
-        account__in=accounts, ruleset=match.ruleset, waiting_since__lte=chosen_at
-    )
-    players = sorted(CHANCE.sample(list(accounts.values()), 2), key=lambda account: bool(account.house))
-    willing = unchanged.filter(house=True).count() + 1 if players[1].house else unchanged.count()
-    if willing < 2 or not may_meet(*players):
-        transaction.set_rollback(True)  # Their offers stay open.
-        return
-    ruleset = RULESETS[match.ruleset]
-    game = new_table(
-        ruleset.rules, ruleset.against_player, Visibility.PUBLIC.value, origin=Origin.QUEUE.value, ranked=True
-    )
-    start_game(game, *players)
-    for account, opponent in (players, players[::-1]):
-        Ticket.objects.filter(account=account).update(
-            waiting_since=None, game=game.id, last_opponent=opponent
+def start_matches(matches: Sequence[Match], chosen_at: datetime) -> None:
+    """But for any whose tickets have changed since it was chosen: cancelled, moved, or paired already."""
+    accounts, offers = lock_players({seeker.id for match in matches for seeker in match.pair})
+    now, blocks = database_time(), blocks_among(accounts)
+    tickets = queries.attended(now).filter(waiting_since__lte=chosen_at).in_bulk(accounts)
+    pairings, used = [], []
+    for name, seekers in matches:
+        players = [accounts[seeker.id] for seeker in CHANCE.sample(seekers, 2) if seeker.id in accounts]
+        players.sort(key=lambda account: bool(account.house))
+        if len(players) < 2 or not _willing(players, tickets, name):
+            continue
+        if frozenset(each.id for each in players) in blocks or not may_meet(*players, heed_blocks=False):
+            continue
+        rules, options = RULESETS[name].rules, RULESETS[name].against_player
+        table = empty_table(
+            rules, options, Visibility.PUBLIC.value, now, origin=Origin.QUEUE.value, ranked=True
         )
+        pairings.append(Pairing(table, players))
+        for account, opponent in (players, players[::-1]):
+            if ticket := tickets.pop(account.id, None):
+                ticket.waiting_since, ticket.game_id, ticket.last_opponent_id = None, table.id, opponent.id
+                used.append(ticket)
+    start_games(pairings, offers)
+    # Every one is there already. This is one short statement, where `bulk_update` has a CASE for each row.
+    changed = ["waiting_since", "game", "last_opponent"]
+    Ticket.objects.bulk_create(used, update_conflicts=True, update_fields=changed, unique_fields=["account"])
+
+
+def _willing(players: Sequence[Account], tickets: Mapping[str, Ticket], ruleset: str) -> bool:
+    wanted = [tickets.get(account.id) for account in players if not account.house]
+    return all(each and each.ruleset == ruleset and (each.house or not players[1].house) for each in wanted)

@@ -1,6 +1,6 @@
 # ruff: noqa: F401
 from games.models.fair_play import FairPlay
-from games.models.games import Event, Game, Origin, Seat, Visibility
+from games.models.games import Event, Game, Origin, PackedLog, Seat, Visibility
 from games.models.liveness import Eviction, Heartbeat, Presence, Stall, WebProcess
 from games.models.lobby import Challenge, IdempotencyKey
 from games.models.matchmaking import Ticket

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.fields.json import KT
 
 from accounts.models import Account
 from core.ids import ID_LENGTH
@@ -149,6 +150,19 @@ class Event(models.Model):
     """`data` names seats, never accounts: names are added on reading, so that a deleted one vanishes."""
 
     pk = models.CompositePrimaryKey("game", "number")
-    game = models.ForeignKey(Game, models.CASCADE, db_index=False, related_name="events")
+    # Only a statement that writes the game's row adds events, and a constraint would cost each shot a query.
+    game = models.ForeignKey(Game, models.CASCADE, db_index=False, db_constraint=False, related_name="events")
     number = models.IntegerField()
     data = models.JSONField()
+
+    class Meta:
+        indexes = [
+            models.Index(KT("data__at"), name="event_ends_unpacked_log", condition=Q(data__type="game_ended"))
+        ]
+
+
+class PackedLog(models.Model):
+    """All of an ended game's events, in place of their rows, in the form of `games.play.packing`."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="packed_log")
+    data = models.BinaryField()

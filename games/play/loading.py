@@ -30,8 +30,9 @@ _READ = f"""
            second.house AS seat1_house,
            game.invite_id, invited.username AS invite_name, invited.kind AS invite_kind,
            {", ".join(f"game.{column}" for column in AS_STORED)},
+           game.xmin::text AS version, concat(first.xmin, ' ', second.xmin) AS people_version,
            date_trunc('milliseconds', clock_timestamp()) AS now
-    FROM (SELECT * FROM games_game WHERE {{}}) game
+    FROM (SELECT *, xmin FROM games_game WHERE {{}}) game
     LEFT JOIN accounts_account first ON first.id = game.seat0_id
     LEFT JOIN accounts_account second ON second.id = game.seat1_id
     LEFT JOIN accounts_account invited ON invited.id = game.invite_id
@@ -86,6 +87,9 @@ class LoadedGame:
     due_at: datetime | None = None
     forgiven_at: datetime
     now: datetime
+    # Of its row, and of its players' rows, when they were read. Postgres changes them with every write.
+    version: str = ""
+    people_version: str = ""
 
     @property
     def id(self) -> str:
@@ -174,4 +178,6 @@ def _loaded(row: Any) -> LoadedGame:
         invite=row.invite_id and Person(row.invite_id, row.invite_name, row.invite_kind),
         **{column: getattr(row, column) for column in AS_STORED},
         now=row.now,
+        version=row.version,
+        people_version=row.people_version,
     )

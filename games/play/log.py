@@ -1,10 +1,10 @@
-"""The one reader of a game's log. Nothing else may query `Event` rows, so that their form can change."""
+"""The one reader of a game's log, which is `Event` rows until `games.play.packing` packs it."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Literal
 
+import orjson
 from django.db.models import Exists, OuterRef
 from django.db.models.fields.json import KT
 
@@ -15,8 +15,18 @@ from core.shapes import Event, Stamped, stamp
 from games.engine.events import GAME_EVENTS, LastEvent, Shot
 from games.models import Event as EventRow
 from games.play.loading import LoadedGame, Result
+from games.play.packing import unpack
 from games.play.presenters import Participant, participant
 
+_NO_LIMIT = 2**31 - 1
+# One statement, so that a log which is packed meanwhile is seen in one form or the other.
+_STORED = """
+    SELECT wanted.id,
+           (SELECT data FROM games_packedlog WHERE game_id = wanted.id) AS packed,
+           (SELECT '[' || string_agg(data::text, ',' ORDER BY number) || ']' FROM games_event
+            WHERE game_id = wanted.id AND number > %s AND number <= %s) AS loose
+    FROM unnest(%s::text[]) wanted (id)
+"""
 # One array holds the ids, of which there may be thousands.
 _LAST_EVENTS = """
     SELECT 'game:' || id, last_event FROM games_game WHERE id = ANY(%(ids)s)
@@ -59,34 +69,34 @@ def game_events(game: LoadedGame, after: int = 0, limit: int | None = PAGE) -> L
     cursor = min(game.last_event, after + limit) if limit else game.last_event
     if cursor == after:
         return LogPage([], after, False)
-    rows = EventRow.objects.filter(game=game.id, number__gt=after, number__lte=cursor).order_by("number")
-    events = [game_event(game, number, data) for number, data in rows.values_list("number", "data")]
+    stored = _stored([game.id], after, cursor)[game.id]
+    events = [game_event(game, *numbered) for numbered in enumerate(stored, after + 1)]
     return LogPage(events, cursor, cursor < game.last_event)
 
 
 def whole_logs(games: Sequence[LoadedGame]) -> dict[str, list[Event]]:
     """By the game's id, in one query."""
-    by_id, logs = {game.id: game for game in games}, defaultdict(list)
-    rows = EventRow.objects.filter(game__in=by_id).order_by("game_id", "number")
-    for game_id, number, data in rows.values_list("game", "number", "data"):
-        logs[game_id].append(game_event(by_id[game_id], number, data))
-    return logs
+    stored = _stored([game.id for game in games])
+    return {
+        game.id: [game_event(game, *numbered) for numbered in enumerate(stored[game.id], 1)] for game in games
+    }
+
+
+def _stored(game_ids: list[str], after: int = 0, last: int = _NO_LIMIT) -> dict[str, list[Event]]:
+    return {
+        game_id: unpack(packed)[after:last] if packed else orjson.loads(loose or "[]")
+        for game_id, packed, loose in sql.run(_STORED, [after, last, game_ids])
+    }
 
 
 def silent_since(moment: datetime) -> Exists:
-    """A filter for games whose last event is earlier."""
+    """A filter for live games whose last event is earlier."""
     last = EventRow.objects.filter(game=OuterRef("id"), number=OuterRef("last_event"))
     return Exists(last.alias(at=KT("data__at")).filter(at__lt=stamp(moment)))
 
 
 def shots(game_id: str) -> list[Shot]:
-    rows = EventRow.objects.filter(game=game_id, data__type="shot_fired").order_by("number")
-    return [data["shot"] for data in rows.values_list("data", flat=True)]
-
-
-def shot(game_id: str, number: int) -> Shot:
-    found: Shot = EventRow.objects.get(game=game_id, data__shot__number=number).data["shot"]
-    return found
+    return [event["shot"] for event in _stored([game_id])[game_id] if event["type"] == "shot_fired"]
 
 
 def last_events(topics: Collection[str]) -> dict[str, int]:

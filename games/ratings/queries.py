@@ -48,6 +48,11 @@ def rating_of(account_id: str, ruleset: str) -> Rating | None:
     return Rating.objects.filter(account=account_id, ruleset=ruleset).first()
 
 
+def ratings_of(account_ids: Collection[str]) -> dict[tuple[str, str], Rating]:
+    """By account and ruleset."""
+    return {(each.account_id, each.ruleset): each for each in Rating.objects.filter(account__in=account_ids)}
+
+
 def present_rating(rating: Rating | None, now: datetime) -> RatingJson:
     current = strength(rating, now)
     wins, losses = (rating.wins, rating.losses) if rating else (0, 0)

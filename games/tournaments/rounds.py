@@ -11,8 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from django.db import transaction
-from django.db.models import Count, Q, Window
+from django.db.models import Count, F, Q, Window
 from django.db.models.functions import Now, RowNumber
 
 from accounts.actions import lock_accounts
@@ -22,7 +21,8 @@ from core import sql
 from games.engine.endings import end
 from games.engine.rules import RULESETS, FirstShot
 from games.engine.state import SEATS, Reason
-from games.lobby.seating import MAX_LIVE_GAMES, lock_and_close_offers, new_table, start_game
+from games.lobby.paired import BATCH, Locked, Pairing, lock_players, start_games
+from games.lobby.seating import MAX_LIVE_GAMES, empty_table
 from games.models import Match, MatchGame, Origin, Stage, Tournament, Withdrawal
 from games.play import store as games
 from games.play.loading import UnreadableGame
@@ -30,9 +30,9 @@ from games.tournaments import results, stages
 from games.tournaments.rules.matches import Format, games_needed
 from games.tournaments.store import Busy, locked, options_of, state_of, withdrawn_seeds
 
-# The sweep shares this worker. Organisers take turns, each starting or ending a few games at a time.
+# The sweep shares this worker. Organisers take turns, each starting or ending a batch of games.
 SECONDS_A_PASS = 0.2
-GAMES_A_VISIT = 6
+ENDINGS_A_VISIT = 18
 MAX_LIVE_GAMES_OF_BOTS = 64
 LOOK_AT_OPEN_EVERY = timedelta(hours=1)
 LOOK_AT_RUNNING_EVERY = timedelta(seconds=5)
@@ -86,7 +86,7 @@ def advance(tournament_id: str) -> bool:
         if tournament.status == Stage.RUNNING:
             matches = results.settle_matches(tournament)
             if playing := [match for match in matches if not match.over]:
-                wanting = [] if in_maintenance() else _wanting_a_game(tournament, playing)[:GAMES_A_VISIT]
+                wanting = [] if in_maintenance() else _wanting_a_game(tournament, playing)[:BATCH]
             else:
                 moved_on = True
                 # A large round's pairing has a visit to itself, so that timers get a turn before it.
@@ -94,8 +94,8 @@ def advance(tournament_id: str) -> bool:
                     _next_round(tournament)
         if tournament.due_at and (ended_some or moved_on or wanting):
             tournament.due_at = now
-    started = [_start_next_game(tournament_id, match) for match in wanting]
-    return ended_some or moved_on or any(started)
+    started_some = bool(wanting) and _start_next_games(tournament_id, wanting)
+    return ended_some or moved_on or started_some
 
 
 def _next_round(tournament: Tournament) -> None:
@@ -124,7 +124,7 @@ def _end_stray_games(tournament: Tournament) -> bool:
     if not cancelled:
         live = live.filter(Q(game__seat0__in=out) | Q(game__seat1__in=out))
     ended_some = False
-    for game_id in live.order_by("?").values_list("game", flat=True)[: 3 * GAMES_A_VISIT]:
+    for game_id in live.order_by("?").values_list("game", flat=True)[:ENDINGS_A_VISIT]:
         with suppress(UnreadableGame), games.locked(game_id) as game:
             ended_some = True
             if game.state.over:
@@ -168,33 +168,45 @@ def _with_many_games(tournament: Tournament) -> set[int | None]:
     return set(live.filter(games__gte=MAX_LIVE_GAMES).values_list("seed", flat=True))
 
 
-def _start_next_game(tournament_id: str, match: Match) -> bool:
-    """Unless anything has changed since it was chosen: another pass started it, or a player is out."""
+def _start_next_games(tournament_id: str, matches: Sequence[Match]) -> bool:
+    """But for any that has changed since it was chosen: another pass started it, or a player is out."""
     with locked(tournament_id, wait=False) as tournament:
-        staying = tournament.entrants.filter(seed__in=match.players, withdrawal=None)
+        if tournament.status != Stage.RUNNING:
+            return False
+        seeds = {seed for match in matches for seed in match.players}
+        staying = tournament.entrants.filter(seed__in=seeds, withdrawal=None)
         by_seed = dict(staying.values_list("seed", "account"))
-        unchanged = Match.objects.filter(id=match.id, started=match.started, over=False)
-        if tournament.status != Stage.RUNNING or len(by_seed) < 2:
-            return False
-        if not unchanged.update(started=match.started + 1):
-            return False
-        lock = lock_accounts if options_of(tournament).slow else lock_and_close_offers
-        accounts = lock(list(by_seed.values()))
-        if accounts is None or not all(account.is_active for account in accounts.values()):
-            transaction.set_rollback(True)
-            return False
-        players = [accounts[by_seed[seed]] for seed in match.players][:: -1 if match.started % 2 else 1]
-        game = new_table(
-            RULESETS[tournament.ruleset].rules,
-            replace(options_of(tournament), first_shot=FirstShot.HOST),
-            tournament.visibility,
-            origin=Origin.TOURNAMENT.value,
-            # People and bots have separate ratings.
-            ranked=tournament.rated and players[0].kind == players[1].kind,
-            tournament_id=tournament.id,
-        )
-        start_game(game, *players)
-        MatchGame.objects.create(
-            tournament=tournament, match=match, number=match.started + 1, game_id=game.id
-        )
-        return True
+        playing = Match.objects.filter(id__in=[match.id for match in matches], over=False)
+        started = dict(playing.values_list("id", "started"))
+        rules, options = RULESETS[tournament.ruleset].rules, options_of(tournament)
+        account_ids = set(by_seed.values())
+        accounts, offers = Locked(lock_accounts(account_ids)) if options.slow else lock_players(account_ids)
+        able = {
+            seed: accounts[each]
+            for seed, each in by_seed.items()
+            if each in accounts and accounts[each].is_active
+        }
+        now, pairings, links = sql.database_time(), [], []
+        for match in matches:
+            if started.get(match.id) != match.started or not all(seed in able for seed in match.players):
+                continue
+            # Blocks are not heeded: they would be a way to choose one's opponents.
+            players = [able[seed] for seed in match.players][:: -1 if match.started % 2 else 1]
+            table = empty_table(
+                rules,
+                replace(options, first_shot=FirstShot.HOST),
+                tournament.visibility,
+                now,
+                origin=Origin.TOURNAMENT.value,
+                # People and bots have separate ratings.
+                ranked=tournament.rated and players[0].kind == players[1].kind,
+                tournament_id=tournament.id,
+            )
+            pairings.append(Pairing(table, players))
+            links.append(
+                MatchGame(tournament=tournament, match=match, number=match.started + 1, game_id=table.id)
+            )
+        start_games(pairings, offers)
+        MatchGame.objects.bulk_create(links)
+        Match.objects.filter(id__in=[link.match_id for link in links]).update(started=F("started") + 1)
+        return bool(links)

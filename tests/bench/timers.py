@@ -17,11 +17,14 @@ from accounts.models import Account
 from config.bench.load import Usage
 from core.ids import new_id
 from core.shapes import stamp
+from games.engine.placing import declare_ready
 from games.engine.rules import CLASSIC
 from games.engine.state import SEATS
 from games.lobby.seating import new_table, seat_account
-from games.models import Event, Game
-from games.play import actions as play
+from games.models import Game
+from games.play import log
+from games.play.loading import read_many
+from games.play.store import CHANCE, apply
 
 RUNS = 3
 
@@ -38,8 +41,8 @@ def firing_games(count, ranked=False):
             table = new_table(CLASSIC.rules, CLASSIC.against_player, "public", ranked=ranked)
             for seat, player in enumerate(players):
                 table = seat_account(table, seat, player)
-        for player in players:
-            play.declare_ready(table.id, player.id)
+            for seat in SEATS:
+                table = apply(table, declare_ready(table.state, seat, table.now, CHANCE))
         games.append(table.id)
     return games
 
@@ -65,8 +68,12 @@ def lateness(games, over_seconds, timeouts=0):
     assert timezone.now() < first, "the machine is too busy to set this up"
     time.sleep((max(due.values()) - timezone.now()).total_seconds() + 3)
     eventually(lambda: not Game.objects.filter(due_at__lte=timezone.now()).exists(), "the sweep")
-    expiries = Event.objects.filter(game__in=games, data__type="timed_out", data__at__gte=stamp(first))
-    done = [(game, datetime.fromisoformat(data["at"])) for game, data in expiries.values_list("game", "data")]
+    done = [
+        (game, datetime.fromisoformat(event["at"]))
+        for game, events in log.whole_logs(read_many(games)).items()
+        for event in events
+        if event["type"] == "timed_out" and event["at"] >= stamp(first)
+    ]
     assert sorted(game for game, _ in done) == sorted(games), "a timer was missed or ran twice"
     return [(at - due[game]).total_seconds() for game, at in done]
 

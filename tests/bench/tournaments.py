@@ -26,7 +26,7 @@ from games.arena.shooters import density_targets
 from games.arena.solitaire import lengths_of
 from games.engine.rules import CLASSIC
 from games.engine.squares import NAMES
-from games.models import Entrant, Event, Match
+from games.models import Entrant, Match
 from games.play.store import CHANCE
 from games.tournaments.rules.matches import MatchState
 from games.tournaments.rules.swiss import pair
@@ -155,8 +155,8 @@ def round_robin():
         seen, records = cup.look(), cup.records()
         check_standings(seen, cup.standings(), cup.matches(), records)
         took = datetime.fromisoformat(seen["ended_at"]) - datetime.fromisoformat(seen["started_at"])
-        events = Event.objects.filter(game__tournament=cup.id)
-        shots, late = (events.filter(data__type=kind).count() for kind in ("shot_fired", "timed_out"))
+        kinds = Counter(event["type"] for record in records for event in record["events"])
+        shots, late = kinds["shot_fired"], kinds["timed_out"]
         print(
             f"{len(records)} games and {shots} shots in {took.total_seconds():.0f} s, with {late} time-outs"
         )

@@ -80,6 +80,10 @@ def check_reply(response):
     else:
         response.read()
         content = documented["content"][kind]
+        if response.headers.get("Preference-Applied") == "return=minimal":
+            assert response.json().keys() == {"shot"}
+            check_shape(response.json()["shot"], "Shot")
+            return
         check(response.json(), content["schema"])
         if response.is_error:
             assert response.status_code != 500, response.text

@@ -106,6 +106,12 @@ class Client(Tournaments, People, Webhooks, Mail):
         reply = self._link.send("POST", _path(game.id, "/shots"), body=body)
         return decode(Shot, reply["shot"]), decode(Game, reply["game"])
 
+    def fire_at(self, game_id: str, square: str, number: int) -> Shot:
+        """Take the shot of that number. It costs less than `fire`, for a program that follows `events`."""
+        body, headers = {"square": square, "number": number}, {"Prefer": "return=minimal"}
+        reply = self._link.send("POST", _path(game_id, "/shots"), body=body, headers=headers)
+        return decode(Shot, reply["shot"])
+
     def set_plan(self, game_id: str, squares: Iterable[str]) -> Game:
         """Replace your plan in a slow game. If it is your turn, the first square is fired at now."""
         planned = squares.replace(",", " ").split() if isinstance(squares, str) else list(squares)

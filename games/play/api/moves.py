@@ -4,14 +4,18 @@ from typing import TypedDict
 
 from django.http import HttpResponse
 from rest_framework import serializers
+from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
+from accounts.authentication import BearerAuthentication, PresumingAuthentication, confirm
 from accounts.models import Kind
+from core import sql
 from core.api.callers import Scope
-from core.api.inputs import Input, WholeNumber
+from core.api.inputs import Input, WholeNumber, preference
 from core.api.logs import WaitQuery
 from core.api.replies import reply
-from core.api.routes import Open, Operation
+from core.api.routes import Open, Operation, Route
+from core.problems import Problem
 from core.rate_limits import charge
 from core.shapes import PageOf
 from games.engine.events import Shot
@@ -76,15 +80,33 @@ class OneGame(GameRoute):
 class MoveRoute(GameRoute):
     """Only what can be done again and again is limited. Each kind of move in a game has its own count."""
 
+    def get_authenticators(self) -> list[BaseAuthentication]:
+        """`games.play.moving` checks the token of a move that it makes, and `handle_exception` any other."""
+        moving = self.request.method in ("POST", "PUT")
+        return [PresumingAuthentication() if moving else BearerAuthentication()]
+
+    def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
+        if self.caller and not sql.is_database_failure(exc):
+            try:
+                confirm(self.caller)
+            except Exception as error:
+                if isinstance(error, Problem) and error.code == "not_authenticated":
+                    self.caller = self.exchange.account_id = None
+                return Route.handle_exception(self, error)
+        return super().handle_exception(exc)
+
     def limit(self, name: str) -> None:
         charge(name, self.me.account_id, self.kwargs["game_id"], type(self).__name__)
 
-    def game_after(self, moved: actions.Moved, *, secret: bool = False) -> GameJson:
+    def count(self, moved: actions.Moved, *, secret: bool = False) -> None:
         self.exchange.advanced_a_game = moved.announced
         self.exchange.untimed = moved.game.state.setup.timers is None or moved.game.state.slow
         self.exchange.tournament_bot = bool(moved.game.tournament_id) and self.me.kind == Kind.BOT
         if not (moved.announced or secret):
             self.limit("repeats")
+
+    def game_after(self, moved: actions.Moved, *, secret: bool = False) -> GameJson:
+        self.count(moved, secret=secret)
         return presenters.game_detail(moved.game, self.viewer)
 
 
@@ -106,7 +128,7 @@ class Fleet(MoveRoute):
         ships, ready = placements(self.body["ships"]), self.body["ready"]
         if not ready:
             self.limit("shuffles")
-        moved = actions.place_fleet(game_id, self.me.account_id, ships, ready=ready)
+        moved = actions.place_fleet(game_id, self.me, ships, ready=ready)
         return reply(self.game_after(moved, secret=not ready))
 
 
@@ -115,7 +137,7 @@ class Shuffle(MoveRoute):
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Get a new random layout."""
         self.limit("shuffles")
-        return reply(self.game_after(actions.shuffle(game_id, self.me.account_id), secret=True))
+        return reply(self.game_after(actions.shuffle(game_id, self.me), secret=True))
 
 
 class Ready(MoveRoute):
@@ -128,7 +150,7 @@ class Ready(MoveRoute):
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Declare ready with the layout that you have."""
-        return reply(self.game_after(actions.declare_ready(game_id, self.me.account_id)))
+        return reply(self.game_after(actions.declare_ready(game_id, self.me)))
 
 
 class Shots(MoveRoute):
@@ -154,10 +176,18 @@ class Shots(MoveRoute):
         The reply is sent once the shot is stored. A shot sent with its `number` happens once: a repeat
         answers 200 with the same `shot`, even after the game has ended, and any other number than the
         current one is `stale_shot`.
+
+        With `Prefer: return=minimal` the reply has `shot` alone, and no `game`. It costs less, and is all
+        that a client needs if it follows the game's events.
         """
-        fired = actions.fire(game_id, self.me.account_id, self.body["square"], self.body.get("number"))
+        fired = actions.fire(game_id, self.me, self.body["square"], self.body.get("number"))
         assert fired.shot is not None
-        return reply(Fired(shot=fired.shot, game=self.game_after(fired)), 201 if fired.announced else 200)
+        status = 201 if fired.announced else 200
+        if preference(request._request, "return") != "minimal":
+            return reply(Fired(shot=fired.shot, game=self.game_after(fired)), status)
+        self.count(fired)
+        self.headers["Preference-Applied"] = "return=minimal"
+        return reply({"shot": fired.shot}, status)
 
     @Operation("list_shots", Open.TO_ANYONE, {200: PageOf(Shot)}, errors=["missing_scope"])
     def get(self, request: Request, game_id: str) -> HttpResponse:
@@ -179,7 +209,7 @@ class Plan(MoveRoute):
         Whenever it is your turn, which may be at once, its next square is fired at for you. A hit clears
         the rest. Only you can see it. Sent again after its first shot, it is refused as `already_fired`.
         """
-        moved = actions.plan(game_id, self.me.account_id, self.body["squares"])
+        moved = actions.plan(game_id, self.me, self.body["squares"])
         return reply(self.game_after(moved))
 
 
@@ -187,4 +217,4 @@ class Leave(MoveRoute):
     @Operation("leave_game", Scope.PLAY, {200: GameJson}, errors=["not_a_player"], lane="moves")
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Leave: forfeit the game, or close a table that has not filled."""
-        return reply(self.game_after(actions.leave(game_id, self.me.account_id)))
+        return reply(self.game_after(actions.leave(game_id, self.me)))

@@ -4,7 +4,6 @@ import asyncio
 from contextlib import ExitStack
 from threading import Event
 
-import pytest
 from django.db import connection
 
 from core.exchange import Hold
@@ -109,8 +108,7 @@ def test_a_ticket_past_the_cap_is_answered_at_once_since_it_was_made(web, ada, m
     assert problem(ada.get("/queue", wait=30)) == (429, "rate_limited")
 
 
-@pytest.mark.parametrize("path", ["?wait=30", "/events?after=6&wait=30"])
-def test_onlookers_who_hold_requests_do_not_crowd_out_the_next_move(web, ada, bob, monkeypatch, path):
+def test_onlookers_who_hold_requests_do_not_crowd_out_the_next_move(web, ada, bob, monkeypatch):
     game, released, call = firing(ada, bob), Event(), Bridge._call
 
     def slow_when_woken(bridge, scope, body, exchange):
@@ -119,7 +117,7 @@ def test_onlookers_who_hold_requests_do_not_crowd_out_the_next_move(web, ada, bo
         return call(bridge, scope, body, exchange)
 
     monkeypatch.setattr(Bridge, "_call", slow_when_woken)
-    request = f"GET /api/v1/games/{game}{path} HTTP/1.1\r\nHost: x\r\n\r\n".encode()
+    request = f"GET /api/v1/games/{game}?wait=30 HTTP/1.1\r\nHost: x\r\n\r\n".encode()
     with ExitStack() as stack:
         stack.callback(released.set)
         crowd = [stack.enter_context(connect(web.port, request)) for _ in range(10)]

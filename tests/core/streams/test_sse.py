@@ -80,14 +80,14 @@ def test_wakeups_from_other_processes_may_come_twice_or_out_of_order(
     only_wakeups, api, ada, bob, monkeypatch
 ):
     game, withheld = firing(ada, bob), []
-    eventually(lambda: redis_client.client().pubsub_numsub(wakeups.CHANNEL)[0][1], "the subscription")
     with stream(api, f"/games/{game}/events", after=6) as events:
+        eventually(lambda: f"game:{game}" in wakeups.subscribed, "the subscription")
         monkeypatch.setattr(wakeups, "publish", lambda *wakeup: withheld.append(wakeup))
         ok(ada.fire(game, "A1"))
         ok(bob.fire(game, "A1"))
         ok(ada.act(game, "leave"))
-        for wakeup in [withheld[1], withheld[0], *withheld]:
-            redis_client.client().publish(wakeups.CHANNEL, b"another process." + orjson.dumps([wakeup]))
+        for topic, told in [*withheld[2::-1], *withheld]:
+            redis_client.client().publish(wakeups.channel_of(topic), b"another process." + orjson.dumps(told))
         assert [event["id"] for event in events] == [7, 8, 9]
 
 

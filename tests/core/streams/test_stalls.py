@@ -9,6 +9,7 @@ import pytest
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
+from accounts.authentication import identify
 from config.postgres import base
 from core.rate_limits import LIMITS
 from core.streams import heartbeat as stalls
@@ -161,7 +162,7 @@ def test_held_rows_are_waited_for_only_once_so_they_cannot_take_every_thread(ada
             patch.setitem(base.TIMEOUTS, "lock_timeout", 0)
             connection.close()
             with pytest.raises(OperationalError, match="lock timeout"):
-                play.leave(game, ada.account["id"])
+                play.leave(game, identify(ada.token))
         connection.close()
     ok(ada.fire(game, "A1"), 201)
 

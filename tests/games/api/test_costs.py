@@ -10,6 +10,7 @@ from django.db import connection, transaction
 from rest_framework.request import Request
 
 from games import tasks
+from games.play import moving
 from games.play.api.moves import Shots
 from tests.support.clock import sweep_after
 from tests.support.fleets import OCCUPIED
@@ -44,31 +45,34 @@ def test_the_count_has_begin_and_commit_and_what_django_does_not_see(database):
     assert round_trips(behind_djangos_back) == 3
 
 
-def test_a_miss_a_sinking_a_repeat_and_a_shot_at_the_computer_take_five(ada, bob):
+def test_a_move_takes_one_and_a_read_more_if_this_process_does_not_know_the_game(ada, bob):
     game = firing(ada, bob)
-    assert round_trips(lambda: ok(ada.fire(game, "J10", 1), 201)) == 5
-    assert round_trips(lambda: ok(ada.fire(game, "J10", 1), 200)) == 5
-    ok(bob.fire(game, "J10"))
-    targets = list(OCCUPIED["classic"])
-    for square in targets[:-1]:
-        assert round_trips(lambda square=square: ok(ada.fire(game, square), 201)) == 5
-        ok(bob.fire(game, square))
+    for square in list(OCCUPIED["classic"])[:-1]:
+        assert round_trips(lambda square=square: ok(ada.fire(game, square), 201)) == 1
+        moving._known.clear()
+        assert round_trips(lambda square=square: ok(bob.fire(game, square), 201)) == 2
 
     solo = ada.create(options={"first_shot": "host"})
     ok(ada.act(solo, "ready"))
-    assert round_trips(lambda: ok(ada.fire(solo, "A1"), 201)) == 5
+    assert round_trips(lambda: ok(ada.fire(solo, "A1"), 201)) == 1
+
+
+def test_a_repeat_is_answered_under_the_lock(ada, bob):
+    game = firing(ada, bob)
+    ok(ada.fire(game, "J10", 1), 201)
+    assert round_trips(lambda: ok(ada.fire(game, "J10", 1), 200)) == 6
 
 
 def test_the_winning_shot_also_closes_both_seats_and_tells_both_accounts(ada, bob):
     game = firing(ada, bob)
     sink_all(game, ada, bob, spare=1)
-    assert round_trips(lambda: ok(ada.fire(game, list(OCCUPIED["classic"])[-1]), 201)) == 7
+    assert round_trips(lambda: ok(ada.fire(game, list(OCCUPIED["classic"])[-1]), 201)) == 8
 
 
 def test_the_end_of_a_ranked_game_also_rates_it(ada, bob):
     rated_win(ada, bob)
     game = ranked(ada, bob)
-    assert round_trips(lambda: ok(ada.act(game, "leave"))) == 13
+    assert round_trips(lambda: ok(ada.act(game, "leave"))) == 14
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,10 @@ import pytest
 from django.utils import timezone
 
 from games import tasks
-from games.lobby import seating as offers
+from games.lobby import paired as offers
 from games.matchmaking import actions as pairing
 from games.models import Game
+from games.play import store
 from games.play.store import locked
 from tests.support.players import ok, placing, problem
 from tests.support.races import at_once
@@ -55,11 +56,11 @@ def test_offers_stay_open_unless_the_game_does_start(ada, bob, monkeypatch):
     queue(ada, bob)
     [match] = pairing.choose_matches(now := timezone.now())
     with monkeypatch.context() as patch:
-        patch.setattr(pairing, "start_game", Mock(side_effect=RuntimeError))
+        patch.setattr(store, "create", Mock(side_effect=RuntimeError))
         with pytest.raises(RuntimeError):
-            pairing.start_match(match, now)
+            pairing.start_matches([match], now)
     ok(bob.delete("/queue"))
-    pairing.start_match(match, now)
+    pairing.start_matches([match], now)
     assert (statuses(table), is_matched(ada)) == (["waiting"], False)
 
 
@@ -107,3 +108,14 @@ def test_a_table_that_cannot_be_read_stops_no_pairing(ada, bob):
     Game.objects.filter(id=broken).update(state={"version": 99})
     ranked(ada, bob)
     assert statuses(broken, sound) == ["waiting", "aborted"]
+
+
+def test_in_a_batch_only_the_pair_that_cannot_start_waits_and_keeps_its_offers(api):
+    players = [api.account() for _ in range(6)]
+    tables = [player.create(opponent="player") for player in players]
+    queue(*players)
+    with locked(tables[0]):
+        at_once(tasks.pair)
+    matched = [is_matched(player) for player in players]
+    assert (matched[0], sum(matched)) == (False, 4)
+    assert statuses(*tables) == ["aborted" if each else "waiting" for each in matched]

@@ -146,5 +146,5 @@ def test_a_choice_is_dropped_if_a_ticket_has_changed_since(api):
         now = timezone.now()
         [match] = pairing.choose_matches(now)
         ok(change(one))
-        pairing.start_match(match, now)
+        pairing.start_matches([match], now)
         assert not Game.objects.exists()

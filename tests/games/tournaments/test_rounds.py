@@ -135,7 +135,7 @@ def test_a_matchs_nth_game_exists_once_however_many_passes_run(ada, bots):
         MatchGame.objects.filter(id=second.id).update(number=first.number)
 
 
-@pytest.mark.parametrize("step", ["start_game", "_end_stray_games", "_wanting_a_game"])
+@pytest.mark.parametrize("step", ["start_games", "_end_stray_games", "_wanting_a_game"])
 def test_a_pass_that_fails_halfway_is_made_good_by_the_next(ada, bots, monkeypatch, caplog, step):
     cup, real, fails = Cup(ada, bots(3), games_per_match=2), getattr(rounds, step), cycle([True, False])
 
@@ -182,13 +182,13 @@ def test_someone_who_withdraws_forfeits_and_gets_no_more_games_even_in_a_race(ad
 
 
 def test_a_withdrawal_between_the_choice_of_a_game_and_its_start_stops_it(ada, bob, monkeypatch):
-    cup, start = Cup(ada, [ada, bob]), rounds._start_next_game
+    cup, start = Cup(ada, [ada, bob]), rounds._start_next_games
 
     def too_late(*arguments):
         ok(cup.act(bob, "withdraw"))
         return start(*arguments)
 
-    monkeypatch.setattr(rounds, "_start_next_game", too_late)
+    monkeypatch.setattr(rounds, "_start_next_games", too_late)
     assert (cup.start().advance().look()["winner"], Game.objects.count()) == ("ada", 0)
 
 

@@ -40,6 +40,7 @@ export class LiveGame extends Watched {
   #unsaved = null;
   #savedAt = 0;
   #plansSent = 0;
+  #lastShot = 0;
   #received;
   #pace;
 
@@ -78,7 +79,8 @@ export class LiveGame extends Watched {
     const aim = { square, number: this.game.turn.number };
     this.#update({ aim });
     try {
-      await this.#catchUp((await this.#move("POST", "shots", aim)).game);
+      await this.#move("POST", "shots", aim, { Prefer: "return=minimal" });
+      await this.#catchUpIf(this.#lastShot < aim.number);
     } finally {
       if (this.value.aim === aim) this.#update({ aim: null });
     }
@@ -134,8 +136,8 @@ export class LiveGame extends Watched {
   }
 
   /** It never gives up: the time that an outage takes is given back only to a player who keeps trying. */
-  #move(method, verb, body) {
-    return call(method, `${this.path}/${verb}`, { body, repeatable: true, patience: Infinity });
+  #move(method, verb, body, headers) {
+    return call(method, `${this.path}/${verb}`, { body, headers, repeatable: true, patience: Infinity });
   }
 
   /** One at a time, or an older layout could land after a newer one. */
@@ -150,9 +152,13 @@ export class LiveGame extends Watched {
     return sent;
   }
 
+  #catchUp(reply) {
+    return this.#catchUpIf(reply.last_event > this.#received);
+  }
+
   /** The stream is usually ahead of a reply. When it is not, it may be down, so we do not wait for it. */
-  async #catchUp(reply) {
-    if (reply.last_event > this.#received) {
+  async #catchUpIf(behind) {
+    if (behind) {
       const { events } = await get(`${this.path}/events`, { query: { after: this.#received } });
       for (const event of events) this.#receive(event);
     }
@@ -162,6 +168,7 @@ export class LiveGame extends Watched {
   #receive(event) {
     if (event.id !== this.#received + 1) return;
     this.#received = event.id;
+    this.#lastShot = event.shot?.number ?? this.#lastShot;
     this.#showing = this.#showing.then(() => this.#show(event)).catch((failure) => this.#update({ failure }));
     if (event.type === "game_ended") this.close();
   }

@@ -1,0 +1,57 @@
+"""An ended game's events become one compressed row. Each batch is a transaction, so it may stop anywhere."""
+
+import time
+import zlib
+
+import orjson
+from django.db import transaction
+from django.db.models.fields.json import KT
+
+from core import sql
+from core.shapes import Event
+from games.models import Event as EventRow
+from games.models import PackedLog
+
+# Of the stored format. Logs were first packed in version 2.
+VERSION = 2
+BATCH = 50
+# Analysis shares this worker.
+SECONDS_A_PASS = 1
+
+# As text, so that each event's keys stay in the order in which Postgres has always given them.
+_TAKE = """
+    WITH taken AS (DELETE FROM games_event WHERE game_id = ANY(%s) RETURNING *)
+    SELECT game_id, '[' || string_agg(data::text, ',' ORDER BY number) || ']' FROM taken GROUP BY game_id
+"""
+
+
+def pack(events: list[Event]) -> bytes:
+    return zlib.compress(orjson.dumps({"version": VERSION, "events": events}))
+
+
+def unpack(data: bytes) -> list[Event]:
+    packed = orjson.loads(zlib.decompress(data))
+    if packed["version"] != VERSION:
+        raise ValueError(
+            f"This log is packed in version {packed['version']}, which needs a newer Sea Battle."
+        )
+    events: list[Event] = packed["events"]
+    return events
+
+
+def pack_ended_games() -> None:
+    stop = time.monotonic() + SECONDS_A_PASS
+    while _pack_a_batch() == BATCH and time.monotonic() < stop:
+        pass
+
+
+@transaction.atomic
+def _pack_a_batch() -> int:
+    """Newest first, so that the games of an earlier release never hold up one that has just ended."""
+    endings = EventRow.objects.filter(data__type="game_ended").order_by(KT("data__at").desc())
+    game_ids = list(endings.select_for_update(skip_locked=True).values_list("game", flat=True)[:BATCH])
+    PackedLog.objects.bulk_create(
+        PackedLog(game_id=game_id, data=pack(orjson.loads(events)))
+        for game_id, events in (sql.run(_TAKE, [game_ids]) if game_ids else ())
+    )
+    return len(game_ids)
