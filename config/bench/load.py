@@ -63,7 +63,8 @@ class Usage:
 class Plan:
     """Batches of `games` are played to the end until `shots` are fired. Seating a batch is not measured.
 
-    With `seconds`, a game that ends is replaced at once instead, and that is measured too.
+    With `seconds`, each game begins once it is seated, and is replaced when it ends. Measuring begins when
+    the last has begun.
     """
 
     games: int = 16
@@ -113,39 +114,60 @@ async def run(url: str, plan: Plan, usage: Usage | None) -> dict[str, Any]:
     except OSError as error:
         raise BenchFailed(f"Nothing answers at {url}: {str(error) or 'timed out'}") from None
     score, meter = Score(), Meter(usage)
-    pairs = [(Player(url, score), Player(url, score)) for _ in range(plan.games)]
+    idle: list[Connection] = []
+    pairs = [(Player(url, score, idle), Player(url, score, idle)) for _ in range(plan.games)]
     try:
         await _a_few_at_a_time(player.sign_up() for pair in pairs for player in pair)
         await _batch(pairs[:WARM_UP_GAMES], Plan(), Meter(None))
-        score.delays.clear()
-        score.games = 0
-        while not meter.seconds or (plan.seconds is None and 0 < len(score.delays) < plan.shots):
+        if plan.seconds:
+            return await _for_a_time(pairs, plan, score, meter)
+        score.start_again()
+        while not meter.seconds or 0 < len(score.delays) < plan.shots:
             await _batch(pairs, plan, meter)
+        return _report(plan, score, meter)
     finally:
-        for pair in pairs:
-            for player in pair:
-                player.hang_up()
-    return _report(plan, score, meter)
+        pairs[0][0].hang_up()
 
 
 async def _batch(pairs: list[Pair], plan: Plan, meter: Meter) -> None:
     duels = [Duel(pair) for pair in pairs]
-
-    async def keep_playing(lane: int, until: float) -> None:
-        await duels[lane].play(plan.think, until)
-        while plan.seconds and time.monotonic() < until:
-            await duels[lane].get_up()
-            duels[lane] = Duel(pairs[lane])
-            await duels[lane].sit_down()
-            await duels[lane].get_ready()
-            await duels[lane].play(plan.think, until)
-
     await _a_few_at_a_time(duel.sit_down() for duel in duels)
     await _a_few_at_a_time(duel.get_ready() for duel in duels)
     async with meter.measuring():
-        until = time.monotonic() + (plan.seconds or math.inf)
-        await asyncio.gather(*(keep_playing(lane, until) for lane in range(len(duels))))
+        await asyncio.gather(*(duel.play(plan.think) for duel in duels))
     await _a_few_at_a_time(duel.get_up() for duel in duels)
+
+
+async def _for_a_time(pairs: list[Pair], plan: Plan, score: Score, meter: Meter) -> dict[str, Any]:
+    duels: dict[Pair, Duel] = {}
+    seating = asyncio.Semaphore(SETTING_UP_AT_ONCE)
+    all_begun = asyncio.get_running_loop().create_future()
+
+    async def keep_playing(pair: Pair) -> None:
+        while True:
+            async with seating:
+                duel = duels[pair] = Duel(pair)
+                await duel.sit_down()
+                await duel.get_ready()
+            if pair is pairs[-1] and not all_begun.done():
+                all_begun.set_result(None)
+            await duel.play(plan.think)
+            await duel.get_up()
+
+    playing = asyncio.gather(*map(keep_playing, pairs))
+    try:
+        await asyncio.wait([playing, all_begun], return_when=asyncio.FIRST_COMPLETED)
+        async with meter.measuring():
+            score.start_again()
+            await asyncio.wait([playing], timeout=plan.seconds)
+            playing.cancel()
+        with suppress(asyncio.CancelledError):
+            await playing  # It raises what stopped it early.
+    finally:
+        playing.cancel()
+    report = _report(plan, score, meter)
+    await _a_few_at_a_time(duel.get_up() for duel in duels.values())
+    return report
 
 
 async def _a_few_at_a_time(steps: Iterable[Awaitable[None]]) -> None:

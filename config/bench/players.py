@@ -1,6 +1,7 @@
 """Two players who fire at random, each hearing of the other's shots on a stream."""
 
 import asyncio
+import math
 import random
 import secrets
 import time
@@ -33,24 +34,28 @@ class Score:
     errors: Counter[str] = field(default_factory=Counter)
     games: int = 0
 
+    def start_again(self) -> None:
+        """Errors are kept."""
+        self.delays.clear()
+        self.games = 0
+
 
 class Player:
-    def __init__(self, url: str, score: Score) -> None:
+    """Players may share their `idle` connections: 20,000 with two each would use up an address's ports."""
+
+    def __init__(self, url: str, score: Score, idle: list[Connection] | None = None) -> None:
         self.url = url
         self.score = score
         self.token: str | None = None
-        self._connection: Connection | None = None
+        self._idle = [] if idle is None else idle
 
     async def call(self, method: str, path: str, document: Any = None, extra: str = "") -> bytes:
         """Every failure is counted. Those that may pass are retried, as a client should."""
         for _ in range(TRIES):
             try:
                 async with asyncio.timeout(REPLY_SECONDS):
-                    if self._connection is None or self._connection.transport.is_closing():
-                        self._connection = await Connection.open(self.url)
-                    response = await self._connection.request(method, path, self.token, document, extra)
+                    response = await self._ask(method, path, document, extra)
             except OSError as error:
-                self.hang_up()
                 response = Response(0, None, repr(error).encode())
             if 200 <= response.status < 300:
                 return response.body
@@ -60,12 +65,24 @@ class Player:
             await asyncio.sleep(response.retry_after or 1)
         raise BenchFailed(f"{method} {path} failed: {response.body.decode(errors='replace').strip()[:300]}")
 
+    async def _ask(self, method: str, path: str, document: Any, extra: str) -> Response:
+        while self._idle and self._idle[-1].transport.is_closing():
+            self._idle.pop()
+        connection = self._idle.pop() if self._idle else await Connection.open(self.url)
+        try:
+            response = await connection.request(method, path, self.token, document, extra)
+        except BaseException:
+            connection.transport.abort()
+            raise
+        self._idle.append(connection)
+        return response
+
     async def sign_up(self) -> None:
         self.token = orjson.loads(await self.call("POST", "/guests"))["token"]
 
     def hang_up(self) -> None:
-        if self._connection:
-            self._connection.transport.abort()
+        while self._idle:
+            self._idle.pop().transport.abort()
 
 
 class Duel:
@@ -96,7 +113,7 @@ class Duel:
         for player in self._players:
             await player.call("POST", f"{self._path}/ready")
 
-    async def play(self, think: float, until: float) -> None:
+    async def play(self, think: float, until: float = math.inf) -> None:
         """To the end, or until that time."""
         await asyncio.gather(*(self._fire_away(seat, think, until) for seat in (0, 1)))
         self._score.games += all(self._over)

@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Callable
+from functools import lru_cache
 
 from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, ResolverMatch, resolve
 
 from core import sql
 from core.api.replies import problem_reply
@@ -23,6 +24,12 @@ def is_api(path: str) -> bool:
     return path == PREFIX or path.startswith(PREFIX + "/")
 
 
+@lru_cache(maxsize=1024)
+def route_of(path: str) -> ResolverMatch:
+    """A request is routed once to find its lane and again to find its view, and a game's paths recur."""
+    return resolve(path)
+
+
 def gateway(pages: Handler) -> Handler:
     def handle(request: HttpRequest) -> HttpResponse:
         path = request.path_info.rstrip("/")
@@ -31,7 +38,7 @@ def gateway(pages: Handler) -> Handler:
         try:
             if path not in FOR_MONITORS:
                 request.get_host()
-            request.resolver_match = match = resolve(path)
+            request.resolver_match = match = route_of(path)
             response: HttpResponse = match.func(request, **match.kwargs)
         except Exception as error:
             response = problem_reply(as_problem(error))

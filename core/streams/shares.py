@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from cachetools import LRUCache
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404
 
 from core.addresses import network_of
 from core.api.callers import bearer_secret
+from core.api.gateway import route_of
 from core.api.routes import Route
 from core.ids import digest
 from core.streams.wire import Scope
@@ -74,7 +75,7 @@ def counted(by_address: Counter[str], share: Share) -> Iterator[None]:
 
 def _route(scope: Scope) -> tuple[str | None, str | None]:
     try:
-        match = resolve(scope["path"].rstrip("/"))
+        match = route_of(scope["path"].rstrip("/"))
     except Resolver404:
         return None, None
     view: type = getattr(match.func, "view_class", object)

@@ -96,7 +96,7 @@ def run(sizes, repeats):
         import_module("tests.bench.population").populate(size)
         with connection.cursor() as cursor:
             cursor.execute(_AUDIT, [moderator.id, size // 10])
-            cursor.execute("SELECT count(*) FROM games_event")
+            cursor.execute("SELECT sum(last_event) FROM games_game")
             [events] = cursor.fetchone()
         # No sweep runs here, so the front page has overdue games to show.
         live = apps.get_model("games.Game").objects.filter(status="placing")

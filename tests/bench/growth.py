@@ -83,26 +83,10 @@ def in_turn(sites, measure):
     return [median(times) for times in zip(*calls, strict=True)]
 
 
-def bytes_a_game():
-    with connection.cursor() as cursor:
-        cursor.execute("""
-            SELECT (pg_total_relation_size('games_game') + pg_total_relation_size('games_seat')) / count(*),
-                   pg_total_relation_size('games_event') / sum(last_event),
-                   round(avg(last_event) FILTER (WHERE result ->> 'reason' = 'sunk'))
-            FROM games_game
-        """)
-        print(
-            "{} bytes a game, {} an event, and {} events in a game that is played out".format(
-                *cursor.fetchone()
-            )
-        )
-
-
 def main():
     day = {"PLACE_SECONDS": 86_400, "SHOT_SECONDS": 86_400}
     with service(**day) as small, service(**day) as large:
         sites = [Site(*small, 10_000, BOARDS), Site(*large, 100_000, BOARDS)]
-        bytes_a_game()
         times = defaultdict(list)
         for _ in range(RUNS):
             for site in sites:

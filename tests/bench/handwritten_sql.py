@@ -5,7 +5,7 @@ import time
 from statistics import median
 
 from django.db import transaction
-from django.db.models import Case, F, When
+from django.db.models import F
 from django.db.models.functions import Now
 
 from tests.bench.rig import service
@@ -37,6 +37,7 @@ def pairs():
     players, ruleset, now = [change.account_id, change.opponent_id], change.ruleset, sql.database_time()
     game = loading.read(Game.objects.filter(status="firing").first().id)
     events, secret = leave(game.state, 0, now).events, population.token_of(0)
+    seats = list(finish._seat_results(game, leave(game.state, 0, now).state, False))
     notice = {"type": "game_started", "at": stamp(now)}
     game_ids, token_ids = (
         list(model.objects.values_list("id", flat=True)[:LISTENERS]) for model in (Game, Token)
@@ -94,10 +95,11 @@ def pairs():
         "Lock two accounts": (lambda: lock_accounts(players), orm_lock),
         "Notify two accounts": (lambda: notify(players, notice), orm_notify),
         "Close the seats": (
-            lambda: sql.run(finish._CLOSE_SEATS, [True, players[0], game.id]),
-            lambda: Seat.objects.filter(game=game.id).update(
-                live=False, won=Case(When(account=players[0], then=True), default=False)
-            ),
+            lambda: sql.run(finish._CLOSE_SEATS, [json.dumps(seats, default=str), game.id]),
+            lambda: [
+                Seat.objects.filter(game=game.id, account=seat["account_id"]).update(live=False, **seat)
+                for seat in seats
+            ],
         ),
         "Rate a game": (by_hand_rate, orm_rate),
         "Check 2,000 listeners": (

@@ -1,51 +1,66 @@
-"""One pairing pass over 10,000 tickets, on a real Postgres: `python -m tests.bench.pairing`."""
+"""One `clock` worker pairs a long queue while timers fall due: `python -m tests.bench.pairing`."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from random import Random
 
 from django.db import connection
+from django.db.models import Count, Max, Min
 from django.utils import timezone
 
 from tests.bench.rig import service, spread
-from tests.support.fault_run import Faults
+from tests.bench.timers import firing_games, lateness
+from tests.support.service import eventually
 
 # isort: split
 from accounts.models import Account
 from games.engine.rules import RULESETS
-from games.matchmaking.actions import choose_matches, pair_queue
 from games.models import Game, Ticket
 
-TICKETS = 10_000
+RUNS = 3
+TICKETS = 6000
+# `lateness` sets its first timer this far ahead.
+NOTICE = 5
+
+
+def tickets(rng):
+    now = timezone.now()
+    return [
+        Ticket(
+            account=account,
+            ruleset=rng.choice([*RULESETS]),
+            kind="human",
+            rating=rng.gauss(1500, 200),
+            waiting_since=now - timedelta(seconds=rng.uniform(0, 10)),
+            seen_at=now + timedelta(hours=1),
+        )
+        for account in Account.objects.bulk_create(Account() for _ in range(TICKETS))
+    ]
+
+
+def join_soon(waiting):
+    time.sleep(NOTICE - 2)
+    Ticket.objects.bulk_create(waiting)
+    connection.cursor().execute("ANALYZE games_ticket, accounts_account")
+    connection.close()
 
 
 def main():
-    rng, choosing, passes, games = Random(1), [], [], []
-    with service() as (running, _), Faults(running).frozen("beat"):
-        now = timezone.now()
-        Ticket.objects.bulk_create(
-            Ticket(
-                account=account,
-                ruleset=rng.choice([*RULESETS]),
-                kind="human",
-                rating=rng.gauss(1500, 200),
-                waiting_since=now - timedelta(seconds=rng.uniform(0, 10)),
-                seen_at=now + timedelta(hours=1),
-            )
-            for account in Account.objects.bulk_create(Account() for _ in range(TICKETS))
-        )
-        connection.cursor().execute("ANALYZE")
-        for _ in range(5):
-            started = time.perf_counter()
-            pairs = len(choose_matches(timezone.now()))
-            choosing.append(time.perf_counter() - started)
-        for _ in range(5):
-            started, before = time.perf_counter(), Game.objects.count()
-            pair_queue()
-            passes.append(time.perf_counter() - started)
-            games.append(Game.objects.count() - before)
-    print(f"reading the tickets and choosing {pairs} pairs, s:", spread(choosing))
-    print("a whole pass, s:", spread(passes), "starting this many games:", spread(games))
+    rng, rates, latest = Random(1), [], []
+    with service(PLACE_SECONDS=3600, SHOT_SECONDS=3600), ThreadPoolExecutor(1) as thread:
+        timed = firing_games(200)
+        for _ in range(RUNS):
+            joining, since = thread.submit(join_soon, tickets(rng)), timezone.now()
+            latest.append(max(lateness(timed, 10)))
+            joining.result()
+            started = Game.objects.filter(origin="queue", created_at__gt=since)
+            eventually(lambda games=started: games.count() > 0.49 * TICKETS, "the queue to empty", 180)
+            games, first, last = started.aggregate(Count("id"), Min("created_at"), Max("created_at")).values()
+            rates.append(games / (last - first).total_seconds())
+            Ticket.objects.all().delete()
+    print("ranked games started a second:", spread(rates))
+    print("the latest of 20 timers a second meanwhile, s:", spread(latest))
 
 
 if __name__ == "__main__":

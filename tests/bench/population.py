@@ -1,7 +1,8 @@
 """Fills a database with accounts and games, for benchmarks. Call it once Django is set up.
 
 The engine plays a hundred games, and each row is a copy of one of them with its own id, players, time
-and rating change. The copies' events keep the original's times, and their fleet commitments do not verify.
+and rating change. The copies' events keep the original's times and show no change of rating, and their
+fleet commitments do not verify.
 """
 
 from datetime import timedelta
@@ -22,6 +23,7 @@ from games.engine.state import SEATS, Reason, Setup, Side, State, Step
 from games.engine.storage import dump_setup, dump_state
 from games.models import Game, Rating, RatingChange, Seat
 from games.play.computer import chart_of
+from games.play.packing import pack
 from games.play.rulesets import timers_for
 from games.play.store import due_at
 from games.ratings.glicko import Strength, days_until_provisional, rate
@@ -71,7 +73,7 @@ def populate(size):
         _add_accounts(size, now)
         originals = _play_originals(rng, now)
         copies = _add_games(size - Game.objects.count(), originals, rng, now)
-        _add_events(cursor, originals, copies)
+        _add_logs(originals, copies)
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
 
@@ -230,28 +232,22 @@ class _Ladder:
             """)
 
 
-def _add_events(cursor, originals, copies):
-    cursor.execute("CREATE TEMP TABLE told (original int, number int, data jsonb) ON COMMIT DROP")
-    cursor.execute("CREATE INDEX ON told (original, number)")
-    cursor.execute('CREATE TEMP TABLE copied (id text COLLATE "C" PRIMARY KEY, original int) ON COMMIT DROP')
-    told = [
-        (original.number, number, _json(event))
-        for alike in originals.values()
-        for original in alike
-        for number, event in enumerate(original.step.events, 1)
-    ]
-    _copy("told", "original number data", told)
-    _copy("copied", "id original", sorted(copies))
-    # OFFSET keeps each game's events together and in the order of their key, with nothing to sort.
-    cursor.execute("""
-        INSERT INTO games_event (game_id, number, data)
-        SELECT game.id, event.number, event.data
-        FROM copied JOIN games_game game USING (id), LATERAL (
-            SELECT number, CASE WHEN number = game.last_event AND game.result IS NOT NULL
-                                THEN jsonb_set(data, '{result}', game.result) ELSE data END AS data
-            FROM told WHERE told.original = copied.original OFFSET 0
-        ) event
-    """)
+def _add_logs(originals, copies):
+    every = [original for alike in originals.values() for original in alike]
+    logs = {each.number: each.step.events for each in every}
+    packed = {
+        each.number: pack([*each.step.events[:-1], {**each.step.events[-1], "result": _result(each, [])}])
+        for each in every
+        if each.step.state.over
+    }
+    _copy("games_packedlog", "game_id data", ((game, packed[of]) for game, of in copies if of in packed))
+    events = (
+        (game, number, _json(event))
+        for game, of in copies
+        if of not in packed
+        for number, event in enumerate(logs[of], 1)
+    )
+    _copy("games_event", "game_id number data", events)
 
 
 def _copy(table, columns, rows):

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from tests.bench.rig import percentile, service, spread, usage_of
+from tests.bench.rig import service, spread, usage_of
 from tests.support.service import eventually
 
 # isort: split
@@ -99,9 +99,7 @@ def main():
         for ranked in (False, True):
             latest = [max(lateness(firing_games(1000, ranked), 1, timeouts=1)) for _ in range(RUNS)]
             print(f"the same, each ending a {'ranked' if ranked else 'casual'} game:", spread(latest))
-        print(
-            "20 a second, p99, s:", spread([percentile(lateness(games[:200], 10), 0.99) for _ in range(RUNS)])
-        )
+        print("20 a second, the latest, s:", spread([max(lateness(games[:200], 10)) for _ in range(RUNS)]))
 
         stop = Signal()
         with ThreadPoolExecutor(20) as threads:
@@ -109,12 +107,12 @@ def main():
                 threads.submit(play_hard, api, ruleset, stop) for ruleset in ("classic", "ten_ship") * 10
             ]
             try:
-                late = [percentile(lateness(games[:200], 10), 0.99) for _ in range(RUNS)]
+                late = [max(lateness(games[:200], 10)) for _ in range(2 * RUNS)]
             finally:
                 stop.set()
         for game in playing:
             game.result()
-        print("the same during 20 Hard games, p99, s:", spread(late))
+        print("the same during 20 Hard games, the latest, s:", spread(late))
         print("the computer's worker, MB:", usage_of(running, ["computer"]).megabytes()["workers"])
 
 

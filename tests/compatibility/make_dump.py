@@ -12,6 +12,10 @@ from tests.bench.rig import service
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, firing, ok, placing, sink_all
 from tests.support.service import eventually
+from tests.support.tournaments import Cup
+
+# isort: split
+from games.models import Event
 
 DUMPS = Path(__file__).with_name("dumps")
 
@@ -51,15 +55,44 @@ def fill(api):
     return [ada, bob, guest, bot], rated
 
 
+def fill_the_public_place(api, running):
+    """Other accounts than those of `fill`, so that the tests of every dump can play the same games on."""
+    cat, dan = api.account("cat"), api.account("dan")
+    ok(cat.put("/me/preferences", {"challenges": "accounts", "rulesets": ["classic"]}))
+    ok(cat.put("/me/follows/dan"))
+    ok(cat.put("/me/blocks/bot"))
+    ok(cat.post("/reports", {"username": "bot", "reason": "name", "text": "Too plain."}))
+
+    cup = Cup(cat, [cat, dan], format="knockout")
+    ok(cup.act(cat, "start"))
+    [final] = eventually(cup.live, "the final")
+    for player in (cat, dan):
+        ok(player.place(final, FLEETS["classic"], ready=True))
+    sink_all(final, cat, dan)
+    eventually(lambda: cup.look()["winner"], "a winner")
+
+    remembered = dan.create(options={"computer": "expert"})
+    for verb in ("ready", "leave"):
+        ok(dan.act(remembered, verb))
+    slow = firing(cat, dan, timer="three_days")
+    ok(dan.put(f"/games/{slow}/plan", {"squares": ["J10", "I9"]}))
+    ok(dan.post("/webhooks", {"url": "http://127.0.0.1:9/", "events": ["challenged"]}))
+    running.manage("site", "--announcement", "Fair winds")
+    eventually(lambda: not Event.objects.filter(data__type="game_ended").exists(), "packing")
+    paths = ["/me/preferences", "/me/blocks", "/me/reports", "/webhooks", "/players/cat/stats"]
+    return [cat, dan], paths + [cup.path + part for part in ("", "/standings", "/matches")]
+
+
 def main():
     dump = DUMPS / f"{sys.argv[1]}.dump"
     DUMPS.mkdir(exist_ok=True)
-    with service(PLACE_SECONDS=600, SHOT_SECONDS=600) as (running, api):
+    with service(PLACE_SECONDS=600, SHOT_SECONDS=600, WEBHOOK_NETWORKS="127.0.0.0/8") as (running, api):
         players, analysed = fill(api)
+        others, more_paths = fill_the_public_place(api, running)
         answers = {}
-        for player in players:
+        for player in players + others:
             paths = ["/me", "/me/games", "/me/events", "/tokens", "/apps", "/leaderboard?provisional=true"]
-            paths += ["/players/ada", "/players/ada/ratings", f"/games/{analysed}/analysis"]
+            paths += ["/players/ada", "/players/ada/ratings", f"/games/{analysed}/analysis", *more_paths]
             for game in ok(player.get("/me/games"))["results"]:
                 paths += [f"/games/{game['id']}{part}" for part in ("", "/events", "/shots", "/record")]
             replies = {path: player.get(path) for path in paths}

@@ -5,16 +5,20 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psycopg
 import pytest
 
-from tests.support.players import PASSWORD, Api, Player, ok
-from tests.support.service import Service
+from tests.support.players import PASSWORD, Api, Player, ok, timeless
+from tests.support.service import Service, eventually
 
 DUMPS = Path(__file__).with_name("dumps")
 
 # These move with the clock, or with the fresh timers that a restored game gets.
 PASSING = {"server_time", "deviation", "provisional"}
 PASSING_WHILE_LIVE = {"deadline", "last_event"}
+
+NO_PACKING = "ALTER TABLE games_packedlog ADD CONSTRAINT not_yet CHECK (false) NOT VALID"
+UNPACKED = "SELECT count(*) FROM games_event WHERE data ->> 'type' = 'game_ended'"
 
 
 class Restored(Service):
@@ -25,6 +29,9 @@ class Restored(Service):
 
     def start(self):
         self.manage("restore", str(self.dump))
+        self.manage(
+            "shell", "-c", f"from django.db import connection as c; c.cursor().execute({NO_PACKING!r})"
+        )
         super().start()
 
 
@@ -46,26 +53,47 @@ def assert_holds(then, now, where):
         assert then == now, where
 
 
+def packed_by_the_worker(service, players):
+    """How many logs were waiting for that. Each ended game must read the same before and after."""
+
+    def replies():
+        return [
+            timeless(player.get(f"/games/{game['id']}/{part}"))
+            for player in players
+            for game in ok(player.get("/me/games"))["results"]
+            for part in ("record", "events", "shots")
+            if game["result"]
+        ]
+
+    with psycopg.connect(service.database_url, autocommit=True) as database:
+        before, [waiting] = replies(), database.execute(UNPACKED).fetchone()
+        database.execute("ALTER TABLE games_packedlog DROP CONSTRAINT not_yet")
+        eventually(lambda: database.execute(UNPACKED).fetchone() == (0,), "packing")
+    assert replies() == before
+    return waiting
+
+
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("name", ["0.1.0"])
-def test_a_dump_migrates_reads_as_it_did_and_plays_on(name):
+@pytest.mark.parametrize(("name", "unpacked"), [("0.1.0", 3), ("0.2.0", 0)])
+def test_a_dump_migrates_reads_as_it_did_and_plays_on(name, unpacked):
     answers = json.loads(gzip.decompress((DUMPS / f"{name}.json.gz").read_bytes()))
     with Restored(DUMPS / f"{name}.dump") as service, Api(service.url) as api:
         players = {token: Player(api.http, token) for token in answers}
         for token, replies in answers.items():
             for path, then in replies.items():
                 assert_holds(then, ok(players[token].get(path)), path)
+        assert packed_by_the_worker(service, players.values()) == unpacked
         ok(api.post("/tokens", {"username": "ada", "password": PASSWORD}), 201)
         assert api.post("/accounts", {"username": "Gone", "password": PASSWORD}).status_code == 409
 
-        ada, bob, guest, _ = players.values()
+        ada, bob, guest, bot, *_ = players.values()
         [challenge] = ok(bob.get("/me/games", status="invited"))["results"]
         ok(bob.act(challenge["id"], "join"))
         [table] = ok(api.get("/games", status="waiting"))["results"]
         ok(guest.act(table["id"], "join"))
         seats = [
             (each, game["id"])
-            for each in players.values()
+            for each in (ada, bob, guest, bot)
             for game in ok(each.get("/me/games", status="live"))["results"]
         ]
         assert len({game for _, game in seats}) == 6

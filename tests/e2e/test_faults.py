@@ -33,7 +33,7 @@ def test_twenty_games_lose_and_double_nothing_through_every_fault(running):
         return fault_run.SHOT_SECONDS + 1 if name == "all killed" else 0
 
     totals = fault_run.run(*running, rounds=1, lasting=lasting)
-    assert totals["faults"] == 10
+    assert totals["faults"] == 11
     assert totals["games"] >= fault_run.GAMES
     assert totals["extensions"] > 0
 

@@ -1,7 +1,12 @@
-"""Twenty games at once, played by retrying clients, while our own processes are killed and frozen."""
+"""Twenty games at once, played by retrying clients, while our own processes are killed and frozen.
 
+There are two web processes, and each request goes to either.
+"""
+
+import random
 import secrets
 import signal
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,6 +17,7 @@ import httpx
 import psutil
 import redis
 
+from config.local.ports import free_port
 from tests.support.fleets import FLEETS, OCCUPIED
 from tests.support.players import Api, Player, ok, unfired
 from tests.support.service import ROLES, eventually
@@ -35,13 +41,50 @@ def retrying(request):
     return eventually(attempt, "the service to answer", seconds=240)
 
 
+class EitherPort(httpx.HTTPTransport):
+    def __init__(self, ports):
+        super().__init__(verify=False)
+        self.ports = ports
+
+    def handle_request(self, request):
+        request.url = request.url.copy_with(port=random.choice(self.ports))
+        return super().handle_request(request)
+
+
+class SecondWeb:
+    def __init__(self, service):
+        self.service, self.port = service, free_port()
+
+    def __enter__(self):
+        service = self.service
+        with (service.folder / "logs" / "second-web.log").open("ab") as log:
+            command = [*service.program, "web", "--port", str(self.port)]
+            self.process = subprocess.Popen(command, env=service.environment(), cwd=service.home, stderr=log)
+        return self
+
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.wait()
+
+    def until_ready(self):
+        retrying(lambda: httpx.get(f"http://127.0.0.1:{self.port}/readyz", verify=False))
+
+    @contextmanager
+    def killed(self):
+        self.__exit__()
+        yield
+        self.__enter__().until_ready()
+
+
 class Lane:
     """Plays one game after another: slowly while the faults last, then to the end as fast as it can."""
 
-    def __init__(self, url, stack, ruleset, players, hurry):
+    def __init__(self, url, ports, stack, ruleset, players, hurry):
         self.ruleset, self.hurry = ruleset, hurry
         # A client for each thread: one pool, shared as its connections die, can close one that is in use.
-        *clients, watching = (stack.enter_context(Api(url, verify=False)) for _ in range(players + 1))
+        *clients, watching = (
+            stack.enter_context(Api(url, transport=EitherPort(ports))) for _ in range(players + 1)
+        )
         self.players = [client.guest() for client in clients]
         self.watcher = Player(watching.http, self.players[0].token)
         self.games, self.acknowledged, self.heard = [], [], {}
@@ -129,14 +172,20 @@ class Faults:
             client.flushall()
         yield
 
-    def in_turn(self):
+    @contextmanager
+    def all_killed(self, second):
+        with second.killed(), self.killed(*ROLES):
+            yield
+
+    def in_turn(self, second):
         for role in ("web", "clock", "computer", "analysis", "beat"):
             yield f"{role} killed", self.killed(role)
+        yield "second web killed", second.killed()
         yield "redis flushed", self.flushed()
         yield "redis killed", self.killed("redis")
         yield "redis frozen", self.frozen("redis")
         yield "postgres killed", self.killed("postgres")
-        yield "all killed", self.killed(*ROLES)
+        yield "all killed", self.all_killed(second)
 
 
 def _signal(processes, number):
@@ -152,10 +201,18 @@ def run(service, api, *, rounds, lasting):
 
 
 def _run(service, api, stack, rounds, lasting):
-    hurry = Event()
+    hurry, second = Event(), stack.enter_context(SecondWeb(service))
+    second.until_ready()
     rulesets = [ruleset for _, ruleset in product(range(GAMES // 2), FLEETS)]
     lanes = [
-        Lane(service.url, stack, ruleset, 1 if n < AGAINST_THE_COMPUTER else 2, hurry)
+        Lane(
+            service.url,
+            (service.port, second.port),
+            stack,
+            ruleset,
+            1 if n < AGAINST_THE_COMPUTER else 2,
+            hurry,
+        )
         for n, ruleset in enumerate(rulesets)
     ]
     threads = ThreadPoolExecutor(GAMES)
@@ -177,7 +234,7 @@ def _run(service, api, stack, rounds, lasting):
     try:
         until_each_fires(lanes)
         for _ in range(rounds):
-            for name, fault in Faults(service).in_turn():
+            for name, fault in Faults(service).in_turn(second):
                 with fault:
                     ends = time.monotonic() + lasting(name)
                     if name in ("redis killed", "redis frozen"):

@@ -1,5 +1,6 @@
 """A small HTTP player, for the API in this process or a real server. Every reply is held to the schema."""
 
+import re
 import secrets
 
 import httpx
@@ -13,6 +14,12 @@ PASSWORD = "a long passphrase"
 def ok(response, status=None):
     assert response.status_code == status if status else response.is_success, response.text
     return response.json() if response.content else None
+
+
+def timeless(response):
+    """The body's bytes, without the time at which it was asked for."""
+    assert response.is_success, response.text
+    return re.sub(rb'"server_time":"[^"]+"', b"", response.content)
 
 
 def problem(response):

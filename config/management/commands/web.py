@@ -3,6 +3,8 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.signals import request_finished, request_started
+from django.db import close_old_connections
 from django.urls import get_resolver
 
 from config.one_core import keep_to_one_core
@@ -29,6 +31,8 @@ class Command(BaseCommand):
         limit_waits()
         get_resolver().url_patterns  # noqa: B018  (loads every view now, not in the first request)
         server = Server(make_router())
+        for signal in (request_started, request_finished):
+            signal.disconnect(close_old_connections)  # `Threads` does that before any work.
         _collect_garbage_calmly()
         if settings.ONE_CORE:
             keep_to_one_core()

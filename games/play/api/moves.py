@@ -82,7 +82,7 @@ class MoveRoute(GameRoute):
 
     def get_authenticators(self) -> list[BaseAuthentication]:
         """`games.play.moving` checks the token of a move that it makes, and `handle_exception` any other."""
-        moving = self.request.method in ("POST", "PUT")
+        moving = self.request and self.request.method in ("POST", "PUT")  # The schema is made with none.
         return [PresumingAuthentication() if moving else BearerAuthentication()]
 
     def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]

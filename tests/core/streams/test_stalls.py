@@ -64,7 +64,8 @@ def test_a_refusal_of_the_opponents_or_a_strangers_wins_the_player_no_time(api, 
     settings.SHOT_SECONDS = 1.5
     game = firing(ada, bob)
     with holding(HOLD_ROW, game):
-        assert problem(bob.act(game, "leave")) == problem(eve.fire(game, "A1")) == (503, "unavailable")
+        assert problem(bob.act(game, "leave")) == (503, "unavailable")
+        assert problem(eve.fire(game, "A1")) == (403, "not_a_player")
     sweep_up_to_now()
     assert later_types(api, game) == ["timed_out", "shot_fired"]
 

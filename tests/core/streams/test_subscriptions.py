@@ -16,6 +16,10 @@ def subscribers(game):
     return redis_client.client().pubsub_numsub(wakeups.channel_of(f"game:{game}"))[0][1]
 
 
+def a_shot(message):
+    return message if message and b"shot_fired" in message["data"] else None
+
+
 @pytest.fixture
 def quick_to_drop(monkeypatch):
     monkeypatch.setattr(router, "LOOK_FOR_IDLE_EVERY", 0.05)
@@ -39,7 +43,7 @@ def test_only_what_another_process_listens_for_is_published(api, ada, bob):
             eventually(lambda: f"game:{own}" in wakeups.subscribed and subscribers(shared), "both to listen")
             for game in (own, unheard, shared):
                 ok(ada.fire(game, "A1"))
-            first = eventually(another.get_message, "a wake-up")
+            first = eventually(lambda: a_shot(another.get_message()), "a wake-up")
     assert wakeups.topic_of(first["channel"]) == f"game:{shared}"
 
 
@@ -68,5 +72,5 @@ def test_onlookers_held_requests_get_a_shot_as_the_view_would_give_it(only_wakeu
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(Bridge, "ask_again", None)
             ok(ada.fire(game, "A1"))
-            bodies = {reply.result().content for reply in held}
-    assert bodies == {api.get(path, after=6).content}
+            bodies = [ok(reply.result()) for reply in held]
+    assert bodies == [ok(api.get(path, after=6))] * 3

@@ -7,7 +7,7 @@ from games import tasks
 from games.models import Event, PackedLog
 from games.play import packing
 from tests.support.fleets import OCCUPIED
-from tests.support.players import PASSWORD, firing, ok, sink_all
+from tests.support.players import PASSWORD, firing, ok, sink_all, timeless
 from tests.support.races import at_once
 from tests.support.ranked import rated_win
 
@@ -32,7 +32,7 @@ def test_every_reader_gets_the_same_bytes_and_a_live_game_is_left_alone(api, ada
 
     def replies():
         repeat = ada.fire(game, next(iter(OCCUPIED["classic"])), 1)
-        return [ok(repeat, 200)["shot"], *(api.http.get(f"/api/v1{path}").content for path in paths)]
+        return [ok(repeat, 200)["shot"], *(timeless(api.http.get(f"/api/v1{path}")) for path in paths)]
 
     before = replies()
     tasks.pack_logs()
