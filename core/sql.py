@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
+import orjson
 from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections
+from django.db.models import Model
 from psycopg.errors import IdleInTransactionSessionTimeout, LockNotAvailable, ReadOnlySqlTransaction
 from psycopg.rows import namedtuple_row
 
@@ -26,6 +28,16 @@ def run(statement: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> list[
         cursor.cursor.row_factory = namedtuple_row
     cursor.execute(statement, values)
     return [] if cursor.rownumber is None else cursor.fetchall()
+
+
+def insert(rows: Sequence[Model]) -> None:
+    """`bulk_create` with less work in Python, for rows of one model whose keys and values are all given."""
+    if rows:
+        table, fields = rows[0]._meta.db_table, rows[0]._meta.concrete_fields
+        values = [{field.column: getattr(row, field.attname) for field in fields} for row in rows]
+        columns, source = ", ".join(values[0]), f"jsonb_populate_recordset(NULL::{table}, %s::text::jsonb)"
+        statement = f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {source}"
+        run(statement, [orjson.dumps(values).decode()])
 
 
 def is_lock_timeout(error: BaseException) -> bool:

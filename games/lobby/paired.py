@@ -19,7 +19,7 @@ from games.play.loading import LoadedGame, UnreadableGame, lock
 from games.ratings.queries import ratings_of
 
 # The games of one transaction. Their players' accounts are locked for as long as it takes.
-BATCH = 50
+BATCH = 80
 
 
 class Pairing(NamedTuple):

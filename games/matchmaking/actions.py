@@ -22,6 +22,7 @@ from games.lobby.seating import empty_table, may_meet
 from games.matchmaking import house, queries
 from games.matchmaking.pairing import Pair, pair, pair_with_house, ready_for_house
 from games.models import Origin, Ticket, Visibility
+from games.play.clock import sweep
 from games.play.store import CHANCE
 from games.ratings.queries import rating_of, strength
 
@@ -75,8 +76,8 @@ def _locked(account_id: str) -> Iterator[tuple[Account, Ticket | None, datetime]
         yield account, queries.ticket_of(account_id), database_time()
 
 
-# The sweep shares this worker. Pairs that do not fit in the time are left for the next pass.
-SECONDS_A_PASS = 0.25
+# Tournaments share this worker. Pairs that do not fit in the time are left for the next pass.
+SECONDS_A_PASS = 2
 
 
 class Match(NamedTuple):
@@ -92,6 +93,8 @@ def pair_queue() -> None:
         return
     stop = time.monotonic() + SECONDS_A_PASS
     for first in range(0, len(matches), BATCH):
+        if len(matches) > BATCH:
+            sweep()  # Its own task cannot run until this one ends.
         start_matches(matches[first : first + BATCH], now)
         if time.monotonic() > stop:
             break

@@ -118,17 +118,18 @@ def apply_if_unchanged(before: LoadedGame, step: Step, token_id: str) -> LoadedG
 def create(first_steps: Sequence[tuple[LoadedGame, Step]]) -> list[LoadedGame]:
     """Store new games, each as it is after its first step, in three statements however many there are."""
     games = [_after(game, step) for game, step in first_steps]
-    Game.objects.bulk_create(map(new_row, games))
-    Seat.objects.bulk_create(
+    seats = [
         Seat(game_id=game.id, account_id=account_id, created_at=game.created_at)
         for game in games
         for account_id in game.account_ids
-    )
-    Event.objects.bulk_create(
+    ]
+    events = [
         Event(game_id=game.id, number=number, data=event)
         for game, step in first_steps
         for number, event in enumerate(step.events, 1)
-    )
+    ]
+    for rows in ([new_row(game) for game in games], seats, events):
+        sql.insert(rows)
     for (before, step), game in zip(first_steps, games, strict=True):
         _announce(before, game, step)
     return games

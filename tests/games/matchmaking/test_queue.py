@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from functools import partial
 
 from django.utils import timezone
@@ -6,7 +7,8 @@ from django.utils import timezone
 from games import tasks
 from games.matchmaking import actions as pairing
 from games.models import Game, Ticket
-from tests.support.players import PASSWORD, ok, problem
+from tests.support.clock import let_pass
+from tests.support.players import PASSWORD, firing, ok, problem
 from tests.support.races import at_once
 from tests.support.ranked import age_tickets, ranked, rated_win
 from tests.support.service import eventually
@@ -148,3 +150,14 @@ def test_a_choice_is_dropped_if_a_ticket_has_changed_since(api):
         ok(change(one))
         pairing.start_matches([match], now)
         assert not Game.objects.exists()
+
+
+def test_a_pass_of_several_batches_carries_out_the_timers_that_it_would_hold_up(api, ada, bob, monkeypatch):
+    monkeypatch.setattr(pairing, "BATCH", 1)
+    monkeypatch.setattr(pairing, "SECONDS_A_PASS", 600)
+    game, players = firing(ada, bob), [api.account() for _ in range(4)]
+    queue(*players)
+    let_pass(timezone.now() + timedelta(hours=1))
+    tasks.pair()
+    assert [status(player) for player in players] == ["matched"] * 4
+    assert api.events(game, after=6)[0]["type"] == "timed_out"
