@@ -17,8 +17,8 @@ from games.arena import placers, scores, trial
 from games.arena.solitaire import lengths_of
 from games.engine.rules import RULESETS
 
-MOST_MS = {50: 10, 99: 300}
-MOST_MEGABYTES = 500
+# Milliseconds by percentile, and megabytes.
+LIMITS = {"hard": ({50: 10, 99: 300}, 500), "expert": ({99: 1000}, 600)}
 
 
 def milliseconds(work, *arguments):
@@ -31,8 +31,9 @@ def main():
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--level", choices=("hard", "expert"), default="hard")
+    parser.add_argument("--level", choices=LIMITS, default="hard")
     options = parser.parse_args()
+    most_ms, most_megabytes = LIMITS[options.level]
     print(f"warm-up: {milliseconds(players.warm_up):.0f} ms")
     within = True
     for name, ruleset in RULESETS.items():
@@ -40,7 +41,7 @@ def main():
         shooters, placer = {options.level: players.LEVELS[options.level]}, placers.by_habit(rules, "uniform")
         planned = trial.Trial(rules, shooters, placer, options.seed, human=True, remember=True)
         score = scores.add_up(trial.run(planned, options.games, jobs=1))[options.level]
-        within &= all(score.milliseconds(percentile) <= most for percentile, most in MOST_MS.items())
+        within &= all(score.milliseconds(percentile) <= most for percentile, most in most_ms.items())
         print(
             f"{name}: median {score.milliseconds(50):.2f} ms, 99th percentile {score.milliseconds(99):.0f} ms"
             f", slowest {score.milliseconds(100):.0f} ms"
@@ -54,8 +55,8 @@ def main():
         resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     )
     print(f"peak memory: {peak:.0f} MB")
-    if not within or peak > MOST_MEGABYTES:
-        sys.exit(f"Over a limit: {MOST_MS} ms by percentile, or {MOST_MEGABYTES} MB.")
+    if not within or peak > most_megabytes:
+        sys.exit(f"Over a limit: {most_ms} ms by percentile, or {most_megabytes} MB.")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 // Whose move it is and the time left, in a strip of one size, and then what has just happened.
 
-import { awaitsMe, isMyTurn, mustPlace, playerAt, seatsFrom } from "../rules/game.js";
+import { awaitsMe, isMyTurn, isSlow, mustPlace, playerAt, seatsFrom } from "../rules/game.js";
 import { countdown } from "../ui/countdown.js";
 import { fill, h, set } from "../ui/dom.js";
 import { announce } from "../ui/messages.js";
@@ -35,7 +35,8 @@ function wordsFor(game) {
   if (game.result) return [outcomeOf(game), reasonOf(game)];
   if (game.status === "waiting") return waitingWords(game);
   if (game.turn) {
-    const opening = isMyTurn(game) ? "Choose a square to fire at." : "Stand by for the first shot.";
+    const choose = isSlow(game) ? "Fire at a square, or plan your shots." : "Choose a square to fire at.";
+    const opening = isMyTurn(game) ? choose : "Stand by for the first shot.";
     return [turnOf(game), ...(game.shots.length ? [lastRun(game, near), lastRun(game, far)] : [opening])];
   }
   if (game.status === "firing") return ["The fleet is sunk"];
