@@ -1,7 +1,7 @@
 // Both seas, from the first shot to the last.
 
 import { hasFiredAt, isMyTurn, isPlaying, isSlow, seatsFrom } from "../rules/game.js";
-import { h, set } from "../ui/dom.js";
+import { set } from "../ui/dom.js";
 import { report, toast } from "../ui/messages.js";
 import { legend, watersPanel } from "../ui/waters-panel.js";
 import { planning } from "./planning.js";

@@ -9,7 +9,7 @@ import { playerLink } from "../ui/lists.js";
 import { count, moment } from "../ui/words.js";
 import { KINDS, forecast } from "./words.js";
 
-export const isOrganiser = ({ organiser }) => isMe(organiser);
+const isOrganiser = ({ organiser }) => isMe(organiser);
 
 /** `act(verb, body)` asks the server, and draws the page again. `beaten` is for a knockout. */
 export function entryPanel(tournament, beaten, act) {

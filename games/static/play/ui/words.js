@@ -80,7 +80,7 @@ export function termsOf({ ruleset, ranked, options, visibility, rematch_of, tour
 }
 
 /** What a shot did, without its subject: "sank the destroyer at B7". */
-export function deedOf(game, shot) {
+function deedOf(game, shot) {
   if (!shot.ship) return shot.result === "hit" ? `hit ${shot.square}` : `missed at ${shot.square}`;
   return `sank ${ownerOf(game, shot)} ${spaced(shot.ship.name)} at ${shot.square}`;
 }
