@@ -10,13 +10,13 @@ from accounts.notifications import notify_all
 from core.shapes import stamp
 from games.engine.endings import end
 from games.engine.placing import sit
-from games.engine.state import Reason, Status, Step
+from games.engine.state import Reason, Side, Status, Step
 from games.lobby.queries import offers_of
-from games.lobby.seating import GameStarted, person_of, ready_computer, side_for
+from games.lobby.seating import GameStarted, person_of, ready_computer
 from games.models import Rating
 from games.play import store
 from games.play.loading import LoadedGame, UnreadableGame, lock
-from games.ratings.queries import ratings_of
+from games.ratings.queries import ratings_of, strength
 
 # The games of one transaction. Their players' accounts are locked for as long as it takes.
 BATCH = 80
@@ -77,7 +77,9 @@ def _seated(pairing: Pairing, ratings: dict[tuple[str, str], Rating]) -> tuple[L
     table, (first, second) = pairing
     game, step = replace(table, people=(person_of(first), person_of(second))), Step(table.state)
     for seat, account in enumerate(pairing.players):
-        side = side_for(game, account, ratings.get((account.id, game.state.setup.rules.name)))
+        rating = ratings.get((account.id, game.state.setup.rules.name))
+        shown = round(strength(rating, game.now).rating) if game.ranked else None
+        side = Side(computer=bool(account.house), rating=shown)
         step = step.then(sit, seat, side, game.now, store.CHANCE)
     if game.computer_level:
         step = step.then(lambda state: ready_computer(replace(game, state=state)))

@@ -22,13 +22,12 @@ from games.engine.rules import Level, Options, Rules
 from games.engine.ships import positions
 from games.engine.state import COMPUTER_SEAT, Refused, Seat, Setup, Side, State, Step
 from games.lobby.queries import ANY_LIVE, seats_of
-from games.models import Game, Origin, Rating
+from games.models import Game, Origin
 from games.models import Seat as SeatRow
 from games.play.loading import LoadedGame, Person
 from games.play.memory import openings_before
 from games.play.rulesets import timers_for
 from games.play.store import CHANCE, apply, new_row
-from games.ratings.queries import rating_of, strength
 
 MAX_LIVE_GAMES = 100
 
@@ -119,17 +118,11 @@ def new_table(rules: Rules, options: Options, visibility: str, **more: Any) -> L
 
 
 def seat_account(game: LoadedGame, seat: Seat, account: Account) -> LoadedGame:
-    rating = rating_of(account.id, game.state.setup.rules.name) if game.ranked else None
-    step = sit(game.state, seat, side_for(game, account, rating), game.now, CHANCE)
+    step = sit(game.state, seat, Side(computer=bool(account.house)), game.now, CHANCE)
     Game.objects.filter(id=game.id).update(**{f"seat{seat}": account})
     SeatRow.objects.create(game_id=game.id, account=account, created_at=game.created_at)
     people = (person_of(account), game.people[1]) if seat == 0 else (game.people[0], person_of(account))
     return apply(replace(game, people=people), step)
-
-
-def side_for(game: LoadedGame, account: Account, rating: Rating | None) -> Side:
-    shown = round(strength(rating, game.now).rating) if game.ranked else None
-    return Side(computer=bool(account.house), rating=shown)
 
 
 def ready_computer(game: LoadedGame) -> Step:

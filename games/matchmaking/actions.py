@@ -89,10 +89,10 @@ def pair_queue() -> None:
     """Any number of passes may run at once."""
     now = database_time()
     matches = choose_matches(now)
-    if not matches or in_maintenance():
-        return
     stop = time.monotonic() + SECONDS_A_PASS
     for first in range(0, len(matches), BATCH):
+        if in_maintenance():
+            break
         if len(matches) > BATCH:
             sweep()  # Its own task cannot run until this one ends.
         start_matches(matches[first : first + BATCH], now)

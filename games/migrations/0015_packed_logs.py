@@ -11,6 +11,15 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        # First, since it reads every event, and what follows locks readers out too.
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(
+                django.db.models.fields.json.KeyTextTransform("at", "data"),
+                condition=models.Q(("data__type", "game_ended")),
+                name="event_ends_unpacked_log",
+            ),
+        ),
         migrations.CreateModel(
             name="PackedLog",
             fields=[
@@ -36,14 +45,6 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="events",
                 to="games.game",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="event",
-            index=models.Index(
-                django.db.models.fields.json.KeyTextTransform("at", "data"),
-                condition=models.Q(("data__type", "game_ended")),
-                name="event_ends_unpacked_log",
             ),
         ),
     ]

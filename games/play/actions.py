@@ -48,9 +48,10 @@ def fire(game_id: str, caller: Caller, square: Square, number: int | None = None
 
     def move(game: LoadedGame, seat: Seat) -> Step:
         if not repeated and number is not None and 0 < number < game.state.next_shot:
-            earlier = log.shots(game_id)[number - 1]
-            if (earlier["seat"], earlier["square"], earlier["automatic"]) == (seat, NAMES[square], False):
-                repeated.append(earlier)
+            # The log may be shorter than a remembered game says, if Postgres was taken back in time.
+            for shot in log.shots(game_id)[number - 1 : number]:
+                if (shot["seat"], shot["square"], shot["automatic"]) == (seat, NAMES[square], False):
+                    repeated.append(shot)
         return (
             Step(game.state) if repeated else firing.fire(game.state, seat, square, game.now, number=number)
         )

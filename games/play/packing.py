@@ -31,7 +31,7 @@ def pack(events: list[Event]) -> bytes:
 
 def unpack(data: bytes) -> list[Event]:
     packed = orjson.loads(zlib.decompress(data))
-    if packed["version"] != VERSION:
+    if packed["version"] > VERSION:
         raise ValueError(
             f"This log is packed in version {packed['version']}, which needs a newer Sea Battle."
         )

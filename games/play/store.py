@@ -116,7 +116,7 @@ def apply_if_unchanged(before: LoadedGame, step: Step, token_id: str) -> LoadedG
 
 
 def create(first_steps: Sequence[tuple[LoadedGame, Step]]) -> list[LoadedGame]:
-    """Store new games, each as it is after its first step, in three statements however many there are."""
+    """Store new games, each as it is after its first step, with one INSERT for each table."""
     games = [_after(game, step) for game, step in first_steps]
     seats = [
         Seat(game_id=game.id, account_id=account_id, created_at=game.created_at)

@@ -17,14 +17,16 @@ from accounts.models import Account
 from config.bench.load import Usage
 from core.ids import new_id
 from core.shapes import stamp
+from core.sql import database_time
 from games.engine.placing import declare_ready
 from games.engine.rules import CLASSIC
 from games.engine.state import SEATS
-from games.lobby.seating import new_table, seat_account
+from games.lobby.paired import Pairing, start_games
+from games.lobby.seating import empty_table
 from games.models import Game
 from games.play import log
 from games.play.loading import read_many
-from games.play.store import CHANCE, apply
+from games.play.store import CHANCE, apply, locked
 
 RUNS = 3
 
@@ -38,9 +40,11 @@ def firing_games(count, ranked=False):
     for _ in range(count):
         players = [Account.objects.create(username=(name := new_id()), name_hash=name) for _ in SEATS]
         with transaction.atomic():
-            table = new_table(CLASSIC.rules, CLASSIC.against_player, "public", ranked=ranked)
-            for seat, player in enumerate(players):
-                table = seat_account(table, seat, player)
+            table = empty_table(
+                CLASSIC.rules, CLASSIC.against_player, "public", database_time(), ranked=ranked
+            )
+            start_games([Pairing(table, players)], ())
+        with locked(table.id) as table:
             for seat in SEATS:
                 table = apply(table, declare_ready(table.state, seat, table.now, CHANCE))
         games.append(table.id)

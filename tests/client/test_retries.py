@@ -39,6 +39,10 @@ def test_a_game_and_a_shot_whose_replies_are_lost_each_happen_once(web, gateway,
     shot, game = client.fire(game, "A1")
     assert (shot.number, shot.result, game.turn.number, gateway.count("/shots")) == (1, "hit", 2, 4)
 
+    gateway.on("/shots", lose_reply)
+    shot = client.fire_at(game.id, "J10", 2)
+    assert (shot.number, shot.square, client.shots(game.id)[1:]) == (2, "J10", [shot])
+
 
 @pytest.mark.parametrize(
     ("failure", "error"), [(lose_reply, errors.Unreachable), (refuse(503, "unavailable"), errors.Unavailable)]

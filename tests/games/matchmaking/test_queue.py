@@ -161,3 +161,12 @@ def test_a_pass_of_several_batches_carries_out_the_timers_that_it_would_hold_up(
     tasks.pair()
     assert [status(player) for player in players] == ["matched"] * 4
     assert api.events(game, after=6)[0]["type"] == "timed_out"
+
+
+def test_maintenance_stops_a_pass_between_its_batches(api, monkeypatch):
+    monkeypatch.setattr(pairing, "BATCH", 1)
+    monkeypatch.setattr(pairing, "SECONDS_A_PASS", 600)
+    monkeypatch.setattr(pairing, "in_maintenance", Game.objects.exists)
+    queue(*(api.account() for _ in range(4)))
+    tasks.pair()
+    assert Game.objects.count() == 1

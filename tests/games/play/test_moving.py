@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import Account, Token
 from games import tasks
-from games.models import Game
+from games.models import Event, Game
 from games.play import moving
 from tests.support.clock import let_pass, sweep_after
 from tests.support.fleets import FLEETS
@@ -115,3 +115,12 @@ def test_a_minimal_reply_is_the_shot_alone_and_so_is_its_repeats(api, ada, bob, 
     assert problem(ada.post(f"/games/{game}/shots", {"square": "A2"}, headers=MINIMAL))[0] == 409
     whole = bob.post(f"/games/{game}/shots", {"square": "A1"}, headers={"Prefer": "return=representation"})
     assert (ok(whole).keys(), "Preference-Applied" in whole.headers) == ({"shot", "game"}, False)
+
+
+def test_a_game_that_postgres_has_taken_back_in_time_goes_on_from_there(ada, bob):
+    game = firing(ada, bob)
+    [earlier] = rows()
+    ok(ada.fire(game, "J10", 1))
+    Event.objects.filter(number__gt=earlier["last_event"]).delete()
+    Game.objects.update(**earlier)
+    assert ok(ada.fire(game, "J9", 1), 201)["shot"]["square"] == "J9"
