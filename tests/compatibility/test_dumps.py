@@ -14,7 +14,7 @@ from tests.support.service import Service, eventually
 DUMPS = Path(__file__).with_name("dumps")
 
 # These move with the clock, or with the fresh timers that a restored game gets.
-PASSING = {"server_time", "deviation", "provisional"}
+PASSING = {"server_time", "deviation", "provisional", "online"}
 PASSING_WHILE_LIVE = {"deadline", "last_event"}
 
 NO_PACKING = "ALTER TABLE games_packedlog ADD CONSTRAINT not_yet CHECK (false) NOT VALID"

@@ -202,9 +202,10 @@ def test_a_beat_that_waited_vouches_only_for_the_time_before_it_did(database):
 
 
 @pytest.fixture
-def reconnected(database):
+def reconnected(database, monkeypatch):
     connection.close()
     yield
+    monkeypatch.undo()  # Or the next connection, which later tests share, would get the changed bounds.
     connection.close()
 
 
