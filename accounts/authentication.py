@@ -1,6 +1,6 @@
 """From an Authorization header to the account that is calling."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from threading import Lock
 from typing import Any
 
@@ -25,7 +25,12 @@ _UNEXPIRED = """
     WHERE NOT token.paused AND (token.expires_at IS NULL OR token.expires_at > clock_timestamp()) AND {}
 """
 _BY_SECRET = _UNEXPIRED.format("token.secret_hash = %s")
-_BY_IDS = _UNEXPIRED.format("token.id = ANY(%s)")
+# There may be tens of thousands. As JSON they cost Python little, and hardly any come back.
+_STOPPED = f"""
+    WITH asked AS (SELECT jsonb_array_elements_text(%s::text::jsonb) AS id)
+    TABLE asked EXCEPT
+    SELECT token_id FROM ({_UNEXPIRED.format("token.id = ANY(ARRAY(TABLE asked))")}) it WHERE NOT suspended
+"""
 # `confirm`, as a condition in another statement.
 TOKEN_WORKS = f"EXISTS (SELECT FROM ({_UNEXPIRED.format('token.id = %(token_id)s')}) it WHERE NOT suspended)"
 
@@ -79,6 +84,6 @@ def confirm(caller: Caller) -> None:
         raise Problem("suspended")
 
 
-def working_tokens(token_ids: Iterable[str | None]) -> set[str]:
-    """Those of these tokens that would still be accepted."""
-    return {row.token_id for row in sql.run(_BY_IDS, [list(filter(None, token_ids))]) if not row.suspended}
+def stopped_tokens(token_ids: Sequence[str]) -> set[str]:
+    """Those of these tokens that would no longer be accepted."""
+    return {row.id for row in sql.run(_STOPPED, [sql.as_json(token_ids)])}

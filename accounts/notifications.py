@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 
-import orjson
 from django.db.models.functions import Now
 
 from accounts.actions import LOCK_ACCOUNTS
@@ -61,7 +60,7 @@ def notify_all(events: Iterable[tuple[str, Event]]) -> None:
 
 def notify_each(events: Mapping[str, Event]) -> dict[str, int]:
     """Gives the event's number in each account's log."""
-    numbers = dict(sql.run(_NOTIFY, [list(events), orjson.dumps(events).decode()]))
+    numbers = dict(sql.run(_NOTIFY, [list(events), sql.as_json(events)]))
     if mailed := [account_id for account_id, event in events.items() if event["type"] in MAILED]:
         unscheduled = Email.objects.filter(account__in=mailed, address__isnull=False, notice_due_at=None)
         unscheduled.update(notice_due_at=Now())

@@ -8,17 +8,21 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
 
 from accounts.models import Account, LastSeen, Preferences
+from core import sql
 from core.streams.visitors import NOTED_EVERY
 
 ONLINE_FOR = timedelta(seconds=3 * NOTED_EVERY)
 
+# There may be thousands. They are written in one order, so that two processes cannot deadlock.
+_NOTE_SEEN = """
+    INSERT INTO accounts_lastseen (account_id, at)
+    SELECT id, statement_timestamp() FROM jsonb_array_elements_text(%s::text::jsonb) id ORDER BY id
+    ON CONFLICT (account_id) DO UPDATE SET at = excluded.at
+"""
+
 
 def note_seen(account_ids: Collection[str]) -> None:
-    # In one order, so that two processes cannot deadlock.
-    seen = [LastSeen(account_id=account_id, at=Now()) for account_id in sorted(account_ids)]
-    LastSeen.objects.bulk_create(
-        seen, batch_size=1000, update_conflicts=True, unique_fields=["account"], update_fields=["at"]
-    )
+    sql.run(_NOTE_SEEN, [sql.as_json(list(account_ids))])
 
 
 def seen_lately() -> QuerySet[LastSeen, Any]:

@@ -9,13 +9,13 @@ import uvicorn
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from accounts.authentication import working_tokens
+from accounts.authentication import stopped_tokens
 from accounts.online import note_seen
 from config.http_protocol import HttpProtocol
 from core.streams.backend import Backend
 from core.streams.router import Router
 from games.play import heartbeat, presence
-from games.play.log import last_events
+from games.play.log import logs_ahead
 
 # A peer that acknowledges nothing for this long is dropped. With a stream's comments, that is how a
 # connection that died without a word, or a reader that has stopped, is found.
@@ -74,5 +74,5 @@ def listen(host: str, port: int) -> socket.socket:
 
 def make_router() -> Router:
     return Router(
-        get_wsgi_application(), Backend(heartbeat.beat, presence, last_events, working_tokens, note_seen)
+        get_wsgi_application(), Backend(heartbeat.beat, presence, logs_ahead, stopped_tokens, note_seen)
     )

@@ -30,6 +30,11 @@ def run(statement: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> list[
     return [] if cursor.rownumber is None else cursor.fetchall()
 
 
+def as_json(value: object) -> str:
+    """For a placeholder written `%s::text::jsonb`."""
+    return orjson.dumps(value).decode()
+
+
 def insert(rows: Sequence[Model]) -> None:
     """`bulk_create` with less work in Python, for rows of one model whose keys and values are all given."""
     if rows:
@@ -37,7 +42,7 @@ def insert(rows: Sequence[Model]) -> None:
         values = [{field.column: getattr(row, field.attname) for field in fields} for row in rows]
         columns, source = ", ".join(values[0]), f"jsonb_populate_recordset(NULL::{table}, %s::text::jsonb)"
         statement = f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {source}"
-        run(statement, [orjson.dumps(values).decode()])
+        run(statement, [as_json(values)])
 
 
 def is_lock_timeout(error: BaseException) -> bool:

@@ -1,6 +1,6 @@
 """What the router needs of the database. `config.web` supplies it, so that no model is imported here."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 
@@ -24,6 +24,6 @@ class PresenceStore(Protocol):
 class Backend(NamedTuple):
     beat: Callable[[float, Sequence[Stalled], bool, bool], None]
     presence: PresenceStore
-    last_events: Callable[[Collection[str]], dict[str, int]]
-    working_tokens: Callable[[Collection[str | None]], set[str]]
+    logs_ahead: Callable[[Mapping[str, int]], dict[str, int]]
+    stopped_tokens: Callable[[Sequence[str]], set[str]]
     note_seen: Callable[[Collection[str]], None]

@@ -116,12 +116,14 @@ class Hub:
         listeners = list(self.listeners)
         if not listeners:
             return
-        last = await threads.run(backend.last_events, {listener.hold.topic for listener in listeners})
-        tokens = await threads.run(backend.working_tokens, {listener.hold.token_id for listener in listeners})
+        # Of a topic's listeners, the one that has heard least is put in last.
+        heard = {each.hold.topic: each.heard for each in sorted(listeners, key=lambda each: -each.heard)}
+        tokens = [each.hold.token_id for each in listeners if each.hold.token_id]
+        ahead = await threads.run(backend.logs_ahead, heard)
+        stopped = await threads.run(backend.stopped_tokens, tokens)
 
         def missed_one(listener: Listener) -> bool:
             hold = listener.hold
-            heard = listener.inbox[-1].last if listener.inbox else listener.cursor
-            return last.get(hold.topic, 0) > heard or bool(hold.token_id and hold.token_id not in tokens)
+            return hold.token_id in stopped or (hold.topic in ahead and ahead[hold.topic] > listener.heard)
 
         self._tell(filter(missed_one, listeners), None)

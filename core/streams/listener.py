@@ -53,6 +53,10 @@ class Listener:
         hold = self.hold
         return [hold.topic, access_topic(hold.account_id)] if hold.account_id else [hold.topic]
 
+    @property
+    def heard(self) -> int:
+        return self.inbox[-1].last if self.inbox else self.cursor
+
     def hear(self, batch: Batch | None) -> None:
         """It is acted on once the listener is woken."""
         if batch and len(self.inbox) < MAX_BATCHES:

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Literal, NotRequired
 
-import orjson
-
 from accounts.notifications import ACCOUNT_EVENTS, notify
 from core import sql
 from core.shapes import Stamped, stamp
@@ -63,7 +61,7 @@ def finish(game: LoadedGame, step: Step) -> tuple[LoadedGame, Step]:
     notify(game.account_ids, notice)
     if changes:
         record_changes(changes)
-    sql.run(_CLOSE_SEATS, [orjson.dumps(list(_seat_results(game, state, bool(changes)))).decode(), game.id])
+    sql.run(_CLOSE_SEATS, [sql.as_json(list(_seat_results(game, state, bool(changes)))), game.id])
     return replace(game, result=result, ended_at=game.now), Step(
         state, (*earlier, {**last, "result": result})
     )

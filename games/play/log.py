@@ -1,6 +1,6 @@
 """The one reader of a game's log, which is `Event` rows until `games.play.packing` packs it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -27,11 +27,16 @@ _STORED = """
             WHERE game_id = wanted.id AND number > %s AND number <= %s) AS loose
     FROM unnest(%s::text[]) wanted (id)
 """
-# One array holds the ids, of which there may be thousands.
-_LAST_EVENTS = """
-    SELECT 'game:' || id, last_event FROM games_game WHERE id = ANY(%(ids)s)
-    UNION ALL
-    SELECT 'account:' || id, last_event FROM accounts_account WHERE id = ANY(%(ids)s)
+# There may be tens of thousands of topics, and hardly any come back.
+_AHEAD = """
+    SELECT topic, last_event
+    FROM jsonb_each(%s::text::jsonb) AS asked (topic, heard), LATERAL (
+        SELECT last_event FROM games_game WHERE starts_with(topic, 'game:') AND id = split_part(topic, ':', 2)
+        UNION ALL
+        SELECT last_event FROM accounts_account
+        WHERE starts_with(topic, 'account:') AND id = split_part(topic, ':', 2)
+    ) log
+    WHERE last_event > heard::bigint
 """
 
 
@@ -99,7 +104,6 @@ def shots(game_id: str) -> list[Shot]:
     return [event["shot"] for event in _stored([game_id])[game_id] if event["type"] == "shot_fired"]
 
 
-def last_events(topics: Collection[str]) -> dict[str, int]:
-    """The number of the last event in each topic's log."""
-    ids = [topic.partition(":")[2] for topic in topics]
-    return dict(sql.run(_LAST_EVENTS, {"ids": ids}))
+def logs_ahead(heard: Mapping[str, int]) -> dict[str, int]:
+    """By topic, the number of the last event in each log that goes beyond what has been heard of it."""
+    return dict(sql.run(_AHEAD, [sql.as_json(heard)]))

@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from random import SystemRandom
 from typing import Any
 
-import orjson
 from django.db import OperationalError, transaction
 
 from accounts.authentication import TOKEN_WORKS
@@ -159,14 +158,14 @@ def _after(game: LoadedGame, step: Step) -> LoadedGame:
 def _columns(before: LoadedGame, game: LoadedGame, step: Step) -> dict[str, Any]:
     return {
         "id": game.id,
-        "state": orjson.dumps(dump_state(game.state)).decode(),
+        "state": sql.as_json(dump_state(game.state)),
         "status": game.state.status.value,
         "last_event": game.last_event,
         "due_at": game.due_at,
         "ended_at": game.ended_at,
-        "result": orjson.dumps(game.result).decode() if game.result else None,
+        "result": sql.as_json(game.result) if game.result else None,
         "before": before.last_event,
-        "events": orjson.dumps(step.events).decode(),
+        "events": sql.as_json(step.events),
     }
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-import orjson
-
 from core import sql
 from games.models import Rating, RatingChange
 
@@ -47,4 +45,4 @@ def pair_is_capped(one: str, other: str, now: datetime) -> bool:
 
 
 def _as_json(rows: Sequence[object], columns: list[str]) -> str:
-    return orjson.dumps([{column: getattr(row, column) for column in columns} for row in rows]).decode()
+    return sql.as_json([{column: getattr(row, column) for column in columns} for row in rows])

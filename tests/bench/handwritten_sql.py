@@ -12,9 +12,10 @@ from tests.bench.rig import service
 
 # isort: split
 from accounts.actions import lock_accounts
-from accounts.authentication import identify, working_tokens
-from accounts.models import Account, AccountEvent, Token
+from accounts.authentication import identify, stopped_tokens
+from accounts.models import Account, AccountEvent, LastSeen, Token
 from accounts.notifications import notify
+from accounts.online import note_seen
 from core import sql
 from core.ids import digest
 from core.shapes import stamp
@@ -27,7 +28,7 @@ from games.play.store import apply
 from games.ratings import store
 from tests.bench import population
 
-CALLS = 300
+CALLS = 100
 LISTENERS = 2000
 
 
@@ -42,6 +43,8 @@ def pairs():
     game_ids, token_ids = (
         list(model.objects.values_list("id", flat=True)[:LISTENERS]) for model in (Game, Token)
     )
+    heard = {log.game_topic(each): last for each, last in Game.objects.values_list("id", "last_event")}
+    account_ids = list(Account.objects.values_list("id", flat=True)[:LISTENERS])
     ratings, columns = store.read_ratings(players, ruleset), store._RATING[2:]
     change.pk, change.reversal = None, True
     rows = Game.objects.select_related("seat0", "seat1", "invite").annotate(now=Now())
@@ -102,8 +105,17 @@ def pairs():
             ],
         ),
         "Rate a game": (by_hand_rate, orm_rate),
+        "Note 2,000 online": (
+            lambda: note_seen(account_ids),
+            lambda: LastSeen.objects.bulk_create(
+                [LastSeen(account_id=each, at=Now()) for each in account_ids],
+                update_conflicts=True,
+                unique_fields=["account"],
+                update_fields=["at"],
+            ),
+        ),
         "Check 2,000 listeners": (
-            lambda: (log.last_events([log.game_topic(each) for each in game_ids]), working_tokens(token_ids)),
+            lambda: (log.logs_ahead(heard), stopped_tokens(token_ids)),
             lambda: (
                 list(Game.objects.filter(id__in=game_ids).values_list("id", "last_event")),
                 list(Token.objects.filter(id__in=token_ids, account__suspended_at=None).values_list("id")),
