@@ -76,6 +76,16 @@ def test_a_lost_wakeup_only_delays(api, ada, bob, monkeypatch):
         assert next(events)["shot"]["square"] == "A1"
 
 
+def test_with_no_wakeup_an_accounts_stream_still_hears_and_a_revoked_one_still_closes(ada, bob, monkeypatch):
+    reader = ada.with_token()
+    monkeypatch.setattr(wakeups, "publish", lambda *_: None)
+    with stream(ada, "/me/events") as kept, stream(reader, "/me/events") as revoked:
+        ok(reader.delete("/tokens/current"))
+        assert list(revoked) == []
+        bob.create(invite="ada")
+        assert next(kept)["type"] == "challenged"
+
+
 def test_wakeups_from_other_processes_may_come_twice_or_out_of_order(
     only_wakeups, api, ada, bob, monkeypatch
 ):
