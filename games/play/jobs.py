@@ -22,7 +22,7 @@ from core.addresses import current_address
 EXPIRES_SECONDS = 30
 
 _thread = threading.local()
-_served_at: LRUCache[str, float] = LRUCache(10_000)
+_served_at: LRUCache[tuple[object, ...], float] = LRUCache(10_000)
 
 
 class Job(StrEnum):
@@ -36,15 +36,21 @@ class Asker(NamedTuple):
     address: str
     account_id: str
     asked_at: float
+    quick: bool = False
+
+    @property
+    def turns(self) -> list[tuple[object, ...]]:
+        """Whose turn the job takes, the widest first."""
+        return [(self.quick,), (self.quick, self.address), (self.quick, self.address, self.account_id)]
 
 
-def send_after_commit(job: Job, *arguments: Any, account_id: str | None = None) -> None:
-    asker = Asker(current_address.get(), account_id or "", time.time())
+def send_after_commit(job: Job, *arguments: Any, account_id: str | None = None, quick: bool = False) -> None:
+    asker = Asker(current_address.get(), account_id or "", time.time(), quick)
     transaction.on_commit(lambda: redis_client.attempt(partial(_send, job, arguments, asker)), robust=True)
 
 
 def do_next(job: Job, work: Callable[..., None], *sent_for: Any) -> None:
-    """Addresses take turns, and so do the accounts at one address."""
+    """Quick jobs take turns with the rest. Within each kind so do addresses, and the accounts at one."""
     arguments, address = redis_client.attempt(partial(_claim_next, job)) or (sent_for, "")
     # What follows from this job, such as another shot after a hit, waits for the same address's turn.
     marked = current_address.set(address)
@@ -66,15 +72,15 @@ def _claim_next(job: Job) -> tuple[list[Any], str] | None:
     waiting = {arguments: Asker(*orjson.loads(asker)) for arguments, asker in listed.items()}
 
     def place(arguments: bytes) -> tuple[float, ...]:
-        address, account_id, asked_at = waiting[arguments]
-        return _served_at.get(address, 0), _served_at.get(f"{address} {account_id}", 0), asked_at
+        asker = waiting[arguments]
+        return *(_served_at.get(turn, 0) for turn in asker.turns), asker.asked_at
 
     for arguments in sorted(waiting, key=place):
-        address, account_id, asked_at = waiting[arguments]
+        asker = waiting[arguments]
         # Of two workers, only one removes it.
-        if client.hdel(_list_of(job), arguments.decode()) and now - asked_at < EXPIRES_SECONDS:
-            _served_at[address] = _served_at[f"{address} {account_id}"] = now
-            return orjson.loads(arguments), address
+        if client.hdel(_list_of(job), arguments.decode()) and now - asker.asked_at < EXPIRES_SECONDS:
+            _served_at.update(dict.fromkeys(asker.turns, now))
+            return orjson.loads(arguments), asker.address
     return None
 
 

@@ -14,6 +14,7 @@ from accounts.authentication import TOKEN_WORKS
 from core import sql
 from core.wakeups import wake
 from games.engine.events import turn_of
+from games.engine.rules import Level
 from games.engine.state import State, Step
 from games.engine.storage import dump_setup, dump_state
 from games.engine.timers import next_expiry, warning_time
@@ -190,7 +191,8 @@ def turn_topic(account_id: str) -> str:
 
 
 def call_computer(game: LoadedGame) -> None:
-    send_after_commit(Job.COMPUTER_SHOT, game.id, game.state.next_shot, account_id=game.account_ids[0])
+    account_id, quick = game.account_ids[0], game.computer_level in (Level.EASY, Level.NORMAL)
+    send_after_commit(Job.COMPUTER_SHOT, game.id, game.state.next_shot, account_id=account_id, quick=quick)
 
 
 def due_at(state: State, now: datetime) -> datetime | None:

@@ -26,8 +26,8 @@ def test_the_top_levels_alone_take_care_over_a_fleet_which_is_legal(ada, monkeyp
     assert build_fleet(RULESETS[ruleset].rules, placements([ship.plain for ship in fleet])) == fleet
 
 
-def waiting_for_the_computer(player):
-    game = player.create(options={"first_shot": "host", "computer": "easy"})
+def waiting_for_the_computer(player, level="easy"):
+    game = player.create(options={"first_shot": "host", "computer": level})
     ok(player.act(game, "ready"))
     ok(player.fire(game, "A1"))
     return game
@@ -54,6 +54,12 @@ def test_many_guests_at_one_address_have_one_turn_at_the_computer(api, ada):
         games = [waiting_for_the_computer(elsewhere.guest()) for _ in range(6)]
     games.append(waiting_for_the_computer(ada))
     assert games[-1] in served_in_order(games)[:2]
+
+
+def test_the_quick_levels_and_the_thinking_ones_take_turns(api):
+    games = [waiting_for_the_computer(api.guest(), level) for level in ["hard"] * 3 + ["easy", "normal"] * 2]
+    quick = [game in games[3:] for game in served_in_order(games)]
+    assert quick[:6] in ([True, False] * 3, [False, True] * 3)
 
 
 def test_the_web_process_never_imports_numba():
