@@ -18,7 +18,7 @@ def computer(web, monkeypatch):
     """The computer takes its shots on a thread of this process, in place of a worker."""
     with ThreadPoolExecutor(1) as worker:
 
-        def send(job, *arguments, account_id):
+        def send(job, *arguments, **asker):
             transaction.on_commit(lambda: worker.submit(take_shot, *arguments))
 
         monkeypatch.setattr(store, "send_after_commit", send)
