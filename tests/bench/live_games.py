@@ -1,62 +1,83 @@
 """10,000 live games with a shot every 20 s, on two web processes: `python -m tests.bench.live_games`.
 
-Each has half the games, from a `bench` of its own, so no process needs much over 10,000 open files.
+Each has half the games, from a copy of `bench` of its own, so no process needs much over 10,000 open files.
 """
 
 import argparse
-import json
-import subprocess
+import asyncio
+import multiprocessing
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import asynccontextmanager
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from tests.bench.rig import service
+import uvloop
+
+from tests.bench.rig import service, usage_of
 from tests.support.fault_run import SecondWeb
-from tests.support.service import ROLES
 
 # isort: split
-from config.bench.load import Usage
-from games.models import Game
+from config.bench import load
 
 MOST_MS = 250
+SEATING_SECONDS = 1200
+
+
+class OnceSeated(load.Score):
+    """Seating takes all the CPU that is left, so the service may refuse a new game, which is tried again."""
+
+    def start_again(self):
+        print("errors while seating:", dict(self.errors), flush=True)
+        self.errors.clear()
+        super().start_again()
+
+
+def play(port, plan, barrier):
+    class Together(load.Meter):
+        """Neither half is measured while the other is being seated, or is leaving."""
+
+        @asynccontextmanager
+        async def measuring(self):
+            await asyncio.to_thread(barrier.wait)
+            async with super().measuring():
+                yield
+            await asyncio.to_thread(barrier.wait)
+
+    with patch.multiple(load, Meter=Together, Score=OnceSeated):
+        return uvloop.run(load.run(f"http://127.0.0.1:{port}", plan, None))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=10_000)
-    parser.add_argument("--think", default="20")
+    parser.add_argument("--think", type=float, default=20)
     parser.add_argument("--seconds", type=int, default=600)
     options = parser.parse_args()
-    with service() as (running, _), SecondWeb(running) as second:
+    plan = load.Plan(options.games // 2, options.think, seconds=options.seconds)
+    spawn = multiprocessing.get_context("spawn")
+    with (
+        service() as (running, _),
+        SecondWeb(running) as second,
+        spawn.Manager() as manager,
+        ProcessPoolExecutor(2, spawn) as pool,
+    ):
         second.until_ready()
-        usage = Usage({role: running.pid(role) for role in ROLES}), Usage({"web": second.process.pid})
-        plan = f"--json --games {options.games // 2} --think {options.think} --seconds {options.seconds}"
-        benches = [
-            subprocess.Popen(
-                [*running.program, "bench", "--url", f"127.0.0.1:{port}", *plan.split()],
-                env=running.environment(),
-                cwd=running.home,
-                stdout=subprocess.PIPE,
-            )
-            for port in (urlsplit(running.url).port, second.port)
+        parts = usage_of(running), load.Usage({"web": second.process.pid})
+        barrier = manager.Barrier(3, timeout=SEATING_SECONDS + options.seconds)
+        halves = [
+            pool.submit(play, port, plan, barrier) for port in (urlsplit(running.url).port, second.port)
         ]
-        try:
-            while all(bench.poll() is None for bench in benches):
-                before = [part.cpu_seconds() for part in usage]
-                time.sleep(30)
-                cores = [
-                    {
-                        name: round((seconds - earlier[name]) / 30, 2)
-                        for name, seconds in part.cpu_seconds().items()
-                    }
-                    for part, earlier in zip(usage, before, strict=True)
-                ]
-                live = Game.objects.filter(status="firing").count()
-                print(live, "live; cores:", *cores, "MB:", *(part.megabytes() for part in usage), flush=True)
-            reports = [json.loads(bench.communicate()[0]) for bench in benches]
-        finally:
-            for bench in benches:
-                bench.kill()
+        marks = []
+        for _ in range(4):  # The start and the end of the warm-up, and then of the run.
+            barrier.wait()
+            marks.append((time.monotonic(), [part.cpu_seconds() for part in parts]))
+            print("MB:", *(part.megabytes() for part in parts), flush=True)
+        reports = [half.result() for half in halves]
+    (began, before), (ended, after) = marks[2:]
+    for first, last in zip(before, after, strict=True):
+        print("cores:", {name: round((last[name] - first[name]) / (ended - began), 2) for name in last})
     print(*reports, sep="\n")
     if any(report["errors"] or report["p99_ms"] > MOST_MS for report in reports):
         sys.exit(f"There were errors or time-outs, or the 99th percentile was over {MOST_MS} ms.")
