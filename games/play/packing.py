@@ -11,6 +11,7 @@ from core import sql
 from core.shapes import Event
 from games.models import Event as EventRow
 from games.models import PackedLog
+from games.play.columns import from_columns, to_columns
 
 # Of the stored format. Logs were first packed in version 2.
 VERSION = 2
@@ -26,7 +27,7 @@ _TAKE = """
 
 
 def pack(events: list[Event]) -> bytes:
-    return zlib.compress(orjson.dumps({"version": VERSION, "events": events}))
+    return zlib.compress(orjson.dumps({"version": VERSION, **to_columns(events)}), 9)
 
 
 def unpack(data: bytes) -> list[Event]:
@@ -35,8 +36,7 @@ def unpack(data: bytes) -> list[Event]:
         raise ValueError(
             f"This log is packed in version {packed['version']}, which needs a newer Sea Battle."
         )
-    events: list[Event] = packed["events"]
-    return events
+    return from_columns(packed)
 
 
 def pack_ended_games() -> None:

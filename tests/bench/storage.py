@@ -43,6 +43,15 @@ def play(ruleset, players, rng):
 def sizes():
     """With indexes, and without the room that autovacuum frees for the next games."""
     with connection.cursor() as cursor:
+        # A worker's open transaction would keep the rows that it can still see.
+        cursor.execute("SELECT now()")
+        began = cursor.fetchone()
+
+        def none_older():
+            cursor.execute("SELECT FROM pg_stat_activity WHERE xact_start < %s", began)
+            return not cursor.rowcount
+
+        eventually(none_older, "the workers' transactions to end", 60)
         cursor.execute("VACUUM FULL")
         cursor.execute("SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables")
         return dict(cursor.fetchall())

@@ -1,8 +1,13 @@
 import zlib
+from datetime import UTC
 from unittest.mock import Mock
 
+import orjson
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from core.shapes import stamp
 from games import tasks
 from games.models import Event, PackedLog
 from games.play import packing
@@ -65,3 +70,19 @@ def test_the_newest_are_packed_first_and_a_pass_that_stops_loses_nothing(api, ad
 def test_a_log_from_a_later_version_is_refused_by_name():
     with pytest.raises(ValueError, match="needs a newer Sea Battle"):
         packing.unpack(zlib.compress(b'{"version": 99, "events": []}'))
+
+
+FIELDS = st.sampled_from(["at", "deadline", "number", "shot", "reason"])
+VALUES = st.recursive(
+    st.sampled_from([None, True, False, 1.5, "", "2026-01-01T00:00:00Z", 'é"\\'])
+    | st.integers(-(2**40), 2**40)
+    | st.datetimes(timezones=st.just(UTC)).map(stamp),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(FIELDS, inner),
+    max_leaves=8,
+)
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.lists(st.dictionaries(FIELDS, VALUES), max_size=6))
+def test_any_events_come_back_as_the_same_bytes(events):
+    assert orjson.dumps(packing.unpack(packing.pack(events))) == orjson.dumps(events)
