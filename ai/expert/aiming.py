@@ -16,10 +16,7 @@ from ai.opponent import STRANGER, Opponent
 
 # What each trait is worth at each stage. tests/bench/computer_traits.py writes the file.
 _LEARNT = json.loads(Path(__file__).with_name("worths.json").read_text())
-WORTHS = {
-    may_touch: np.array([_LEARNT[key][trait] for trait in TRAITS]).T
-    for may_touch, key in ((True, "touching"), (False, "apart"))
-}
+WORTHS = {fleets: np.array([table[trait] for trait in TRAITS]).T for fleets, table in _LEARNT.items()}
 # Memory can lead to hits all over the board, and each one left open multiplies the ways to cover them.
 _MANY_HITS = 3
 
@@ -35,7 +32,8 @@ def targets(chart: Chart, opponent: Opponent = STRANGER) -> Squares:
         raise ImpossibleChart("The ships afloat fit nowhere on this chart.")
     if chart.hits.bit_count() >= _MANY_HITS and (near := considered & flags_of(beside(chart.hits))).any():
         considered = near
-    scores = (traits * WORTHS[chart.may_touch][stage]).sum(axis=1)
+    fleets = "apart" if not chart.may_touch else "people" if opponent.human else "touching"
+    scores = (traits * WORTHS[fleets][stage]).sum(axis=1)
     return likeliest(np.where(considered, scores - scores[considered].min() + 1, 0), chart.fired)
 
 

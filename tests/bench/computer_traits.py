@@ -19,7 +19,8 @@ from ai.board import AREA, LENGTHS
 from ai.counting.positions import ALL, BODY, BODY_AND_RING, LENGTH
 from ai.expert.estimate import propagate
 from ai.expert.traits import STAGES, TRAITS, describe
-from games.engine.fleets import random_fleet
+from ai.people import ship_weight
+from games.arena import placers
 from games.engine.rules import RULESETS
 
 KINDS, POSITIONS, WIDTH = LENGTHS.stop, len(ALL), len(TRAITS)
@@ -32,11 +33,11 @@ CHOICE = OUTLOOK + OUTLOOKS
 
 
 @njit(fastmath=True)
-def play(fleets, gap, worths, dice, log):
+def play(fleets, start, gap, worths, dice, log):
     """Fill `log` with a row for each shot, and return their number."""
     rows, traits, considered = 0, np.zeros((AREA, WIDTH)), np.zeros(AREA, np.bool_)
     for game, fleet in enumerate(fleets):
-        weights, fired, ships = np.ones(POSITIONS), np.zeros(AREA, np.bool_), np.zeros(KINDS, np.int64)
+        weights, fired, ships = start.copy(), np.zeros(AREA, np.bool_), np.zeros(KINDS, np.int64)
         left, hits = LENGTH[fleet], np.zeros(2, np.int64)
         for length in left:
             ships[length] += 1
@@ -138,16 +139,20 @@ def main():
     parser.add_argument("--step", type=float, default=15)
     parser.add_argument("--seed", type=int, default=3000)
     parser.add_argument("--out", type=Path, required=True, help="learning goes on from what this file has")
+    parser.add_argument("--people", action="store_true", help="fleets modelled on people's, and known to be")
     options = parser.parse_args()
     rules, rng = RULESETS[options.ruleset].rules, Random(options.seed)
     key, dice = "touching" if rules.may_touch else "apart", np.random.default_rng(options.seed)
     kept = json.loads(options.out.read_text()) if options.out.exists() else {}
     start = kept.get(key, {trait: [12.0 * (trait == "chance")] * len(STAGES) for trait in TRAITS})
+    weights, place = np.ones(POSITIONS), placers.by_habit(rules, "people" if options.people else "uniform")
+    if options.people:
+        key, start, weights = "people", kept.get("people", start), np.array([*map(ship_weight, ALL)])
     worths = np.array([start[trait] for trait in TRAITS]).T.copy()
     space = np.zeros((options.games * AREA, CHOICE + WIDTH))
     for number in range(options.rounds):
-        fleets = [[NUMBERS[ship.squares] for ship in random_fleet(rules, rng)] for _ in range(options.games)]
-        log = space[: play(np.array(fleets), int(not rules.may_touch), worths, dice, space)]
+        fleets = [[NUMBERS[ship] for ship in place(game, rng)] for game in range(options.games)]
+        log = space[: play(np.array(fleets), weights, int(not rules.may_touch), worths, dice, space)]
         regret, luck = regrets(log)
         for stage in range(len(STAGES)):
             rows = log[:, STAGE] == stage
