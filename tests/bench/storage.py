@@ -1,5 +1,6 @@
-"""What a played-out ranked game leaves in Postgres, in every table: `python -m tests.bench.storage`."""
+"""What a played-out game leaves in Postgres, in every table: `python -m tests.bench.storage`."""
 
+from itertools import product
 from random import Random
 
 from django.db import connection, transaction
@@ -16,18 +17,19 @@ from games.engine.state import SEATS, Step
 from games.engine.timers import after
 from games.lobby.paired import Pairing, start_games
 from games.lobby.seating import empty_table
-from games.models import Event, Seat
+from games.models import Event
 from games.play.computer import aim
 from games.play.store import apply, locked
+from games.staff.fair_play.weighing import unweighed
 
 GAMES = 500
 PLAYERS = 100
 
 
-def play(ruleset, players, rng):
+def play(ruleset, ranked, players, rng):
     """Both aim as Normal does. The shots are saved together, which leaves the same rows."""
     rules, options = ruleset.rules, ruleset.against_player
-    table = empty_table(rules, options, "public", database_time(), origin="queue", ranked=True)
+    table = empty_table(rules, options, "public", database_time(), origin="queue", ranked=ranked)
     with transaction.atomic():
         start_games([Pairing(table, players)], ())
     with locked(table.id) as game:
@@ -43,15 +45,6 @@ def play(ruleset, players, rng):
 def sizes():
     """With indexes, and without the room that autovacuum frees for the next games."""
     with connection.cursor() as cursor:
-        # A worker's open transaction would keep the rows that it can still see.
-        cursor.execute("SELECT now()")
-        began = cursor.fetchone()
-
-        def none_older():
-            cursor.execute("SELECT FROM pg_stat_activity WHERE xact_start < %s", began)
-            return not cursor.rowcount
-
-        eventually(none_older, "the workers' transactions to end", 60)
         cursor.execute("VACUUM FULL")
         cursor.execute("SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables")
         return dict(cursor.fetchall())
@@ -63,14 +56,15 @@ def main():
         accounts = Account.objects.bulk_create(
             Account(kind="human", username=f"p{n}", name_hash=f"p{n}") for n in range(PLAYERS)
         )
-        for name, ruleset in RULESETS.items():
+        for ranked, (name, ruleset) in product((False, True), RULESETS.items()):
             before = sizes()
             for _ in range(GAMES):
-                play(ruleset, rng.sample(accounts, 2), rng)
+                play(ruleset, ranked, rng.sample(accounts, 2), rng)
             eventually(lambda: not Event.objects.exists(), "packing", 60)
-            eventually(lambda: not Seat.objects.filter(rated=True, figures=None).exists(), "weighing", 900)
+            eventually(lambda: not unweighed().exists(), "weighing", 900)
             grown = {table: (size - before[table]) // GAMES for table, size in sizes().items()}
-            print(f"{name}: {sum(grown.values())} bytes a game:", {t: n for t, n in grown.items() if n})
+            tables = {table: size for table, size in grown.items() if size}
+            print(f"{name}, {'ranked' if ranked else 'casual'}: {sum(grown.values())} bytes a game:", tables)
 
 
 if __name__ == "__main__":
