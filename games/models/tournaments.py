@@ -25,6 +25,14 @@ class Withdrawal(models.TextChoices):
     ACCOUNT_CLOSED = "account_closed"
 
 
+class Cancellation(models.TextChoices):
+    ORGANISER = "organiser"
+    STAFF = "staff"
+    TOO_FEW_ENTRANTS = "too_few_entrants"
+    ORGANISER_GONE = "organiser_gone"
+    NEVER_STARTED = "never_started"
+
+
 class Tournament(models.Model):
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, db_collation="C", default=new_id)
     name = models.CharField(max_length=MAX_NAME_LENGTH)
@@ -45,6 +53,7 @@ class Tournament(models.Model):
     rated = models.BooleanField(default=False)
 
     status = models.CharField(max_length=16, choices=Stage, default=Stage.OPEN)
+    cancellation = models.CharField(max_length=16, choices=Cancellation, null=True)
     round = models.IntegerField(default=0)
     winner = loose_account(null=True)
     created_at = models.DateTimeField()

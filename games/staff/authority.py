@@ -7,7 +7,7 @@ from accounts.models import Account
 from games.engine.state import Status
 from games.models import Report, Seat, StaffAction, Tournament
 from games.play.loading import LoadedGame
-from games.tournaments.actions import MANAGE_TOURNAMENTS
+from games.tournaments.authority import MANAGE_TOURNAMENTS
 
 # Setting roles has no permission, since whoever held it could take all the others.
 PERMISSIONS = {

@@ -15,7 +15,6 @@ from django.db import transaction
 from accounts.actions import lock_active, named_in
 from accounts.models import Account, Kind
 from accounts.relations import either_blocks
-from accounts.second_factor import needs_second_factor
 from core.ids import digest
 from core.problems import Problem, bad_field
 from core.rate_limits import charge
@@ -23,7 +22,9 @@ from core.sql import database_time
 from games.engine.rules import Options
 from games.lobby import idempotency
 from games.models import AuditEntry, Entrant, StaffAction, Stage, Tournament, Visibility, Withdrawal
+from games.models.tournaments import Cancellation
 from games.tournaments import queries, stages
+from games.tournaments.authority import Power, protect_ratings, require_organiser, require_staff
 from games.tournaments.rules.formats import most_games
 from games.tournaments.rules.matches import Format
 from games.tournaments.store import locked
@@ -33,7 +34,6 @@ MAX_ENTRANTS = {Format.ROUND_ROBIN: 128, Format.SWISS: 1024, Format.KNOCKOUT: 10
 MAX_GAMES = 50_000
 MAX_UNFINISHED = 10
 LATEST_START = timedelta(days=366)
-MANAGE_TOURNAMENTS = "games.manage_tournaments"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -84,7 +84,7 @@ def _admit(organiser: Account, requested: TournamentRequest, now: datetime) -> N
         code = "in_the_past" if requested.starts_at <= now else "too_late"
         raise bad_field("starts_at", code, "Give a time in the coming year, or leave it out.")
     if requested.rated:
-        _require_staff(organiser, "Only staff can make a tournament rated")
+        require_staff(organiser, "Only staff can make a tournament rated")
     if requested.rated and requested.options.slow:
         raise bad_field("rated", "conflict", "Slow games are casual, so a slow tournament cannot be rated.")
     if requested.rated and requested.visibility != Visibility.PUBLIC:
@@ -140,6 +140,8 @@ def join(tournament_id: str, account_id: str) -> None:
         if tournament.kind not in (ANY_KIND, account.kind):
             raise Problem("wrong_kind", f"Only {tournament.kind} accounts may enter, and yours is not one.")
         _require(tournament, Stage.OPEN, "Entries have closed")
+        if not tournament.organiser.is_active:
+            raise Problem("wrong_phase", "Entries have closed: the organiser's account has gone.")
         if tournament.entrants.filter(queries.IN_THE_FIELD).count() >= tournament.max_players:
             raise Problem("tournament_full", f"All {tournament.max_players} places are taken.")
         return True
@@ -153,11 +155,11 @@ def withdraw(tournament_id: str, account_id: str, username: str | None = None) -
     """Oneself; or with another's `username`, as the organiser."""
     leaver = named_in("username", username).id if username else account_id
     if leaver != account_id:
-        _require_organiser(queries.tournament(tournament_id), account_id)
+        require_organiser(queries.tournament(tournament_id), account_id)
 
     def is_in(tournament: Tournament) -> bool:
         if leaver != account_id:
-            _protect_ratings(tournament)
+            protect_ratings(tournament, Power.REMOVE)
         staying = tournament.entrants.filter(account=leaver, withdrawal=None)
         return tournament.ended_at is None and staying.exists()
 
@@ -174,10 +176,11 @@ def withdraw(tournament_id: str, account_id: str, username: str | None = None) -
 
 def start(tournament_id: str, account_id: str) -> None:
     def is_to_start(tournament: Tournament) -> bool:
-        _require_organiser(tournament, account_id)
+        require_organiser(tournament, account_id)
         if tournament.started_at and tournament.status != Stage.CANCELLED:
             return False
         _require(tournament, Stage.OPEN, "It cannot be started")
+        protect_ratings(tournament, Power.START)
         return True
 
     def begin(tournament: Tournament) -> None:
@@ -189,13 +192,13 @@ def start(tournament_id: str, account_id: str) -> None:
 
 def cancel(tournament_id: str, account_id: str) -> None:
     def is_to_cancel(tournament: Tournament) -> bool:
-        _require_organiser(tournament, account_id)
+        require_organiser(tournament, account_id)
         if tournament.status == Stage.FINISHED:
             raise Problem("wrong_phase", "This tournament has finished, so it cannot be cancelled.")
-        _protect_ratings(tournament)
+        protect_ratings(tournament, Power.CANCEL)
         return tournament.status != Stage.CANCELLED
 
-    _change(tournament_id, is_to_cancel, stages.cancel)
+    _change(tournament_id, is_to_cancel, lambda found: stages.cancel(found, Cancellation.ORGANISER))
 
 
 def _change(
@@ -211,24 +214,6 @@ def _registered(account: Account) -> Account:
     if account.kind == Kind.GUEST:
         raise Problem("account_required")
     return account
-
-
-def _require_organiser(tournament: Tournament, account_id: str) -> None:
-    if tournament.organiser_id != account_id:
-        raise Problem("not_organiser")
-
-
-def _protect_ratings(tournament: Tournament) -> None:
-    """Removing an entrant hands their opponents rated wins, and cancelling aborts rated games."""
-    if tournament.rated and tournament.status == Stage.RUNNING:
-        _require_staff(tournament.organiser, "Only staff can step in once a rated tournament has started")
-
-
-def _require_staff(account: Account, refusal: str) -> None:
-    if not (account.is_staff and account.has_perm(MANAGE_TOURNAMENTS)):
-        raise Problem("staff_only", f"{refusal}. Ask them.")
-    if needs_second_factor(account):
-        raise Problem("staff_only", "A token is no second factor. Do this in the admin.")
 
 
 def _require(tournament: Tournament, status: Stage, refusal: str) -> None:

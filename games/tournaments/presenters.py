@@ -13,8 +13,10 @@ from accounts.models import Kind
 from core.shapes import Between, open_enum
 from games.engine.rules import Options, RulesetName
 from games.models import Entrant, Match, MatchGame, Stage, Tournament, Visibility
+from games.models.tournaments import Cancellation
 from games.tournaments import queries
 from games.tournaments.actions import ANY_KIND
+from games.tournaments.authority import Power, powers_of
 from games.tournaments.rules.matches import Format, points
 from games.tournaments.rules.standings import TIE_BREAKS, Tally, wilson_interval
 from games.tournaments.store import options_of, state_of
@@ -38,11 +40,19 @@ class TournamentJson(TypedDict):
     visibility: Annotated[str, open_enum(Visibility.values)]
     rated: bool
     status: Annotated[str, open_enum(Stage.values)]
+    cancellation: Annotated[
+        str | None, "Why it was cancelled, if that is known.", open_enum(Cancellation.values)
+    ]
     round: Annotated[int, "0 before the start."]
     winner: Annotated[str | None, "A username, once it has finished with a winner."]
+    has_winner: Annotated[bool, "True too if the winner's account has since been deleted."]
     entrants: Annotated[int, "How many, with those who withdrew after the start."]
     entered: Annotated[bool, "Whether you are one of them."]
     withdrawn: Annotated[bool, "Whether you were removed, or have been withdrawn since the start."]
+    you_may: Annotated[
+        list[Annotated[str, open_enum([power.value for power in Power])]],
+        "What you may do to it now, as its organiser. `remove` is for entrants.",
+    ]
     created_at: datetime
     started_at: datetime | None
     ended_at: datetime | None
@@ -54,12 +64,17 @@ class EntrantStanding(TypedDict):
     seed: Annotated[int | None, "Null before the start."]
     points: float
     tie_breaks: Annotated[dict[str, float], "By name, in the order that they apply. More is better."]
-    games: Annotated[int, "Games that were started and have ended."]
+    games: Annotated[int, "Games won or lost. An aborted one is neither."]
     wins: int
     win_share: Annotated[float | None, "Null with no games."]
     win_share_interval: Annotated[list[float], "Wilson's, at 95%.", Between(2, 2)]
     mean_shots: Annotated[float | None, "In the games won by sinking the whole fleet. Null with none."]
     withdrawn: bool
+    ahead_on: Annotated[
+        str | None,
+        "If level with the next row, the field or tie-break that puts this one above it.",
+        open_enum(["withdrawn", "win_share", "buchholz", "sonneborn_berger", "mean_shots", "seed"]),
+    ]
 
 
 class MatchJson(TypedDict):
@@ -71,6 +86,7 @@ class MatchJson(TypedDict):
     points: Annotated[list[float], "By player."]
     status: Annotated[str, open_enum([Stage.RUNNING, Stage.FINISHED, Stage.CANCELLED])]
     winner: Annotated[str | None, "A username. Null until it has finished, and if nobody won."]
+    winner_seed: Annotated[int | None, "The same by seed, which a deleted account keeps."]
     walkover: Annotated[bool, "Whether a withdrawal decided it."]
     games: Annotated[list[str], "Their ids, in the order that they started."]
     live_games: Annotated[list[str], "Those that are not in the score yet."]
@@ -80,10 +96,15 @@ def present_tournaments(found: Sequence[Tournament], account_id: str | None) -> 
     entrants = Entrant.objects.filter(tournament__in=found)
     counts = dict(entrants.filter(queries.IN_THE_FIELD).values_list("tournament").annotate(Count("id")))
     own = {entry.tournament_id: entry for entry in entrants.filter(account=account_id)} if account_id else {}
-    return [present_tournament(each, counts.get(each.id, 0), own.get(each.id)) for each in found]
+    return [
+        present_tournament(each, counts.get(each.id, 0), own.get(each.id), powers_of(each, account_id))
+        for each in found
+    ]
 
 
-def present_tournament(tournament: Tournament, entrants: int, own: Entrant | None) -> TournamentJson:
+def present_tournament(
+    tournament: Tournament, entrants: int, own: Entrant | None, powers: Sequence[Power] = ()
+) -> TournamentJson:
     return {
         "id": tournament.id,
         "name": tournament.name,
@@ -100,11 +121,14 @@ def present_tournament(tournament: Tournament, entrants: int, own: Entrant | Non
         "visibility": tournament.visibility,
         "rated": tournament.rated,
         "status": tournament.status,
+        "cancellation": tournament.cancellation,
         "round": tournament.round,
         "winner": tournament.winner.username if tournament.winner else None,
+        "has_winner": tournament.winner_id is not None,
         "entrants": entrants,
         "entered": bool(own and (own.seed or not own.withdrawal)),
         "withdrawn": bool(own and own.withdrawal),
+        "you_may": [power.value for power in powers],
         "created_at": tournament.created_at,
         "started_at": tournament.started_at,
         "ended_at": tournament.ended_at,
@@ -135,6 +159,7 @@ def present_standing(form: Format, tally: Tally, place: int, username: str | Non
         "win_share_interval": list(wilson_interval(tally.wins, tally.games)),
         "mean_shots": tally.mean_shots,
         "withdrawn": tally.withdrawn,
+        "ahead_on": tally.ahead_on,
     }
 
 
@@ -185,6 +210,7 @@ def present_match(
         "points": points(state_of(match), Format(tournament.format)),
         "status": Stage.FINISHED if match.over else tournament.status,
         "winner": name_of.get(match.winner),
+        "winner_seed": match.winner,
         "walkover": match.walkover,
         "games": list(counted),
         "live_games": [game_id for game_id in counted if not counted[game_id]],

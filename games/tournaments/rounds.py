@@ -24,6 +24,7 @@ from games.engine.state import SEATS, Reason
 from games.lobby.paired import BATCH, Locked, Pairing, lock_players, start_games
 from games.lobby.seating import MAX_LIVE_GAMES, empty_table
 from games.models import Match, MatchGame, Origin, Stage, Tournament, Withdrawal
+from games.models.tournaments import Cancellation
 from games.play import store as games
 from games.play.loading import UnreadableGame
 from games.tournaments import results, stages
@@ -37,6 +38,7 @@ MAX_LIVE_GAMES_OF_BOTS = 64
 LOOK_AT_OPEN_EVERY = timedelta(hours=1)
 LOOK_AT_RUNNING_EVERY = timedelta(seconds=5)
 OPEN_AT_MOST = timedelta(days=90)
+ORGANISER_IS_ACTIVE = Q(organiser__suspended_at=None, organiser__deleted_at=None)
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +46,10 @@ logger = logging.getLogger(__name__)
 def advance_all() -> None:
     stop = time.monotonic() + SECONDS_A_PASS
     with_news = MatchGame.objects.filter(counted=False, game__ended_at__isnull=False).values("tournament")
-    due = Tournament.objects.filter(Q(due_at__lte=Now()) | Q(id__in=with_news), due_at__isnull=False)
+    orphans = Tournament.objects.filter(status=Stage.OPEN).exclude(ORGANISER_IS_ACTIVE).values("id")
+    due = Tournament.objects.filter(
+        Q(due_at__lte=Now()) | Q(id__in=with_news) | Q(id__in=orphans), due_at__isnull=False
+    )
     place = Window(RowNumber(), partition_by="organiser", order_by="visited_at")
     waiting = deque(
         due.annotate(place=place).order_by("place", "visited_at").values_list("id", flat=True)[:100]
@@ -108,11 +113,15 @@ def _next_round(tournament: Tournament) -> None:
 def _start_if_due(tournament: Tournament, now: datetime) -> bool:
     """One that nobody can start, or that has too few entrants at its time, is cancelled."""
     closes_at = tournament.starts_at or tournament.created_at + OPEN_AT_MOST
-    if closes_at > now and tournament.organiser.is_active:
+    if not tournament.organiser.is_active:
+        stages.cancel(tournament, Cancellation.ORGANISER_GONE)
+    elif closes_at > now:
         tournament.due_at = min(closes_at, now + LOOK_AT_OPEN_EVERY)
         return False
-    if not (tournament.starts_at and tournament.organiser.is_active and stages.begin(tournament)):
-        stages.cancel(tournament)
+    elif not tournament.starts_at:
+        stages.cancel(tournament, Cancellation.NEVER_STARTED)
+    elif not stages.begin(tournament):
+        stages.cancel(tournament, Cancellation.TOO_FEW_ENTRANTS)
     return True
 
 

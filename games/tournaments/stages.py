@@ -14,6 +14,7 @@ from core.shapes import Stamped, open_enum, stamp
 from core.sql import database_time
 from games.engine.rules import FirstShot
 from games.models import Match, Rating, Stage, Tournament, Withdrawal
+from games.models.tournaments import Cancellation
 from games.play.store import CHANCE
 from games.ratings.glicko import Strength
 from games.tournaments import queries
@@ -105,8 +106,9 @@ def finish(tournament: Tournament) -> None:
     tournament.due_at = None
 
 
-def cancel(tournament: Tournament) -> None:
+def cancel(tournament: Tournament, why: Cancellation = Cancellation.STAFF) -> None:
     """The pass then aborts its live games."""
+    tournament.cancellation = why
     _end(tournament, Stage.CANCELLED)
     tournament.due_at = tournament.ended_at
 

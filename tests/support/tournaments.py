@@ -51,6 +51,10 @@ class Cup:
         ok(self.act(self.organiser, "start"))
         return self.advance()
 
+    def reach_its_time(self):
+        Tournament.objects.filter(id=self.id).update(starts_at=Now())
+        return self.advance()
+
     def advance(self):
         while rounds.advance(self.id):
             pass
@@ -95,8 +99,8 @@ def check_standings(tournament, standings, matches, records):
                 [],
                 [0],
             )
-            played.update(seats)
             if (seat := game["result"]["winner"]) is not None:
+                played.update(seats)
                 won[seats[seat]] += 1
                 if game["result"]["reason"] == "sunk":
                     fired = sum(e["type"] == "shot_fired" and e["shot"]["seat"] == seat for e in events)

@@ -180,7 +180,7 @@ class Ruleset:
 
 @dataclass(frozen=True, kw_only=True)
 class Tournament:
-    """`entered` and `withdrawn` are about the caller."""
+    """`entered`, `withdrawn` and `you_may` are about the caller."""
 
     id: str
     name: str
@@ -205,6 +205,9 @@ class Tournament:
     created_at: datetime
     started_at: datetime | None
     ended_at: datetime | None
+    cancellation: str | None = None
+    has_winner: bool = False
+    you_may: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -222,6 +225,7 @@ class Entrant:
     win_share_interval: tuple[float, ...]
     mean_shots: float | None
     withdrawn: bool
+    ahead_on: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -239,6 +243,7 @@ class Match:
     walkover: bool
     games: tuple[str, ...]
     live_games: tuple[str, ...]
+    winner_seed: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

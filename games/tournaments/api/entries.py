@@ -191,13 +191,14 @@ class Start(TournamentRoute):
         "start_tournament",
         Scope.PLAY,
         {200: TournamentJson},
-        errors=["not_organiser", "wrong_phase", "too_few_entrants"],
+        errors=["not_organiser", "staff_only", "wrong_phase", "too_few_entrants"],
         lane="new_games",
     )
     def post(self, request: Request, tournament_id: str) -> HttpResponse:
         """Start your tournament.
 
-        Entries close, and the rounds go on by themselves. Starting it again changes nothing.
+        Entries close, and the rounds go on by themselves. Starting it again changes nothing. A rated one
+        starts at its `starts_at`, and only staff who do not play in it can start it sooner.
         """
         actions.start(tournament_id, self.me.account_id)
         return self.show(tournament_id)

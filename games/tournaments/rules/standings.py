@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import inf, sqrt
 from statistics import NormalDist
 
@@ -29,6 +30,8 @@ class Tally:
     buchholz: float = 0
     sonneborn_berger: float = 0
     rounds_passed: int = 0
+    # What puts it above the next entrant, if the two are level.
+    ahead_on: str | None = None
 
     @property
     def win_share(self) -> float:
@@ -49,7 +52,7 @@ def rank(form: Format, entrants: Sequence[Tally], matches: Sequence[MatchState])
         for seed, wins, won in zip(match.players, match.wins, points(match, form), strict=True):
             tally = by_seed[seed]
             tally.points += won
-            tally.games += match.ended
+            tally.games += sum(match.wins)  # An aborted game counts against nobody.
             tally.wins += wins
             tally.rounds_passed += seed == match.winner
     for match in matches:
@@ -58,13 +61,25 @@ def rank(form: Format, entrants: Sequence[Tally], matches: Sequence[MatchState])
                 by_seed[seed].buchholz += by_seed[other].points
                 by_seed[seed].sonneborn_berger += won * by_seed[other].points
 
-    def place(tally: Tally) -> tuple[float, ...]:
-        # A bye in a knockout is worth no point, so there it is the rounds that count.
-        first = tally.rounds_passed if form is Format.KNOCKOUT else tally.points
-        tie_breaks = (-value for value in tally.tie_breaks(form).values())
-        return -first, tally.withdrawn, *tie_breaks, tally.mean_shots or inf, tally.seed
+    places = {tally.seed: _place(form, tally) for tally in entrants}
+    ranked = sorted(entrants, key=lambda tally: tuple(places[tally.seed].values()))
+    for tally, below in pairwise(ranked):
+        ours, theirs = places[tally.seed], places[below.seed]
+        decider = next(name for name in ours if ours[name] != theirs[name])
+        tally.ahead_on = None if decider == "score" else decider
+    return ranked
 
-    return sorted(entrants, key=place)
+
+def _place(form: Format, tally: Tally) -> dict[str, float]:
+    """What entrants are ordered by, in turn. Less is better."""
+    return {
+        # A bye in a knockout is worth no point, so there it is the rounds that count.
+        "score": -(tally.rounds_passed if form is Format.KNOCKOUT else tally.points),
+        "withdrawn": tally.withdrawn,
+        **{name: -value for name, value in tally.tie_breaks(form).items()},
+        "mean_shots": tally.mean_shots or inf,
+        "seed": tally.seed,
+    }
 
 
 def champion(form: Format, ranked: Sequence[Tally], rounds: int) -> Seed | None:

@@ -297,7 +297,7 @@ def test_an_aborted_game_is_a_win_for_nobody_and_cannot_hold_up_a_knockout(ada, 
     drawn = Cup(ada, [ada, bob]).start()
     mod.did("abort", drawn.live()[0])
     assert [(row["points"], row["games"], row["wins"]) for row in drawn.advance().standings()] == [
-        (0.5, 1, 0)
+        (0.5, 0, 0)
     ] * 2
     knockout = Cup(ada, [bob, ada], format="knockout").start()
     while live := knockout.advance().live():
@@ -310,7 +310,7 @@ def test_an_aborted_game_is_a_win_for_nobody_and_cannot_hold_up_a_knockout(ada, 
 def test_a_rated_tournament_counts_an_awarded_game_and_an_annulled_one(ada, bob, mod):
     cup = Cup(ada, [ada, bob], options={"first_shot": "host"})
     assert mod.client.post(f"{ADMIN}{cup.id}/make_rated/", {"reason": "The club's own"}).status_code == 302
-    [game] = cup.start().live()
+    [game] = cup.reach_its_time().live()
     for refused in (cup.act(ada, "cancel"), cup.act(ada, "withdraw", username="bob")):
         assert problem(refused) == (403, "staff_only")
     mod.did("award", game, winner=1)
