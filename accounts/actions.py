@@ -12,11 +12,13 @@ from django.utils import timezone
 from oauth2_provider.models import Application, Grant
 
 from accounts import second_factor
-from accounts.models import Account, Email, Kind, Mail, Token
-from accounts.passwords import check_password
+from accounts.mail.alerts import alert
+from accounts.models import Account, AccountEvent, Email, Kind, Mail, Purpose, Token, TurnedOffApp
+from accounts.oauth import standing
+from accounts.passwords import check_password, require_strong
 from accounts.relations import forget
 from accounts.site import admit_sign_up, require_guests
-from accounts.usernames import is_reserved, save_with_name
+from accounts.usernames import is_reserved, retire_names, save_with_name
 from core.api.callers import Scope
 from core.ids import digest
 from core.problems import Problem, bad_field
@@ -35,6 +37,11 @@ def lock_accounts(ids: Iterable[str | None]) -> dict[str, Account]:
     """Lock in the order of their ids, and only after any game that the transaction will lock."""
     locked = Account.objects.raw(LOCK_ACCOUNTS, [[*filter(None, ids)]])
     return {account.id: account for account in locked}
+
+
+def lock_free_accounts(ids: Iterable[str]) -> dict[str, Account]:
+    """Those that nobody else has locked. It waits for none."""
+    return {account.id: account for account in Account.objects.raw(f"{LOCK_ACCOUNTS} SKIP LOCKED", [[*ids]])}
 
 
 def lock_active(account_id: str) -> Account:
@@ -58,6 +65,7 @@ def create_guest() -> tuple[Account, str]:
 
 
 def sign_up(username: str, password: str, kind: str, invite_code: str = "") -> tuple[Account, str]:
+    require_strong(password, username)
     hashed = make_password(password)
     with transaction.atomic():
         account = _register(Account(), username, hashed, kind, invite_code)
@@ -67,6 +75,7 @@ def sign_up(username: str, password: str, kind: str, invite_code: str = "") -> t
 def register_guest(
     account_id: str, username: str, password: str, kind: str, invite_code: str = ""
 ) -> Account:
+    require_strong(password, username)
     hashed = make_password(password)
     with transaction.atomic():
         account = lock_active(account_id)
@@ -162,27 +171,50 @@ def end_sessions(account: Account) -> None:
 
 def change_password(account_id: str, current: str, password: str, address: str, *, keep_token: str) -> None:
     checked = check_password(Account.objects.get(id=account_id).username or "", current, address)
+    require_strong(password, checked.username)
     hashed = make_password(password)
     with transaction.atomic():
-        account = lock_unchanged(checked)
-        account.password = hashed
-        account.save(update_fields=["password"])
-        revoke(account_id, Token.objects.exclude(id=keep_token))
-        _withdraw_codes(account_id)
+        replace_password(lock_unchanged(checked), hashed, keep_token=keep_token)
+
+
+def replace_password(account: Account, hashed: str, *, keep_token: str | None = None) -> None:
+    """For a locked account. What the old password gave ends: tokens, sessions, an unconfirmed address."""
+    account.password = hashed
+    account.save(update_fields=["password"])
+    revoke(account.id, Token.objects.exclude(id=keep_token))
+    _withdraw_codes(account.id)
+    Email.objects.filter(account=account).update(pending=None)
+    alert(account.id, Purpose.NEW_PASSWORD)
+
+
+def take_back(account: Account, hashed: str) -> None:
+    """`replace_password` for a locked account that may be stolen, so that all it holds may be a thief's."""
+    alert(account.id, Purpose.TAKEN_BACK)
+    Email.objects.filter(account=account).delete()
+    replace_password(account, hashed)
+    second_factor.remove(account)
+    # Not deleted, since the owner's own would take their users' tokens with them. Staff can turn them on.
+    apps = Application.objects.filter(user=account)
+    TurnedOffApp.objects.bulk_create([TurnedOffApp(app=app) for app in apps], ignore_conflicts=True)
+    standing.refresh(apps)
 
 
 def mark_deleted(account: Account) -> None:
-    """Take from a locked account its name, address, password, rights, apps, tokens, and choices."""
-    account.username = None
+    """Take from a locked account its names, address, password, rights, apps, tokens, log and choices."""
+    retire_names(account)
     account.set_unusable_password()
     account.is_staff = account.is_superuser = False
-    account.deleted_at = timezone.now()
+    account.deleted_at, account.last_login = timezone.now(), None
     account.save()
+    account.groups.clear()
+    account.user_permissions.clear()
     revoke(account.id)
     Application.objects.filter(user=account).delete()
     forget(account)
-    for mail in (Email.objects, Mail.objects):
-        mail.filter(account=account).delete()
+    for rows in (Email.objects, Mail.objects, AccountEvent.objects):
+        rows.filter(account=account).delete()
+    if account.kind != Kind.GUEST:
+        Mail.objects.create(purpose=Purpose.ERASE, account=account)
     second_factor.remove(account)
 
 

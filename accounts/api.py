@@ -13,7 +13,7 @@ from accounts.models import Kind, Token
 from accounts.notifications import ACCOUNT_EVENTS, account_events, account_topic
 from accounts.passwords import MAX_PASSWORD_LENGTH
 from core.api.callers import Scope
-from core.api.inputs import Choice, Input, Text
+from core.api.inputs import Choice, Input, Moment, Text
 from core.api.logs import LAST_EVENT_ID, LogQuery, LogRoute
 from core.api.paging import PageQuery, newest_first
 from core.api.replies import no_content, reply
@@ -27,7 +27,7 @@ def password_field(**kwargs: Any) -> Text:
 
 
 def new_password_field() -> Text:
-    return password_field(min_length=8)
+    return password_field(min_length=8, help_text="Not a common one, nor all digits, nor like the username.")
 
 
 class SignInInput(Input):
@@ -41,7 +41,7 @@ class SignInInput(Input):
         max_length=10,
         help_text="All by default. `play` includes `read`; `account` is for tokens, password and deletion.",
     )
-    expires_at = serializers.DateTimeField(required=False, help_text="Never, by default.")
+    expires_at = Moment(required=False, help_text="With its offset. Never, by default.")
 
     def validate_expires_at(self, moment: datetime) -> datetime:
         if moment <= timezone.now():
@@ -87,7 +87,7 @@ class Tokens(Route):
 
     @Operation(
         "create_token",
-        Open.TO_ANYONE,
+        Open.ALWAYS,
         {201: NewToken},
         body=SignInInput,
         errors=["invalid_credentials", "too_many_tokens"],

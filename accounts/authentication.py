@@ -8,8 +8,9 @@ from cachetools import TTLCache
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
+from accounts.site import current_site, require_visitors, shows_visitors
 from core import sql
-from core.api.callers import Caller, Scope, bearer_secret
+from core.api.callers import VISITOR, Caller, Open, Scope, bearer_secret
 from core.ids import digest
 from core.problems import Problem
 
@@ -44,6 +45,9 @@ class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, Caller] | None:
         header = request.META.get("HTTP_AUTHORIZATION")
         if header is None:
+            operation = request.parser_context["view"].operation_for(request.method)
+            if operation and operation.access is Open.TO_ANYONE:
+                require_visitors()
             return None
         if (secret := bearer_secret(header)) is None:
             raise Problem("not_authenticated")
@@ -85,5 +89,6 @@ def confirm(caller: Caller) -> None:
 
 
 def stopped_tokens(token_ids: Sequence[str]) -> set[str]:
-    """Those of these tokens that would no longer be accepted."""
-    return {row.id for row in sql.run(_STOPPED, [sql.as_json(token_ids)])}
+    """Those of these tokens that would no longer be accepted. `VISITOR` may be among them."""
+    stopped = {row.id for row in sql.run(_STOPPED, [sql.as_json(token_ids)])}
+    return stopped - {VISITOR} if VISITOR in stopped and shows_visitors(current_site()) else stopped

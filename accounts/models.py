@@ -1,14 +1,17 @@
+from hashlib import scrypt
 from typing import Any, ClassVar
 
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.contrib.postgres.fields import ArrayField
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Collate, Lower, Upper
 from django.utils import timezone
 
+from core.addresses import ADDRESS_KEY_LENGTH
 from core.api.callers import Scope
 from core.ids import ID_LENGTH, digest, new_id
 
@@ -29,6 +32,19 @@ def name_hash(username: str) -> str:
     return digest(username.lower())
 
 
+def sealed(hashed_name: str, salt: str) -> str:
+    """A `name_hash` under the site's salt, and slow to guess, since names are short."""
+    return scrypt(hashed_name.encode(), salt=salt.encode(), n=2**12, r=8, p=1, dklen=32).hex()
+
+
+def was_given_up(username: str, *, except_by: "Account | None" = None) -> bool:
+    """Whether it is the name of a deleted account, or one that staff have taken from an account."""
+    if FormerName.objects.filter(name_hash=name_hash(username)).exclude(account=except_by).exists():
+        return True
+    salt = SiteSettings.objects.values_list("name_salt", flat=True).first()
+    return bool(salt and RetiredName.objects.filter(seal=sealed(name_hash(username), salt)).exists())
+
+
 class AccountManager(BaseUserManager["Account"]):
     def named(self, username: str) -> "Account | None":
         return self.filter(name_hash=name_hash(username), deleted_at=None).first()
@@ -39,10 +55,11 @@ class AccountManager(BaseUserManager["Account"]):
         return self.named(username) or renamed.first()
 
     def get_by_natural_key(self, username: str | None) -> "Account":
-        """Deleted accounts too, so that `createsuperuser` reports their names as taken."""
         return self.get(name_hash=name_hash(username or ""))
 
     def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "Account":
+        if was_given_up(username):
+            raise ValidationError("That username was once another account's. Choose another.")
         account = Account(is_staff=True, is_superuser=True, **fields)
         account.take_name(username)
         account.set_password(password)
@@ -51,7 +68,7 @@ class AccountManager(BaseUserManager["Account"]):
 
 
 class Account(AbstractBaseUser, PermissionsMixin):
-    """A deleted account keeps its row, with its name's hash in place of its name."""
+    """A deleted account keeps its row, with no name: see `RetiredName`."""
 
     id = models.CharField(
         primary_key=True, max_length=ID_LENGTH, db_collation="C", default=new_id, editable=False
@@ -189,6 +206,14 @@ class FormerName(models.Model):
 
     name_hash = models.CharField(primary_key=True, max_length=64, db_collation="C")
     account = models.ForeignKey(Account, models.CASCADE, related_name="former_names")
+    # For staff. Null where only the hash was kept.
+    username = models.CharField(max_length=24, null=True)
+
+
+class RetiredName(models.Model):
+    """A deleted account's name, `sealed`, so that nobody else can have it. It does not say whose it was."""
+
+    seal = models.CharField(primary_key=True, max_length=64, db_collation="C")
 
 
 class TurnedOffApp(models.Model):
@@ -211,6 +236,12 @@ class Switch(models.TextChoices):
     OFF = "off"
 
 
+class Visitors(models.TextChoices):
+    AUTO = "auto"
+    ON = "on"
+    OFF = "off"
+
+
 class SiteSettings(models.Model):
     """One row, or with the defaults none."""
 
@@ -219,8 +250,11 @@ class SiteSettings(models.Model):
     id = models.SmallIntegerField(primary_key=True, default=ID)
     sign_ups = models.CharField(max_length=8, choices=SignUps, default=SignUps.OPEN.value)
     guests = models.CharField(max_length=8, choices=Switch, default=Switch.ON.value)
+    visitors = models.CharField(max_length=8, choices=Visitors, default=Visitors.AUTO.value)
     announcement = models.TextField(blank=True)
     maintenance = models.CharField(max_length=8, choices=Switch, default=Switch.OFF.value)
+    # For `RetiredName`, from the first deletion on. Unlike the secret key, it travels with a backup.
+    name_salt = models.CharField(max_length=ID_LENGTH, blank=True, editable=False)
 
     class Meta:
         default_permissions = ["view"]
@@ -251,11 +285,16 @@ class Webhook(models.Model):
     secret = models.CharField(max_length=64)
     events = ArrayField(models.CharField(max_length=64), null=True)
     created_at = models.DateTimeField(default=timezone.now)
+    # The `address_key` of whoever made it, for taking turns.
+    made_from = models.CharField(max_length=ADDRESS_KEY_LENGTH, blank=True)
     # No call starts before this: one is under way, or the last one failed.
     rests_until = models.DateTimeField(default=timezone.now)
-    # Calls that have failed in a row, and when the first of them did.
+    # What its receiver asked for with `Retry-After`. Only a test is sent sooner.
+    not_before = models.DateTimeField(null=True)
+    # Calls that have failed in a row, and when the first and the last of them did.
     failures = models.IntegerField(default=0)
     failing_since = models.DateTimeField(null=True)
+    failed_at = models.DateTimeField(null=True)
     disabled_reason = models.TextField(null=True)
 
 
@@ -299,6 +338,8 @@ class Email(models.Model):
     noticed_event = models.BigIntegerField(default=0)
     notice_due_at = models.DateTimeField(null=True)
     notice_sent_at = models.DateTimeField(null=True)
+    # How often the mail server has put off the notice that is due.
+    notice_failures = models.IntegerField(default=0)
 
     class Meta:
         indexes = [
@@ -314,18 +355,35 @@ class Email(models.Model):
 class Purpose(models.TextChoices):
     CONFIRM = "confirm"
     RESET = "reset"
+    # Alerts, which tell an address what has happened to its account.
+    NEW_PASSWORD = "new_password"
+    NEW_ADDRESS = "new_address"
+    NO_ADDRESS = "no_address"
+    TAKEN_BACK = "taken_back"
+    WEBHOOK_OFF = "webhook_off"
+    # A notice has a row only once it has been given up, for the admin to count.
+    NOTICE = "notice"
+    # Not a mail: the sender is to remove the files that it wrote for a deleted account.
+    ERASE = "erase"
 
 
 class Mail(models.Model):
-    """A link to send, while it has `due_at`. It is kept for a day, to count what one mailbox gets."""
+    """A mail to send, while it has `due_at`. It is kept for a day, to count what was sent and what failed."""
 
     purpose = models.CharField(max_length=16, choices=Purpose)
     # A reset has only `typed` at first. Finding its accounts later keeps the request's time from telling.
     typed = models.CharField(max_length=254, null=True)
     account = models.ForeignKey(Account, models.CASCADE, null=True, related_name="+")
     nonce = models.CharField(max_length=ID_LENGTH, null=True)
-    # The hash of the mailbox that it was sent to.
+    # For an alert, the address that the account had at the time.
+    to = models.EmailField(null=True)
+    # The `address_key` of whoever asked for it.
+    asked_from = models.CharField(max_length=ADDRESS_KEY_LENGTH, blank=True)
+    # Once it is sent, the hash of what it counts against: see `accounts.mail.letters`.
     sent_to = models.CharField(max_length=64, db_collation="C", null=True, db_index=True)
+    sent_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)
     attempts = models.IntegerField(default=0)
+    # Whether the last attempt did.
+    failed = models.BooleanField(default=False)

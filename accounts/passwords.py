@@ -4,14 +4,25 @@ from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.hashers import make_password
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from accounts.models import Account, name_hash
 from core.addresses import address_of
-from core.problems import Problem
+from core.problems import Problem, bad_field
 from core.rate_limits import charge, forgive
 
 MAX_PASSWORD_LENGTH = 1024
+
+
+def require_strong(password: str, username: str | None) -> None:
+    """By Django's validators, as in the admin."""
+    try:
+        validate_password(password, Account(username=username))
+    except ValidationError as weak:
+        first = weak.error_list[0]
+        raise bad_field("password", first.code or "invalid", first.messages[0]) from None
 
 
 def check_password(username: str, password: str, address: str) -> Account:

@@ -6,7 +6,7 @@ from typing import Annotated, TypedDict
 
 from django.db.models import F, QuerySet
 
-from accounts.models import InviteCode, SignUps, SiteSettings, Switch
+from accounts.models import InviteCode, SignUps, SiteSettings, Switch, Visitors
 from core.problems import Problem
 from core.shapes import open_enum
 
@@ -19,6 +19,9 @@ CODE_LENGTH = 14
 class SiteJson(TypedDict):
     sign_ups: Annotated[str, open_enum(SignUps.values)]
     guests: Annotated[str, "Whether new guests can be made.", open_enum(Switch.values)]
+    visitors: Annotated[
+        str, "Whether a caller with no token can see players and games.", open_enum(Switch.values)
+    ]
     announcement: Annotated[str, "Plain text to show on every screen, or empty."]
     maintenance: Annotated[str, "While it is `on`, no game starts.", open_enum(Switch.values)]
 
@@ -31,9 +34,22 @@ def present_site(site: SiteSettings) -> SiteJson:
     return {
         "sign_ups": site.sign_ups,
         "guests": site.guests,
+        "visitors": Switch.ON.value if shows_visitors(site) else Switch.OFF.value,
         "announcement": site.announcement,
         "maintenance": site.maintenance,
     }
+
+
+def shows_visitors(site: SiteSettings) -> bool:
+    """A site that no stranger can join is private, unless its operator says otherwise."""
+    if site.visitors == Visitors.AUTO:
+        return site.sign_ups == SignUps.OPEN or site.guests == Switch.ON
+    return site.visitors == Visitors.ON
+
+
+def require_visitors() -> None:
+    if not shows_visitors(current_site()):
+        raise Problem("not_authenticated", "This site is for its members. Sign in to see players and games.")
 
 
 def in_maintenance() -> bool:

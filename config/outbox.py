@@ -12,7 +12,7 @@ from functools import partial
 
 from django.db import close_old_connections
 
-from accounts.mail.sending import send_next_link
+from accounts.mail.outbox import send_next_mail
 from accounts.webhooks.delivery import Courier
 from core import sql
 from games.community.notices import send_next_notice
@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 def start_sending() -> None:
     _start("webhooks", partial(Courier().step, LOOK_FOR_DELIVERIES_EVERY), LOOK_FOR_DELIVERIES_EVERY)
-    _start("mail", lambda: send_next_link() | send_next_notice(), LOOK_FOR_MAIL_EVERY)
+    _start("mail", lambda: send_next_mail() | send_next_notice(), LOOK_FOR_MAIL_EVERY)
 
 
 def _start(name: str, step: Callable[[], bool], rest: float) -> None:

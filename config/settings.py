@@ -121,7 +121,10 @@ os.environ.setdefault("NUMBA_CACHE_DIR", str(data_path() / "numba"))
 AUTH_USER_MODEL = "accounts.Account"
 AUTHENTICATION_BACKENDS = ["accounts.passwords.PasswordBackend"]
 PASSWORD_HASHERS = ["accounts.hashers.Argon2"]
-AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
+]
 
 OTP_TOTP_ISSUER = "Sea Battle"
 LOGIN_URL = "oauth2_provider:sign-in"
@@ -158,7 +161,7 @@ OAUTH2_PROVIDER = {
 CORS_URLS_REGEX = r"^/(api/|oauth/(token|revoke)|\.well-known/)"
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_ALLOW_HEADERS = [*default_headers, "cache-control", "idempotency-key", "last-event-id", "prefer"]
-CORS_EXPOSE_HEADERS = ["Retry-After", "X-Request-ID", "Ignored-Parameters", "Preference-Applied"]
+CORS_EXPOSE_HEADERS = ["Retry-After", "X-Request-ID", "Preference-Applied"]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.BearerAuthentication"],

@@ -9,17 +9,19 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from oauth2_provider.models import Grant
 
-from accounts.mail.sending import WINDOWS
-from accounts.models import Account, AccountEvent, Delivery, Kind, LastSeen, Mail, Token
+from accounts.mail.letters import CONFIRMATIONS_COUNT_FOR
+from accounts.models import Account, AccountEvent, Delivery, Kind, LastSeen, Mail, Purpose, Token
 from accounts.online import ONLINE_FOR
 from core.rate_limits import LIMITS
 from core.sql import database_time
 from games.lobby.idempotency import KEYS_ARE_KEPT
-from games.models import Challenge, IdempotencyKey, Rating, Report, Seat, SubmittedForm
+from games.models import Challenge, IdempotencyKey, Outage, Rating, Report, Seat, SubmittedForm
 
 IDLE_GUESTS_ARE_KEPT = timedelta(days=7)
 ACCOUNT_EVENTS_ARE_KEPT = timedelta(days=30)
 DELIVERIES_ARE_KEPT = timedelta(days=7)
+# Longer than any slow game waits.
+OUTAGES_ARE_KEPT = timedelta(days=30)
 BATCH = 500
 
 
@@ -33,8 +35,9 @@ def clear_old_rows() -> None:
     _delete(Challenge.objects.filter(created_at__lt=now - timedelta(seconds=LIMITS["challenges"].seconds)))
     _delete(SubmittedForm.objects.filter(created_at__lt=now - KEYS_ARE_KEPT))
     _delete(LastSeen.objects.filter(at__lt=now - ONLINE_FOR))
-    _delete(Mail.objects.filter(created_at__lt=now - max(WINDOWS.values())))
+    _delete(Mail.objects.filter(created_at__lt=now - CONFIRMATIONS_COUNT_FOR).exclude(purpose=Purpose.ERASE))
     _delete(Delivery.objects.filter(created_at__lt=now - DELIVERIES_ARE_KEPT))
+    _delete(Outage.objects.filter(ended_at__lt=now - OUTAGES_ARE_KEPT))
     # Oldest first, so that what is kept of a log never has a gap.
     _delete(AccountEvent.objects.filter(created_at__lt=now - ACCOUNT_EVENTS_ARE_KEPT).order_by("created_at"))
 

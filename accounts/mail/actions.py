@@ -3,10 +3,12 @@
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
-from accounts.actions import lock_active, lock_unchanged, require_active, revoke
+from accounts.actions import lock_unchanged, replace_password, require_active
+from accounts.mail.alerts import alert
 from accounts.mail.links import Link, lock_for
 from accounts.models import Account, Email, Kind, Mail, Preferences, Purpose
-from accounts.passwords import check_password
+from accounts.passwords import check_password, require_strong
+from core.addresses import address_key
 from core.ids import new_id
 from core.problems import Problem
 from core.rate_limits import charge
@@ -18,10 +20,7 @@ def email_of(account_id: str) -> Email:
 
 def set_address(account_id: str, email: str, password: str, address: str) -> Email:
     """It needs the password, since whoever has the address can replace that. The old one stays till then."""
-    account = Account.objects.get(id=account_id)
-    if account.kind == Kind.GUEST:
-        raise Problem("account_required")
-    checked = check_password(account.username or "", password, address)
+    checked = _check_own_password(account_id, password, address)
     with transaction.atomic():
         lock_unchanged(checked)
         held = email_of(account_id)
@@ -32,19 +31,35 @@ def set_address(account_id: str, email: str, password: str, address: str) -> Ema
         if pending:
             charge("new_addresses", account_id)
             charge("mail_requests", address)
-            Mail.objects.create(purpose=Purpose.CONFIRM, account_id=account_id, nonce=held.nonce)
+            Mail.objects.create(
+                purpose=Purpose.CONFIRM,
+                account_id=account_id,
+                nonce=held.nonce,
+                asked_from=address_key(address),
+            )
         return held
 
 
-@transaction.atomic
-def remove_address(account_id: str) -> None:
-    lock_active(account_id)
-    Email.objects.filter(account=account_id).delete()
+def remove_address(account_id: str, password: str, address: str) -> None:
+    """It needs the password too, or a stolen token could take away the owner's way back in."""
+    checked = _check_own_password(account_id, password, address)
+    with transaction.atomic():
+        lock_unchanged(checked)
+        alert(account_id, Purpose.NO_ADDRESS)
+        Email.objects.filter(account=account_id).delete()
+
+
+def _check_own_password(account_id: str, password: str, address: str) -> Account:
+    account = Account.objects.get(id=account_id)
+    if account.kind == Kind.GUEST:
+        raise Problem("account_required")
+    return check_password(account.username or "", password, address)
 
 
 @transaction.atomic
 def confirm_address(token: str) -> None:
     held = lock_for(Link.CONFIRM, token)
+    alert(held.account_id, Purpose.NEW_ADDRESS)
     held.address, held.pending, held.nonce = held.pending, None, new_id()
     held.noticed_event = held.account.last_event
     held.save()
@@ -53,7 +68,7 @@ def confirm_address(token: str) -> None:
 def ask_for_reset(typed: str, address: str) -> None:
     """The same work, whether or not anybody has that address or username."""
     charge("mail_requests", address)
-    Mail.objects.create(purpose=Purpose.RESET, typed=typed)
+    Mail.objects.create(purpose=Purpose.RESET, typed=typed, asked_from=address_key(address))
 
 
 def reset_password(token: str, password: str, address: str) -> Account:
@@ -61,14 +76,9 @@ def reset_password(token: str, password: str, address: str) -> Account:
     charge("password_checks", address)
     hashed = make_password(password)
     with transaction.atomic():
-        held = lock_for(Link.RESET, token)
-        account = require_active(held.account)
-        account.password = hashed
-        account.save(update_fields=["password"])
-        revoke(account.id)
-        # Whoever had the old password may have asked for it.
-        held.pending = None
-        held.save()
+        account = require_active(lock_for(Link.RESET, token).account)
+        require_strong(password, account.username)
+        replace_password(account, hashed)
         return account
 
 

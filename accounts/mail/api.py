@@ -3,6 +3,7 @@
 from email.utils import parseaddr
 from typing import Annotated, Any, TypedDict
 
+import idna
 from django.core.validators import EmailValidator
 from django.http import HttpResponse
 from rest_framework.request import Request
@@ -22,7 +23,7 @@ _ADVICE = "Give one mail address, like anne@example.org."
 class Address(Line):
     """Also as it is pasted: `Anne <anne@example.org>`, or `mailto:anne@example.org`."""
 
-    default_error_messages = {"invalid_email": _ADVICE}
+    default_error_messages = {"invalid_email": "{cause}"}
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(max_length=254, validators=[EmailValidator(_ADVICE, "invalid_email")], **kwargs)
@@ -31,12 +32,17 @@ class Address(Line):
         typed = super().to_internal_value(data)
         name, _, domain = parseaddr(typed.removeprefix("mailto:"))[1].rpartition("@")
         # Quotes, brackets and encoded words are read in different ways by different mail programs.
-        if typed.count("@") != 1 or not name.isascii() or "=?" in name or '"' in name or "[" in domain:
-            self.fail("invalid_email")
+        if typed.count("@") != 1 or "=?" in name or '"' in name or "[" in domain:
+            self.fail("invalid_email", cause=_ADVICE)
+        if not name.isascii():
+            letter = next(letter for letter in name if not letter.isascii())
+            cause = f"Mail cannot go to an address with {letter} before the @. Give one with A to Z there."
+            self.fail("invalid_email", cause=cause)
         try:
-            return f"{name}@{domain.lower().encode('idna').decode()}"
-        except UnicodeError:
-            self.fail("invalid_email")
+            # By IDNA 2008. Python's own codec follows IDNA 2003, for which straße is strasse.
+            return f"{name}@{idna.encode(domain, uts46=True).decode()}"
+        except idna.IDNAError:
+            self.fail("invalid_email", cause="What follows the @ is not a domain name. Check it for a slip.")
 
 
 def token_field() -> Text:
@@ -45,6 +51,10 @@ def token_field() -> Text:
 
 class EmailInput(Input):
     email = Address()
+    password = password_field()
+
+
+class EmailRemovalInput(Input):
     password = password_field()
 
 
@@ -111,15 +121,22 @@ class MyEmail(MailRoute):
             present_email(actions.set_address(self.me.account_id, address=self.address, **self.body))
         )
 
-    @Operation("remove_email", Scope.ACCOUNT, {204: None})
+    @Operation(
+        "remove_email",
+        Scope.ACCOUNT,
+        {204: None},
+        body=EmailRemovalInput,
+        errors=["invalid_credentials", "account_required"],
+        lane="passwords",
+    )
     def delete(self, request: Request) -> HttpResponse:
-        """Remove your mail address, and void the links that were sent to it."""
-        actions.remove_address(self.me.account_id)
+        """Remove your mail address, and void the links that were sent to it. It is told so."""
+        actions.remove_address(self.me.account_id, self.body["password"], self.address)
         return no_content()
 
 
 class EmailConfirmations(MailRoute):
-    @Operation("confirm_email", Open.TO_ANYONE, {204: None}, body=ConfirmationInput, errors=["link_expired"])
+    @Operation("confirm_email", Open.ALWAYS, {204: None}, body=ConfirmationInput, errors=["link_expired"])
     def post(self, request: Request) -> HttpResponse:
         """Confirm a mail address, within a day."""
         actions.confirm_address(self.body["token"])
@@ -127,7 +144,7 @@ class EmailConfirmations(MailRoute):
 
 
 class PasswordResets(MailRoute):
-    @Operation("request_password_reset", Open.TO_ANYONE, {202: ResetRequested}, body=ResetRequestInput)
+    @Operation("request_password_reset", Open.ALWAYS, {202: ResetRequested}, body=ResetRequestInput)
     def post(self, request: Request) -> HttpResponse:
         """Ask for a link that resets a password.
 
@@ -142,7 +159,7 @@ class PasswordResets(MailRoute):
 class PasswordResetConfirmations(MailRoute):
     @Operation(
         "reset_password",
-        Open.TO_ANYONE,
+        Open.ALWAYS,
         {200: PasswordWasReset},
         body=ResetInput,
         errors=["link_expired"],

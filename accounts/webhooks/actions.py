@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from accounts.actions import lock_active
 from accounts.models import Delivery, Kind, Token, Webhook
 from accounts.webhooks.calling import SECRET_PREFIX
+from core.addresses import address_key, current_address
 from core.api.callers import Caller, Scope
 from core.problems import Problem
 from core.rate_limits import charge
@@ -45,6 +46,7 @@ def add(caller: Caller, url: str, events: list[str] | None = None) -> Webhook:
         account=account,
         token_id=caller.token_id,
         url=url,
+        made_from=address_key(current_address.get()),
         events=events and sorted(set(events)),
         secret=secret,
     )

@@ -3,22 +3,24 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import datetime
 from difflib import get_close_matches
 from functools import cache
 from typing import Any
 from unicodedata import category, normalize
-from urllib.parse import quote
 
 import orjson
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
 from rest_framework.settings import api_settings
 
-from core.problems import CODES, MAX_BODY_BYTES, FieldError, Problem, bad_input
+from core.problems import CODES, MAX_BODY_BYTES, FieldError, Problem, bad_field, bad_input
 
 MAX_ERRORS = 20
 MAX_QUOTED = 64
+# jQuery and others add this parameter to get past caches.
+CACHE_BUSTER = "_"
 
 
 class Input(serializers.Serializer[Any]):
@@ -37,11 +39,7 @@ class Input(serializers.Serializer[Any]):
         return super().to_internal_value(given)
 
     def _unknown(self, name: str) -> ErrorDetail:
-        if near := get_close_matches(fold(name), self.fields, n=1):
-            advice = f"Did you mean {near[0]}?"
-        else:
-            advice = f"Use only: {', '.join(self.fields)}." if self.fields else "This route takes none."
-        return ErrorDetail(f"There is no such field. {advice}", "unknown_field")
+        return ErrorDetail(f"There is no such field. {_advice(name, self.fields)}", "unknown_field")
 
 
 class Text(serializers.CharField):
@@ -98,6 +96,21 @@ class Flag(serializers.BooleanField):
         return data
 
 
+class Moment(serializers.DateTimeField):
+    """A time that decides when something happens. With no offset it could be any of 26 hours."""
+
+    default_error_messages = {
+        "invalid": "Give a time with its offset, like 2026-01-31T18:30:00+01:00.",
+        "no_offset": "This time has no time zone. Add its offset, as in 2026-01-31T18:30:00+01:00, "
+        "or Z for UTC.",
+    }
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        if value.tzinfo is None:
+            self.fail("no_offset")
+        return super().enforce_timezone(value)
+
+
 def read(shape: type[Input], data: Any) -> dict[str, Any]:
     """The checked values, or a 422 that lists what is wrong."""
     try:
@@ -151,12 +164,28 @@ def preference(request: HttpRequest, name: str) -> str | None:
     return found[1] if found else None
 
 
-def ignored_parameters(request: HttpRequest, unknown: Sequence[str], known: Collection[str]) -> str:
-    """The header that names them, since released clients may send some; or a 422 under strict handling."""
-    names = [name[:MAX_QUOTED] for name in unknown[:MAX_ERRORS]]
-    if preference(request, "handling") == "strict":
-        advice = f"Use only: {', '.join(known)}." if known else "This route takes none."
-        detail = f"There is no such parameter. {advice}"
-        raise bad_input([{"field": name, "code": "unknown_parameter", "detail": detail} for name in names])
-    # Cut again once encoded, since a proxy refuses a reply whose headers are long.
-    return ", ".join(quote(name, safe="")[:MAX_QUOTED] for name in names)
+def read_query(given: QueryDict, shape: type[Input] | None, body: type[Input] | None) -> dict[str, Any]:
+    """The checked parameters. An empty one counts as left out. `body` is for advice alone."""
+    known = (shape or Input)._declared_fields
+    sent = {name: set(values) - {""} for name, values in given.lists() if name != CACHE_BUSTER}
+    if unknown := [name[:MAX_QUOTED] for name in sent if name not in known][:MAX_ERRORS]:
+        in_body = (body or Input)._declared_fields
+        raise bad_input([_unknown_parameter(name, known, in_body) for name in unknown])
+    for name, values in sent.items():
+        if len(values) > 1:
+            raise bad_field(name, "conflict", "This parameter was given twice. Give it one value.")
+    return read(shape, {name: value for name in sent for value in sent[name]}) if shape else {}
+
+
+def _unknown_parameter(name: str, known: Collection[str], in_body: Collection[str]) -> FieldError:
+    if fold(name) in in_body:
+        detail = f"This belongs in the JSON body, as `{fold(name)}`, and not in the address."
+    else:
+        detail = f"There is no such parameter. {_advice(name, known)}"
+    return {"field": name, "code": "unknown_parameter", "detail": detail}
+
+
+def _advice(unknown: str, known: Collection[str]) -> str:
+    if near := get_close_matches(fold(unknown), known, n=1):
+        return f"Did you mean {near[0]}?"
+    return f"Use only: {', '.join(known)}." if known else "This route takes none."

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum
 from http import HTTPStatus
 from typing import Any, Literal, TypeVar, cast
 
@@ -14,22 +13,16 @@ from rest_framework.views import APIView
 
 from core import sql
 from core.addresses import address_of
-from core.api.callers import Caller, Scope
+from core.api.callers import VISITOR, Caller, Scope
+from core.api.callers import Open as Open
 from core.api.gateway import as_problem
-from core.api.inputs import Input, ignored_parameters, read, read_json
+from core.api.inputs import Input, read, read_json, read_query
 from core.api.replies import problem_reply
 from core.exchange import Exchange, Hold, exchange_of
 from core.problems import Problem
 from core.rate_limits import charge
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
-
-
-class Open(Enum):
-    """Access that needs no particular scope."""
-
-    TO_ANYONE = "anyone"
-    TO_ANY_TOKEN = "any token"
 
 
 @dataclass(frozen=True)
@@ -49,6 +42,10 @@ class Operation:
     errors: Sequence[str] = ()
     # Which threads it waits for: see `core.streams.lanes`. A move counts as a request only if it is refused.
     lane: Literal["ordinary", "moves", "new_games", "passwords"] = "ordinary"
+
+    @property
+    def needs_token(self) -> bool:
+        return self.access not in (Open.TO_ANYONE, Open.ALWAYS)
 
     def __call__(self, handler: Handler) -> Handler:
         handler.operation = self  # type: ignore[attr-defined]
@@ -120,21 +117,18 @@ class Route(APIView):
             self._charge()
         if caller and caller.suspended and not self.lets_the_suspended_listen():
             raise Problem("suspended")
-        if operation.access is not Open.TO_ANYONE and caller is None:
+        if operation.needs_token and caller is None:
             raise Problem("not_authenticated")
         if isinstance(operation.access, Scope):
             self.require(operation.access)
-        known = (operation.query or Input)._declared_fields
-        if unknown := [name for name in request.query_params if name not in known]:
-            self.headers["Ignored-Parameters"] = ignored_parameters(request._request, unknown, known)
-        if operation.query:
-            given = {name: value for name, value in request.query_params.items() if value and name in known}
-            self.query = read(operation.query, given)
+        self.query = read_query(request.query_params, operation.query, operation.body)
         if method not in ("GET", "HEAD"):
             self.body = read(operation.body or Input, read_json(request._request))
 
     def hold(self, topic: str, cursor: int, **how: Any) -> None:
-        account_id, token_id = (self.caller.account_id, self.caller.token_id) if self.caller else (None, None)
+        account_id, token_id = (
+            (self.caller.account_id, self.caller.token_id) if self.caller else (None, VISITOR)
+        )
         self.exchange.hold = Hold(topic, cursor, account_id, token_id, **how)
 
     def lets_the_suspended_listen(self) -> bool:

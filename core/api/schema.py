@@ -10,7 +10,7 @@ from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiRespo
 
 from core.api.callers import Scope
 from core.api.inputs import Input
-from core.api.routes import Open, Operation
+from core.api.routes import Operation
 from core.api.serializers import serializer_for
 from core.problems import CODES, CONTENT_TYPE, Problem, ProblemJson
 
@@ -32,15 +32,7 @@ _PREFER = OpenApiParameter(
     "Prefer",
     str,
     OpenApiParameter.HEADER,
-    description="With `handling=strict`, a query parameter that this route does not know is refused. "
-    "With `return=minimal`, a shot is answered with `shot` alone.",
-)
-_IGNORED = OpenApiParameter(
-    "Ignored-Parameters",
-    str,
-    OpenApiParameter.HEADER,
-    description="The query parameters that this route does not know.",
-    response=[200, 201, 202, 204],
+    description="With `return=minimal`, a shot is answered with `shot` alone.",
 )
 
 
@@ -67,16 +59,10 @@ class RouteSchema(AutoSchema):
         return "\n\n".join(filter(None, [self._docstring().partition("\n")[2].strip(), needs]))
 
     def get_auth(self) -> list[Any]:
-        return [{"token": []}, {}] if self.operation.access is Open.TO_ANYONE else [{"token": []}]
+        return [{"token": []}] if self.operation.needs_token else [{"token": []}, {}]
 
     def get_override_parameters(self) -> list[Any]:
-        return [
-            *filter(None, [self.operation.query]),
-            *self.operation.headers,
-            _PREFER,
-            _IGNORED,
-            _RETRY_AFTER,
-        ]
+        return [*filter(None, [self.operation.query]), *self.operation.headers, _PREFER, _RETRY_AFTER]
 
     def get_response_serializers(self) -> Any:
         replies: dict[tuple[int, str], Any] = {

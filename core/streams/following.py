@@ -18,7 +18,6 @@ COMMENT_EVERY = 8
 RETRY_AFTER_FAILURE = 1
 
 _HEADERS = own_headers({"Content-Type": "text/event-stream; charset=utf-8", "X-Accel-Buffering": "no"})
-_FROM_THE_VIEW = (b"x-request-id", b"ignored-parameters")
 _OPENING = b"retry: 1000\n: open\n\n"
 _COMMENT = b": still here\n\n"
 
@@ -34,7 +33,7 @@ class Stream:
 
     async def open(self, first: Answer) -> None:
         await self._presence.arrive(self._listener)
-        headers = _HEADERS + [header for header in first.reply.headers if header[0] in _FROM_THE_VIEW]
+        headers = _HEADERS + [header for header in first.reply.headers if header[0] == b"x-request-id"]
         await self._send({"type": "http.response.start", "status": 200, "headers": headers})
         await self._write(_OPENING)
         await self._write_page(first)

@@ -20,7 +20,7 @@ STALLED_AFTER = 30
 # What Django adds to its own replies.
 _COMMON = {
     "Access-Control-Allow-Origin": "*",
-    "Access-Control-Expose-Headers": "Retry-After, X-Request-ID, Ignored-Parameters, Preference-Applied",
+    "Access-Control-Expose-Headers": "Retry-After, X-Request-ID, Preference-Applied",
     "Cache-Control": "no-store",
     "X-Content-Type-Options": "nosniff",
 }

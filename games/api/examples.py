@@ -117,7 +117,7 @@ def _of_games() -> dict[str, Example]:
     skills = [{"seat": 0, "accuracy": 0.6717, "luck": 0.8565}, {"seat": 1, "accuracy": None, "luck": 0.0}]
     games = Example(reply=_page(presenters.game_summary(_loaded(fired), ANNE.id)))
     return {
-        "get_index": Example(reply=directions("0.2.0", SiteSettings(), mail=True)),
+        "get_index": Example(reply=directions("0.3.0", SiteSettings(), mail=True)),
         "list_rulesets": Example(reply=_page(*map(describe, RULESETS.values()))),
         "create_game": Example({"opponent": "player", "options": {"first_shot": "host"}}, _shown(waiting)),
         "list_games": games,
@@ -243,7 +243,8 @@ def _of_notices() -> dict[str, Example]:
         "set_email": Example(
             {"email": address, "password": LOGIN["password"]}, {"email": None, "pending": address}
         ),
-        **dict.fromkeys(["delete_webhook", "remove_email"], Example()),
+        "delete_webhook": Example(),
+        "remove_email": Example({"password": LOGIN["password"]}),
         "confirm_email": Example({"token": token}),
         "request_password_reset": Example({"email": address}, REQUESTED),
         "reset_password": Example(

@@ -38,7 +38,7 @@ def directions(version: str, site: SiteSettings, *, mail: bool) -> Directions:
 class Index(Route):
     tag = "Service"
 
-    @Operation("get_index", Open.TO_ANYONE, {200: Directions})
+    @Operation("get_index", Open.ALWAYS, {200: Directions})
     def get(self, request: Request) -> HttpResponse:
         """Find the version, the reference, the schema and the site's settings."""
         return reply(directions(settings.VERSION, current_site(), mail=settings.MAIL))
@@ -47,7 +47,7 @@ class Index(Route):
 class Rulesets(Route):
     tag = "Tables"
 
-    @Operation("list_rulesets", Open.TO_ANYONE, {200: PageOf(RulesetJson)})
+    @Operation("list_rulesets", Open.ALWAYS, {200: PageOf(RulesetJson)})
     def get(self, request: Request) -> HttpResponse:
         """List the rulesets."""
         return reply({"results": [describe(ruleset) for ruleset in RULESETS.values()], "next": None})

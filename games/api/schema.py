@@ -21,7 +21,7 @@ declare ready and fire.
 - **The API only grows.** Ignore fields and event types that you do not know, and accept new values of
   `code`, `reason`, `kind` and `ruleset`.
 - **Input is read as people type it.** `b7`, `B-7` and `7B` are all `B7`. Names and choices ignore letter
-  case and treat space, `-` and `_` alike. A field that a route does not know is refused.
+  case and treat space, `-` and `_` alike. A field or parameter that a route does not know is refused.
 - **Every error** is `application/problem+json`, with a stable `code` and a `detail` that says what to do.
 - **Retries are safe.** Send each shot with its `number`, and `POST /games` with an `Idempotency-Key`.
 """

@@ -10,8 +10,8 @@ from django.db.models.functions import Now
 
 from accounts.actions import lock_accounts
 from accounts.mail.links import Link, url_for
-from accounts.mail.sending import send
-from accounts.models import AccountEvent, Email, LastSeen
+from accounts.mail.sending import MOST_ATTEMPTS, Sending, pause_after, send
+from accounts.models import AccountEvent, Email, LastSeen, Mail, Purpose
 from accounts.notifications import MAILED
 from accounts.online import ONLINE_FOR
 from accounts.relations import preferences_of
@@ -24,7 +24,6 @@ GATHER_FOR = 1 / 720
 AT_MOST_EVERY = 1 / 24
 # Being online puts a notice off by at most an hour, since a tab may be open with nobody at it.
 ONLINE_DELAYS_BY = 1 / 24
-RETRY_AFTER = timedelta(minutes=1)
 MOST_LISTED = 20
 
 
@@ -47,18 +46,23 @@ def send_next_notice() -> bool:
         news = _news(held.account_id, held.noticed_event).filter(number__lte=held.account.last_event)
         events = list(news.order_by("number").values_list("created_at", "data__game"))
         later = _not_before(held, events[0][0], now) if events else now
-        row.update(notice_due_at=later if later > now else now + RETRY_AFTER)
+        row.update(notice_due_at=later if later > now else now + pause_after(held.notice_failures + 1))
     if later > now:
         return True
     waiting = _waiting_for(held)
     if {game for _, game in events} & {item.game for item in waiting}:
-        if not _send(held, waiting):
+        sending = _send(held, waiting)
+        if sending is Sending.PUT_OFF and held.notice_failures + 1 < MOST_ATTEMPTS:
+            row.update(notice_failures=held.notice_failures + 1)
             return True
+        if sending is not Sending.SENT:
+            Mail.objects.create(purpose=Purpose.NOTICE, failed=True, due_at=None)
         row.update(notice_sent_at=now)
     with transaction.atomic():
         lock_accounts([held.account_id])  # No event can come between the look and the update.
         seen = held.account.last_event
-        row.update(noticed_event=seen, notice_due_at=now if _news(held.account_id, seen).exists() else None)
+        due_again = now if _news(held.account_id, seen).exists() else None
+        row.update(noticed_event=seen, notice_due_at=due_again, notice_failures=0)
     return True
 
 
@@ -91,7 +95,7 @@ def _opponent(game: LoadedGame, account_id: str) -> str:
     return "the computer" if other is None else f'"{other.username}"' if other.username else "a guest"
 
 
-def _send(held: Email, waiting: list[Waiting]) -> bool:
+def _send(held: Email, waiting: list[Waiting]) -> Sending:
     unsubscribe = url_for(Link.UNSUBSCRIBE, held)
     return send(
         held.address or "",

@@ -1,7 +1,7 @@
 """A game at one moment, and the step from one moment to the next."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Concatenate, NamedTuple, ParamSpec
@@ -57,6 +57,8 @@ class Setup:
     rules: Rules
     options: Options
     timers: Timers | None
+    # The version of the stored format that it was made in. None for one that has not been read back.
+    stored_in: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

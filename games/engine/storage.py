@@ -32,7 +32,9 @@ VERSION = 1 + len(UPGRADES)
 
 
 def dump_setup(setup: Setup) -> JsonObject:
-    return {"version": VERSION, **asdict(setup)}
+    plain = asdict(setup)
+    del plain["stored_in"]
+    return {"version": VERSION, **plain}
 
 
 @lru_cache(maxsize=512)
@@ -49,6 +51,7 @@ def load_setup(text: str) -> Setup:
             options["computer"] and Level(options["computer"]),
         ),
         timers and Timers(**timers),
+        orjson.loads(text)["version"],
     )
 
 

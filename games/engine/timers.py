@@ -1,5 +1,6 @@
 """Starting and extending a game's timers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -72,14 +73,23 @@ def forgive_outage(state: State, now: datetime) -> Step:
     return _extended(state, "outage", now)
 
 
-def forgive_slow_outage(state: State, ended_at: datetime, now: datetime) -> Step:
-    """A slow game's players have an hour after an outage. Fresh timers would add days at every restart."""
-    least = _days_after(state, ended_at, 1 / 24)
-    if state.closes_at:
-        return Step(replace(state, closes_at=max(state.closes_at, least)))
-    if state.deadline is None or state.deadline >= least:
+def forgive_slow_outages(state: State, outages: Sequence[tuple[datetime, datetime]], now: datetime) -> Step:
+    """Give a slow game back what these outages, each a start and an end, took of its turn or its wait.
+
+    At least an hour is left after the last of them. Fresh timers would add days at every restart.
+    """
+    end, fresh = state.closes_at or state.deadline, start_timer(state, now)
+    if end is None or (fresh_end := fresh.closes_at or fresh.deadline) is None:
         return Step(state)
-    return _extended(replace(state, deadline=least), "outage", now)
+    began, later = end - (fresh_end - now), end
+    for since, until in outages:
+        lost = max(until - max(since, began), timedelta())
+        later = max(after(later, lost.total_seconds()), _days_after(state, until, 1 / 24))
+    if later == end:
+        return Step(state)
+    if state.closes_at:
+        return Step(replace(state, closes_at=later))
+    return _extended(replace(state, deadline=later), "outage", now)
 
 
 def give_back(state: State, seat: Seat, seconds: float, now: datetime) -> Step:

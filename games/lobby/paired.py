@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from accounts.actions import lock_accounts
+from accounts.actions import lock_free_accounts
 from accounts.models import Account
 from accounts.notifications import notify_all
 from core.shapes import stamp
@@ -39,18 +39,20 @@ class Locked(NamedTuple):
 def lock_players(account_ids: Collection[str]) -> Locked:
     """Call it first in the transaction that starts their games. Slow offers are left alone.
 
-    An account is left out if an offer of its own is being joined or made just now: try it again later.
+    It waits for no lock, since that would hold up the other pairings. An account is left out if it is
+    locked, or an offer of its own cannot be closed just now: try it again later.
     """
     games, unreadable = [], set()
     for game_id in offers_of(account_ids):
         try:
-            # A locked table is not waited for, since that would hold up the other pairings.
             games.append(lock(game_id, skip_locked=True))
         except UnreadableGame:
             unreadable.add(game_id)  # Nobody can join it either.
     held = {game.id: game for game in games if game and game.state.status is Status.WAITING}
-    # Closing a challenge tells the invited account, so it is locked now, in order with the rest.
-    accounts = lock_accounts([*account_ids, *(each for game in held.values() for each in game.account_ids)])
+    # Closing a challenge tells the invited account, so it is locked too.
+    concerned = [*account_ids, *(each for game in held.values() for each in game.account_ids)]
+    accounts = lock_free_accounts(concerned)
+    held = {game.id: game for game in held.values() if accounts.keys() >= set(game.account_ids)}
     # Making or joining an offer needs its host's lock, so this list is final.
     settled = held.keys() | unreadable
     busy = {host for game_id, host in offers_of(account_ids).items() if game_id not in settled}

@@ -37,9 +37,11 @@ class GameFilter:
     ranked: bool | None = None
     slow: bool | None = None
     opponent_id: str | None = None
+    # By the player whose seats are listed.
+    won: bool | None = None
 
     def lookups(self, to_game: str = "") -> dict[str, Any]:
-        """For all but the status and the opponent. A seat has its game's `created_at`, in its own index."""
+        """For all but `status`, the opponent and `won`. A seat has its game's `created_at`, indexed."""
         lookups = {
             f"{to_game}ruleset": self.ruleset,
             f"{to_game}ranked": self.ranked,
@@ -83,6 +85,8 @@ def is_abandoned(game_column: str) -> Exists:
 
 def challenges_to(account_id: str, wanted: GameFilter = EVERY_GAME) -> QuerySet[Game]:
     games = Game.objects.filter(invite=account_id, status=Status.WAITING, **wanted.lookups())
+    if wanted.won is not None:
+        return games.none()
     if challenger := wanted.opponent_id:
         games = games.filter(Q(seat0=challenger) | Q(seat1=challenger))
     return games.only("created_at")
@@ -97,6 +101,8 @@ def seats_of(account_id: str, status: str | None) -> QuerySet[Seat]:
 
 def seats_matching(account_id: str, wanted: GameFilter) -> QuerySet[Seat]:
     seats = seats_of(account_id, wanted.status).filter(**wanted.lookups("game__"))
+    if wanted.won is not None:
+        seats = seats.filter(won=wanted.won)
     if (other := wanted.opponent_id) is None:
         return seats
     if other == account_id:

@@ -8,7 +8,8 @@ from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 
 from accounts.actions import lock_accounts
-from accounts.models import Account, Kind, name_hash
+from accounts.models import Account, Kind
+from accounts.usernames import is_taken
 from core.sql import database_time
 from games.engine.rules import Level
 from games.matchmaking.pairing import Seeker
@@ -42,7 +43,7 @@ def seekers(ruleset: str) -> list[Seeker]:
 def _make(level: Level) -> None:
     names = (f"house-{level}" + (f"-{number}" if number > 1 else "") for number in count(1))
     account = Account(kind=Kind.BOT, house=level.value, password=make_password(None))
-    account.take_name(next(name for name in names if not Account.objects.filter(name_hash=name_hash(name))))
+    account.take_name(next(name for name in names if not is_taken(name)))
     try:
         with transaction.atomic():
             account.save()
@@ -55,7 +56,7 @@ def _make(level: Level) -> None:
                     volatility=0,
                     rated_at=database_time(),
                     kind=account.kind,
-                    listed=False,
+                    listed=True,
                     settled_until=FOR_EVER,
                 )
     except IntegrityError:

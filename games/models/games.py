@@ -97,6 +97,11 @@ class Game(models.Model):
                 fields=["invite", "-created_at", "-id"],
                 condition=Q(status="waiting", invite__isnull=False),
             ),
+            models.Index(
+                name="game_closed_challenges",
+                fields=["invite"],
+                condition=Q(status="aborted", invite__isnull=False),
+            ),
         ]
         constraints = [
             models.CheckConstraint(

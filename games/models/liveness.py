@@ -23,6 +23,13 @@ class Heartbeat(models.Model):
     lateness = models.FloatField(default=0)
 
 
+class Outage(models.Model):
+    """A gap in the heartbeat. A slow game is given back those of its turn when it next falls due."""
+
+    ended_at = models.DateTimeField(primary_key=True)
+    began_at = models.DateTimeField()
+
+
 class Stall(models.Model):
     """Time that a player lost to the service, until the sweep has given it back."""
 

@@ -12,13 +12,13 @@ from django.db.models.functions import Now
 
 from core import sql
 from games.engine.expiry import expire
-from games.engine.timers import forgive_outage, forgive_slow_outage, give_back
-from games.models import Eviction, Game, Heartbeat, Presence, Stall
+from games.engine.timers import forgive_outage, forgive_slow_outages, give_back
+from games.models import Eviction, Game, Heartbeat, Outage, Presence, Stall
 from games.play import presence
 from games.play.computer import aim
 from games.play.evictions import end_games_of
 from games.play.loading import LoadedGame, UnreadableGame, lock
-from games.play.reminders import warn_if_due
+from games.play.reminders import warn_after_outage, warn_if_due
 from games.play.store import CHANCE, apply, call_computer, due_at
 
 BATCH = 500
@@ -84,7 +84,13 @@ def _forgive(game: LoadedGame, outage_at: datetime | None) -> LoadedGame:
         return game
     Game.objects.filter(id=game.id).update(forgiven_at=max(game.now, outage_at))
     if game.state.slow:
-        return apply(game, forgive_slow_outage(game.state, outage_at, game.now))
+        outages = Outage.objects.filter(ended_at__gt=game.forgiven_at).order_by("ended_at")
+        spans = [(max(each.began_at, game.forgiven_at), each.ended_at) for each in outages]
+        # The latest has no row if an earlier release noted it.
+        step = forgive_slow_outages(game.state, spans or [(outage_at, outage_at)], game.now)
+        forgiven = apply(game, step)
+        warn_after_outage(game, forgiven)
+        return forgiven
     return apply(game, forgive_outage(game.state, game.now))
 
 

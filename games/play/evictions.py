@@ -3,14 +3,15 @@
 from contextlib import suppress
 
 from django.db import transaction
+from django.db.models import Func, JSONField
 
 from accounts.actions import lock_active, mark_deleted
-from accounts.models import Account, Kind
+from accounts.models import Account, AccountEvent, Kind
 from accounts.passwords import check_password
 from core.problems import bad_field
 from games.engine.endings import end
 from games.engine.state import Reason, Status
-from games.models import Eviction, Game, Seat, Ticket
+from games.models import Eviction, Game, IdempotencyKey, Seat, Ticket
 from games.play.loading import UnreadableGame
 from games.play.store import apply, locked
 from games.ratings.actions import relist
@@ -23,10 +24,16 @@ def delete_account(account_id: str, password: str | None, address: str) -> None:
             raise bad_field("password", "required", "Give your password to delete your account.")
         check_password(account.username or "", password, address)
     with transaction.atomic():
-        account = lock_active(account_id)
-        mark_deleted(account)
-        evict(account)
+        erase(lock_active(account_id))
     end_games_of(account_id)
+
+
+def erase(account: Account) -> None:
+    """Delete a locked account. Follow it with `end_games_of`, which does what needs the games' locks."""
+    mark_deleted(account)
+    evict(account)
+    for rows in (Ticket.objects, IdempotencyKey.objects):
+        rows.filter(account=account).delete()
 
 
 def evict(account: Account) -> None:
@@ -55,4 +62,19 @@ def end_games_of(account_id: str) -> None:
             else:
                 winner, reason = 1 - seat, Reason.LEFT if account.deleted_at else Reason.ADJUDICATED
             apply(game, end(state, winner, reason, game.now))
+    if account.deleted_at:
+        _erase_decline_reasons(account_id)
+        AccountEvent.objects.filter(account=account).delete()  # Those endings were told to it too.
     Eviction.objects.filter(account=account).delete()
+
+
+def _erase_decline_reasons(account_id: str) -> None:
+    """From the games, and from the copies in their challengers' logs."""
+    declined = Game.objects.filter(invite=account_id, status=Status.ABORTED, decline_reason__isnull=False)
+    games = list(declined.values_list("id", "seat0", "seat1"))
+    told = AccountEvent.objects.filter(
+        account__in={first or second for _, first, second in games},
+        data__game__in=[game_id for game_id, *_ in games],
+    )
+    told.update(data=Func("data", template="%(expressions)s - 'decline_reason'", output_field=JSONField()))
+    declined.update(decline_reason=None)

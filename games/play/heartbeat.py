@@ -20,13 +20,19 @@ RETRY_SECONDS = 5
 # It changes no game, but needs the same locks on tables as a move does.
 _BEAT = """
     WITH games AS (UPDATE games_game SET last_event = 0 FROM accounts_token, accounts_account WHERE false),
-         events AS (DELETE FROM games_event WHERE false)
-    INSERT INTO games_heartbeat AS heart (id, beat_at, lateness)
-    SELECT %s, clock_timestamp() - make_interval(secs => %s), 0 WHERE %s
-    ON CONFLICT (id) DO UPDATE SET
-        outage_at = CASE WHEN excluded.beat_at - heart.beat_at > make_interval(secs => %s)
-                         THEN excluded.beat_at ELSE heart.outage_at END,
-        beat_at = greatest(excluded.beat_at, heart.beat_at)
+         events AS (DELETE FROM games_event WHERE false),
+         earlier AS (SELECT beat_at FROM games_heartbeat),
+         beat AS (
+        INSERT INTO games_heartbeat AS heart (id, beat_at, lateness)
+        SELECT %s, clock_timestamp() - make_interval(secs => %s), 0 WHERE %s
+        ON CONFLICT (id) DO UPDATE SET
+            outage_at = CASE WHEN excluded.beat_at - heart.beat_at > make_interval(secs => %s)
+                             THEN excluded.beat_at ELSE heart.outage_at END,
+            beat_at = greatest(excluded.beat_at, heart.beat_at)
+        RETURNING outage_at
+    )
+    INSERT INTO games_outage (began_at, ended_at)
+    SELECT beat_at, outage_at FROM earlier, beat WHERE outage_at > beat_at ON CONFLICT DO NOTHING
 """
 
 

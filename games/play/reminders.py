@@ -22,7 +22,7 @@ class YourTurn(Stamped):
 
 @ACCOUNT_EVENTS
 class DeadlineNear(Stamped):
-    """A slow game still waits for you, and a sixth of the time is left."""
+    """A slow game still waits for you, and a sixth of the time is left, or less after an outage."""
 
     type: Literal["deadline_near"]
     game: Annotated[str, "The game's id."]
@@ -40,10 +40,22 @@ def tell_of_turn(before: State, game: LoadedGame) -> None:
 
 def warn_if_due(game: LoadedGame, passed: datetime) -> None:
     """The caller then moves `due_at` past the warning, which is what keeps it from coming twice."""
-    deadline, warning = game.state.deadline, warning_time(game.state)
-    if deadline and warning and game.due_at and game.due_at <= warning <= passed:
-        near = DeadlineNear(type="deadline_near", at=stamp(game.now), game=game.id, deadline=stamp(deadline))
-        notify(_awaited(game), near)
+    warning = warning_time(game.state)
+    if warning and game.due_at and game.due_at <= warning <= passed:
+        _warn(game)
+
+
+def warn_after_outage(before: LoadedGame, game: LoadedGame) -> None:
+    """A deadline that has moved, and is still near, is told anew. Otherwise the warning is yet to come."""
+    warning = warning_time(game.state)
+    if game.state.deadline != before.state.deadline and warning and warning <= game.now:
+        _warn(game)
+
+
+def _warn(game: LoadedGame) -> None:
+    assert game.state.deadline is not None
+    at, deadline = stamp(game.now), stamp(game.state.deadline)
+    notify(_awaited(game), DeadlineNear(type="deadline_near", at=at, game=game.id, deadline=deadline))
 
 
 def _awaited(game: LoadedGame) -> list[str]:

@@ -1,6 +1,8 @@
 """The rules as data, for clients."""
 
-from typing import Annotated, TypedDict
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated, TypedDict, TypeVar
 
 from django.conf import settings
 
@@ -16,6 +18,11 @@ from games.engine.rules import (
     Timers,
 )
 from games.engine.squares import SIZE
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+# The version of the stored format that a choice came with, so that older records go on without it.
+ADDED_IN: dict[StrEnum, int] = {Timer.DAILY: 2, Timer.THREE_DAYS: 2, Level.EXPERT: 2}
 
 
 class Board(TypedDict):
@@ -45,7 +52,12 @@ def timers_for(timer: Timer) -> Timers | None:
     return normal.at(timer, settings.DAY_SECONDS)
 
 
-def describe(ruleset: Ruleset) -> RulesetJson:
+def describe(ruleset: Ruleset, as_of: int | None = None) -> RulesetJson:
+    """With the choices that there are now, or that there were in that version of the stored format."""
+
+    def offered(choices: Iterable[Choice]) -> list[Choice]:
+        return [choice for choice in choices if as_of is None or ADDED_IN.get(choice, 1) <= as_of]
+
     rules = ruleset.rules
     return {
         "name": rules.name,
@@ -53,11 +65,11 @@ def describe(ruleset: Ruleset) -> RulesetJson:
         "ships": list(rules.ships),
         "touching": rules.may_touch,
         "options": {
-            "after_hit": [*AfterHit],
-            "timer": [*Timer],
-            "first_shot": [*FirstShot],
-            "computer": [*Level],
+            "after_hit": [*offered(AfterHit)],
+            "timer": [*offered(Timer)],
+            "first_shot": [*offered(FirstShot)],
+            "computer": [*offered(Level)],
         },
         "defaults": {"player": ruleset.against_player, "computer": ruleset.against_computer},
-        "timers": {timer.value: timers_for(timer) for timer in Timer},
+        "timers": {timer.value: timers_for(timer) for timer in offered(Timer)},
     }

@@ -107,7 +107,8 @@ def relist(account: Account) -> None:
 def _save(ratings: list[Rating], accounts: dict[str, Account]) -> None:
     for rating in ratings:
         account = accounts[rating.account_id]
-        rating.kind, rating.listed = account.kind, account.is_active and rating.wins + rating.losses > 0
+        rating.kind = account.kind
+        rating.listed = account.is_active and bool(account.house or rating.wins or rating.losses)
     store.save_ratings(ratings)
 
 

@@ -45,7 +45,7 @@ class Leaderboard(RankedRoute):
         errors=["not_found"],
     )
     def get(self, request: Request) -> HttpResponse:
-        """List the accounts that have a rated game, best first."""
+        """List the house bots and the accounts that have a rated game, best first."""
         query, now, above = self.query, timezone.now(), 0
         own = (
             queries.rating_of(named_in("around", query["around"]).id, query["ruleset"])

@@ -61,8 +61,8 @@ def records_of(games: list[LoadedGame], account_id: str | None) -> list[Record]:
 
 
 def _rules(game: LoadedGame) -> RulesetJson:
-    """The game's own copy of the fleet and of its timer's lengths, which today's may differ from."""
+    """The game's own fleet and timer's lengths, and the choices of its day. Today's may differ."""
     setup = game.state.setup
-    rules = describe(replace(RULESETS[setup.rules.name], rules=setup.rules))
+    rules = describe(replace(RULESETS[setup.rules.name], rules=setup.rules), setup.stored_in)
     rules["timers"][setup.options.timer.value] = setup.timers
     return rules

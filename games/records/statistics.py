@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Annotated, Any, TypedDict
 
@@ -10,6 +11,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from games.engine.rules import RULESETS, RulesetName
 from games.engine.squares import SIZE, each
+from games.lobby.queries import EVERY_GAME, GameFilter
 from games.models import Seat
 from games.play.loading import read_many
 
@@ -43,9 +45,13 @@ class Heatmap(TypedDict):
     squares: Annotated[list[list[int]], "Rows 1 to 10, columns A to J: in how many you had a ship there."]
 
 
-def results_of(account_id: str, viewer_id: str | None) -> QuerySet[Seat]:
+def results_of(account_id: str, viewer_id: str | None, wanted: GameFilter = EVERY_GAME) -> QuerySet[Seat]:
     """Only the player's own view has their private games."""
     seats = Seat.objects.filter(account=account_id, won__isnull=False)
+    # An ended game's seat has its ruleset, which spares a join.
+    seats = seats.filter(**replace(wanted, ruleset=None).lookups("game__"))
+    if wanted.ruleset:
+        seats = seats.filter(ruleset=wanted.ruleset)
     return seats if viewer_id == account_id else seats.filter(public=True)
 
 
@@ -86,12 +92,13 @@ def _streaks(results: Sequence[bool]) -> Streaks:
     return {"current": runs[-1], "longest_win": max(runs), "longest_loss": -min(runs)}
 
 
-def heatmap(account_id: str, ruleset: str | None) -> Heatmap:
-    seats = results_of(account_id, account_id).filter(shots__gt=0)
-    latest = (seats.filter(ruleset=ruleset) if ruleset else seats).order_by("-ended_at")[:FLEETS_MAPPED]
+def heatmap(account_id: str, wanted: GameFilter) -> Heatmap:
+    latest = (
+        results_of(account_id, account_id, wanted).filter(shots__gt=0).order_by("-ended_at")[:FLEETS_MAPPED]
+    )
     games = read_many(list(latest.values_list("game", flat=True)))
     ships = Counter(
         square for game in games for square in each(game.state.side(game.require_seat(account_id)).occupied)
     )
     squares = [[ships[row * SIZE + column] for column in range(SIZE)] for row in range(SIZE)]
-    return {"ruleset": ruleset, "games": len(games), "squares": squares}
+    return {"ruleset": wanted.ruleset, "games": len(games), "squares": squares}

@@ -10,7 +10,7 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
-from accounts.models import Account, Delivery, Email, Mail, Token, Webhook, name_hash
+from accounts.models import Account, Delivery, Email, Mail, Purpose, Token, Webhook, name_hash
 from accounts.webhooks.api import present_webhook
 from core.shapes import stamp
 from core.sql import database_time
@@ -229,9 +229,7 @@ def overview() -> dict[str, Any]:
         "analyses": Analysis.objects.filter(document__isnull=True).count(),
         "slow": live.filter(slow=True).count(),
         "deliveries": Delivery.objects.filter(due_at__isnull=False).count(),
-        "mails": Mail.objects.filter(due_at__isnull=False).aggregate(
-            waiting=Count("id"), failing=Count("id", filter=Q(attempts__gt=1))
-        ),
+        "mails": _mail_counts(),
         "evictions": Eviction.objects.count(),
         "overdue": late[:SHOWN],
         "overdue_count": len(late),
@@ -239,6 +237,18 @@ def overview() -> dict[str, Any]:
         "sweep_stopped": heart.swept_at is None or heart.swept_at < now - OVERDUE_AFTER,
         "lateness_ms": heart.lateness * 1000,
         "outage_at": heart.outage_at,
+    }
+
+
+def _mail_counts() -> dict[str, int]:
+    """`failing` are yet to be tried again. `given_up` are those of the last day."""
+    mails = Mail.objects.exclude(purpose=Purpose.ERASE)
+    waiting = mails.filter(due_at__isnull=False)
+    notices = Email.objects.filter(notice_due_at__isnull=False, notice_failures__gt=0).count()
+    return {
+        "waiting": waiting.count() + notices,
+        "failing": waiting.filter(failed=True).count() + notices,
+        "given_up": mails.filter(due_at=None, failed=True).count(),
     }
 
 

@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db.models import F
 from django.utils import timezone
 
-from accounts.mail.sending import send_next_link
+from accounts.mail.outbox import send_next_mail
 from accounts.models import AccountEvent, Email, LastSeen, Mail
 from accounts.online import note_seen
 from config import environment
@@ -32,7 +32,7 @@ def post(api, settings, monkeypatch):
 
 
 def send_all():
-    while send_next_link() | send_next_notice():
+    while send_next_mail() | send_next_notice():
         pass
 
 

@@ -4,12 +4,16 @@ from datetime import date
 from typing import Any, TypedDict
 
 
-class Filters(TypedDict, total=False):
+class StatsFilters(TypedDict, total=False):
     ruleset: str | None
     since: date | str | None
     until: date | str | None
     ranked: bool | None
+
+
+class Filters(StatsFilters, total=False):
     opponent: str | None
+    result: str | None
     pace: str | None
 
 
@@ -17,7 +21,7 @@ class ListFilters(Filters, total=False):
     abandoned: bool | None
 
 
-def as_query(filters: Filters, known: type[Any] = Filters) -> dict[str, Any]:
+def as_query(filters: StatsFilters, known: type[Any] = Filters) -> dict[str, Any]:
     if unknown := filters.keys() - known.__optional_keys__:
         raise TypeError(f"There is no filter {min(unknown)!r}. Use {', '.join(known.__annotations__)}.")
     return {name: value.isoformat() if isinstance(value, date) else value for name, value in filters.items()}

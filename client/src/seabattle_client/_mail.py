@@ -25,8 +25,8 @@ class Mail(Session):
         body = {"email": email, "password": password}
         return decode(Email, self._link.send("PUT", "/me/email", body=body, repeatable=False))
 
-    def remove_email(self) -> None:
-        self._link.send("DELETE", "/me/email")
+    def remove_email(self, password: str) -> None:
+        self._link.send("DELETE", "/me/email", body={"password": password})
 
     def confirm_email(self, link: str) -> None:
         """`link` is the one in the mail, or its token alone."""

@@ -252,4 +252,5 @@ class Site:
     guests: str
     announcement: str
     maintenance: str
+    visitors: str = "on"
     mail: bool = False

@@ -3,11 +3,11 @@
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Unpack
 
 from seabattle_client._addresses import segment
 from seabattle_client._decoding import decode
-from seabattle_client._filters import given
+from seabattle_client._filters import StatsFilters, as_query, given
 from seabattle_client._models import Rating
 from seabattle_client._session import Session
 
@@ -153,12 +153,12 @@ class People(Session):
         rows = self._link.pages("/players", q=q, kind=kind, online=online, challengeable=challengeable)
         return (decode(ListedPlayer, row) for row in rows)
 
-    def stats(self, username: str, *, ruleset: str | None = None, against: str | None = None) -> Stats:
-        query = {"ruleset": ruleset, "against": against}
+    def stats(self, username: str, *, against: str | None = None, **filters: Unpack[StatsFilters]) -> Stats:
+        query = {"against": against, **as_query(filters, StatsFilters)}
         return decode(Stats, self._link.send("GET", f"/players/{segment(username)}/stats", query=query))
 
-    def heatmap(self, *, ruleset: str | None = None) -> Heatmap:
-        return decode(Heatmap, self._link.send("GET", "/me/heatmap", query={"ruleset": ruleset}))
+    def heatmap(self, **filters: Unpack[StatsFilters]) -> Heatmap:
+        return decode(Heatmap, self._link.send("GET", "/me/heatmap", query=as_query(filters, StatsFilters)))
 
     def export(self) -> Generator[dict[str, Any]]:
         """All that the service holds about the account, as it downloads."""

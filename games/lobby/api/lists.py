@@ -38,9 +38,10 @@ _YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d")
 LOOK_AGAIN_EVERY = 2
 ANY_PACE = "any"
 IS_SLOW = {Pace.LIVE: False, Pace.SLOW: True, ANY_PACE: None}
+WON = {"won": True, "lost": False}
 
 
-class Moment(Text):
+class DayOrTime(Text):
     """A date or a time. A date alone means `time_of_day` on it."""
 
     default_error_messages = {
@@ -71,15 +72,26 @@ class Moment(Text):
             self.fail("invalid")
 
 
-class FilterQuery(Input):
+class StatsFilterQuery(Input):
     ruleset = Choice(list(RULESETS), required=False)
-    since = Moment(
+    since = DayOrTime(
         time.min,
         help_text="Games whose `created_at` is this or later: a date like `2026-01-31`, or a time like "
         "`2026-01-31T18:30:00+01:00`. With no zone it is in UTC.",
     )
-    until = Moment(time.max, help_text="Games whose `created_at` is this or earlier. A date means all of it.")
+    until = DayOrTime(
+        time.max, help_text="Games whose `created_at` is this or earlier. A date means all of it."
+    )
     ranked = serializers.BooleanField(required=False, help_text="Only ranked games, or only the others.")
+
+
+class FilterQuery(StatsFilterQuery):
+    result = Choice(
+        list(WON),
+        required=False,
+        help_text="Only the games that the list's player won, or lost. Annulled games are neither. "
+        "On `/games` that player is the one named by `opponent`.",
+    )
     pace = Choice(list(IS_SLOW), default=ANY_PACE, help_text="`slow` games have a day or more for a move.")
     opponent = Text(
         required=False, max_length=150, help_text="A username: only games with that player, who must exist."
@@ -89,14 +101,15 @@ class FilterQuery(Input):
 def game_filter(query: dict[str, Any]) -> GameFilter:
     since, until, name = query.get("since"), query.get("until"), query.get("opponent")
     if since and until and until < since:
-        raise bad_field("until", "conflict", "This is before `since`, so no game could match. Swap them.")
+        raise bad_field("until", "conflict", "The end of the span is before its start. Swap them.")
     return GameFilter(
         status=query.get("status"),
         ruleset=query.get("ruleset"),
         since=since,
         until=until,
         ranked=query.get("ranked"),
-        slow=IS_SLOW[query["pace"]],
+        slow=IS_SLOW[query.get("pace", ANY_PACE)],
+        won=WON.get(query.get("result", "")),
         opponent_id=named_in("opponent", name).id if name else None,
     )
 
@@ -115,6 +128,12 @@ class PublicGamesQuery(GamesQuery):
     pace = Choice(
         list(IS_SLOW), default=Pace.LIVE.value, help_text="Slow games are listed only if asked for."
     )
+
+    def validate(self, query: dict[str, Any]) -> dict[str, Any]:
+        if "result" in query and "opponent" not in query:
+            advice = "Say whose: name the player in `opponent`, or use `/players/{username}/games`."
+            raise serializers.ValidationError({"result": advice}, "conflict")
+        return query
 
 
 class MyGamesQuery(GamesQuery, WaitQuery):

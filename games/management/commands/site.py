@@ -2,8 +2,9 @@ from contextlib import suppress
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.forms import model_to_dict
 
-from accounts.models import SignUps, Switch
+from accounts.models import SignUps, Switch, Visitors
 from accounts.site import current_site, present_site
 from games.engine.state import Refused
 from games.staff.actions.site import change_site
@@ -20,13 +21,19 @@ class Command(BaseCommand):
         parser.add_argument(
             "--guests", type=str.lower, choices=Switch.values, help="whether guests can be made"
         )
+        parser.add_argument(
+            "--visitors",
+            type=str.lower,
+            choices=Visitors.values,
+            help="whether players and games are shown without signing in; auto: while anyone can join",
+        )
         parser.add_argument("--announcement", metavar="TEXT", help='shown on every screen; "" removes it')
         parser.add_argument("--maintenance", type=str.lower, choices=Switch.values, help="on: no game starts")
 
     def handle(self, *args: Any, **options: Any) -> None:
         site = current_site()
         asked = {name: options[name] for name in present_site(site) if options[name] is not None}
-        form = SiteForm(site, {**present_site(site), **asked, "reason": "By `site`."})
+        form = SiteForm(site, {**model_to_dict(site), **asked, "reason": "By `site`."})
         if not form.is_valid():
             raise CommandError(" ".join(f"--{name}: {errors[0]}" for name, errors in form.errors.items()))
         with suppress(Refused):  # Asking for what is already so is no error.

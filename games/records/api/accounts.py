@@ -52,7 +52,7 @@ class PlayersRoute(Route):
 class Accounts(PlayersRoute):
     @Operation(
         "create_account",
-        Open.TO_ANYONE,
+        Open.ALWAYS,
         {201: NewAccount},
         body=SignUpInput,
         errors=["username_taken", "missing_scope", "sign_ups_closed"],
@@ -73,7 +73,7 @@ class Accounts(PlayersRoute):
 
 
 class Guests(PlayersRoute):
-    @Operation("create_guest", Open.TO_ANYONE, {201: NewAccount}, errors=["guests_off"], lane="new_games")
+    @Operation("create_guest", Open.ALWAYS, {201: NewAccount}, errors=["guests_off"], lane="new_games")
     def post(self, request: Request) -> HttpResponse:
         """Become a guest, who can play anything but ranked games."""
         charge("guests", self.address)

@@ -5,18 +5,14 @@ from rest_framework.request import Request
 
 from accounts.actions import named, named_in
 from core.api.callers import Scope
-from core.api.inputs import Choice, Input, Text
+from core.api.inputs import Text
 from core.api.replies import reply
 from core.api.routes import Open, Operation, Route
-from games.engine.rules import RULESETS
+from games.lobby.api.lists import StatsFilterQuery, game_filter
 from games.records import statistics
 
 
-class RulesetQuery(Input):
-    ruleset = Choice(list(RULESETS), required=False)
-
-
-class StatsQuery(RulesetQuery):
+class StatsQuery(StatsFilterQuery):
     against = Text(required=False, max_length=150, help_text="A username: only games against that player.")
 
 
@@ -29,9 +25,7 @@ class PlayerStats(Route):
 
         They are from ended public games. Your own take in your private games too.
         """
-        seats = statistics.results_of(named(username).id, self.reader)
-        if ruleset := self.query.get("ruleset"):
-            seats = seats.filter(ruleset=ruleset)
+        seats = statistics.results_of(named(username).id, self.reader, game_filter(self.query))
         if name := self.query.get("against"):
             seats = seats.filter(opponent=named_in("against", name))
         return reply(statistics.stats(seats))
@@ -40,7 +34,7 @@ class PlayerStats(Route):
 class MyHeatmap(Route):
     tag = "People"
 
-    @Operation("get_my_heatmap", Scope.READ, {200: statistics.Heatmap}, query=RulesetQuery)
+    @Operation("get_my_heatmap", Scope.READ, {200: statistics.Heatmap}, query=StatsFilterQuery)
     def get(self, request: Request) -> HttpResponse:
         """Read where you have put your ships, in ended games."""
-        return reply(statistics.heatmap(self.me.account_id, self.query.get("ruleset")))
+        return reply(statistics.heatmap(self.me.account_id, game_filter(self.query)))

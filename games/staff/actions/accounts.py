@@ -10,7 +10,7 @@ from django.db import transaction
 from oauth2_provider.models import Application
 
 from accounts import second_factor
-from accounts.actions import end_sessions, lock_accounts, lock_active, mark_deleted, revoke
+from accounts.actions import end_sessions, lock_accounts, lock_active, replace_password, revoke, take_back
 from accounts.models import Account, FormerName, Kind
 from accounts.notifications import ACCOUNT_EVENTS, notify
 from accounts.oauth import standing
@@ -21,7 +21,7 @@ from core.sql import database_time
 from core.wakeups import access_topic, wake
 from games.engine.state import Refused
 from games.models import AuditEntry, StaffAction, Ticket
-from games.play.evictions import end_games_of, evict
+from games.play.evictions import end_games_of, erase, evict
 from games.ratings.actions import relist
 from games.staff.authority import require_over_account
 
@@ -85,7 +85,9 @@ def rename(staff: Account, account_id: str, reason: str, username: str) -> None:
         _require_registered(account)
         if username == account.username:
             raise Refused("wrong_phase", "That is its name already.")
-        FormerName.objects.get_or_create(name_hash=account.name_hash or "", account=account)
+        FormerName.objects.update_or_create(
+            {"username": account.username}, name_hash=account.name_hash or "", account=account
+        )
         try:
             save_with_name(account, username)
         except Problem as taken:
@@ -95,8 +97,7 @@ def rename(staff: Account, account_id: str, reason: str, username: str) -> None:
 
 def delete(staff: Account, account_id: str, reason: str) -> None:
     with _audited(staff, StaffAction.DELETE, account_id, reason) as account:
-        mark_deleted(account)
-        evict(account)
+        erase(account)
     end_games_of(account_id)
 
 
@@ -150,7 +151,7 @@ def set_password(staff: Account, account_id: str, reason: str, password: str) ->
     hashed = make_password(password)
     with _audited(staff, StaffAction.SET_PASSWORD, account_id, reason) as account:
         _require_registered(account)
-        _replace_password(account, hashed)
+        take_back(account, hashed)
 
 
 def change_own_password(staff: Account, password: str) -> Account:
@@ -158,7 +159,7 @@ def change_own_password(staff: Account, password: str) -> Account:
     hashed = make_password(password)
     with transaction.atomic():
         account = lock_active(staff.id)
-        _replace_password(account, hashed)
+        replace_password(account, hashed)
         AuditEntry.objects.create(
             at=database_time(), staff=staff, deed=StaffAction.SET_PASSWORD, account=staff, reason="Their own."
         )
@@ -181,9 +182,3 @@ def set_roles(staff: Account, account_id: str, reason: str, roles: Iterable[Grou
 def _require_registered(account: Account) -> None:
     if account.kind == Kind.GUEST:
         raise Refused("wrong_phase", "A guest has no name to sign in with.")
-
-
-def _replace_password(account: Account, hashed: str) -> None:
-    account.password = hashed
-    account.save(update_fields=["password"])
-    revoke(account.id)

@@ -51,7 +51,9 @@ class AccountAdmin(DetailAdmin):
         StaffAction.SET_PASSWORD: Button(
             account_actions.set_password,
             lambda account: account.username,
-            "The old password stops working, and every token is revoked. Ask the owner to change it again.",
+            "This takes the account back from whoever has it. Its old password, tokens, webhooks, mail "
+            "address and second factor go, and its OAuth apps are turned off. "
+            "Ask the owner to change the password again.",
             PasswordForm,
         ),
         StaffAction.ANNUL_ALL: Button(

@@ -10,7 +10,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.validators import MaxLengthValidator
 from django.http import HttpRequest
 
-from accounts.models import Account, SignUps, SiteSettings, Switch, validate_username
+from accounts.models import Account, SignUps, SiteSettings, Switch, Visitors, validate_username
 from accounts.passwords import MAX_PASSWORD_LENGTH
 from accounts.site import present_site, working_codes
 from games.engine.state import SEATS
@@ -58,12 +58,20 @@ class PasswordForm(ReasonForm):
         label="New password",
         strip=False,
         max_length=MAX_PASSWORD_LENGTH,
-        validators=[validate_password],
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
     again = forms.CharField(
         label="The same again", strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
     )
+
+    def __init__(self, subject: Account, data: Any = None) -> None:
+        super().__init__(subject, data)
+        self.account = subject
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        validate_password(password, self.account)
+        return password
 
     def clean(self) -> dict[str, Any]:
         again = self.cleaned_data.pop("again", None)
@@ -102,6 +110,12 @@ class SiteForm(ReasonForm):
     guests = forms.ChoiceField(
         choices=Switch.choices, widget=forms.RadioSelect, help_text="Off: no new ones. Those there are stay."
     )
+    visitors = forms.ChoiceField(
+        choices=Visitors.choices,
+        widget=forms.RadioSelect,
+        help_text="Whether someone who has not signed in can see players and games. "
+        "Auto: only while anyone can sign up or be a guest.",
+    )
     announcement = forms.CharField(
         required=False,
         max_length=MAX_ANNOUNCEMENT,
@@ -114,7 +128,7 @@ class SiteForm(ReasonForm):
 
     def __init__(self, subject: SiteSettings, data: Any = None) -> None:
         super().__init__(subject, data)
-        self.initial = dict(present_site(subject))
+        self.initial = {name: getattr(subject, name) for name in present_site(subject)}
         for name in self.initial:
             self.fields[name].show_hidden_initial = f"initial-{name}" in self.data or not self.is_bound
 

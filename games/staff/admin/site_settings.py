@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import InviteCode, SiteSettings
-from accounts.site import current_site, working_codes
+from accounts.site import current_site, present_site, working_codes
 from games.models import AuditEntry, StaffAction
 from games.staff.actions import site as site_actions
 from games.staff.admin.base import Button, DetailAdmin
@@ -44,7 +44,12 @@ class SiteSettingsAdmin(DetailAdmin):
         return current_site()
 
     def details(self, site: SiteSettings) -> dict[str, Any]:
-        return {"chosen": site, "left": games_left(), "codes": working_codes().order_by("-id")[:CODES_SHOWN]}
+        return {
+            "chosen": site,
+            "visitors": present_site(site)["visitors"],
+            "left": games_left(),
+            "codes": working_codes().order_by("-id")[:CODES_SHOWN],
+        }
 
     def entries_about(self, subject: Any) -> QuerySet[AuditEntry]:
         return audit_log().filter(deed__in=site_actions.SITE_ACTIONS)

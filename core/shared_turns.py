@@ -1,0 +1,78 @@
+"""A queue in Redis that follows the rule of `core.turns`, for any number of workers.
+
+It is a tree of sorted sets: a queue holds lanes, a lane addresses, an address accounts, and an account work.
+Each set is in the order in which its members were last served, and taking goes down the first of each. So a
+choice costs about the same however much is waiting. Any key may expire or be lost, which only drops work.
+"""
+
+import time
+from typing import Any
+
+from core import redis_client
+from core.turns import Asker
+
+SERVED_IS_REMEMBERED = 60
+
+# The first four keys lead from the queue to an account. The fifth marks this work as waiting, whoever asked.
+_PUT = """
+    local work, address, now, seconds = unpack(ARGV)
+    if not redis.call('SET', KEYS[5], address, 'NX', 'EX', seconds) then return end
+    redis.call('ZADD', KEYS[4], now, work)
+    redis.call('EXPIRE', KEYS[4], seconds)
+    for level = 1, 3 do
+        local child = KEYS[level + 1]
+        redis.call('ZADD', KEYS[level], 'NX', redis.call('GET', child .. '.served') or 0, child)
+        redis.call('EXPIRE', KEYS[level], seconds)
+    end
+"""
+_TAKE = """
+    local now, remembered = unpack(ARGV)
+    local function take(set, level)
+        while true do
+            local first = redis.call('ZRANGE', set, 0, 0)[1]
+            if not first then return nil end
+            local found
+            if level == 4 then
+                local mark = KEYS[1] .. '.work.' .. first
+                local address = redis.call('GET', mark)
+                redis.call('DEL', mark)
+                found = address and {first, address}
+            else
+                found = take(first, level + 1)
+                if found then redis.call('SET', first .. '.served', now, 'EX', remembered) end
+            end
+            if level < 4 and redis.call('EXISTS', first) == 1 then
+                redis.call('ZADD', set, now, first)
+            else
+                redis.call('ZREM', set, first)
+            end
+            if found then return found end
+        end
+    end
+    return take(KEYS[1], 1)
+"""
+
+
+def put(queue: str, work: str, lane: str, asker: Asker, seconds: int) -> None:
+    """Work that is waiting already keeps its place. It is dropped if nobody takes it in time."""
+    path = [_key(queue), lane, asker.address, asker.account_id]
+    keys = ["|".join(path[:length]) for length in range(1, len(path) + 1)] + [f"{path[0]}.work.{work}"]
+    _run(_PUT, keys, work, asker.address, time.time(), seconds)
+
+
+def take(queue: str) -> tuple[str, str] | None:
+    """The work whose turn it is, and the address that asked for it."""
+    found = _run(_TAKE, [_key(queue)], time.time(), SERVED_IS_REMEMBERED)
+    return (found[0].decode(), found[1].decode()) if found else None
+
+
+def has_work(queue: str) -> bool:
+    return bool(redis_client.client().exists(_key(queue)))
+
+
+def _key(queue: str) -> str:
+    return f"seabattle.turns.{queue}"
+
+
+def _run(script: str, keys: list[str], *values: str | float) -> Any:
+    return redis_client.client().register_script(script)(keys, values)
