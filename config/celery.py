@@ -11,6 +11,9 @@ from games.play.jobs import EXPIRES_SECONDS, Job
 
 # Each has a worker of its own, so that thinking never delays a timer, nor analysis a move.
 QUEUES = ("clock", "computer", "analysis")
+# A worker takes from its queues in turn. So the service's own work is never behind a crowd of analyses.
+UPKEEP = "upkeep"
+QUEUES_OF = {queue: [queue, UPKEEP] if queue == "analysis" else [queue] for queue in QUEUES}
 SCHEDULE = {
     "games.sweep": 0.25,
     "games.pair": 0.5,
@@ -43,9 +46,9 @@ app.add_defaults(
         "task_routes": {
             Job.COMPUTER_SHOT.value: {"queue": "computer"},
             Job.ANALYSE.value: {"queue": "analysis"},
-            "games.pack_logs": {"queue": "analysis"},
-            "games.weigh_games": {"queue": "analysis"},
-            "games.clear_old_rows": {"queue": "analysis"},
+            "games.pack_logs": {"queue": UPKEEP},
+            "games.weigh_games": {"queue": UPKEEP},
+            "games.clear_old_rows": {"queue": UPKEEP},
         },
         "worker_enable_remote_control": False,
         "worker_prefetch_multiplier": 1,

@@ -29,6 +29,7 @@ LIMITS = {
     "guests": Limit(600, 3600, "new guests from one address"),
     "new_games": Limit(120, 60, "new games of one account"),
     "new_tournaments": Limit(60, 3600, "new tournaments of one account"),
+    "abandoned_games": Limit(120, 60, "games left or called off in one organiser's tournaments"),
     "challenges": Limit(10, 600, "unanswered or declined challenges to one player"),
     "reports": Limit(20, 3600, "reports of one account"),
     "shuffles": Limit(300, 60, "new layouts of one player in one game"),
@@ -57,6 +58,20 @@ def charge(name: str, *whose: str) -> None:
         raise over_the_limit(name, wait)
 
 
+def tally(name: str, whose: str, uses: int) -> None:
+    """Count what cannot be refused, since it has happened. `wait_for` then says if more may follow."""
+    if settings.RATE_LIMITS and uses:
+        redis_client.attempt(lambda: _shared(settings.REDIS_URL).hit(_item(name), name, whose, cost=uses))
+
+
+def wait_for(name: str, whose: str) -> int:
+    """The whole seconds until the limit allows more, or 0 if it does now."""
+    if not settings.RATE_LIMITS:
+        return 0
+    window = redis_client.attempt(lambda: _shared(settings.REDIS_URL).get_window_stats(_item(name), name, whose))
+    return _seconds_until(window.reset_time) if window and not window.remaining else 0
+
+
 def over_the_limit(name: str, wait: int) -> Problem:
     limit = LIMITS[name]
     detail = f"The limit is {limit.most} {limit.what} in {limit.seconds} s. Try again in {wait} s."
@@ -73,7 +88,10 @@ def _hit(limiter: FixedWindowRateLimiter, name: str, whose: tuple[str, ...]) -> 
     """The whole seconds to wait, or 0 if this use is allowed."""
     if limiter.hit(_item(name), name, *whose):
         return 0
-    resets_at = limiter.get_window_stats(_item(name), name, *whose).reset_time
+    return _seconds_until(limiter.get_window_stats(_item(name), name, *whose).reset_time)
+
+
+def _seconds_until(resets_at: float) -> int:
     # Redis gives the time left to the nearest second, so it may be up to half a second short.
     return max(math.ceil(resets_at - time.time() + 0.5), 1)
 

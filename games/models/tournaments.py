@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 
 from accounts.models import Account
+from core.addresses import ADDRESS_KEY_LENGTH
 from core.ids import ID_LENGTH, new_id
 from games.models.games import Game, Visibility, loose_account
 
@@ -64,6 +65,10 @@ class Tournament(models.Model):
     # When the pass must next look at it, if none of its games ends first; and when it last did.
     due_at = models.DateTimeField(null=True)
     visited_at = models.DateTimeField()
+    # The organiser's `address_key`, for taking turns.
+    made_from = models.CharField(max_length=ADDRESS_KEY_LENGTH, blank=True, db_default="")
+    # It starts no game before this, because of the limit `abandoned_games`.
+    resting_until = models.DateTimeField(null=True)
 
     class Meta:
         default_permissions = ["view"]

@@ -12,11 +12,12 @@ from core.shapes import Event
 from games.models import Event as EventRow
 from games.models import PackedLog
 from games.play.columns import from_columns, to_columns
+from games.play.jobs import Job, is_waiting
 
 # Of the stored format. Logs were first packed in version 2.
 VERSION = 2
 BATCH = 50
-# Analysis shares this worker.
+# Analysis shares this worker. While one is waiting, a pass is a single batch.
 SECONDS_A_PASS = 1
 
 # As text, so that each event's keys stay in the order in which Postgres has always given them.
@@ -41,7 +42,7 @@ def unpack(data: bytes) -> list[Event]:
 
 def pack_ended_games() -> None:
     stop = time.monotonic() + SECONDS_A_PASS
-    while _pack_a_batch() == BATCH and time.monotonic() < stop:
+    while _pack_a_batch() == BATCH and time.monotonic() < stop and not is_waiting(Job.ANALYSE):
         pass
 
 

@@ -15,6 +15,7 @@ from django.db import transaction
 from accounts.actions import lock_active, named_in
 from accounts.models import Account, Kind
 from accounts.relations import either_blocks
+from core.addresses import address_key, current_address
 from core.ids import digest
 from core.problems import Problem, bad_field
 from core.rate_limits import charge
@@ -124,6 +125,7 @@ def _store(organiser: Account, requested: TournamentRequest, now: datetime) -> T
         created_at=now,
         due_at=now,
         visited_at=now,
+        made_from=address_key(current_address.get()),
     )
 
 

@@ -10,6 +10,7 @@ from typing import Annotated, TypedDict
 from django.db.models import Count
 
 from accounts.models import Kind
+from django.utils import timezone
 from core.shapes import Between, open_enum
 from games.engine.rules import Options, RulesetName
 from games.models import Entrant, Match, MatchGame, Stage, Tournament, Visibility
@@ -56,6 +57,9 @@ class TournamentJson(TypedDict):
     created_at: datetime
     started_at: datetime | None
     ended_at: datetime | None
+    resting_until: Annotated[
+        datetime | None, "It starts no game before this, since too many of its organiser's were left."
+    ]
 
 
 class EntrantStanding(TypedDict):
@@ -132,6 +136,7 @@ def present_tournament(
         "created_at": tournament.created_at,
         "started_at": tournament.started_at,
         "ended_at": tournament.ended_at,
+        "resting_until": _resting_until(tournament),
     }
 
 
@@ -215,3 +220,8 @@ def present_match(
         "games": list(counted),
         "live_games": [game_id for game_id in counted if not counted[game_id]],
     }
+
+
+def _resting_until(tournament: Tournament) -> datetime | None:
+    until = tournament.resting_until
+    return until if until and until > timezone.now() and not tournament.ended_at else None

@@ -5,19 +5,20 @@ Each step is a transaction of its own that works from what is stored, so the nex
 
 import logging
 import time
-from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from django.db.models import Count, F, Q, Window
-from django.db.models.functions import Now, RowNumber
+from django.db.models import Count, F, Q
+from django.db.models.functions import Now
 
-from accounts.actions import lock_accounts
+from accounts.actions import lock_free_accounts
 from accounts.models import Kind
 from accounts.site import in_maintenance
 from core import sql
+from core.rate_limits import wait_for
+from core.turns import Asker, Turns
 from games.engine.endings import end
 from games.engine.rules import RULESETS, FirstShot
 from games.engine.state import SEATS, Reason
@@ -31,16 +32,18 @@ from games.tournaments import results, stages
 from games.tournaments.rules.matches import Format, games_needed
 from games.tournaments.store import Busy, locked, options_of, state_of, withdrawn_seeds
 
-# The sweep shares this worker. Organisers take turns, each starting or ending a batch of games.
+# The sweep shares this worker. A turn is one visit, which starts or ends a batch of games.
 SECONDS_A_PASS = 0.2
 ENDINGS_A_VISIT = 18
 MAX_LIVE_GAMES_OF_BOTS = 64
 LOOK_AT_OPEN_EVERY = timedelta(hours=1)
 LOOK_AT_RUNNING_EVERY = timedelta(seconds=5)
+LOOK_AT_SLOW_EVERY = timedelta(minutes=1)
 OPEN_AT_MOST = timedelta(days=90)
 ORGANISER_IS_ACTIVE = Q(organiser__suspended_at=None, organiser__deleted_at=None)
 
 logger = logging.getLogger(__name__)
+_turns = Turns()
 
 
 def advance_all() -> None:
@@ -50,15 +53,14 @@ def advance_all() -> None:
     due = Tournament.objects.filter(
         Q(due_at__lte=Now()) | Q(id__in=with_news) | Q(id__in=orphans), due_at__isnull=False
     )
-    place = Window(RowNumber(), partition_by="organiser", order_by="visited_at")
-    waiting = deque(
-        due.annotate(place=place).order_by("place", "visited_at").values_list("id", flat=True)[:100]
-    )
+    rows = due.order_by("visited_at").values_list("id", "made_from", "organiser")
+    waiting = {tournament_id: Asker(*organiser) for tournament_id, *organiser in rows}
     while waiting and time.monotonic() < stop:
-        tournament_id = waiting.popleft()
+        tournament_id, organiser = next(_turns.order(waiting.items()))
+        _turns.served(waiting.pop(tournament_id))
         try:
             if advance(tournament_id):
-                waiting.append(tournament_id)
+                waiting[tournament_id] = organiser
         except Busy:
             pass
         except Exception as error:
@@ -77,7 +79,8 @@ def advance(tournament_id: str) -> bool:
             return _start_if_due(tournament, now)
         if tournament.due_at is None:
             return False
-        tournament.due_at = now + LOOK_AT_RUNNING_EVERY
+        unhurried = options_of(tournament).slow and tournament.status == Stage.RUNNING
+        tournament.due_at = now + (LOOK_AT_SLOW_EVERY if unhurried else LOOK_AT_RUNNING_EVERY)
         results.count_ended_games(tournament)
         if tournament.status == Stage.RUNNING:
             results.withdraw_the_absent(tournament)
@@ -91,7 +94,9 @@ def advance(tournament_id: str) -> bool:
         if tournament.status == Stage.RUNNING:
             matches = results.settle_matches(tournament)
             if playing := [match for match in matches if not match.over]:
-                wanting = [] if in_maintenance() else _wanting_a_game(tournament, playing)[:BATCH]
+                wanting = _wanting_a_game(tournament, playing)[:BATCH]
+                if wanting and _must_wait(tournament, now):
+                    wanting = []
             else:
                 moved_on = True
                 # A large round's pairing has a visit to itself, so that timers get a turn before it.
@@ -101,6 +106,18 @@ def advance(tournament_id: str) -> bool:
             tournament.due_at = now
     started_some = bool(wanting) and _start_next_games(tournament_id, wanting)
     return ended_some or moved_on or started_some
+
+
+def _must_wait(tournament: Tournament, now: datetime) -> bool:
+    """Whether it may start no game just now. If so, it is made due for when it may."""
+    seconds = wait_for("abandoned_games", tournament.organiser_id)
+    tournament.resting_until = now + timedelta(seconds=seconds) if seconds else None
+    if not (seconds or in_maintenance()):
+        return False
+    tournament.due_at = now + LOOK_AT_RUNNING_EVERY
+    if tournament.resting_until:
+        tournament.due_at = min(tournament.due_at, tournament.resting_until)
+    return True
 
 
 def _next_round(tournament: Tournament) -> None:
@@ -189,7 +206,7 @@ def _start_next_games(tournament_id: str, matches: Sequence[Match]) -> bool:
         started = dict(playing.values_list("id", "started"))
         rules, options = RULESETS[tournament.ruleset].rules, options_of(tournament)
         account_ids = set(by_seed.values())
-        accounts, offers = Locked(lock_accounts(account_ids)) if options.slow else lock_players(account_ids)
+        accounts, offers = Locked(lock_free_accounts(account_ids)) if options.slow else lock_players(account_ids)
         able = {
             seed: accounts[each]
             for seed, each in by_seed.items()

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from ai.players import warm_up
-from config.celery import QUEUES, app
+from config.celery import QUEUES, QUEUES_OF, app
 from config.outbox import start_sending
 from config.postgres.base import limit_waits
 
@@ -38,4 +38,5 @@ class Command(BaseCommand):
         flags = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         # The sweeps that piled up while this worker was down would only hold up the next.
         flags += ["--purge"] if queue == "clock" else []
-        app.start(["--quiet", "worker", "--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h", *flags])
+        flags += [f"--queues={','.join(QUEUES_OF[queue])}", f"--hostname={queue}@%h"]
+        app.start(["--quiet", "worker", "--pool=solo", *flags])

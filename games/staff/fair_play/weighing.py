@@ -1,4 +1,4 @@
-"""Weighing rated games in the background, a seat at a time, whenever no analysis is wanted."""
+"""Weighing rated games in the background, a seat at a time. While an analysis waits, a round is one seat."""
 
 import time
 from collections.abc import Collection, Iterator
@@ -25,10 +25,10 @@ BATCH = 200
 def weigh_some() -> None:
     stop = time.monotonic() + SECONDS_A_ROUND
     for seat in unweighed().order_by("-ended_at")[:BATCH]:
-        if time.monotonic() > stop or is_waiting(Job.ANALYSE):
-            return
         Seat.objects.filter(pk=seat.pk).update(figures=_figures(seat))
         refresh(seat.account_id)
+        if time.monotonic() > stop or is_waiting(Job.ANALYSE):
+            return
 
 
 def refresh(account_id: str) -> None:

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 
 from accounts.models import Kind
 from core.api.callers import Scope
-from core.api.inputs import Choice, Flag, Input, Line, Text, WholeNumber
+from core.api.inputs import Moment, Choice, Flag, Input, Line, Text, WholeNumber
 from core.api.paging import PageQuery, newest_first
 from core.api.replies import reply
 from core.api.routes import Open, Operation, Route
@@ -63,9 +63,7 @@ class TournamentInput(Input):
     max_players = WholeNumber(
         min_value=2, required=False, help_text="By default as many as the limits allow."
     )
-    starts_at = serializers.DateTimeField(
-        required=False, default_timezone=UTC, help_text="It then starts by itself. With no zone it is in UTC."
-    )
+    starts_at = Moment(required=False, help_text="With its offset. It then starts by itself.")
     visibility = Choice(
         Visibility.values,
         default=Visibility.PUBLIC.value,

@@ -6,7 +6,7 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from config.celery import QUEUES, app
+from config.celery import QUEUES_OF, app
 from core import redis_client
 from games import tasks
 from games.models import Game
@@ -39,7 +39,7 @@ def computers_turn(player, **options):
 def test_every_task_that_is_sent_by_name_exists_and_has_a_worker():
     for name in [*Job, *(entry["task"] for entry in app.conf.beat_schedule.values())]:
         assert name in app.tasks
-        assert app.amqp.router.route({}, name)["queue"].name in QUEUES
+        assert app.amqp.router.route({}, name)["queue"].name in {name for names in QUEUES_OF.values() for name in names}
 
 
 def test_the_computers_shot_is_sent_for_and_happens_once_however_often_it_runs(ada):
