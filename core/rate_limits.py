@@ -68,7 +68,9 @@ def wait_for(name: str, whose: str) -> int:
     """The whole seconds until the limit allows more, or 0 if it does now."""
     if not settings.RATE_LIMITS:
         return 0
-    window = redis_client.attempt(lambda: _shared(settings.REDIS_URL).get_window_stats(_item(name), name, whose))
+    window = redis_client.attempt(
+        lambda: _shared(settings.REDIS_URL).get_window_stats(_item(name), name, whose)
+    )
     return _seconds_until(window.reset_time) if window and not window.remaining else 0
 
 

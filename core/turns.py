@@ -40,10 +40,12 @@ class Turns:
         places = defaultdict(lambda: defaultdict(list))
         for work, asker in waiting:
             places[asker.place][asker].append((work, asker))
-        return _alternate(
-            _alternate(iter(places[place][asker]) for asker in sorted(places[place], key=self._last_served))
-            for place in sorted(places, key=self._last_served)
-        )
+
+        def at(place: str) -> Iterator[tuple[Work, Asker]]:
+            askers = sorted(places[place], key=self._last_served)
+            return _alternate([iter(places[place][asker]) for asker in askers])
+
+        return _alternate(map(at, sorted(places, key=self._last_served)))
 
     def served(self, asker: Asker) -> None:
         self._served[asker] = self._served[asker.place] = next(self._clock)

@@ -8,9 +8,9 @@ from datetime import datetime
 from typing import Annotated, TypedDict
 
 from django.db.models import Count
+from django.utils import timezone
 
 from accounts.models import Kind
-from django.utils import timezone
 from core.shapes import Between, open_enum
 from games.engine.rules import Options, RulesetName
 from games.models import Entrant, Match, MatchGame, Stage, Tournament, Visibility

@@ -206,7 +206,9 @@ def _start_next_games(tournament_id: str, matches: Sequence[Match]) -> bool:
         started = dict(playing.values_list("id", "started"))
         rules, options = RULESETS[tournament.ruleset].rules, options_of(tournament)
         account_ids = set(by_seed.values())
-        accounts, offers = Locked(lock_free_accounts(account_ids)) if options.slow else lock_players(account_ids)
+        accounts, offers = (
+            Locked(lock_free_accounts(account_ids)) if options.slow else lock_players(account_ids)
+        )
         able = {
             seed: accounts[each]
             for seed, each in by_seed.items()

@@ -8,53 +8,16 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db.models import F
 from django.utils import timezone
 
-from accounts.mail.outbox import send_next_mail
 from accounts.models import AccountEvent, Email, LastSeen, Mail
 from accounts.online import note_seen
 from config import environment
-from games.community.notices import send_next_notice
-from tests.support.mail import Mailbox, link_in, token_in
-from tests.support.players import PASSWORD, errors, firing, ok, problem
+from games.staff.queries import overview
+from tests.accounts.mailing import ADA, NEW, ask, confirm, remove, reset, reset_token, send_all
+from tests.support.mail import link_in, token_in
+from tests.support.players import PASSWORD, at_address, errors, firing, ok, problem
 from tests.support.races import at_once
 
-ADA, NEW = "ada@mail.invalid", "another passphrase"
 EXPIRED = (410, "link_expired")
-
-
-@pytest.fixture
-def post(api, settings, monkeypatch):
-    with Mailbox() as mailbox:
-        monkeypatch.setenv("EMAIL_URL", mailbox.url)
-        for name, value in environment.mail_server(None).items():
-            setattr(settings, name, value)
-        settings.SITE_URL = "http://testserver"
-        yield mailbox
-
-
-def send_all():
-    while send_next_mail() | send_next_notice():
-        pass
-
-
-def ask(player, address):
-    reply = player.put("/me/email", {"email": address, "password": PASSWORD})
-    send_all()
-    return reply
-
-
-def confirm(player, post, address=ADA):
-    ok(ask(player, address))
-    ok(player.post("/email-confirmations", {"token": token_in(post.take(address))}), 204)
-
-
-def reset_token(api, post, **whose):
-    ok(api.post("/password-resets", whose or {"email": ADA}), 202)
-    send_all()
-    return token_in(post.take(ADA))
-
-
-def reset(api, token):
-    return api.post("/password-resets/confirm", {"token": token, "password": NEW})
 
 
 def later(minutes):
@@ -136,7 +99,7 @@ VOIDS = {
         ada.put("/me/password", {"current_password": PASSWORD, "password": PASSWORD})
     ),
     "a new address": lambda api, ada, post, token: confirm(ada, post, "new@mail.invalid"),
-    "the same address again": lambda api, ada, post, token: (ada.delete("/me/email"), confirm(ada, post)),
+    "the same address again": lambda api, ada, post, token: (remove(ada, post), confirm(ada, post)),
 }
 
 
@@ -268,3 +231,90 @@ def test_one_click_unsubscribes_and_opening_a_link_changes_nothing(api, ada, bob
     later(100)
     assert (ok(ada.get("/me/preferences"))["mail_notices"], post.unread) == (False, [])
     ok(reset(api, reset_token(api, post)))
+
+
+def test_an_international_domain_is_mailed_as_idna_2008_has_it(ada, post):
+    assert ok(ask(ada, "info@Straße.example"))["pending"] == "info@xn--strae-oqa.example"
+    assert [to for to, _ in post.unread] == ["info@xn--strae-oqa.example"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("jörg@example.org", "with ö before the @"), ("ada@exam_ple.org", "not a domain")]
+)
+def test_an_address_that_cannot_be_used_is_refused_with_its_cause(ada, post, typed, cause):
+    refused = ask(ada, typed)
+    assert (errors(refused), cause in refused.json()["detail"]) == ([("email", "invalid_email")], True)
+
+
+@pytest.mark.parametrize("bobs", [ADA, "a.da@mail.invalid"])
+def test_another_accounts_resets_never_block_ones_own(api, ada, bob, post, bobs):
+    confirm(ada, post)
+    confirm(bob, post, bobs)
+    for _ in range(4):
+        ok(api.post("/password-resets", {"username": "bob"}))
+    send_all()
+    assert len(post.unread) == 3
+    post.unread.clear()
+    assert ok(reset(api, reset_token(api, post, username="ada"))) == {"username": "ada"}
+
+
+def test_links_that_no_longer_work_do_not_count(api, ada, post):
+    confirm(ada, post)
+    ok(reset(api, [reset_token(api, post) for _ in range(3)][-1]))
+    send_all()
+    post.unread.clear()
+    ok(reset(api, reset_token(api, post)))
+
+
+def test_one_mail_has_a_link_for_each_account_of_an_address(api, post):
+    for _ in range(12):
+        Email.objects.create(account_id=api.account().account["id"], address=ADA)
+    ok(api.post("/password-resets", {"email": ADA}))
+    send_all()
+    assert (post.take(ADA).get_content().count("reset-password?token="), post.unread) == (12, [])
+
+
+def test_a_stranger_can_delay_the_link_that_confirms_an_address_but_not_stop_it(api, ada, post):
+    for _ in range(4):
+        ok(ask(api.account(), ADA))
+    post.unread.clear()
+    ok(ask(at_address(ada, "192.0.2.7"), ADA))
+    assert post.unread == []
+    Mail.objects.update(sent_at=F("sent_at") - timedelta(hours=1), due_at=F("due_at") - timedelta(hours=1))
+    send_all()
+    ok(api.post("/email-confirmations", {"token": token_in(post.take(ADA))}))
+    assert (ok(ada.get("/me/email"))["email"], post.unread) == (ADA, [])
+
+
+def test_addresses_take_turns_at_the_mail_server(api, ada, post):
+    for number in range(4):
+        ok(api.account().put("/me/email", {"email": f"p{number}@mail.invalid", "password": PASSWORD}))
+    ok(ask(at_address(ada, "192.0.2.7"), ADA))
+    assert ADA in [to for to, _ in post.unread[:2]]
+
+
+def mail_counts():
+    return overview()["mails"]
+
+
+@pytest.mark.parametrize("kind", ["link", "notice"])
+def test_a_mail_that_is_refused_for_good_is_not_tried_again_and_is_counted(ada, bob, post, kind):
+    confirm(ada, post)
+    post.refusal = "554 No"
+    bob.create(invite="ada") if kind == "notice" else ask(ada, "new@mail.invalid")
+    later(10)
+    post.refusal = None
+    Mail.objects.filter(due_at__isnull=False).update(due_at=timezone.now())
+    later(200)
+    assert (post.unread, mail_counts()) == ([], {"waiting": 0, "failing": 0, "given_up": 1})
+
+
+def test_a_notice_that_is_put_off_is_counted_and_in_the_end_given_up(ada, bob, post):
+    confirm(ada, post)
+    firing(ada, bob, timer="daily")
+    post.refusal = "451 Try later"
+    later(10)
+    assert mail_counts() == {"waiting": 1, "failing": 1, "given_up": 0}
+    for _ in range(8):
+        later(61)
+    assert mail_counts() == {"waiting": 0, "failing": 0, "given_up": 1}

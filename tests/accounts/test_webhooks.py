@@ -3,6 +3,8 @@
 import socket
 import ssl
 import subprocess
+import time
+from collections import Counter
 from datetime import timedelta
 from ipaddress import ip_network
 
@@ -10,16 +12,20 @@ import pytest
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
+from django.utils.http import http_date
 from standardwebhooks import Webhook as Verifier
 from standardwebhooks import WebhookVerificationError
 
 from accounts.models import Account, Delivery, Token, Webhook
-from accounts.webhooks import calling, delivery
+from accounts.webhooks import calling, delivery, outcomes
 from accounts.webhooks.delivery import Courier
 from games.lobby import actions as lobby
-from tests.support.players import PASSWORD, errors, ok, placing, problem
-from tests.support.receiver import HANG, Receiver
+from tests.accounts.mailing import ADA, confirm, send_all
+from tests.support.players import PASSWORD, at_address, errors, ok, placing, problem
+from tests.support.receiver import HANG, PROCESSING, Receiver
 from tests.support.service import eventually
+
+HOUR = timedelta(hours=1)
 
 
 @pytest.fixture
@@ -99,9 +105,10 @@ def test_retries_back_off_from_under_ten_seconds_and_keep_their_id(ada, bob, rec
     for _ in range(3):
         deliver(retries=True)
         row = Delivery.objects.get()
-        rest = row.webhook.failures * delivery.REST_FOR_EACH_FAILURE
+        rest = row.webhook.failures * outcomes.REST_FOR_EACH_FAILURE
         pauses.append((row.due_at - (row.webhook.rests_until - rest)).total_seconds())
-    assert pauses == [2, 4, 8]
+    shares = [pause / longest for pause, longest in zip(pauses, [2, 4, 8], strict=True)]
+    assert (min(shares) >= 0.75, max(shares) <= 1, len(set(shares))) == (True, True, 3)
     [failing] = deliveries(ada, hook)
     assert (failing["status"], failing["attempts"], failing["response_status"]) == ("pending", 3, 500)
     assert listed(ada)[0]["failing_since"]
@@ -116,15 +123,21 @@ def test_retries_back_off_from_under_ten_seconds_and_keep_their_id(ada, bob, rec
 
 @pytest.mark.parametrize(("answer", "days", "why"), [(503, 3, "failed for 3 days"), (410, 0, "410")])
 def test_a_dead_address_is_turned_off_with_a_reason_until_a_test_arrives(
-    ada, bob, receiver, answer, days, why
+    ada, bob, receiver, post, answer, days, why
 ):
+    confirm(ada, post)
     hook, receiver.answer = add(ada, receiver.url), answer
     bob.create(invite="ada")
-    Webhook.objects.update(failures=1, failing_since=timezone.now() - timedelta(days=days))
+    now = timezone.now()
+    Webhook.objects.update(failures=1, failing_since=now - timedelta(days=days), failed_at=now - HOUR)
     deliver()
     bob.create(invite="ada")
     assert (listed(ada)[0]["active"], why in listed(ada)[0]["disabled_reason"]) == (False, True)
     assert [each["status"] for each in deliveries(ada, hook)] == ["failed"]
+    [told] = [event for event in ada.news() if event["type"] == "webhook_turned_off"]
+    assert (told["webhook"], why in told["reason"]) == (hook["id"], True)
+    send_all()
+    assert "was turned off" in post.take(ADA).get_content()
 
     receiver.answer = 204
     ok(ada.post(f"/webhooks/{hook['id']}/test"), 202)
@@ -173,7 +186,7 @@ def test_a_receiver_that_hangs_delays_no_other_and_is_given_up_on(ada, bob, eve,
         assert Delivery.objects.filter(webhook__account=ada.account["id"], attempts=0).count() == 2
         monkeypatch.setattr(calling, "ANSWER_SECONDS", 0.2)
         call = calling.Call(hanging.url, Webhook.objects.first().secret, "msg", b"{}")
-        assert calling.make_call(call) == (None, "There was no answer in 0.2 s.")
+        assert calling.make_call(call) == (None, "There was no answer in 0.2 s.", 0)
 
 
 @pytest.mark.parametrize("status", [302, 307])
@@ -250,3 +263,75 @@ def test_an_app_sees_only_its_own_and_an_account_has_ten(ada, receiver):
         add(ada, receiver.url)
     assert ([hook["id"] for hook in listed(app)], len(listed(ada))) == ([own["id"]], 10)
     assert problem(app.post("/webhooks", {"url": receiver.url})) == (409, "too_many_webhooks")
+
+
+def test_failures_that_are_days_apart_turn_nothing_off(ada, bob, receiver):
+    hook, receiver.answer = add(ada, receiver.url), 500
+    ok(ada.post(f"/webhooks/{hook['id']}/test"))
+    deliver()
+    long_ago = timezone.now() - timedelta(days=3, hours=5)
+    Webhook.objects.update(failing_since=long_ago, failed_at=long_ago)
+    bob.create(invite="ada")
+    Delivery.objects.update(created_at=long_ago)  # As if it had waited through a suspension.
+    deliver()
+    assert (listed(ada)[0]["active"], deliveries(ada, hook)[0]["status"]) == (True, "pending")
+
+
+@pytest.mark.parametrize("form", [str, lambda seconds: http_date(time.time() + seconds)])
+def test_retry_after_holds_back_every_event_but_no_test(ada, bob, receiver, form):
+    with Receiver(429, {"Retry-After": form(120)}) as busy:
+        hook = add(ada, busy.url)
+        bob.create(invite="ada")
+        deliver()
+        assert (Delivery.objects.get().due_at - timezone.now()).total_seconds() == pytest.approx(120, abs=20)
+        bob.create(invite="ada")
+        deliver()
+        assert len(busy.calls) == 1
+        busy.answer = 204
+        ok(ada.post(f"/webhooks/{hook['id']}/test"))
+        deliver()
+        assert sorted(event["id"] for event in busy.taken()) == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("asked", "hours"), [("9" * 400, 24), ("soon", 0), ("-5", 0), ("²", 0)])
+def test_retry_after_is_bounded_whatever_it_says(ada, bob, receiver, asked, hours):
+    with Receiver(503, {"Retry-After": asked}) as odd:
+        add(ada, odd.url)
+        bob.create(invite="ada")
+        deliver()
+    assert round((Delivery.objects.get().due_at - timezone.now()) / HOUR) == hours
+
+
+def test_a_call_may_take_as_long_as_the_standard_asks_and_no_other_worker_repeats_it(ada, bob, receiver):
+    assert 15 <= calling.ANSWER_SECONDS <= 30
+    courier = Courier()
+    with Receiver(HANG) as slow:
+        add(ada, slow.url)
+        bob.create(invite="ada")
+        courier.step(0)
+        Webhook.objects.update(rests_until=timezone.now())
+        courier._renewed_at -= delivery.RENEW_EVERY
+        assert (courier.step(0), Courier().step(0)) == (True, False)
+
+
+@pytest.mark.parametrize("endless", [PROCESSING, b"HTTP/1.1 200 OK" + b"x" * 99])
+def test_a_receiver_that_sends_without_end_is_cut_off(ada, bob, receiver, endless):
+    hook, receiver.answer = add(ada, receiver.url), endless
+    bob.create(invite="ada")
+    deliver()
+    assert deliveries(ada, hook)[0]["error"] == "It sent over 32 KiB of headers, or 15 interim replies."
+
+
+def test_one_addresses_calls_leave_room_for_everyone_elses(api, ada, bob, receiver):
+    courier = Courier()
+    with Receiver(HANG) as slow:
+        for owner in [api.account() for _ in range(5)]:
+            for _ in range(6):
+                add(owner, slow.url)
+            bob.create(invite=owner.username)
+        courier.step(0)
+        calls = Counter(each.webhook.account_id for each in courier.calls.values())
+        assert sorted(calls.values()) == [4] * 5
+        add(at_address(ada, "192.0.2.7"), receiver.url)
+        bob.create(invite="ada")
+        eventually(lambda: courier.step(0.01) and receiver.taken(), "the call", seconds=10)

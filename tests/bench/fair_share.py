@@ -1,6 +1,7 @@
 """An honest game's shots while one caller loops a route: `python -m tests.bench.fair_share [PART ...]`.
 
 Rate limits are on, and everybody has the same address. The loops ignore Retry-After.
+The part `background` measures the workers instead.
 """
 
 import asyncio
@@ -23,7 +24,7 @@ from tests.support.tournaments import Cup
 
 # isort: split
 from games.models import Game, Seat
-from tests.bench import population
+from tests.bench import background, population
 
 SHOTS = 60
 PAUSE = 0.04
@@ -272,7 +273,12 @@ def computer(running, api):
 
 def main():
     parts = {"routes": each_route, "people": people, "crowds": crowds, "computer": computer}
-    for name in sys.argv[1:] or parts:
+    for name in sys.argv[1:] or [*parts, "background"]:
+        if name == "background":
+            for load in background.LOADS:
+                with service(RATE_LIMITS="on", WEBHOOK_NETWORKS="127.0.0.0/8") as (running, api):
+                    background.compare(load, running, api)
+            continue
         with service(RATE_LIMITS="on", SHOT_SECONDS=15) as (running, api):
             population.populate(5000)
             time.sleep(5)  # The analysis worker may still be starting.

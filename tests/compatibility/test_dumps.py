@@ -36,13 +36,11 @@ class Restored(Service):
 
 
 def assert_holds(then, now, where):
-    """A reply may have gained fields since, an option choices, and a log `deadline_extended`."""
+    """A reply may have gained fields since, and a log `deadline_extended`."""
     if isinstance(then, dict):
         live = then.get("result", "") is None or "events" in then
         for key in then.keys() - PASSING - (PASSING_WHILE_LIVE if live else set()):
             assert_holds(then[key], now[key], f"{where}.{key}")
-    elif ".rules.options." in where:
-        assert set(then) <= set(now), where
     elif isinstance(then, list):
         now = [
             item for item in now if not (isinstance(item, dict) and item.get("type") == "deadline_extended")

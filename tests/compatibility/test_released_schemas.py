@@ -12,6 +12,11 @@ from tests.support.contract import schema
 
 SCHEMAS = Path(__file__).with_name("schemas")
 GONE = object()
+# Each has its upgrade step in the changelog.
+BROKEN_ON_PURPOSE = (
+    "header.Ignored-Parameters is gone",
+    "DELETE /api/v1/me/email body is newly required",
+)
 
 
 def released(version="0.1.0"):
@@ -20,7 +25,8 @@ def released(version="0.1.0"):
 
 @pytest.mark.parametrize("version", sorted({"0.1.0", *(file.stem for file in SCHEMAS.glob("*.json"))}))
 def test_nothing_breaks_a_released_schema(version):
-    assert breaking_changes(released(version), schema()) == []
+    changes = breaking_changes(released(version), schema())
+    assert [change for change in changes if not change.endswith(BROKEN_ON_PURPOSE)] == []
 
 
 def changes_after(place, value):

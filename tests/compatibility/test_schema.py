@@ -68,14 +68,15 @@ def test_the_schema_has_every_error_and_every_event_that_the_code_can_write():
     }
     assert documented == set(CODES)
 
-    source = "".join(file.read_text() for file in (ROOT / "games").rglob("*.py") if "admin" not in file.parts)
+    files = [*(ROOT / "games").rglob("*.py"), *(ROOT / "accounts").rglob("*.py")]
+    source = "".join(file.read_text() for file in files if "admin" not in file.parts)
     written = set(re.findall(r'(?:type=|"type": )"(\w+)",\s+"?at\b', source))
     published = {
         component["properties"]["type"]["enum"][0]
         for name, component in schema()["components"]["schemas"].items()
         if name.endswith("Event") and "enum" in component.get("properties", {}).get("type", {})
     }
-    assert published == written
+    assert published == written - {"webhook_test"}  # It is in no log.
 
 
 @pytest.mark.timeout(600)

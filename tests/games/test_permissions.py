@@ -90,8 +90,8 @@ GET /webhooks                    401   ok    ok    ok    ok    ok    scope susp 
 DELETE /webhooks/{hook}          401   404   404   ok    scope 404   scope susp  404   404   404   404
 POST /webhooks/{hook}/test       401   404   404   ok    scope 404   scope susp  404   404   404   404
 GET /webhooks/{hook}/deliveries  401   404   404   ok    404   404   scope susp  404   404   404   404
-GET+DELETE /me/email             401   ok    ok    ok    scope scope ok    susp  ok    ok    ok    ok
-PUT /me/email                    401   guest ok    ok    scope scope ok    susp  ok    ok    ok    ok
+GET /me/email                    401   ok    ok    ok    scope scope ok    susp  ok    ok    ok    ok
+PUT+DELETE /me/email             401   guest ok    ok    scope scope ok    susp  ok    ok    ok    ok
 POST /email-confirmations        link  link  link  link  link  link  link  susp  link  link  link  link
 POST /password-resets            ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 POST /password-resets/confirm    link  link  link  link  link  link  link  susp  link  link  link  link
@@ -189,6 +189,7 @@ BODIES = {
     "PUT plan": {"squares": ["A1"]},
     "POST webhooks": {"url": "https://bot.invalid/hook"},
     "PUT email": {"email": "ada@mail.invalid", "password": PASSWORD},
+    "DELETE email": {"password": PASSWORD},
     "POST email-confirmations": {"token": "made-up"},
     "POST password-resets": {"username": "ada"},
     "POST confirm": {"token": "made-up", "password": NEW},
@@ -198,6 +199,7 @@ BODIES = {
 # Every form of the admin's finds what it needs here.
 FORM = {"reason": "Why not", "winner": 0, "seconds": 60, "password": NEW, "again": NEW}
 FORM |= {"username": "renamed", "uses": 1, "sign_ups": "open", "guests": "off", "maintenance": "off"}
+FORM |= {"visitors": "auto"}
 FORM |= {"old_password": PASSWORD, "new_password1": NEW, "new_password2": NEW}
 
 

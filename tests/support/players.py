@@ -4,6 +4,7 @@ import re
 import secrets
 
 import httpx
+from django.core.wsgi import get_wsgi_application
 
 from tests.support.contract import check_reply
 from tests.support.fleets import FLEETS, OCCUPIED
@@ -125,6 +126,13 @@ class Api(Player):
 
     def guest(self):
         return Player(self.http, **ok(self.post("/guests"), 201))
+
+
+def at_address(player, address):
+    """The same caller of the API in this process, from another address."""
+    transport = httpx.WSGITransport(get_wsgi_application(), remote_addr=address)
+    elsewhere = Api("http://testserver", transport=transport)
+    return Player(elsewhere.http, player.token, player.account) if player.token else elsewhere
 
 
 def placing(host, guest, ruleset="classic", visibility="public", **options):

@@ -2,17 +2,20 @@
 
 import json
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 HANG = "hang"
+# As an answer, bytes are sent again and again, for as long as they are read.
+PROCESSING = b"HTTP/1.1 102 Processing\r\n\r\n"
 
 
 class Received(NamedTuple):
     path: str
     headers: dict[str, str]
     body: bytes
-    answer: int | str
+    answer: int | str | bytes
 
     @property
     def event(self):
@@ -37,6 +40,11 @@ class Receiver:
                 if answer == HANG:
                     receiver._closing.wait(60)
                     return
+                if isinstance(answer, bytes):
+                    with suppress(OSError):
+                        while not receiver._closing.is_set():
+                            self.wfile.write(answer * 100)
+                    return
                 self.send_response(answer)
                 for name, value in {"Content-Length": "0", **(headers or {})}.items():
                     self.send_header(name, value)
@@ -49,6 +57,7 @@ class Receiver:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server.socket.listen(256)
         if tls:
             self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.port = self._server.server_port

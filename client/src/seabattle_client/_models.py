@@ -208,6 +208,7 @@ class Tournament:
     cancellation: str | None = None
     has_winner: bool = False
     you_may: tuple[str, ...] = ()
+    resting_until: datetime | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

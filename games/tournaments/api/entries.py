@@ -1,17 +1,15 @@
 """Making, finding, entering, starting and cancelling tournaments."""
 
 from dataclasses import replace
-from datetime import UTC
 from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
-from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.models import Kind
 from core.api.callers import Scope
-from core.api.inputs import Moment, Choice, Flag, Input, Line, Text, WholeNumber
+from core.api.inputs import Choice, Flag, Input, Line, Moment, Text, WholeNumber
 from core.api.paging import PageQuery, newest_first
 from core.api.replies import reply
 from core.api.routes import Open, Operation, Route

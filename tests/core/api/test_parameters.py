@@ -1,58 +1,70 @@
-"""A query parameter that does nothing is named."""
+"""A query parameter that a route does not take is refused, and nothing is done."""
 
 import re
 
 import pytest
 
 from tests.support.contract import operations
-from tests.support.players import errors, ok
+from tests.support.players import PASSWORD, errors, ok
 from tests.support.streams import ACCEPT
+from tests.support.tournaments import Cup
 
-STRICT = {"Prefer": "handling=strict"}
 
-
-def test_every_route_names_an_unknown_parameter_and_refuses_it_when_asked_to(ada):
+def test_every_route_refuses_an_unknown_parameter(ada):
     game = ada.create()
     for method, template in operations():
         path = re.sub(r"\{\w+\}", "ada", template.replace("{game_id}", game)).removeprefix("/api/v1")
-        refused = ada.request(method, path, headers=STRICT, params={"colour": "red"})
+        refused = ada.request(method, path, params={"colour": "red"})
         assert errors(refused) == [("colour", "unknown_parameter")], template
-        if method == "GET":
-            assert ada.get(path, colour="red").headers["Ignored-Parameters"] == "colour"
     assert [each["status"] for each in ok(ada.get("/me/games"))["results"]] == ["placing"]
 
 
-def test_known_parameters_are_not_named_and_still_work(ada):
-    ada.create()
-    assert "Ignored-Parameters" not in ada.get("/games", STRICT, status="live", limit=1).headers
-    reply = ada.get("/games", {"Origin": "https://client.example"}, status="waiting", Status="live", _="")
-    assert (ok(reply)["results"], reply.headers["Ignored-Parameters"]) == ([], "Status, _")
-    assert "Ignored-Parameters" in reply.headers["Access-Control-Expose-Headers"]
+def test_a_field_of_the_body_is_refused_in_the_address_and_told_where_it_belongs(api, ada, bob):
+    cup = Cup(ada, [ada, bob])
+    for reply, name in (
+        (ada.post(f"{cup.path}/withdraw?username=bob"), "username"),
+        (ada.post("/games?visibility=private"), "visibility"),
+        (api.post("/tokens?scopes=read", {"username": "ada", "password": PASSWORD}), "scopes"),
+    ):
+        assert errors(reply) == [(name, "unknown_parameter")]
+        assert "belongs in the JSON body" in reply.json()["detail"]
+    assert len(cup.standings()) == 2
+    assert (ok(ada.get("/me/games"))["results"], len(ok(ada.get("/tokens"))["results"])) == ([], 1)
 
 
 @pytest.mark.parametrize(
-    ("prefer", "status"),
+    ("path", "advice"),
     [
-        ('wait=5, Handling = "Strict"; why=tests', 422),
-        ("handling=lenient", 200),
-        ("handling=lenient, handling=strict", 200),
-        ("mishandling=strict", 200),
+        ("/games?Status=live", "Did you mean status?"),
+        ("/games?colour=", "Use only: "),
+        ("/rulesets?x=1", "This route takes none."),
     ],
 )
-def test_the_preference_is_read_among_others(api, prefer, status):
-    assert api.get("/rulesets", {"Prefer": prefer}, x=1).status_code == status
+def test_the_refusal_says_what_would_do(api, path, advice):
+    assert advice in api.get(path, {"Prefer": "handling=lenient"}).json()["detail"]
 
 
-def test_names_stay_text_in_the_header_which_stays_short(api):
-    named = api.get("/rulesets", **{"a,b\r\nSet-Cookie: é": 1}).headers["Ignored-Parameters"]
-    assert named == "a%2Cb%0D%0ASet-Cookie%3A%20%C3%A9"
-    assert (
-        len(api.get("/rulesets", **{"é" * 50 + str(n): 1 for n in range(50)}).headers["Ignored-Parameters"])
-        < 1500
-    )
+def test_only_the_cache_buster_passes(ada):
+    game = ok(ada.post("/games?_=1767225600"), 201)["id"]
+    assert [each["id"] for each in ok(ada.get("/games?status=live&_=1&_=2"))["results"]] == [game]
 
 
-def test_a_stream_names_them_too(web):
-    player = web.api.guest()
-    with player.http.stream("GET", "/api/v1/me/events?since=3", headers=player.headers | ACCEPT) as response:
-        assert response.headers["Ignored-Parameters"] == "since"
+def test_a_parameter_with_two_values_is_refused(api):
+    assert errors(api.get("/games?status=live&status=finished")) == [("status", "conflict")]
+    ok(api.get("/games?status=live&status=live&status="))
+
+
+def test_the_refusal_stays_short(api):
+    refused = api.get("/rulesets", **{"é" * 100 + str(n): 1 for n in range(40)})
+    assert errors(refused) == [("é" * 64, "unknown_parameter")] * 20
+
+
+def test_a_stream_is_refused_too(web):
+    assert errors(web.api.guest().get("/me/events?since=3", ACCEPT)) == [("since", "unknown_parameter")]
+
+
+def test_a_token_that_expires_needs_the_offset_of_that_time(api, ada):
+    asked = {"username": "ada", "password": PASSWORD, "expires_at": "2099-01-01T12:00:00"}
+    assert errors(api.post("/tokens", asked)) == [("expires_at", "no_offset")]
+    made = ok(api.post("/tokens", {**asked, "expires_at": "2099-01-01T12:00:00+02:00"}))
+    assert made["expires_at"] == "2099-01-01T10:00:00.000Z"

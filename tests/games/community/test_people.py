@@ -8,7 +8,7 @@ import orjson
 import pytest
 from django.utils import timezone
 
-from accounts.models import Account, Block, Follow, LastSeen, Preferences
+from accounts.models import Account, Block, Follow, FormerName, LastSeen, Preferences
 from accounts.online import note_seen
 from games import tasks
 from games.community import export
@@ -154,7 +154,11 @@ def test_an_account_downloads_all_that_is_held_and_nothing_of_others(web, monkey
         ok(one.put(f"/me/follows/{other}"))
         ok(one.put(f"/me/blocks/{other}"))
         ok(one.post("/reports", {"username": other, "reason": "name", "text": f"About {other}"}))
-    secret = ok(ada.post("/webhooks", {"url": "http://127.0.0.1:9/", "events": ["your_turn"]}))["secret"]
+    hook = ok(ada.post("/webhooks", {"url": "http://127.0.0.1:9/", "events": ["your_turn"]}))
+    secret = hook["secret"]
+    ok(ada.post(f"/webhooks/{hook['id']}/test"))
+    ok(ada.post(f"/games/{bob.create(invite='ada')}/decline", {"reason": "Not today"}))
+    FormerName.objects.create(name_hash="hash", account_id=ada.account["id"], username="adelaide")
     note_seen([ada.account["id"]])
     text = ada.get("/me/export").text
     lines = [orjson.loads(line) for line in text.splitlines()]
@@ -163,7 +167,7 @@ def test_an_account_downloads_all_that_is_held_and_nothing_of_others(web, monkey
     [game] = [line["data"] for line in lines if line["type"] == "live_game"]
     assert (game["id"], game["players"][1]["fleet"]) == (live, None)
     assert ("About eve" in text, "About ada" in text, ada.token in text) == (True, False, False)
-    assert secret not in text
+    assert (secret in text, "Not today" in text, "adelaide" in text) == (False, True, True)
 
 
 def test_deleting_an_account_removes_its_preferences_follows_and_blocks(ada, bob):

@@ -7,7 +7,7 @@ import pytest
 
 from games.models import Game, Seat
 from games.records import queries as records
-from tests.support.players import errors, ok, placing
+from tests.support.players import errors, firing, ok, placing
 from tests.support.ranked import rated_win
 
 LISTS = ["/games", "/me/games", "/players/ada/games", "/players/ada/records"]
@@ -123,3 +123,32 @@ def test_an_export_goes_on_past_a_batch_with_nothing_readable(web, monkeypatch):
     older, broken = (ended(ada, ada.create()) for _ in range(2))
     Game.objects.filter(id=broken).update(state={"version": 99})
     assert found(ada, "/players/ada/records") == [older]
+
+
+def test_lists_keep_the_games_that_their_player_won_or_lost(web):
+    ada, bob = web.api.account("ada"), web.api.account("bob")
+    won, lost = ended(bob, placing(ada, bob)), ended(ada, placing(ada, bob))
+    ended(ada, ada.create(opponent="player"))
+    placing(ada, bob)
+    bob.create(invite="ada")
+    for path in ("/games?opponent=ada&", *(f"{path}?" for path in LISTS[1:])):
+        assert (found(ada, f"{path}result=won"), found(ada, f"{path}result=Lost")) == ([won], [lost]), path
+    assert found(ada, "/me/games?result=won&status=invited") == []
+    assert errors(ada.get("/games", result="won")) == [("result", "conflict")]
+
+
+def test_statistics_take_the_span_and_ranked(ada, bob):
+    made_at(rated_win(ada, bob), "2026-03-01T12:00:00Z")
+    game = firing(ada, bob)
+    ok(ada.fire(game, "A1"))
+    made_at(ended(ada, game), "2026-03-03T12:00:00Z")
+    for query, wins, losses in (
+        ("since=2030-01-01", 0, 0),
+        ("since=2026-03-02", 0, 1),
+        ("until=2026-03-01", 1, 0),
+        ("ranked=true", 1, 0),
+        ("ranked=false&against=bob&ruleset=classic", 0, 1),
+    ):
+        stats = ok(bob.get(f"/players/ada/stats?{query}"))
+        assert (stats["wins"], stats["losses"], len(stats["recent"])) == (wins, losses, wins + losses), query
+    assert [ok(ada.get("/me/heatmap", ranked=ranked))["games"] for ranked in (True, False)] == [0, 1]

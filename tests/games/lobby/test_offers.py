@@ -13,7 +13,7 @@ from games.models import Game
 from games.play import store
 from games.play.store import locked
 from tests.support.players import ok, placing, problem
-from tests.support.races import at_once
+from tests.support.races import at_once, holding
 from tests.support.ranked import age_tickets, ranked
 
 
@@ -74,8 +74,28 @@ def test_a_locked_table_puts_off_its_hosts_pairing_and_holds_up_nobody(ada, bob)
     assert (statuses(table), is_matched(ada)) == (["aborted"], True)
 
 
+def test_a_locked_account_puts_off_its_own_pairing_and_no_other(api, ada, bob):
+    bots = [api.account(kind="bot") for _ in range(2)]
+    queue(ada, bob, *bots)
+    with holding("SELECT FROM accounts_account WHERE id = %s FOR UPDATE", ada.account["id"]):
+        tasks.pair()
+    assert [is_matched(each) for each in (ada, bob, *bots)] == [False, False, True, True]
+    tasks.pair()
+    assert is_matched(ada)
+
+
+def test_a_challenge_to_a_locked_account_is_not_left_open_beside_a_ranked_game(ada, bob, eve):
+    challenge = ada.create(invite="eve")
+    queue(ada, bob)
+    with holding("SELECT FROM accounts_account WHERE id = %s FOR UPDATE", eve.account["id"]):
+        tasks.pair()
+    assert not is_matched(ada)
+    tasks.pair()
+    assert (statuses(challenge), is_matched(ada)) == (["aborted"], True)
+
+
 def test_a_table_opened_during_the_pairing_is_not_missed(ada, bob, monkeypatch):
-    made, lock_accounts = [], offers.lock_accounts
+    made, lock_accounts = [], offers.lock_free_accounts
 
     def open_a_table_first(ids):
         made.extend(at_once(partial(ada.create, opponent="player")))
@@ -83,7 +103,7 @@ def test_a_table_opened_during_the_pairing_is_not_missed(ada, bob, monkeypatch):
 
     queue(ada, bob)
     with monkeypatch.context() as patch:
-        patch.setattr(offers, "lock_accounts", open_a_table_first)
+        patch.setattr(offers, "lock_free_accounts", open_a_table_first)
         tasks.pair()
     tasks.pair()
     assert (statuses(*made), is_matched(ada)) == (["aborted"], True)

@@ -50,7 +50,7 @@ def test_a_lone_bot_plays_a_rated_game_whose_record_verifies(api, bot):
     assert (seen["ranked"], seen["result"]["rated"], rating(bot)["games"]) == (True, True, 1)
     assert rating(bot)["rating"] != 1500
     verify_record(ok(api.get(f"/games/{game}/record")))
-    [listed] = ok(api.get("/leaderboard", kind="bot"))["results"]
+    *_, listed = ok(api.get("/leaderboard", kind="bot"))["results"]
     assert [listed[key] for key in ("username", "house", "rating", "games")] == ["house-easy", True, 1500, 1]
     assert (ok(api.get("/players/house-easy"))["house"], ok(api.get("/players/robo"))["house"]) == (
         True,
@@ -118,7 +118,17 @@ def test_the_setting_takes_them_out_of_play_and_puts_them_back(api, bot, ada, se
     settings.HOUSE_BOTS = True
     tasks.keep_house()
     assert after_waiting(bot)
-    assert len(ok(api.get("/leaderboard", kind="bot"))["results"]) == 1
+    assert len(ok(api.get("/leaderboard", kind="bot"))["results"]) == 4
+
+
+def test_they_are_on_the_leaderboard_before_their_first_game(api, bot):
+    listed = ok(api.get("/leaderboard", kind="bot"))["results"]
+    assert [(each["rank"], each["username"], each["rating"], each["games"]) for each in listed] == [
+        (1, "house-expert", 1815, 0),
+        (2, "house-hard", 1800, 0),
+        (3, "house-normal", 1640, 0),
+        (4, "house-easy", 1500, 0),
+    ]
 
 
 def test_with_the_setting_off_none_is_made(api, settings):

@@ -39,7 +39,9 @@ def computers_turn(player, **options):
 def test_every_task_that_is_sent_by_name_exists_and_has_a_worker():
     for name in [*Job, *(entry["task"] for entry in app.conf.beat_schedule.values())]:
         assert name in app.tasks
-        assert app.amqp.router.route({}, name)["queue"].name in {name for names in QUEUES_OF.values() for name in names}
+        assert app.amqp.router.route({}, name)["queue"].name in {
+            name for names in QUEUES_OF.values() for name in names
+        }
 
 
 def test_the_computers_shot_is_sent_for_and_happens_once_however_often_it_runs(ada):

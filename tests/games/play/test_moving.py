@@ -105,7 +105,7 @@ def test_a_due_time_that_was_left_early_ends_no_turn_early_and_loses_no_deadline
     assert api.look(game)["turn"]["number"] == 3
 
 
-@pytest.mark.parametrize("prefer", ["return=minimal", 'handling=strict, Return = "minimal"; x=y'])
+@pytest.mark.parametrize("prefer", ["return=minimal", 'wait=5, Return = "minimal"; x=y'])
 def test_a_minimal_reply_is_the_shot_alone_and_so_is_its_repeats(api, ada, bob, prefer):
     game = firing(ada, bob)
     for status in (201, 200):

@@ -6,11 +6,13 @@ from django.utils import timezone
 from seabattle_client import verify_record
 
 from accounts.models import Account
+from core.shapes import stamp
+from core.sql import database_time
 from games import tasks
 from games.engine import firing as rules
 from games.engine.squares import NAMES
-from games.models import Game, Heartbeat, Presence
-from games.play import presence
+from games.models import Game, Heartbeat, Outage, Presence
+from games.play import heartbeat, presence
 from games.play.computer import take_shot
 from games.play.loading import read
 from tests.support.clock import let_pass, sweep_after
@@ -252,3 +254,47 @@ def test_a_tournament_can_be_slow_but_then_not_rated(ada, bob):
     assert (game["tournament"], game["ranked"], ada.look(table)["status"]) == (cup, False, "waiting")
     Account.objects.update(is_staff=True, is_superuser=True)
     assert errors(ada.post("/tournaments", {**asked, "rated": True})) == [("rated", "conflict")]
+
+
+def outage(game, began, ended):
+    """An outage that has just ended, between these hours of the game's turn. Gives the hours left."""
+    now = database_time()
+    start = now - timedelta(hours=ended)
+    row = Game.objects.get(id=game)
+    row.state["deadline"] = stamp(start + timedelta(days=1))
+    row.forgiven_at, row.due_at = start, start + timedelta(hours=20)
+    row.save()
+    let_pass(start + timedelta(hours=began))
+    heartbeat.beat()
+    tasks.sweep()
+    return (read(game).state.deadline - now) / timedelta(hours=1)
+
+
+def warnings(player):
+    return [event["deadline"] for event in player.news() if event["type"] == "deadline_near"]
+
+
+@pytest.mark.parametrize(("began", "ended", "left"), [(-5, 30, 24), (1, 30, 23), (10, 21, 14)])
+def test_an_outage_gives_back_what_it_took_of_a_turn_and_the_warning_still_comes(
+    ada, bob, began, ended, left
+):
+    game = slow(ada, bob)
+    assert outage(game, began, ended) == pytest.approx(left, abs=0.01)
+    assert warnings(ada) == []
+    sweep_after((left - 3.9) * HOUR)
+    assert warnings(ada) == [ada.look(game)["deadline"]]
+
+
+@pytest.mark.parametrize(("began", "left"), [(22, 2), (23.9, 1)])
+def test_a_player_with_little_time_left_after_an_outage_is_warned_at_once(ada, bob, began, left):
+    game = slow(ada, bob)
+    assert outage(game, began, 40) == pytest.approx(left, abs=0.01)
+    tasks.sweep()
+    assert (warnings(ada), warnings(bob)) == ([ada.look(game)["deadline"]], [])
+
+
+def test_every_outage_of_a_turn_is_given_back_and_none_from_before_it(ada, bob):
+    game, now = slow(ada, bob), database_time()
+    for began, ended in ((-30, -25), (-18, -15)):
+        Outage.objects.create(began_at=now + timedelta(hours=began), ended_at=now + timedelta(hours=ended))
+    assert outage(game, 19, 21) == pytest.approx(3 + 2 + 3, abs=0.01)

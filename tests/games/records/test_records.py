@@ -4,11 +4,12 @@ import pytest
 
 from core import redis_client
 from games import tasks
+from games.models import Game
 from games.records import analysis
 from games.records import queries as records
 from tests.support.clock import sweep_after
 from tests.support.contract import check_shape, operations, path_of
-from tests.support.players import PASSWORD, firing, ok, problem, sink_all
+from tests.support.players import PASSWORD, firing, ok, placing, problem, sink_all
 
 # Of the 30,093,975,536 layouts of a classic fleet, how many have a ship on the square.
 ON_A1, ON_E5, LAYOUTS = 2_407_483_864, 6_428_054_040, 30_093_975_536
@@ -110,3 +111,13 @@ def test_analysis_is_asked_of_its_own_worker_once_and_then_kept(ada, monkeypatch
     monkeypatch.delattr(analysis, "analyse")
     tasks.analyse(game)
     ok(ada.get(f"/games/{game}/analysis"), 200)
+
+
+def test_a_record_lists_the_choices_of_its_own_day(ada, bob):
+    game = placing(ada, bob)
+    ok(ada.act(game, "leave"))
+    assert "expert" in ok(ada.get(f"/games/{game}/record"))["rules"]["options"]["computer"]
+    Game.objects.update(setup={**Game.objects.get().setup, "version": 1})
+    rules = ok(ada.get(f"/games/{game}/record"))["rules"]
+    assert rules["options"]["computer"] == ["easy", "normal", "hard"]
+    assert rules["options"]["timer"] == list(rules["timers"]) == ["normal", "relaxed", "quick", "off"]

@@ -140,9 +140,7 @@ def test_a_pair_that_trades_wins_is_listed_and_one_action_annuls_just_their_game
     assert "trades wins" not in mod.page(FAIR_PLAY)
 
 
-def test_rated_games_are_weighed_in_the_background_but_not_while_an_analysis_is_wanted(
-    ada, bob, mod, monkeypatch
-):
+def test_rated_games_are_weighed_in_the_background_and_take_turns_with_analyses(ada, bob, mod, monkeypatch):
     weighed = []
     monkeypatch.setattr(
         weighing, "figures_of", lambda shots, fleet: weighed.append(shots) or figures_of(shots, fleet)
@@ -151,10 +149,10 @@ def test_rated_games_are_weighed_in_the_background_but_not_while_an_analysis_is_
     for player in (ada, bob):
         ok(player.place(game, FLEETS["classic"], ready=True))
     sink_all(game, ada, bob)
-    send_after_commit(Job.ANALYSE, game)
-    weigh_all()
-    assert not FairPlay.objects.exists()
     assert "1 to come" in text_of(mod.page(page_of(ada)), "fair-play")
+    send_after_commit(Job.ANALYSE, game)
+    tasks.weigh_games()
+    assert FairPlay.objects.count() == 1
     tasks.analyse(game)
     weigh_all()
     lucky = FairPlay.objects.get(account=ada.account["id"])

@@ -16,7 +16,8 @@ from tests.support.ranked import age_tickets
 from tests.support.tournaments import Cup
 
 SITE = "/admin/accounts/sitesettings/1/"
-DEFAULTS = {"sign_ups": "open", "guests": "on", "announcement": "", "maintenance": "off"}
+DEFAULTS = {"sign_ups": "open", "guests": "on", "visitors": "on", "announcement": "", "maintenance": "off"}
+FORM = {**DEFAULTS, "visitors": "auto"}
 CLOSED = (403, "sign_ups_closed")
 
 
@@ -30,14 +31,14 @@ def sign_up(caller, username, **more):
 
 
 def test_the_command_changes_what_it_is_given_prints_all_and_is_audited(api, root):
-    assert run("site") == "sign_ups: open\nguests: on\nannouncement:\nmaintenance: off\n"
+    assert run("site") == "sign_ups: open\nguests: on\nvisitors: on\nannouncement:\nmaintenance: off\n"
     run("site", "--guests", "OFF", "--announcement", " <b>Back</b>\nat 6 ")
     run("site", "--guests", "off")
     assert ok(api.get("/"))["site"] == {**DEFAULTS, "guests": "off", "announcement": "<b>Back</b> at 6"}
     for wrong in (["--guests", "maybe"], ["--guests", "on", "--announcement", "x" * 501]):
         with pytest.raises(CommandError):
             run("site", *wrong)
-    assert "guests: off\nannouncement:\n" in run("site", "--announcement", "")
+    assert "guests: off\nvisitors: on\nannouncement:\n" in run("site", "--announcement", "")
     assert AuditEntry.objects.count() == 2
     assert "a command Change the settings guests: off; announcement: <b>Back</b> at 6" in text_of(
         root.page(AUDIT)
@@ -50,7 +51,7 @@ def test_an_operator_changes_it_and_makes_and_withdraws_codes(api, mod):
     def do(action, **fields):
         return operator.client.post(f"{SITE}{action}/", {"reason": "Term starts", **fields}).status_code
 
-    assert (do("change_site", **DEFAULTS), do("change_site", **DEFAULTS | {"sign_ups": "invite"})) == (
+    assert (do("change_site", **FORM), do("change_site", **FORM | {"sign_ups": "invite"})) == (
         409,
         302,
     )
@@ -65,7 +66,7 @@ def test_an_operator_changes_it_and_makes_and_withdraws_codes(api, mod):
 def test_a_form_that_was_opened_earlier_undoes_no_later_change(api, root):
     form = hidden_fields(root.client.get(f"{SITE}change_site/"))
     run("site", "--maintenance", "on")
-    root.client.post(f"{SITE}change_site/", {**form, **DEFAULTS, "announcement": "Hello", "reason": "News"})
+    root.client.post(f"{SITE}change_site/", {**form, **FORM, "announcement": "Hello", "reason": "News"})
     assert ok(api.get("/"))["site"] == {**DEFAULTS, "announcement": "Hello", "maintenance": "on"}
 
 

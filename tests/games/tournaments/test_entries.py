@@ -27,6 +27,7 @@ def test_a_name_and_a_format_are_enough(ada):
     made = ok(ada.post("/tournaments", {"name": " Class\n 7b ", "format": "Round Robin"}), 201)
     assert made | {"id": None, "created_at": None} == {
         **dict.fromkeys(["id", "rounds", "starts_at", "winner", "created_at", "started_at", "ended_at"]),
+        "resting_until": None,
         "name": "Class 7b",
         "organiser": "ada",
         "format": "round_robin",
@@ -68,6 +69,8 @@ def test_a_name_and_a_format_are_enough(ada):
             ("max_players", "too_many_games"),
         ),
         ({"starts_at": "2020-01-01T00:00:00Z"}, ("starts_at", "in_the_past")),
+        ({"starts_at": "2099-01-01T18:00:00"}, ("starts_at", "no_offset")),
+        ({"starts_at": "2099-01-01"}, ("starts_at", "no_offset")),
         ({"starts_at": "9999-12-31T23:59:59Z"}, ("starts_at", "too_late")),
     ],
 )
