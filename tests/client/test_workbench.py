@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -165,6 +166,38 @@ def test_a_slip_is_named(workbench, monkeypatch, words, status, told):
     for name, code in {"bot.js": "", "empty.py": "", "rows.py": IN_ORDER + IN_ROWS}.items():
         workbench.write(name, code)
     assert told in workbench.run(*shlex.split(words), status=status)
+
+
+SCRIPT = b"while read line; do echo A1; done\n"
+COMPILED = Path(shutil.which("true")).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("bot", "content", "mode", "told"),
+    [
+        ("exec:mybot", b"#!/bin/sh\n" + SCRIPT, 0o755, "write exec:./mybot"),
+        ("exec:./mybot", b"#!/bin/sh\r\n" + SCRIPT, 0o755, "Windows line ends"),
+        ("exec:./mybot", b"#!/usr/bin/env sh\r\n" + SCRIPT, 0o755, "Windows line ends"),
+        ("exec:./mybot", b"#!/bin/sh\n" + SCRIPT, 0o644, "chmod +x ./mybot"),
+        ("exec:./mybot", b"#!/no/such/shell\n" + SCRIPT, 0o755, "asks for /no/such/shell"),
+        ("exec:./mybot", b"\xef\xbb\xbf#!/bin/sh\n" + SCRIPT, 0o755, "byte order mark"),
+        ("exec:./mybot", SCRIPT, 0o755, "has no #! line"),
+        ("exec:./mybot", b"MZ\0\0", 0o755, "built for another kind of system"),
+        ("./mybot", COMPILED, 0o755, "not a Python file. To run it as a program, write exec:./mybot"),
+        (
+            "mybot",
+            b"#!/bin/sh\n" + SCRIPT,
+            0o755,
+            "not a Python file. To run it as a program, write exec:./mybot",
+        ),
+        ("mybot", IN_ORDER.encode("utf-16"), 0o644, "Save it as UTF-8"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_run_as_it_was_named_is_explained(workbench, bot, content, mode, told):
+    Path("mybot").write_bytes(content)
+    Path("mybot").chmod(mode)
+    assert told in workbench.run("test", bot, "--jobs", 1, status=1)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])

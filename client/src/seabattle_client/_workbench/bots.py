@@ -18,6 +18,7 @@ from seabattle_client._offline.board import read_square
 from seabattle_client._offline.built_in import BUILT_IN
 from seabattle_client._offline.fleets import Fleet, read_fleet
 from seabattle_client._offline.game import OfflineGame
+from seabattle_client._workbench.misnamed import why_not_python
 from seabattle_client._workbench.process import BotFailed, Process
 
 SEEDS = 2**31
@@ -193,9 +194,8 @@ def contender(name: str, timeout: float) -> Contender:
     if not path.is_file():
         others = f"exec:COMMAND, or one of {', '.join(BUILT_IN)}"
         raise ValueError(f"There is no file {name}. A BOT is a Python file, {others}.")
-    if path.suffix.lower() not in (".py", ".pyw", ".txt", ""):
-        example = f"node {name}" if path.suffix.lower() in (".js", ".mjs", ".cjs") else f"COMMAND {name}"
-        raise ValueError(f'{name} is not a Python file. Give its command, in quotes: "exec:{example}".')
+    if why := why_not_python(name, path):
+        raise ValueError(why)
     return PythonBot(name, str(path.absolute()), timeout)
 
 

@@ -11,6 +11,8 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from seabattle_client._workbench.misnamed import why_not_started, windows_line_ends
+
 LONGEST_LINE = 65_536
 OUTPUT_SHOWN = 8_000
 OUTPUT_KEPT = 4_000_000
@@ -31,6 +33,10 @@ class Process:
 
     def __init__(self, command: Sequence[str] | str, timeout: float, advice: str) -> None:
         """`advice` is for the author of a bot that is late."""
+        # On Windows a command is one string, and no #! line counts.
+        program = "" if isinstance(command, str) else command[0]
+        if why := windows_line_ends(program):
+            raise BotFailed(f"could not be started: {why}")
         self._advice = advice
         self._timeout, self._allowed = timeout, timeout * STARTING_FACTOR
         self._deadline: float | None = None
@@ -56,7 +62,8 @@ class Process:
             )
         except OSError as error:
             self._output.close()
-            raise BotFailed(f"could not be started: {error.strerror}: {error.filename}.") from None
+            why = why_not_started(program, error) if program else f"{error.strerror}."
+            raise BotFailed(f"could not be started: {why}") from None
         assert self._child.stdin is not None
         assert self._child.stdout is not None
         self._questions, self._answers = self._child.stdin, self._child.stdout
