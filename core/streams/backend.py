@@ -27,3 +27,4 @@ class Backend(NamedTuple):
     logs_ahead: Callable[[Mapping[str, int]], dict[str, int]]
     stopped_tokens: Callable[[Sequence[str]], set[str]]
     note_seen: Callable[[Collection[str]], None]
+    rehearse_a_move: Callable[[], None]

@@ -97,6 +97,7 @@ class Bridge:
         scope["request_id"] = exchange.request_id
         if answer.reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             self.stalls.refused(arrival, request.arrived_at)
+            self.stalls.postgres_in_doubt |= exchange.database_failed
             if exchange.database_failed and lane in (self.lanes.moves, self.lanes.tournament_bots):
                 self.stalls.moves_are_failing()
         elif arrival.token_hash:

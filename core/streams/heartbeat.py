@@ -39,6 +39,8 @@ class Stalls:
         self._unanswered: set[Unanswered] = set()
         self._unreported: dict[tuple[str, str], tuple[float, float]] = {}
         self._failed_at = -math.inf
+        # Whether Postgres has failed any request or beat since `/readyz` last found it working.
+        self.postgres_in_doubt = False
 
     @property
     def moves_get_through(self) -> bool:
@@ -118,6 +120,7 @@ class Heartbeat:
             if not self._failed:
                 logger.error("Answering 503 until Postgres is back: %s", error)
             self._failed = True
+            self._stalls.postgres_in_doubt = True
         else:
             if self._failed:
                 logger.warning("Postgres is back")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from django.db import InterfaceError, OperationalError
+from django.db import DatabaseError, InterfaceError, OperationalError
 
 from core import counters, wakeups
 from core.api.gateway import is_api
@@ -121,9 +121,15 @@ class Router:
             hang_up.cancel()
 
     async def _readiness(self, scope: Scope, arrival: Arrival) -> Answer:
-        if self._bridge.stalls.moves_get_through:
-            with suppress(TimeoutError):
-                return await asyncio.wait_for(self._bridge.ask(scope, arrival, b""), READY_WITHIN)
+        """A pause in the failures proves nothing, since players wait between tries. A rehearsal does."""
+        stalls = self._bridge.stalls
+        if stalls.moves_get_through:
+            with suppress(TimeoutError, DatabaseError, InterfaceError):
+                async with asyncio.timeout(READY_WITHIN):
+                    if stalls.postgres_in_doubt:
+                        await self._bridge.lanes.readiness.run(arrival.share, self._backend.rehearse_a_move)
+                        stalls.postgres_in_doubt = False
+                    return await self._bridge.ask(scope, arrival, b"")
         raise unavailable()
 
     def _hear(self, topic: str, events: wakeups.Events) -> None:

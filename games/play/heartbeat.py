@@ -2,10 +2,14 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from datetime import timedelta
+
+from django.db import DEFAULT_DB_ALIAS, connections
 
 from accounts.models import Token
 from core import sql
+from core.ids import new_id
 from core.sql import database_time
 from core.streams.backend import Stalled
 from games.models import Heartbeat, Seat, Stall
@@ -34,6 +38,21 @@ _BEAT = """
     INSERT INTO games_outage (began_at, ended_at)
     SELECT beat_at, outage_at FROM earlier, beat WHERE outage_at > beat_at ON CONFLICT DO NOTHING
 """
+# A shot that is too big for the room left in any page, so that a full disk cannot take it.
+_REHEARSE = """
+    INSERT INTO games_event (game_id, number, data)
+    SELECT %s, 0, jsonb_build_object('shot', jsonb_build_object('automatic', false),
+                                     'padding', string_agg(md5(random()::text), ''))
+    FROM generate_series(1, 1000)
+"""
+
+
+def rehearse_a_move() -> None:
+    """Raises unless Postgres gives one more connection, and takes a write. It is never committed."""
+    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as database:
+        database.set_autocommit(False)
+        with database.cursor() as cursor:
+            cursor.execute(_REHEARSE, [new_id()])
 
 
 def beat(

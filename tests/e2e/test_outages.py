@@ -12,12 +12,9 @@ FAULTS = {
     "no connections": lambda service, api: outages.no_connections(service.database_url),
     "a full disk": lambda service, api: outages.failing_writes(service.database_url),
 }
-# What /readyz must say at some time, and what it may. The connections that moves use may be among those left.
-READINESS = {
-    "a held row": ({200}, {200}),
-    "no connections": (set(), {200, 503}),
-    "a full disk": ({503}, {200, 503}),
-}
+READINESS = {"a held row": 200, "no connections": 503, "a full disk": 503}
+# /readyz learns of a fault from the first request that fails. Players think for a second, and poll for one.
+ANSWERS_TO_NOTICE = 5
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +26,7 @@ def running(serve):
 def test_nobody_who_keeps_trying_is_timed_out_and_readiness_tells_the_truth(running, fault):
     timeouts, abandoned, readiness = outages.play_through(*running, FAULTS[fault](*running), SHOT_SECONDS + 3)
     assert (timeouts, abandoned) == (0, "timeout")
-    statuses = {status for status, _ in readiness}
-    required, allowed = READINESS[fault]
-    assert required <= statuses <= allowed
+    statuses = [status for status, _ in readiness]
+    noticed = statuses.index(READINESS[fault])
+    assert noticed <= ANSWERS_TO_NOTICE
+    assert statuses == [200] * noticed + [READINESS[fault]] * (len(statuses) - noticed)

@@ -39,20 +39,30 @@ def failing_writes(url=None):
 @contextmanager
 def no_connections(url):
     """The connections that keep the heartbeat and the sweep going survive. All others are taken."""
+    server, _, name = url.rpartition("/")
     with ExitStack() as stack:
-        keeper = stack.enter_context(psycopg.connect(url, autocommit=True, application_name="hog"))
-        for _ in range(3):
-            with suppress(psycopg.OperationalError):
-                while True:
-                    stack.enter_context(psycopg.connect(url, application_name="hog"))
-            ended = keeper.execute("""
+
+        def hog():
+            return stack.enter_context(psycopg.connect(f"{server}/postgres", autocommit=True))
+
+        keeper = hog()
+        # Meanwhile the service is shut out, or it might win back every connection that it needs.
+        keeper.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        try:
+            keeper.execute(
+                """
                 SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
-                WHERE backend_type = 'client backend' AND application_name <> 'hog'
+                WHERE datname = %s AND backend_type = 'client backend'
                   AND query !~ 'games_heartbeat|games_webprocess'
-            """)
-            with suppress(psycopg.OperationalError):
-                for _ in ended:
-                    stack.enter_context(psycopg.connect(url, application_name="hog"))
+                """,
+                [name],
+            )
+            for _ in range(3):  # One that is being turned away holds a place for a moment.
+                with suppress(psycopg.OperationalError):
+                    while True:
+                        hog()
+        finally:
+            keeper.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
         yield
 
 

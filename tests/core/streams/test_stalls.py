@@ -16,7 +16,7 @@ from core.streams import heartbeat as stalls
 from core.streams import lanes
 from core.streams.bridge import Bridge
 from games import tasks
-from games.models import Heartbeat, Stall
+from games.models import Event, Heartbeat, Stall
 from games.play import actions as play
 from games.play import heartbeat
 from games.play.loading import lock
@@ -183,6 +183,16 @@ def test_while_writes_fail_the_service_is_not_ready_and_the_heartbeat_stops(api,
     monkeypatch.setattr(stalls, "FAILING_FOR", 0)
     ok(api.http.get("/readyz"))
     eventually(Heartbeat.objects.filter(beat_at__gt=failed_at).exists, "the heartbeat to go on")
+
+
+def test_it_stays_unready_while_writes_fail_though_nobody_tries_again(api, ada, bob, monkeypatch):
+    monkeypatch.setattr(stalls, "FAILING_FOR", 0)
+    game = firing(ada, bob)
+    with failing_writes():
+        assert problem(ada.fire(game, "A1")) == (503, "unavailable")
+        assert [api.http.get("/readyz").status_code for _ in range(3)] == [503] * 3
+    ok(api.http.get("/readyz"))
+    assert not Event.objects.exclude(game=game).exists()
 
 
 def test_even_a_quick_restart_costs_nobody_a_time_out(web, ada, bob, settings):
