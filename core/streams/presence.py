@@ -5,7 +5,7 @@ from contextlib import suppress
 from django.db import Error as DatabaseError
 
 from core.ids import new_id
-from core.problems import unavailable
+from core.problems import Problem, unavailable
 from core.streams.backend import PresenceStore
 from core.streams.hub import Hub
 from core.streams.lanes import Lane, Threads
@@ -52,6 +52,8 @@ class PresenceKeeper:
             await self._lane.run(share, self._store.close_stream, stream_id, game_id)
         except DatabaseError:
             self._left_behind.append((share, stream_id, game_id))
+        except Problem:
+            pass  # Its game cannot be read. The row goes when the sweep or staff reach that game.
 
     async def renew(self) -> None:
         listeners = self._hub.listeners

@@ -11,6 +11,7 @@ from core.shapes import open_enum
 from games.engine.rules import RulesetName
 from games.matchmaking.pairing import Seeker
 from games.models import Game, Origin, Ticket
+from games.play.loading import read_many
 from games.ratings.store import pair_is_capped
 
 # A ticket is paired only this soon after its owner last asked about it, and lapses after the longer time.
@@ -34,7 +35,8 @@ def ticket_of(account_id: str) -> Ticket | None:
 
 
 def status_of(ticket: Ticket | None, now: datetime) -> str:
-    if ticket and ticket.game and ticket.game.ended_at is None:
+    # A game that cannot be read would never end by itself, and so must not keep its players from another.
+    if ticket and ticket.game and ticket.game.ended_at is None and read_many([ticket.game.id]):
         return MATCHED
     return WAITING if ticket and ticket.waiting_since and ticket.seen_at > now - LAPSES_AFTER else IDLE
 

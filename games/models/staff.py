@@ -24,6 +24,7 @@ class StaffAction(models.TextChoices):
     REVOKE_TOKENS = "revoke_tokens", "Revoke all tokens"
     SET_PASSWORD = "set_password", "Set a new password"
     SET_ROLES = "set_roles", "Set staff roles"
+    START = "start", "Start the tournament"
     CANCEL = "cancel", "Cancel the tournament"
     REMOVE_ENTRANT = "remove_entrant", "Remove an entrant"
     MAKE_RATED = "make_rated", "Make it rated"

@@ -2,18 +2,20 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, NamedTuple
 
 import orjson
 
-from core import sql
+from core import redis_client, sql
 from core.problems import Problem
 from core.shapes import open_enum
+from games.engine.endings import ended
 from games.engine.events import Outcome
 from games.engine.rules import Level
-from games.engine.state import COMPUTER_SEAT, SEATS, Seat, State
+from games.engine.state import COMPUTER_SEAT, SEATS, Reason, Seat, State
 from games.engine.storage import load_setup, load_state
 from games.models import Visibility
 from games.ratings.actions import SeatRatingChange
@@ -42,12 +44,19 @@ _MANY = _READ.format("id = ANY(%s)")
 _LOCKED = _READ.format("id = %s FOR NO KEY UPDATE")
 _LOCKED_IF_FREE = _READ.format("id = %s FOR NO KEY UPDATE SKIP LOCKED")
 
+# In Redis, the live games that could not be read, for the admin's front page.
+UNREADABLE_KEY = "unreadable_games"
+UNREADABLE_SECONDS = 24 * 3600
 
 logger = logging.getLogger(__name__)
 
 
-class UnreadableGame(Exception):
-    pass
+class UnreadableGame(Problem):
+    """To a caller it is gone, as it is from every list. Only a public one is admitted to exist."""
+
+    def __init__(self, visibility: str) -> None:
+        damaged = "This game is damaged, and cannot be played or shown. Staff can abort it."
+        super().__init__("not_found", damaged if visibility == Visibility.PUBLIC else no_such_game().detail)
 
 
 class Result(Outcome):
@@ -136,10 +145,8 @@ def read_many(game_ids: Sequence[str]) -> list[LoadedGame]:
     """In that order. A game that cannot be read is logged and left out, so that it costs no other."""
     found = {}
     for row in sql.run(_MANY, [list(game_ids)]):
-        try:
+        with suppress(UnreadableGame):
             found[row.id] = _loaded(row)
-        except UnreadableGame:
-            logger.exception("A game was left out of a list")
     return [found[game_id] for game_id in game_ids if game_id in found]
 
 
@@ -167,7 +174,15 @@ def _loaded(row: Any) -> LoadedGame:
     try:
         state = load_state(row.id, load_setup(row.setup), row.state)
     except Exception as error:
-        raise UnreadableGame(f"The stored state of game {row.id} cannot be read.") from error
+        logger.exception("The stored state of game %s cannot be read", row.id)
+        if row.ended_at is None:
+            noting = redis_client.client().pipeline()
+            noting.sadd(UNREADABLE_KEY, row.id)
+            noting.expire(UNREADABLE_KEY, UNREADABLE_SECONDS)
+            redis_client.attempt(noting.execute)
+        raise UnreadableGame(row.visibility) from error
+    if row.result and not state.over:  # Staff aborted it while it could not be read.
+        state = ended(state, None, Reason.STAFF)
     return LoadedGame(
         state=state,
         result=row.result and orjson.loads(row.result),

@@ -1,11 +1,13 @@
 """Who may do what to whom. Pages ask so as to offer a button; actions ask again under their lock."""
 
+from collections.abc import Callable
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q
 
 from accounts.models import Account
 from games.engine.state import Status
-from games.models import Report, Seat, StaffAction, Tournament
+from games.models import Game, Report, Seat, StaffAction, Tournament
 from games.play.loading import LoadedGame
 from games.tournaments.authority import MANAGE_TOURNAMENTS
 
@@ -21,6 +23,7 @@ PERMISSIONS = {
     StaffAction.RESTORE: "games.suspend_account",
     StaffAction.REVOKE_TOKENS: "games.revoke_tokens",
     StaffAction.SET_PASSWORD: "games.set_password",
+    StaffAction.START: MANAGE_TOURNAMENTS,
     StaffAction.CANCEL: MANAGE_TOURNAMENTS,
     StaffAction.REMOVE_ENTRANT: MANAGE_TOURNAMENTS,
     StaffAction.MAKE_RATED: MANAGE_TOURNAMENTS,
@@ -47,14 +50,31 @@ def permitted(staff: Account, action: StaffAction) -> bool:
     return staff.is_superuser or (action in PERMISSIONS and staff.has_perm(PERMISSIONS[action]))
 
 
+def passes(
+    require: Callable[[Account, StaffAction, Any], None], staff: Account, action: StaffAction, subject: Any
+) -> bool:
+    try:
+        require(staff, action, subject)
+    except PermissionDenied:
+        return False
+    return True
+
+
 def require_permission(staff: Account, action: StaffAction) -> None:
     if not permitted(staff, action):
         raise PermissionDenied("You do not have the permission for this. Ask a superuser.")
 
 
-def require_over_game(staff: Account, action: StaffAction, game: LoadedGame) -> None:
+def require_over_game(staff: Account, action: StaffAction, game: LoadedGame | Game) -> None:
+    """A bare row stands for a game that cannot be read."""
     require_permission(staff, action)
-    if game.seat_of(staff.id) is not None and (action is StaffAction.REVEAL or not staff.is_superuser):
+    if isinstance(game, Game):
+        if action is not StaffAction.ABORT:
+            raise PermissionDenied("This game cannot be read, so it can only be aborted.")
+        plays = staff.id in (game.seat0_id, game.seat1_id)
+    else:
+        plays = game.seat_of(staff.id) is not None
+    if plays and (action is StaffAction.REVEAL or not staff.is_superuser):
         raise PermissionDenied("You play in this game. Ask another member of staff.")
 
 
@@ -70,6 +90,16 @@ def require_over_report(staff: Account, action: StaffAction, report: Report) -> 
         raise PermissionDenied("Only a superuser can close a report on another member of staff.")
 
 
+def _at_a_table_with(staff: Account) -> set[str]:
+    """Kept on the instance, as Django keeps permissions, since a page asks for each of its buttons."""
+    if "table_mates" not in vars(staff):
+        seats = Seat.objects.filter(account=staff, live=True, game__status__in=IN_PLAY)
+        vars(staff)["table_mates"] = {
+            each for pair in seats.values_list("game__seat0", "game__seat1") for each in pair
+        }
+    return set(vars(staff)["table_mates"])
+
+
 def require_over_account(staff: Account, action: StaffAction, account: Account) -> None:
     require_permission(staff, action)
     if account.house:
@@ -82,8 +112,7 @@ def require_over_account(staff: Account, action: StaffAction, account: Account) 
     # A password opens the account's live fleets, so it is held to the rules of a reveal.
     opens_fleets = action is StaffAction.SET_PASSWORD
     playing = Seat.objects.filter(account=account, live=True, game__status__in=IN_PLAY)
-    against_staff = playing.filter(Q(game__seat0=staff) | Q(game__seat1=staff))
-    if (opens_fleets or not staff.is_superuser) and against_staff.exists():
+    if (opens_fleets or not staff.is_superuser) and account.id in _at_a_table_with(staff):
         raise PermissionDenied("You are playing against this account. Ask another member of staff.")
     # In a game against the computer there is nobody to tell.
     against_someone = playing.filter(game__seat1__isnull=False)

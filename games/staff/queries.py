@@ -5,12 +5,13 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from django.db.models import Count, Min, Q, QuerySet, Window
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import Count, F, Min, OuterRef, Q, QuerySet, Window
 from django.db.models.fields.json import KT
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
-from accounts.models import Account, Delivery, Email, Mail, Purpose, Token, Webhook, name_hash
+from accounts.models import Account, Delivery, Email, FormerName, Mail, Purpose, Token, Webhook, name_hash
 from accounts.webhooks.api import present_webhook
 from core.shapes import stamp
 from core.sql import database_time
@@ -58,15 +59,24 @@ def listed_accounts() -> QuerySet[Account]:
 
 def audit_log() -> QuerySet[AuditEntry]:
     entries = AuditEntry.objects.select_related(
-        "staff", "account", "tournament", "game__seat0", "game__seat1"
+        "staff", "account", "tournament", "game__seat0", "game__seat1", "report__account"
     ).order_by("-id")
-    return entries.defer(
+    # An entry can never change, so it holds no name: these are gone once the account is deleted.
+    former = _former_names().filter(account=OuterRef("account"))
+    return entries.annotate(former_names=ArraySubquery(former)).defer(
+        "report__account__password",
         "staff__password",
         "account__password",
         "game__state",
         "game__seat0__password",
         "game__seat1__password",
     )
+
+
+def _former_names() -> QuerySet[FormerName, Any]:
+    """None stands for one of which only the hash was kept. A name that was given back is left out."""
+    former = FormerName.objects.exclude(name_hash=F("account__name_hash"))
+    return former.order_by("username").values_list("username", flat=True)
 
 
 def games_matching(games: QuerySet[Game], text: str) -> QuerySet[Game]:
@@ -85,7 +95,7 @@ def _games_called(term: str) -> Q:
         return Q(setup__options__computer=level[1])
     if term.lower() == NOBODY:
         return (Q(seat0=None) | Q(seat1=None)) & Q(setup__options__computer=None)
-    if players := _accounts_called(term):
+    if players := accounts_called(term):
         return Q(id__in=_games_of(players))
     if Tournament.objects.filter(id=term).exists():
         return Q(id__in=MatchGame.objects.filter(tournament=term).values("game"))
@@ -95,11 +105,12 @@ def _games_called(term: str) -> Q:
 
 
 def accounts_matching(accounts: QuerySet[Account], text: str) -> QuerySet[Account]:
-    return accounts.filter(Q(username__icontains=text) | Q(id=text))
+    renamed = FormerName.objects.filter(username__icontains=text).values("account")
+    return accounts.filter(Q(username__icontains=text) | Q(id__in=renamed) | Q(id__in=accounts_called(text)))
 
 
 def tournaments_matching(tournaments: QuerySet[Tournament], text: str) -> QuerySet[Tournament]:
-    people = _accounts_called(text)
+    people = accounts_called(text)
     entered = Entrant.objects.filter(account__in=people).values("tournament")
     return tournaments.filter(
         Q(name__icontains=text) | Q(id=text) | Q(organiser__in=people) | Q(id__in=entered)
@@ -127,13 +138,14 @@ def report_queue(staff: Account) -> list[dict[str, Any]]:
 
 
 def reports_matching(reports: QuerySet[Report], text: str) -> QuerySet[Report]:
-    people = _accounts_called(text)
+    people = accounts_called(text)
     return reports.filter(Q(account__in=people) | Q(reporter__in=people) | Q(text__icontains=text))
 
 
 def entries_matching(entries: QuerySet[AuditEntry], text: str) -> QuerySet[AuditEntry]:
-    people = _accounts_called(text)
+    people = accounts_called(text)
     concerns_them = Q(staff__in=people) | Q(account__in=people) | Q(game__in=_games_of(people))
+    concerns_them |= Q(report__account__in=people) | Q(report__reporter__in=people)
     return entries.filter(concerns_them | Q(game=text) | Q(tournament=text) | Q(reason__icontains=text))
 
 
@@ -141,10 +153,11 @@ def _games_of(account_ids: list[str]) -> QuerySet[Seat, Any]:
     return Seat.objects.filter(account__in=account_ids).values("game")
 
 
-def _accounts_called(word: str) -> list[str]:
-    """By id, or by name in any case. A deleted account's name finds nothing."""
-    called = Q(id=word) | Q(name_hash=name_hash(word), deleted_at=None)
-    return list(Account.objects.filter(called).values_list("id", flat=True))
+def accounts_called(word: str) -> list[str]:
+    """By id, or by a present or former name in any case. A deleted account's name finds nothing."""
+    called = Q(id=re.sub("^(guest|deleted) +", "", word)) | Q(name_hash=name_hash(word), deleted_at=None)
+    renamed = FormerName.objects.filter(name_hash=name_hash(word)).values_list("account", flat=True)
+    return list(Account.objects.filter(called).values_list("id", flat=True).union(renamed))
 
 
 def account_details(account: Account) -> dict[str, Any]:
@@ -155,6 +168,7 @@ def account_details(account: Account) -> dict[str, Any]:
         **identity(account),
         "record": record(account.id, account.id),
         "roles": list(account.groups.order_by("name").values_list("name", flat=True)),
+        "former_names": list(_former_names().filter(account=account)),
         "game_count": seats.count(),
         "games": Game.objects.filter(id__in=latest).order_by("-created_at", "-id"),
         "token_count": tokens.count(),

@@ -145,6 +145,7 @@ GET /                            login login login login login login login login
 GET /{cup}/                      login login login login login login login login 403   ok    403   ok
 GET+POST /{cup}/cancel/          login login login login login login login login 403   ok    403   ok
 GET+POST /{cup}/remove_entrant/  login login login login login login login login 403   ok    403   ok
+GET+POST /{cup}/start/           login login login login login login login login 403   ok    403   ok
 GET+POST /{cup}/make_rated/      login login login login login login login login 403   ok    403   ok
 /admin/games/report
 GET /                            login login login login login login login login 403   ok    403   ok

@@ -85,9 +85,11 @@ def rename(staff: Account, account_id: str, reason: str, username: str) -> None:
         _require_registered(account)
         if username == account.username:
             raise Refused("wrong_phase", "That is its name already.")
-        FormerName.objects.update_or_create(
-            {"username": account.username}, name_hash=account.name_hash or "", account=account
-        )
+        # An earlier release let a superuser take another's former name. It stays its first owner's.
+        former, _ = FormerName.objects.get_or_create({"account": account}, name_hash=account.name_hash or "")
+        if former.account_id == account.id:
+            former.username = account.username
+            former.save()
         try:
             save_with_name(account, username)
         except Problem as taken:

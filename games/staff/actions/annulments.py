@@ -12,6 +12,7 @@ from accounts.models import Account
 from games.engine.state import Refused
 from games.models import Game, StaffAction
 from games.play import finish
+from games.play.loading import UnreadableGame
 from games.staff.actions.games import audited
 from games.staff.authority import require_over_account
 from games.staff.fair_play import weighing
@@ -48,7 +49,7 @@ def _annul(
     annulled, players = 0, set()
     for game_id in theirs.values_list("id", flat=True)[:ANNULLED_AT_ONCE]:
         # Someone else may have annulled it since the list was read.
-        with suppress(Refused):
+        with suppress(Refused, UnreadableGame):
             with audited(staff, action, game_id, reason, account_id=account_id) as game:
                 finish.annul(game)
             annulled += 1

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db import transaction
+
 from accounts.models import Account
+from core.sql import database_time
 from games.engine import timers
 from games.engine.endings import end
 from games.engine.fleets import Fleet
 from games.engine.state import SEATS, Reason, Refused, Seat, Status, require_live
-from games.models import AuditEntry, StaffAction
-from games.play import finish
-from games.play.loading import LoadedGame
+from games.models import AuditEntry, Game, StaffAction
+from games.play import finish, unreadable
+from games.play.loading import LoadedGame, UnreadableGame
 from games.play.store import apply, locked
 from games.staff.authority import require_over_game
 from games.staff.fair_play.weighing import refresh_pairs
@@ -41,8 +44,21 @@ def audited(
 
 
 def abort(staff: Account, game_id: str, reason: str) -> None:
-    with audited(staff, StaffAction.ABORT, game_id, reason) as game:
-        apply(game, end(game.state, None, Reason.STAFF, game.now))
+    try:
+        with audited(staff, StaffAction.ABORT, game_id, reason) as game:
+            apply(game, end(game.state, None, Reason.STAFF, game.now))
+    except UnreadableGame:
+        _abort_unreadable(staff, game_id, reason)
+
+
+@transaction.atomic
+def _abort_unreadable(staff: Account, game_id: str, reason: str) -> None:
+    row = Game.objects.select_for_update(no_key=True).defer("setup", "state").get(id=game_id)
+    require_over_game(staff, StaffAction.ABORT, row)
+    unreadable.abort(row)
+    AuditEntry.objects.create(
+        at=database_time(), staff=staff, deed=StaffAction.ABORT, game=row, reason=reason
+    )
 
 
 def award(staff: Account, game_id: str, reason: str, winner: Seat) -> None:

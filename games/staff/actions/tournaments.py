@@ -9,6 +9,7 @@ from games.engine.state import Refused
 from games.models import AuditEntry, Entrant, StaffAction, Stage, Tournament, Visibility, Withdrawal
 from games.staff.authority import require_over_tournament
 from games.tournaments import stages
+from games.tournaments.queries import IN_THE_FIELD
 from games.tournaments.store import locked, options_of
 
 
@@ -29,6 +30,16 @@ def _audited(
             account_id=account_id,
             reason=reason,
         )
+
+
+def start(staff: Account, tournament_id: str, reason: str) -> None:
+    with _audited(staff, StaffAction.START, tournament_id, reason) as tournament:
+        if not (tournament.status == Stage.OPEN and stages.begin(tournament)):
+            raise Refused("wrong_phase", "Only an open tournament with two entrants can be started.")
+
+
+def can_be_started(tournament: Tournament) -> bool:
+    return tournament.status == Stage.OPEN and tournament.entrants.filter(IN_THE_FIELD).count() > 1
 
 
 def cancel(staff: Account, tournament_id: str, reason: str) -> None:

@@ -17,7 +17,7 @@ from games.staff.admin.games import game_row
 from games.staff.authority import require_over_account
 from games.staff.fair_play.pairs import rivalries
 from games.staff.fair_play.weighing import unweighed
-from games.staff.queries import account_details, accounts_matching, listed_accounts, listed_games
+from games.staff.queries import account_details, accounts_matching, listed_accounts, listed_games, rated_games
 
 
 class AccountAdmin(DetailAdmin):
@@ -27,7 +27,7 @@ class AccountAdmin(DetailAdmin):
     parameters = {"kind", "standing", "from", "to"}
     ordering = ["-created_at", "-id"]
     matching = staticmethod(accounts_matching)
-    search_help_text = "Any part of a name, or an account's id."
+    search_help_text = "Any part of a name, present or former, or an account's id."
 
     page_template = "admin/account.html"
     describe = staticmethod(str)
@@ -58,13 +58,13 @@ class AccountAdmin(DetailAdmin):
         ),
         StaffAction.ANNUL_ALL: Button(
             annulments.annul_all,
-            lambda account: account.kind != Kind.GUEST,
+            lambda account: rated_games(account.id).exists(),
             "Each rated game, won or lost, is annulled for both players. It cannot be undone. "
             "Suspend the account first if it is still playing.",
         ),
         StaffAction.ANNUL_PAIR: Button(
             annulments.annul_pair,
-            lambda account: account.kind != Kind.GUEST,
+            lambda account: rivalries(account.id),
             "Each rated game between the two is annulled for both. Their other games stand.",
             PairForm,
         ),
@@ -105,6 +105,7 @@ class AccountAdmin(DetailAdmin):
         games = [game_row(game) for game in listed_games(shown["games"])]
         return {
             "account": shown,
+            "former_names": names.former_names(shown["former_names"]),
             "standing": self.standing(account),
             "games": games,
             "evidence": FairPlay.objects.filter(account=account).first(),

@@ -13,6 +13,7 @@ from games.staff.actions import site as site_actions
 from games.staff.admin import names
 from games.staff.admin.base import Button, DetailAdmin
 from games.staff.authority import require_permission
+from games.staff.queries import accounts_called
 
 
 def _is_off(app: Application) -> bool:
@@ -20,9 +21,7 @@ def _is_off(app: Application) -> bool:
 
 
 def _matching(apps: QuerySet[Application], text: str) -> QuerySet[Application]:
-    return apps.filter(
-        Q(name__icontains=text) | Q(client_id=text) | Q(user__username__iexact=text) | Q(user=text)
-    )
+    return apps.filter(Q(name__icontains=text) | Q(client_id=text) | Q(user__in=accounts_called(text)))
 
 
 class AppAdmin(DetailAdmin):

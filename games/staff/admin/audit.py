@@ -18,7 +18,7 @@ class AuditAdmin(ListAdmin):
     parameters = {"action", "from", "to"}
     empty_value_display = ""
     matching = staticmethod(entries_matching)
-    search_help_text = "A game's id, the whole name of a player or a member of staff, or part of a reason."
+    search_help_text = "A game's id, anyone's whole name, present or former, or part of a reason."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
         return audit_log().exclude(report__account=staff_of(request))
@@ -45,7 +45,8 @@ class AuditAdmin(ListAdmin):
 
     @admin.display(description="account")
     def to_account(self, entry: AuditEntry) -> str | None:
-        return names.account_link(entry.account) if entry.account else entry.account_id
+        account = entry.report.account if entry.report else entry.account
+        return names.account_link(account) if account else entry.account_id
 
     @admin.display(description="detail")
     def details(self, entry: AuditEntry) -> str:

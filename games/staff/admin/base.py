@@ -22,7 +22,7 @@ from games.engine.state import Refused
 from games.models import AuditEntry, StaffAction, SubmittedForm
 from games.staff.admin import names
 from games.staff.admin.forms import ReasonForm
-from games.staff.authority import permitted
+from games.staff.authority import passes
 from games.staff.queries import audit_log
 
 ENTRIES_SHOWN = 20
@@ -128,16 +128,20 @@ class DetailAdmin(ListAdmin):
         entries = [(entry, names.detail(entry)) for entry in self.entries_about(subject)[:ENTRIES_SHOWN]]
         buttons = self.buttons_for(staff_of(request), subject)
         context = {**self._context(request, subject), **details, "buttons": buttons, "entries": entries}
-        return TemplateResponse(request, self.page_template, context)
+        context["offered"] = {action for action in self.buttons if action.label in buttons}
+        return TemplateResponse(request, self.template_for(subject), context)
+
+    def template_for(self, subject: Any) -> str:
+        return self.page_template
 
     def buttons_for(
         self, staff: Account, subject: Any, among: Container[StaffAction] = tuple(StaffAction)
     ) -> dict[str, str]:
-        """Each one's label and address."""
+        """The label and address of each that would not be refused."""
         return {
             action.label: self._url(action, subject)
             for action, button in self.buttons.items()
-            if action in among and permitted(staff, action) and button.applies(subject)
+            if action in among and passes(self.authorise, staff, action, subject) and button.applies(subject)
         }
 
     def entries_about(self, subject: Any) -> QuerySet[AuditEntry]:

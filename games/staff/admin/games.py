@@ -1,5 +1,6 @@
 """Finding a game, and putting it right."""
 
+from datetime import datetime
 from typing import Any
 
 from django.contrib import admin
@@ -8,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from games.engine.state import SEATS
 from games.models import Game, StaffAction
-from games.play.loading import LoadedGame, read
+from games.play.loading import LoadedGame, UnreadableGame, read
 from games.staff.actions import games as game_actions
 from games.staff.admin import filters, names
 from games.staff.admin.base import Button, DetailAdmin
@@ -20,6 +21,10 @@ from games.staff.queries import games_matching, listed_games
 
 def _in_play(game: LoadedGame) -> bool:
     return game.state.status in IN_PLAY
+
+
+def _timers(game: LoadedGame) -> list[datetime | None]:
+    return [game.state.deadline, *(side.away_until for side in game.state.sides if side)]
 
 
 def game_row(game: Game) -> dict[str, Any]:
@@ -38,13 +43,11 @@ class GameAdmin(DetailAdmin):
     search_help_text = "A game's or a tournament's id, any part of a name, or two players, like anne v mary."
 
     page_template = "admin/game.html"
-    find = staticmethod(read)
-    details = staticmethod(game_page)
     authorise = staticmethod(require_over_game)
     buttons = {
         StaffAction.EXTEND: Button(
             game_actions.extend,
-            lambda game: _in_play(game) and game.state.setup.timers,
+            lambda game: _in_play(game) and any(_timers(game)),
             "Every timer that is running now gets this much longer. The next turn has its usual time.",
             ExtendForm,
         ),
@@ -56,7 +59,7 @@ class GameAdmin(DetailAdmin):
         ),
         StaffAction.ABORT: Button(
             game_actions.abort,
-            lambda game: not game.state.over,
+            lambda game: not game.ended_at,
             "The game ends now, with no winner and no rating change. It cannot be resumed.",
         ),
         StaffAction.REVEAL: Button(
@@ -71,7 +74,21 @@ class GameAdmin(DetailAdmin):
         ),
     }
 
-    def describe(self, game: LoadedGame) -> str:
+    def find(self, game_id: str) -> LoadedGame | Game | None:
+        try:
+            return read(game_id)
+        except UnreadableGame:
+            return listed_games(Game.objects.all()).get(id=game_id)
+
+    def template_for(self, game: LoadedGame | Game) -> str:
+        return "admin/unreadable_game.html" if isinstance(game, Game) else self.page_template
+
+    def details(self, game: LoadedGame | Game) -> dict[str, Any]:
+        return game_row(game) if isinstance(game, Game) else game_page(game)
+
+    def describe(self, game: LoadedGame | Game) -> str:
+        if isinstance(game, Game):
+            return f"{self.players(game)} ({game.id})"
         return f"{' v '.join(names.seat_name(game, seat) for seat in SEATS)} ({game.id})"
 
     def done(self, request: HttpRequest, subject: Any, action: StaffAction, answer: Any) -> HttpResponse:

@@ -20,7 +20,12 @@ def seat_name(game: LoadedGame, seat: Seat) -> str:
 
 def row_name(game: Game, seat: Seat) -> str:
     account = (game.seat0, game.seat1)[seat]
-    return str(account) if account else _no_account(game.setup["options"]["computer"])
+    if account:
+        return str(account)
+    try:
+        return _no_account(game.setup["options"]["computer"])
+    except (KeyError, TypeError):  # The game is damaged.
+        return "not known"
 
 
 def _no_account(level: str | None) -> str:
@@ -40,7 +45,15 @@ def detail(entry: AuditEntry) -> str:
     """For an entry from `audit_log`. An award stores a seat, so that a deleted name vanishes."""
     if entry.deed == StaffAction.AWARD and entry.game:
         return f"To {row_name(entry.game, int(entry.detail[-1]))}"
+    if entry.deed == StaffAction.RENAME and (former := vars(entry)["former_names"]):
+        return f"Formerly {former_names(former)}"
+    if entry.deed == StaffAction.REMOVE_ENTRANT and entry.account:
+        return f"Removed {entry.account}"
     return entry.detail
+
+
+def former_names(names: list[str | None]) -> str:
+    return ", ".join(dict.fromkeys(name or "a name that was not kept" for name in names))
 
 
 def moment(at: datetime) -> str:

@@ -4,17 +4,23 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.text import Truncator
 
+from accounts.models import Account
 from games.models import Report, StaffAction
 from games.staff.actions import reports as report_actions
 from games.staff.admin import filters, names
 from games.staff.admin.base import Button, DetailAdmin, staff_of
-from games.staff.authority import require_over_report
+from games.staff.authority import passes, require_over_report
 from games.staff.queries import reports_for, reports_matching
 
 OTHERS_SHOWN = 20
+
+
+def may_close(staff: Account, report: Report) -> bool:
+    """The answer is the same for every report on one player."""
+    return passes(require_over_report, staff, StaffAction.DISMISS, report)
 
 
 class ReportAdmin(DetailAdmin):
@@ -51,6 +57,9 @@ class ReportAdmin(DetailAdmin):
             "report": report,
             "others": others.select_related("reporter").order_by("-created_at")[:OTHERS_SHOWN],
         }
+
+    def page(self, request: HttpRequest, subject: Any, details: dict[str, Any]) -> HttpResponse:
+        return super().page(request, subject, details | {"may_close": may_close(staff_of(request), subject)})
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         return reports_for(staff_of(request))

@@ -16,6 +16,7 @@ from oauth2_provider.models import Application
 from accounts.models import Account, SiteSettings
 from accounts.site import in_maintenance
 from games.models import AuditEntry, FairPlay, Game, Report, StaffAction, Tournament
+from games.play.unreadable import live_and_unreadable
 from games.staff.admin.accounts import AccountAdmin
 from games.staff.admin.apps import AppAdmin
 from games.staff.admin.audit import AuditAdmin
@@ -23,7 +24,7 @@ from games.staff.admin.base import staff_of
 from games.staff.admin.fair_play import FairPlayAdmin
 from games.staff.admin.forms import OwnPasswordForm
 from games.staff.admin.games import GameAdmin, game_row
-from games.staff.admin.reports import ReportAdmin
+from games.staff.admin.reports import ReportAdmin, may_close
 from games.staff.admin.second_factor import SecondFactorView, is_staff, owes_a_code
 from games.staff.admin.site_settings import SiteSettingsAdmin
 from games.staff.admin.tournaments import TournamentAdmin
@@ -58,15 +59,22 @@ class Site(admin.AdminSite):
     def second_factor(self, request: HttpRequest) -> HttpResponseBase:
         return SecondFactorView.as_view(extra_context=self.each_context(request))(request)
 
-    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+    def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
         staff, context = staff_of(request), dict[str, Any]()
+        if staff.has_perm("accounts.view_sitesettings") and not staff.has_perm("games.view_game"):
+            return redirect("admin:accounts_sitesettings_changelist")
         if staff.has_perm("games.view_game"):
             now = overview()
             context |= {"now": now, "games": [*map(game_row, listed_games(now["newest"]))]}
+            context["unreadable"] = live_and_unreadable()
         if staff.has_perm("games.view_report"):
             accounts = AccountAdmin(Account, self)
             context["queue"] = [
-                {**case, "buttons": accounts.buttons_for(staff, case["account"], IN_THE_QUEUE)}
+                {
+                    **case,
+                    "buttons": accounts.buttons_for(staff, case["account"], IN_THE_QUEUE),
+                    "may_close": may_close(staff, case["latest"][0]),
+                }
                 for case in report_queue(staff)
             ]
         if staff.has_perm("games.view_fairplay"):

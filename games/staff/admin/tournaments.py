@@ -29,9 +29,16 @@ class TournamentAdmin(DetailAdmin):
     describe = staticmethod(str)
     authorise = staticmethod(require_over_tournament)
     buttons = {
+        StaffAction.START: Button(
+            tournament_actions.start,
+            tournament_actions.can_be_started,
+            "Entries close, and its first games start now. Whoever is not there loses on time.",
+        ),
         StaffAction.REMOVE_ENTRANT: Button(
             tournament_actions.remove_entrant,
-            lambda tournament: not tournament.ended_at,
+            lambda tournament: (
+                not tournament.ended_at and tournament.entrants.filter(withdrawal=None).exists()
+            ),
             "They forfeit their live games, cannot enter again and cannot win. Their results so far stand.",
             EntrantForm,
         ),

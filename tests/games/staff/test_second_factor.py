@@ -13,7 +13,8 @@ PAGE = "/admin/second_factor/"
 
 def signed_in_at(page):
     client = Client()
-    assert client.post(page, {"username": "mod", "password": PASSWORD}).status_code in (302, 303)
+    onward = {"/admin/login/": 302, "/oauth/sign-in": 303}[page]
+    assert client.post(page, {"username": "mod", "password": PASSWORD}).status_code == onward
     return client
 
 
