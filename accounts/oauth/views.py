@@ -11,6 +11,7 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DataError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse, QueryDict
+from django.shortcuts import render
 from django.urls import path, re_path
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -116,7 +117,10 @@ def _guarded(view: View, *, for_programs: bool = False) -> View:
         except (DataError, ValueError, ObjectDoesNotExist):
             # The toolkit passes parameters on unchecked: NUL, overlong or badly encoded ones end here.
             error = {"error": "invalid_request", "error_description": "A parameter is malformed or unknown."}
-            return JsonResponse(error, status=400)
+            if for_programs:
+                return JsonResponse(error, status=400)
+            shown = {"error": {**error, "description": error["error_description"]}}
+            return render(request, "accounts/consent.html", shown, status=400)
 
     return _with_headers(guarded)
 

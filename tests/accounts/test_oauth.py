@@ -1,4 +1,6 @@
+import re
 from functools import partial
+from html import unescape
 
 import pytest
 from django.utils import timezone
@@ -104,19 +106,35 @@ def test_cancelling_gives_the_app_nothing(flow):
 )
 def test_no_other_grant_gives_a_token(flow, grant):
     response = flow.exchange("x", grant_type=grant, username="ada", password=PASSWORD, refresh_token="x")
-    assert response.status_code in (400, 401)
+    assert refusal(response) == (400, "unsupported_grant_type")
 
 
-@pytest.mark.parametrize("odd", ["\0", "x" * 3000, "é%zz"])
-def test_odd_parameters_are_never_our_fault(flow, odd):
-    for name in ("client_id", "redirect_uri", "scope", "state", "code_challenge", "resource", "prompt"):
+@pytest.mark.parametrize(
+    ("odd", "as_client_id", "as_code"),
+    [
+        ("\0", (400, "invalid_request"), (400, "invalid_request")),
+        ("x" * 3000, (401, "invalid_client"), (400, "invalid_grant")),
+        ("é%zz", (401, "invalid_client"), (400, "invalid_grant")),
+    ],
+    ids=["NUL", "long", "badly encoded"],
+)
+def test_each_odd_parameter_has_its_own_answer(flow, odd, as_client_id, as_code):
+    for name in ("client_id", "redirect_uri"):
         page = flow.ask(**{name: odd})
-        if page.status_code == 200:
-            page = flow.http.post(page.url, data={**hidden_fields(page), "allow": "true"})
-        assert page.status_code < 500
-    for name in ("client_id", "redirect_uri", "code_verifier", "grant_type"):
-        assert 400 <= flow.exchange(flow.code(), **{name: odd}).status_code < 500
-    assert 400 <= flow.exchange(odd).status_code < 500
+        assert (page.status_code, "This request cannot be used" in page.text) == (400, True)
+    for name, error in {"scope": "invalid_scope", "code_challenge": "invalid_request"}.items():
+        assert flow.answer(flow.ask(**{name: odd}))["error"] == error
+    assert flow.answer(flow.ask(state=odd), allow="true")["state"] == odd
+    for ignored in ("resource", "prompt"):
+        ok(flow.exchange(flow.code(**{ignored: odd})), 200)
+    for name, expected in {
+        "client_id": as_client_id,
+        "redirect_uri": (400, "invalid_grant"),
+        "code_verifier": (400, "invalid_request"),
+        "grant_type": (400, "unsupported_grant_type"),
+    }.items():
+        assert refusal(flow.exchange(flow.code(), **{name: odd})) == expected
+    assert refusal(flow.exchange(odd)) == as_code
 
 
 def test_an_app_can_give_its_token_back_and_loses_all_when_it_is_deleted(flow, ada, bob):
@@ -193,3 +211,28 @@ def test_a_library_can_read_a_429_from_the_token_endpoint(flow, monkeypatch):
         (429, "temporarily_unavailable"),
         "anonymous_requests",
     )
+
+
+def test_two_tabs_that_both_sign_in_both_come_to_the_consent_page(api, flow):
+    api.http.cookies.clear()
+    first, second, third = (api.http.get(flow.ask(state=tab).headers["Location"]) for tab in "abc")
+
+    def send(page, **form):
+        return api.http.post(page.url, data={**hidden_fields(page), **form}, follow_redirects=True)
+
+    consents = [send(tab, username="ada", password=PASSWORD) for tab in (first, second)]
+    assert [(page.url.path, page.url.params.get("state"), page.status_code) for page in consents] == [
+        ("/oauth/authorize", "a", 200),
+        ("/oauth/authorize", "b", 200),
+    ]
+
+    # Another name is not taken for the one who is signed in.
+    stale = send(third, username="bob", password=PASSWORD)
+    assert (stale.status_code, "out of date" in stale.text) == (403, True)
+    again = api.http.get(unescape(re.search(r'<a href="(.*?)"', stale.text)[1]))
+    assert "Signed in as <b>bob</b>" in send(again, username="bob", password=PASSWORD).text
+
+    # What Ada was asked is not allowed in Bob's name: he is asked.
+    asked_again = send(consents[0], allow="true")
+    assert (asked_again.url, "<b>bob</b>. <button" in asked_again.text) == (consents[0].url, True)
+    assert not Grant.objects.exists()
