@@ -10,7 +10,7 @@ RUN apt-get update \
     && apt-get install --yes --no-install-recommends curl postgresql-client-17 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home seabattle \
-    && install --directory --owner seabattle /data /secrets
+    && install --directory --owner seabattle /data /data/backups /secrets
 COPY --from=build /app /app
 ENV PATH=/app/bin:$PATH SEABATTLE_DATA=/data
 USER seabattle

@@ -2,18 +2,33 @@
 # Passwords and keys are generated into the `secrets` volume at the first start.
 name: seabattle
 
+# Docker keeps a container's whole log unless it is told otherwise.
+x-logging: &logging
+  driver: json-file
+  options:
+    max-size: 10m
+    max-file: "5"
+
 x-app: &app
   build: .
   restart: unless-stopped
   init: true
+  logging: *logging
   volumes:
     - secrets:/secrets:ro
+  secrets: [database_url, redis_url, secret_key, metrics_token, email_url]
   environment:
-    DATABASE_URL_FILE: /secrets/database_url
-    REDIS_URL_FILE: /secrets/redis_url
-    SECRET_KEY_FILE: /secrets/secret_key
-    SEABATTLE_METRICS_TOKEN_FILE: /secrets/metrics_token
-    # These come from your shell, or from a .env file beside this one.
+    # A file that you name is mounted in /run/secrets. Otherwise the generated one is read.
+    DATABASE_URL_FILE: ${DATABASE_URL_FILE:+/run}/secrets/database_url
+    REDIS_URL_FILE: ${REDIS_URL_FILE:+/run}/secrets/redis_url
+    SECRET_KEY_FILE: ${SECRET_KEY_FILE:+/run}/secrets/secret_key
+    SEABATTLE_METRICS_TOKEN_FILE: ${SEABATTLE_METRICS_TOKEN_FILE:+/run}/secrets/metrics_token
+    EMAIL_URL_FILE: ${EMAIL_URL_FILE:+/run/secrets/email_url}
+    # These come from your shell, or from a .env file beside this one. A value wins over a file.
+    DATABASE_URL:
+    REDIS_URL:
+    SECRET_KEY:
+    SEABATTLE_METRICS_TOKEN:
     SEABATTLE_HOSTS:
     SEABATTLE_HTTPS:
     SEABATTLE_TRUSTED_PROXIES:
@@ -47,6 +62,7 @@ services:
   secrets:
     build: .
     command: [seabattle, secrets, /secrets]
+    logging: *logging
     volumes:
       - secrets:/secrets
 
@@ -54,6 +70,7 @@ services:
     # The volume holds this version's files. From 18 on the image also keeps them elsewhere: see "Upgrading".
     image: postgres:17
     restart: unless-stopped
+    logging: *logging
     shm_size: 256mb
     environment:
       POSTGRES_USER: seabattle
@@ -73,6 +90,7 @@ services:
   redis:
     image: redis:8
     restart: unless-stopped
+    logging: *logging
     command: [redis-server, /secrets/redis.conf]
     volumes:
       - secrets:/secrets:ro
@@ -86,7 +104,10 @@ services:
   migrate:
     <<: *app
     restart: "no"
-    command: [seabattle, migrate, --no-input]
+    command: [seabattle, upgrade]
+    volumes:
+      - secrets:/secrets:ro
+      - backups:/data/backups
     depends_on:
       postgres:
         condition: service_healthy
@@ -122,6 +143,19 @@ services:
       interval: 10s
       start_period: 1m
 
+secrets:
+  database_url:
+    file: ${DATABASE_URL_FILE:-/dev/null}
+  redis_url:
+    file: ${REDIS_URL_FILE:-/dev/null}
+  secret_key:
+    file: ${SECRET_KEY_FILE:-/dev/null}
+  metrics_token:
+    file: ${SEABATTLE_METRICS_TOKEN_FILE:-/dev/null}
+  email_url:
+    file: ${EMAIL_URL_FILE:-/dev/null}
+
 volumes:
+  backups:
   postgres:
   secrets:

@@ -12,6 +12,7 @@ from django.core.management import execute_from_command_line
 from config.environment import read_secret_files
 from config.local.commands import services_for
 from config.local.data_folder import CannotStart
+from config.start_checks import check_before
 
 
 def main() -> None:
@@ -23,6 +24,7 @@ def main() -> None:
     try:
         read_secret_files()
         with services_for(sys.argv[1:]):
+            check_before(sys.argv[1:])
             execute_from_command_line(sys.argv)
     except (CannotStart, ImproperlyConfigured) as error:
         sys.exit(str(error))

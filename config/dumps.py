@@ -15,6 +15,7 @@ from django.db import connection
 _WHOLE = ("--single-transaction", "--clean", "--if-exists", "--no-owner", "--no-privileges")
 # From version 17 on, pg_restore always sends this, and an older server refuses it.
 _SINCE_17 = b"SET transaction_timeout = 0;\n"
+UNFINISHED = ".unfinished-"
 
 
 def dump(output: IO[bytes]) -> None:
@@ -22,6 +23,20 @@ def dump(output: IO[bytes]) -> None:
     found = _installed("pg_dump")
     major = min((major for major in found if major >= _server_major()), default=max(found))
     _run([found[major], "--format=custom", "--no-owner", "--no-privileges"], output)
+
+
+def dump_to(target: Path) -> None:
+    """An earlier backup is replaced only by a whole one. It holds live fleets, so it is private."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=target.parent) as scratch:
+            unfinished = Path(scratch) / "dump"
+            unfinished.touch(0o600)
+            with unfinished.open("wb") as output:
+                dump(output)
+                os.fsync(output.fileno())
+            unfinished.replace(target)
+    except OSError as error:
+        raise CommandError(f"Cannot write {target}: {error.strerror}.") from None
 
 
 def read_through(backup: Path) -> None:

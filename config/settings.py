@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 from corsheaders.defaults import default_headers
+from django.http.request import split_domain_port
 from environ import Env
 
 from config import environment as env
@@ -21,11 +22,9 @@ AWAY_SECONDS = env.seconds("SEABATTLE_AWAY_SECONDS", 60)
 DAY_SECONDS = env.seconds("SEABATTLE_DAY_SECONDS", 24 * 3600)
 RATE_LIMITS = env.switch("SEABATTLE_RATE_LIMITS", "on")
 HOUSE_BOTS = env.switch("SEABATTLE_HOUSE_BOTS", "on")
-STAFF_SECOND_FACTOR = env.switch("SEABATTLE_STAFF_SECOND_FACTOR", "off")
 ONE_CORE = env.switch("SEABATTLE_ONE_CORE", "on")
-TRUSTED_PROXIES = env.words("SEABATTLE_TRUSTED_PROXIES")
+TRUSTED_PROXIES = env.networks("SEABATTLE_TRUSTED_PROXIES")
 METRICS_TOKEN = env.text("SEABATTLE_METRICS_TOKEN")
-ALLOWED_HOSTS = env.words("SEABATTLE_HOSTS") or ["*"]
 WEBHOOK_NETWORKS = env.networks("SEABATTLE_WEBHOOK_NETWORKS")
 
 # Links in mail never come from a request's Host header, which anyone can write.
@@ -37,7 +36,12 @@ DEFAULT_FROM_EMAIL = env.text(
     "EMAIL_FROM", f"Sea Battle <noreply@{urlsplit(SITE_URL).hostname or 'localhost'}>"
 )
 
-HTTPS = env.switch("SEABATTLE_HTTPS", "off")
+# An https address marks a public server, whose defaults are the strict ones.
+_PUBLIC = SITE_URL.startswith("https:")
+_OWN_HOSTS = [split_domain_port(urlsplit(SITE_URL).netloc)[0], "localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = env.words("SEABATTLE_HOSTS") or (_OWN_HOSTS if _PUBLIC else ["*"])
+HTTPS = env.switch("SEABATTLE_HTTPS", "on" if _PUBLIC else "off")
+STAFF_SECOND_FACTOR = env.switch("SEABATTLE_STAFF_SECOND_FACTOR", "on" if HTTPS else "off")
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
 # Whether HSTS binds subdomains, or is preloaded, is for the domain's owner to say at the proxy.
@@ -54,6 +58,8 @@ DATABASES = {
 
 # Each thread keeps its connection. A pool backs off after an outage, and Celery closes it for every task.
 DATABASES["default"] |= {"ENGINE": "config.postgres", "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+# Behind PgBouncer a cursor would be looked for on another connection than the one that holds it.
+DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = True
 DATABASES["default"]["OPTIONS"] = {
     "connect_timeout": 2,
     "tcp_user_timeout": 10_000,
@@ -88,6 +94,7 @@ MIDDLEWARE = [
     "core.api.gateway.gateway",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "accounts.repeated_forms.answer_alike",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -97,6 +104,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.middleware.ProblemPages",
 ]
+CSRF_FAILURE_VIEW = "accounts.stale_forms.refused"
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
     {

@@ -3,7 +3,6 @@
 import resource
 import socket
 from contextlib import suppress
-from ipaddress import IPv4Network
 
 import uvicorn
 from django.conf import settings
@@ -12,6 +11,7 @@ from django.core.wsgi import get_wsgi_application
 from accounts.authentication import stopped_tokens
 from accounts.online import note_seen
 from config.http_protocol import HttpProtocol
+from config.proxies import BehindProxies
 from core.streams.backend import Backend
 from core.streams.router import Router
 from games.play import heartbeat, presence
@@ -27,7 +27,7 @@ class Server(uvicorn.Server):
         self._router = router
         super().__init__(
             uvicorn.Config(
-                router,
+                BehindProxies(router, settings.TRUSTED_PROXIES) if settings.TRUSTED_PROXIES else router,
                 interface="asgi3",
                 lifespan="on",
                 http=HttpProtocol,
@@ -35,8 +35,7 @@ class Server(uvicorn.Server):
                 log_config=None,
                 access_log=False,
                 server_header=False,
-                proxy_headers=bool(settings.TRUSTED_PROXIES),
-                forwarded_allow_ips=_in_both_families(settings.TRUSTED_PROXIES),
+                proxy_headers=False,
                 timeout_keep_alive=75,
                 timeout_graceful_shutdown=3,
             )
@@ -45,16 +44,6 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._router.begin_shutdown()
         await super().shutdown(sockets)
-
-
-def _in_both_families(proxies: list[str]) -> list[str]:
-    """To a server that listens on `::`, the IPv4 peer 10.0.0.1 is ::ffff:10.0.0.1."""
-    both = list(proxies)
-    for proxy in proxies:
-        with suppress(ValueError):
-            network = IPv4Network(proxy)
-            both.append(f"::ffff:{network.network_address}/{96 + network.prefixlen}")
-    return both
 
 
 def allow_many_connections() -> None:
@@ -73,6 +62,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def make_router() -> Router:
-    return Router(
-        get_wsgi_application(), Backend(heartbeat.beat, presence, logs_ahead, stopped_tokens, note_seen)
+    backend = Backend(
+        heartbeat.beat, presence, logs_ahead, stopped_tokens, note_seen, heartbeat.rehearse_a_move
     )
+    return Router(get_wsgi_application(), backend)

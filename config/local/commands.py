@@ -36,6 +36,7 @@ NEED_NO_SERVICE = {
 }
 # These must see the database as it is, even if it is empty.
 MIGRATION_COMMANDS = {"makemigrations", "migrate", "showmigrations", "sqlmigrate", "squashmigrations"}
+ROLES = {"beat", "web", "worker"}
 
 
 def needs_service(arguments: list[str]) -> bool:
@@ -53,8 +54,16 @@ def services_for(arguments: list[str]) -> Iterator[None]:
     if not needs_service(arguments):
         yield
     elif os.environ.get("DATABASE_URL"):
+        if not _joins_a_serve(folder) and arguments[0] in ROLES:
+            _require_what_roles_share(arguments[0], folder)
         ensure_secret_key(folder)
-        _share_redis(folder)
+        yield
+    elif arguments[0] in ROLES and not os.access(cluster_path(folder), os.F_OK):
+        if not _joins_a_serve(folder):
+            raise CannotStart(
+                f"Set DATABASE_URL, or `{arguments[0]}` would make an empty database of its own."
+            )
+        ensure_secret_key(folder)
         yield
     elif _is_unknown(arguments[0], folder):
         yield  # Django will say so. A typo should not download and create a database.
@@ -65,12 +74,32 @@ def services_for(arguments: list[str]) -> Iterator[None]:
             yield
 
 
-def _share_redis(folder: Path) -> None:
-    """A `serve` that was given this same database may be running a Redis of its own for it."""
-    if not os.environ.get("REDIS_URL") and os.access(folder / "run", os.R_OK):
-        state = RunState.read_if_running(folder)
-        if state and state.urls.get("DATABASE_URL") == os.environ["DATABASE_URL"]:
-            _use_servers(state)
+def _joins_a_serve(folder: Path) -> bool:
+    """A `serve` that was given this same database has the key, and may be running a Redis for it."""
+    state = RunState.read_if_running(folder) if os.access(folder / "run", os.R_OK) else None
+    if not (state and state.urls) or os.environ.get("DATABASE_URL", "") not in (
+        "",
+        state.urls["DATABASE_URL"],
+    ):
+        return False
+    _use_servers(state)
+    return True
+
+
+def _require_what_roles_share(role: str, folder: Path) -> None:
+    if not os.environ.get("REDIS_URL"):
+        raise CannotStart("Set REDIS_URL too, to the one Redis that all of the service's processes use.")
+    if role != "beat" and not os.environ.get("SECRET_KEY"):
+        made = folder / "secrets" / "secret-key"
+        source = (
+            f"To keep the one that was made here, set SECRET_KEY_FILE={made}."
+            if os.access(made, os.R_OK)
+            else "`openssl rand -hex 32` makes one."
+        )
+        raise CannotStart(
+            "Set SECRET_KEY, to the same value for every web process and worker: "
+            f"each checks the links and sessions that the others sign. {source}"
+        )
 
 
 def _is_unknown(command: str, folder: Path) -> bool:
@@ -114,8 +143,12 @@ def _borrowed_or_started(folder: Path, command: str) -> Iterator[None]:
 def _use_servers(state: RunState) -> None:
     for name, url in state.urls.items():
         os.environ[name] = os.environ.get(name) or url
-    if state.postgres_programs:  # `dbshell` looks for psql.
-        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), state.postgres_programs])
+    os.environ["PATH"] = _path_with_postgres(state)
+
+
+def _path_with_postgres(state: RunState) -> str:
+    """`dbshell` looks for psql, and a backup for pg_dump."""
+    return os.pathsep.join(filter(None, [*os.get_exec_path(), state.postgres_programs]))
 
 
 def _wait_for_borrowers(supervisor: Supervisor) -> None:
@@ -159,5 +192,12 @@ def manage(folder: Path, *arguments: str) -> tuple[list[str], dict[str, str]]:
 
 
 def migrate(supervisor: Supervisor) -> None:
-    spec = ChildSpec("migrate", *manage(supervisor.folder, "migrate", "--no-input", "--skip-checks"))
-    supervisor.finish(supervisor.start(spec), "Could not bring the database up to date.")
+    command, environment = manage(supervisor.folder, "upgrade")
+    environment["PATH"] = _path_with_postgres(supervisor.state)
+    child = supervisor.start(ChildSpec("migrate", command, environment))
+    try:
+        supervisor.finish(child, "Could not bring the database up to date.")
+    finally:
+        for line in child.log.lines():
+            if line.startswith("Backed up to "):
+                note(line)

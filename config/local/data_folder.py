@@ -11,7 +11,7 @@ import platformdirs
 
 APP = "seabattle"
 
-OUR_SUBFOLDERS = {"logs", "mail", "numba", "postgres", "postgres.new", "run", "secrets", "static"}
+OUR_SUBFOLDERS = {"backups", "logs", "mail", "numba", "postgres", "postgres.new", "run", "secrets", "static"}
 
 
 class CannotStart(Exception):

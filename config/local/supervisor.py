@@ -120,6 +120,12 @@ class Log:
                 os.truncate(self.path, 0)
                 self.run_offset = 0
 
+    def lines(self) -> list[str]:
+        """The latest run's output."""
+        with suppress(OSError):
+            return self.path.read_bytes()[self.run_offset :].decode(errors="replace").splitlines()
+        return []
+
     def tail(self) -> str:
         """The end of the latest run's output, and where the rest is."""
         lines = []

@@ -34,6 +34,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return KEEPALIVES | super().get_connection_params()
 
     def init_connection_state(self) -> None:
+        # A pooler makes up the id that it announces. It may run the next statement where none was prepared.
+        backend = self.connection.execute("SELECT pg_backend_pid()", prepare=False).fetchone()[0]
+        if backend != self.connection.info.backend_pid:
+            self.connection.prepare_threshold = None
         if self.waits_are_limited:
             # Django has no setting for the class of its connections.
             self.connection.__class__ = ImpatientConnection

@@ -1,5 +1,6 @@
 """docker-compose.yml without Docker: its own commands as plain processes, behind the nginx of the docs."""
 
+import json
 import os
 import re
 import ssl
@@ -13,9 +14,10 @@ import httpx
 import pytest
 import yaml
 
+from config.environment import MAY_BE_IN_A_FILE
 from config.local.ports import free_port
 from config.local.postgres import temporary_folder
-from tests.support.players import Api, firing, ok, sink_all
+from tests.support.players import PASSWORD, Api, firing, ok, sink_all
 from tests.support.service import clean_environment, eventually
 from tests.support.streams import stream
 from tests.support.throwaway import throwaway_services
@@ -26,13 +28,21 @@ SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 MANUAL = (ROOT / "docs/operations.md").read_text()
 
 
+def configured(folder, dot_env):
+    """The file as Compose reads it beside this `.env`."""
+    (folder / ".env").write_text(dot_env)
+    command = [program("docker-compose"), "-f", ROOT / "docker-compose.yml", "--project-directory", folder]
+    environment = {name: os.environ[name] for name in ("HOME", "PATH") if name in os.environ}
+    return json.loads(subprocess.check_output([*command, "config", "--format", "json"], env=environment))
+
+
 class Containers:
     """Each has a /data of its own, and all share /secrets."""
 
     def __init__(self, folder, stack):
         self.folder, self.stack = folder, stack
         documented = re.search(r"## HTTPS behind a proxy\s+```sh\n(.*?)```", MANUAL, re.DOTALL)[1]
-        self.dot_env = dict(re.findall(r"(\w+)=(.*)", documented.replace("battle.example.org", "localhost")))
+        self.services = configured(folder, documented.replace("battle.example.org", "localhost"))["services"]
 
     def start(self, name, command=None, port=8000, **options):
         data = self.folder / name
@@ -41,9 +51,9 @@ class Containers:
         def here(text):
             return text.replace("/secrets", f"{self.folder}/keys").replace("/data/", f"{data}/")
 
-        declared = SERVICES[name].get("environment", {})
+        declared = self.services[name].get("environment", {})
         environment = clean_environment() | {"SEABATTLE_DATA": str(data)}
-        environment |= {key: here(value or self.dot_env.get(key, "")) for key, value in declared.items()}
+        environment |= {key: here(value) for key, value in declared.items() if value}
         environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), environment["PATH"]])
         local = {"0.0.0.0": "127.0.0.1", "8000": str(port)}
         words = [
@@ -96,6 +106,34 @@ def test_the_file_is_valid_has_health_checks_and_holds_no_secret():
     subprocess.run([program("docker-compose"), "config", "-q"], cwd=ROOT, check=True)
 
 
+def test_every_setting_in_dot_env_reaches_every_process(tmp_path):
+    table = MANUAL.partition("## Settings")[2].partition("\n## ")[0]
+    given = {name: f"my {name}" for name in re.findall(r"^\| `(\w+)` \|", table, re.MULTILINE)}
+    del given["SEABATTLE_PUBLISH"]
+    assert given.keys() > set(MAY_BE_IN_A_FILE)
+    services = configured(tmp_path, "".join(f"{name}={value}\n" for name, value in given.items()))["services"]
+    for name in ("migrate", "web", "clock", "computer", "analysis", "beat"):
+        assert {key: services[name]["environment"].get(key) for key in given} == given
+
+
+def test_a_file_that_dot_env_names_is_mounted_where_the_processes_read_it(tmp_path):
+    whole = configured(tmp_path, "".join(f"{name}_FILE=./{name}.txt\n" for name in MAY_BE_IN_A_FILE))
+    worker = whole["services"]["analysis"]
+    mounted = {each["target"]: whole["secrets"][each["source"]]["file"] for each in worker.get("secrets", [])}
+    for name in MAY_BE_IN_A_FILE:
+        assert mounted.get(worker["environment"].get(f"{name}_FILE")) == str(tmp_path / f"{name}.txt")
+
+
+def test_every_log_is_rotated_and_the_backups_outlast_their_container(tmp_path):
+    services = configured(tmp_path, "")["services"]
+    for service in services.values():
+        assert service.get("logging", {}).get("options") == {"max-size": "10m", "max-file": "5"}
+    assert services["migrate"]["command"] == ["seabattle", "upgrade"]
+    assert ("backups", "/data/backups") in [
+        (v["source"], v["target"]) for v in services["migrate"]["volumes"]
+    ]
+
+
 def test_postgres_finds_the_volume_that_the_first_release_made():
     """Another major version cannot read those files, and from 18 on the image does not look at this path."""
     postgres = SERVICES["postgres"]
@@ -134,6 +172,7 @@ def test_its_commands_play_a_streamed_game_on_two_web_processes_behind_nginx():
         containers.run(
             "web", re.search("^RUN (seabattle .*)", (ROOT / "Dockerfile").read_text(), re.M)[1].split()
         )
+        (folder / "web/static/admin/css/base.css").write_text("left by an earlier version")
         assert "no issues" in containers.run(
             "web", ["seabattle", "check", "--deploy", "--fail-level", "WARNING"]
         )
@@ -170,5 +209,11 @@ def test_its_commands_play_a_streamed_game_on_two_web_processes_behind_nginx():
         page = api.http.get("/admin/login/")
         assert "Secure" in page.headers["Set-Cookie"]
         assert api.http.get(re.search(r'href="(/static/[^"]+)"', page.text)[1]).status_code == 200
+        assert "--primary" in api.http.get("/static/admin/css/base.css").text
         scraper = {"Authorization": "Bearer " + (folder / "keys/metrics_token").read_text()}
         assert "seabattle_web_processes 2.0" in api.http.get("/metrics", headers=scraper).text
+
+        guess = {"username": ada.account["username"], "password": f"not {PASSWORD}"}
+        forged = ({"X-Forwarded-For": f"203.0.113.{number}"} for number in range(11))
+        statuses = [api.post("/tokens", guess, headers=headers).status_code for headers in forged]
+        assert statuses == [401] * 10 + [429]

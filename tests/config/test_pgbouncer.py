@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import httpx
 import psycopg
 import pytest
 
@@ -13,7 +14,8 @@ from config.local.ports import free_port
 from config.local.postgres import postgres_user, temporary_folder
 from config.local.processes import module_command
 from config.postgres.base import TIMEOUTS
-from tests.support.players import Api, firing, ok, problem
+from tests.support.oauth import hidden_fields
+from tests.support.players import PASSWORD, Api, firing, ok, problem
 from tests.support.service import Service, clean_environment, eventually
 from tests.support.throwaway import throwaway_services
 from tests.support.tools import program
@@ -94,3 +96,20 @@ def test_games_are_played_timed_out_and_refused_when_locked(urls):
             holder.execute("SELECT FROM games_game WHERE id = %s FOR UPDATE", [held])
             assert problem(ada.act(held, "ready")) == (503, "unavailable")
         ok(ada.act(held, "ready"))
+
+        service.env["DJANGO_SUPERUSER_PASSWORD"] = PASSWORD
+        service.manage("createsuperuser", "--no-input", "--username", "root")
+        with httpx.Client(base_url=service.url) as browser:
+            form = hidden_fields(browser.get("/admin/login/"))
+            browser.post("/admin/login/", data={**form, "username": "root", "password": PASSWORD})
+            page = f"/admin/accounts/account/{ada.account['id']}/set_roles/"
+            assert all("Moderator" in browser.get(page).text for _ in range(20))
+
+
+@pytest.mark.parametrize("command", ["backup", "restore"])
+def test_postgress_own_programs_are_not_run_through_it(urls, tmp_path, command):
+    """pg_dump would leave an empty search path on a connection that the service then borrows."""
+    environment = clean_environment() | {"DATABASE_URL": urls[1], "SECRET_KEY": "x"}
+    arguments = module_command("manage", command, str(tmp_path / "dump"))
+    done = subprocess.run(arguments, env=environment, capture_output=True, text=True)
+    assert (done.returncode, "goes straight to Postgres" in done.stderr) == (1, True)

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from typing import Self, TypeVar
 
 from config.local.data_folder import cache_path, make_folders
+from config.local.ports import free_port
 from config.local.postgres import temporary_folder
 from config.local.processes import RunState, module_command, module_environment, stop_orphans
 from config.local.supervisor import lock_folder
@@ -57,6 +58,9 @@ class Service:
         self.env = dict(env or {})
         self.program = list(program or module_command("manage"))
         self.port = 0
+        if self.env.get("EMAIL_URL") and "SEABATTLE_URL" not in self.env:
+            self.port = free_port()
+            self.env["SEABATTLE_URL"] = f"http://127.0.0.1:{self.port}"
         self.process: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:

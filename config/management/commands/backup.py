@@ -1,11 +1,11 @@
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 
 from config import dumps
+from config.postgres.pooling import refuse_a_pooler
 
 
 class Command(BaseCommand):
@@ -16,18 +16,10 @@ class Command(BaseCommand):
         parser.add_argument("file", help="where to write it, or - for standard output")
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
+        refuse_a_pooler("backup")
         if file == "-":
             dumps.dump(sys.stdout.buffer)
             return
         target = Path(file).expanduser()
-        try:
-            # An earlier backup is replaced only by a whole one. It holds live fleets, so it is private.
-            with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-                unfinished = Path(scratch) / "dump"
-                unfinished.touch(0o600)
-                with unfinished.open("wb") as output:
-                    dumps.dump(output)
-                unfinished.replace(target)
-        except OSError as error:
-            raise CommandError(f"Cannot write {target}: {error.strerror}.") from None
+        dumps.dump_to(target)
         self.stdout.write(f"Backed up to {target}.")

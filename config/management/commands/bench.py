@@ -82,7 +82,14 @@ class Command(BaseCommand):
 
 def _on_a_throwaway(plan: load.Plan) -> dict[str, Any]:
     report: dict[str, Any] = {}
-    for name in ("DATABASE_URL", "REDIS_URL", "SEABATTLE_HOSTS", "SEABATTLE_HTTPS"):
+    for name in (
+        "DATABASE_URL",
+        "REDIS_URL",
+        "SEABATTLE_HOSTS",
+        "SEABATTLE_HTTPS",
+        "SEABATTLE_URL",
+        "EMAIL_URL",
+    ):
         os.environ.pop(name, None)
     os.environ["SEABATTLE_RATE_LIMITS"] = "off"
     os.environ["NUMBA_CACHE_DIR"] = str(cache_path() / "numba")

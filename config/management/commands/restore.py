@@ -11,6 +11,8 @@ from django.db import connection
 
 from accounts.models import Account, Kind
 from config import dumps
+from config.postgres.pooling import refuse_a_pooler
+from config.schema import read_schema
 
 
 class Command(BaseCommand):
@@ -21,6 +23,7 @@ class Command(BaseCommand):
         parser.add_argument("file", help="a file that `backup` wrote, or - for standard input")
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
+        refuse_a_pooler("restore")
         # A new service makes house bots by itself. They are told by columns that every release has.
         users = Account.objects.exclude(
             kind=Kind.BOT, password__startswith=UNUSABLE_PASSWORD_PREFIX, deleted_at=None
@@ -35,6 +38,7 @@ class Command(BaseCommand):
                 shutil.copyfileobj(sys.stdin.buffer, piped)
                 piped.flush()
             self._restore(Path(piped.name if file == "-" else file).expanduser().absolute())
+        read_schema().refuse_if_newer()
         self.stdout.write(f"Restored {users.count()} accounts and their games.")
 
     def _restore(self, backup: Path) -> None:

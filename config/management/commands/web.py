@@ -29,6 +29,8 @@ class Command(BaseCommand):
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host} port {port}: {error}") from None
         limit_waits()
+        # From the code itself, so that an upgrade without `collectstatic` serves no stale script.
+        settings.WHITENOISE_USE_FINDERS = True
         get_resolver().url_patterns  # noqa: B018  (loads every view now, not in the first request)
         server = Server(make_router())
         for signal in (request_started, request_finished):

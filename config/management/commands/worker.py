@@ -3,8 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from celery import signals
-from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 
 from ai.players import warm_up
 from config.celery import QUEUES, QUEUES_OF, app
@@ -32,8 +31,6 @@ class Command(BaseCommand):
             warm_up()
         if queue == "analysis":
             os.nice(10)  # On a shared machine, too, a live game's move comes first.
-            if settings.MAIL and not settings.SITE_URL:
-                raise CommandError("With EMAIL_URL, set SEABATTLE_URL too: it is where links in mail lead.")
             start_sending()
         flags = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         # The sweeps that piled up while this worker was down would only hold up the next.
