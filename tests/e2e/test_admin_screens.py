@@ -16,9 +16,14 @@ def _static_files(settings):
     settings.WHITENOISE_USE_FINDERS = True
 
 
-def test_a_report_can_be_read_on_a_phone(page, web):
+@pytest.fixture
+def mona(web):
+    """Ask for it before `page`: Django refuses queries on a thread that runs Playwright's event loop."""
+    return Staff(web.api.account("mona"), "Moderator")
+
+
+def test_a_report_can_be_read_on_a_phone(mona, page, web):
     ada, bob = web.api.account("ada"), web.api.account("a_rather_long_username")
-    Staff(web.api.account("mona"), "Moderator")
     ok(
         bob.post(
             "/reports", {"username": "ada", "reason": "cheating", "text": TEXT, "game": firing(ada, bob)}
@@ -34,8 +39,7 @@ def test_a_report_can_be_read_on_a_phone(page, web):
         assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
-def test_a_double_click_sends_a_form_once(page, web):
-    Staff(web.api.account("mona"), "Moderator")
+def test_a_double_click_sends_a_form_once(mona, page, web):
     sign_in(page, web, "mona")
     page.get_by_role("link", name="Second factor").click()
     page.get_by_label("Code:").fill(code_for(page.locator("#key").inner_text()))
