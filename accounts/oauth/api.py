@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from accounts.oauth.apps import delete_app, is_safe_redirect, register_app
 from core.api.callers import Scope
 from core.api.inputs import Input, Text
+from core.api.paging import ShortListQuery, short_list
 from core.api.replies import no_content, reply
 from core.api.routes import Operation, Route
 from core.shapes import PageOf
@@ -63,11 +64,11 @@ class Apps(Route):
         """
         return reply(app_info(register_app(self.me.account_id, **self.body)), 201)
 
-    @Operation("list_apps", Scope.ACCOUNT, {200: PageOf(App)})
+    @Operation("list_apps", Scope.ACCOUNT, {200: PageOf(App)}, query=ShortListQuery)
     def get(self, request: Request) -> HttpResponse:
-        """List the apps that you have registered, newest first, on one page."""
+        """List the apps that you have registered, newest first."""
         apps = Application.objects.filter(user=self.me.account_id).order_by("-created")
-        return reply({"results": [app_info(app) for app in apps], "next": None})
+        return short_list(request, self.query, [app_info(app) for app in apps])
 
 
 class OneApp(Route):

@@ -15,7 +15,7 @@ from accounts.webhooks.delivery import message_id
 from accounts.webhooks.guard import Forbidden, check_url
 from core.api.callers import Scope
 from core.api.inputs import Choice, Input, Text
-from core.api.paging import PageQuery, page, read_cursor
+from core.api.paging import PageQuery, ShortListQuery, page, read_cursor, short_list
 from core.api.replies import no_content, reply
 from core.api.routes import Operation, Route
 from core.shapes import PageOf, open_enum
@@ -120,14 +120,14 @@ class Webhooks(WebhookRoute):
         hook = actions.add(self.me, **self.body)
         return reply(NewWebhook(**present_webhook(hook), secret=hook.secret), 201)
 
-    @Operation("list_webhooks", Scope.READ, {200: PageOf(WebhookJson)})
+    @Operation("list_webhooks", Scope.READ, {200: PageOf(WebhookJson)}, query=ShortListQuery)
     def get(self, request: Request) -> HttpResponse:
-        """List this token's webhooks, newest first, on one page.
+        """List this token's webhooks, newest first.
 
         With the `account` scope too, it lists all of the account's.
         """
         hooks = actions.webhooks_of(self.me).order_by("-created_at")
-        return reply({"results": [present_webhook(hook) for hook in hooks], "next": None})
+        return short_list(request, self.query, [present_webhook(hook) for hook in hooks])
 
 
 class OneWebhook(WebhookRoute):

@@ -34,6 +34,10 @@ class PageQuery(Input):
         return min(limit, MAX_LIMIT)
 
 
+class ShortListQuery(PageQuery):
+    limit = serializers.IntegerField(min_value=1, required=False, help_text="By default, the whole list.")
+
+
 def read_cursor(query: dict[str, Any], *fields: "serializers.Field[Any, Any, Any, Any]") -> list[Any] | None:
     if "cursor" not in query:
         return None
@@ -60,6 +64,13 @@ def page(
         cursor = urlsafe_b64encode(orjson.dumps(place_of(found[limit - 1]))).decode().rstrip("=")
         following = replace_query_param(request.build_absolute_uri(), "cursor", cursor)
     return reply({"results": show(found[:limit]), "next": following})
+
+
+def short_list(request: Request, query: dict[str, Any], items: Sequence[Any]) -> HttpResponse:
+    """A list that is whole in memory. It is one page, unless the caller asks for less."""
+    [start] = read_cursor(query, serializers.IntegerField(min_value=0)) or [0]
+    limit = query.get("limit", len(items))
+    return page(request, {"limit": limit}, items[start:], list, lambda _: [start + limit])
 
 
 def newest_first(

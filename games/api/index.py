@@ -8,6 +8,7 @@ from rest_framework.request import Request
 
 from accounts.models import SiteSettings
 from accounts.site import SiteJson, current_site, present_site
+from core.api.paging import ShortListQuery, short_list
 from core.api.replies import reply
 from core.api.routes import Open, Operation, Route
 from core.shapes import PageOf
@@ -47,7 +48,7 @@ class Index(Route):
 class Rulesets(Route):
     tag = "Tables"
 
-    @Operation("list_rulesets", Open.ALWAYS, {200: PageOf(RulesetJson)})
+    @Operation("list_rulesets", Open.ALWAYS, {200: PageOf(RulesetJson)}, query=ShortListQuery)
     def get(self, request: Request) -> HttpResponse:
         """List the rulesets."""
-        return reply({"results": [describe(ruleset) for ruleset in RULESETS.values()], "next": None})
+        return short_list(request, self.query, [describe(ruleset) for ruleset in RULESETS.values()])

@@ -99,7 +99,7 @@ def test_an_address_is_confirmed_and_resets_a_password(shared_serve, mailbox):
         with pytest.raises(errors.LinkExpired):
             client.reset_password(second, "a third passphrase")
         client.sign_in(owner.username, "another passphrase")
-        client.remove_email(PASSWORD)
+        client.remove_email("another passphrase")
         assert client.email() == Email(email=None, pending=None)
 
 

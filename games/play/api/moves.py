@@ -13,6 +13,7 @@ from core import sql
 from core.api.callers import Scope
 from core.api.inputs import Input, WholeNumber, preference
 from core.api.logs import WaitQuery
+from core.api.paging import ShortListQuery, short_list
 from core.api.replies import reply
 from core.api.routes import Open, Operation, Route
 from core.problems import Problem
@@ -189,10 +190,12 @@ class Shots(MoveRoute):
         self.headers["Preference-Applied"] = "return=minimal"
         return reply({"shot": fired.shot}, status)
 
-    @Operation("list_shots", Open.TO_ANYONE, {200: PageOf(Shot)}, errors=["missing_scope"])
+    @Operation(
+        "list_shots", Open.TO_ANYONE, {200: PageOf(Shot)}, query=ShortListQuery, errors=["missing_scope"]
+    )
     def get(self, request: Request, game_id: str) -> HttpResponse:
-        """List every shot so far, in order, on one page."""
-        return reply({"results": log.shots(self.game().id), "next": None})
+        """List every shot so far, in order."""
+        return short_list(request, self.query, log.shots(self.game().id))
 
 
 class Plan(MoveRoute):

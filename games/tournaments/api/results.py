@@ -6,8 +6,7 @@ from rest_framework.request import Request
 
 from accounts.actions import named_in
 from core.api.inputs import Text
-from core.api.paging import PageQuery, page, read_cursor
-from core.api.replies import reply
+from core.api.paging import PageQuery, ShortListQuery, page, read_cursor, short_list
 from core.api.routes import Open, Operation
 from core.shapes import PageOf
 from games.records.api.games import NDJSON, DownloadRoute
@@ -29,13 +28,15 @@ class MatchesQuery(PageQuery):
 
 
 class Standings(TournamentRoute):
-    @Operation("get_standings", Open.TO_ANYONE, {200: PageOf(presenters.EntrantStanding)})
+    @Operation(
+        "get_standings", Open.TO_ANYONE, {200: PageOf(presenters.EntrantStanding)}, query=ShortListQuery
+    )
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
-        """List the entrants, best first, on one page.
+        """List the entrants, best first.
 
         Before the start they are in the order of entry.
         """
-        return reply({"results": presenters.standings(queries.tournament(tournament_id)), "next": None})
+        return short_list(request, self.query, presenters.standings(queries.tournament(tournament_id)))
 
 
 class StandingsCsv(TournamentRoute):

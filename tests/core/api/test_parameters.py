@@ -49,6 +49,17 @@ def test_only_the_cache_buster_passes(ada):
     assert [each["id"] for each in ok(ada.get("/games?status=live&_=1&_=2"))["results"]] == [game]
 
 
+def test_every_list_takes_a_limit(ada):
+    for operation in operations().values():
+        reply = operation["responses"].get("200", {}).get("content", {}).get("application/json", {})
+        if reply.get("schema", {}).get("$ref", "").endswith("Page"):
+            assert {"limit", "cursor"} <= {each["name"] for each in operation["parameters"]}
+    whole, first = ok(ada.get("/rulesets")), ok(ada.get("/rulesets", limit=1))
+    second = ok(ada.get(first["next"]))
+    assert (first["results"] + second["results"], second["next"]) == (whole["results"], None)
+    assert ok(ada.get("/webhooks")) == {"results": [], "next": None}
+
+
 def test_a_parameter_with_two_values_is_refused(api):
     assert errors(api.get("/games?status=live&status=finished")) == [("status", "conflict")]
     ok(api.get("/games?status=live&status=live&status="))
