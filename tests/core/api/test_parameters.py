@@ -37,7 +37,7 @@ def test_a_field_of_the_body_is_refused_in_the_address_and_told_where_it_belongs
     [
         ("/games?Status=live", "Did you mean status?"),
         ("/games?colour=", "Use only: "),
-        ("/rulesets?x=1", "This route takes none."),
+        ("/?x=1", "This route takes none."),
     ],
 )
 def test_the_refusal_says_what_would_do(api, path, advice):
