@@ -15,13 +15,17 @@ def takes_slow_games(preferences: Preferences, kind: str) -> bool:
     return kind != Kind.BOT if preferences.slow_games is None else preferences.slow_games
 
 
+def blocks(account_id: str, other_id: str) -> bool:
+    return Block.objects.filter(account=account_id, other=other_id).exists()
+
+
 def either_blocks(one: str, other: str) -> bool:
     return Block.objects.filter(Q(account=one, other=other) | Q(account=other, other=one)).exists()
 
 
 def blocks_among(account_ids: Collection[str]) -> set[frozenset[str]]:
-    blocks = Block.objects.filter(account__in=account_ids, other__in=account_ids)
-    return set(map(frozenset, blocks.values_list("account", "other")))
+    among = Block.objects.filter(account__in=account_ids, other__in=account_ids)
+    return set(map(frozenset, among.values_list("account", "other")))
 
 
 def follows(account_id: str, other_id: str) -> bool:

@@ -221,7 +221,7 @@ def _of_people() -> dict[str, Example]:
         **dict.fromkeys(["block_player", "unblock_player", "follow_player", "unfollow_player"], Example()),
         "create_report": Example(said, report),
         "list_my_reports": Example(reply=_page(report)),
-        "search_players": Example(reply=_page({**listed, "ratings": unrated})),
+        "search_players": Example(reply=_page({**listed, "ratings": unrated, "blocked": False})),
         "get_player_stats": Example(reply=stats),
         "get_my_heatmap": Example(reply={"ruleset": None, "games": 0, "squares": [[0] * 10] * 10}),
     }

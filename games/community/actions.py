@@ -9,7 +9,7 @@ from django.db.models import Q
 from accounts.actions import lock_accounts, lock_active, require_active
 from accounts.models import Account, Block, Follow, Preferences
 from accounts.notifications import ACCOUNT_EVENTS, notify
-from accounts.relations import preferences_of
+from accounts.relations import blocks, preferences_of
 from core.problems import Problem, bad_field
 from core.rate_limits import charge
 from core.shapes import Stamped, open_enum, stamp
@@ -51,7 +51,10 @@ def block(account_id: str, other: Account) -> None:
         # There are so few that blocking some would choose the other.
         raise bad_field("username", "house_bot", "A house bot meets only those who ask for one.")
     full = Problem("too_many_blocks", f"You can block {MAX_BLOCKS} players. Unblock one first.")
-    _link(Block, account_id, other, MAX_BLOCKS, full)
+    with transaction.atomic():
+        _link(Block, account_id, other, MAX_BLOCKS, full)
+        # Their follow of the blocker stays, since its going would tell them.
+        Follow.objects.filter(account=account_id, other=other).delete()
     pair = (account_id, other.id)
     between = Game.objects.filter(
         Q(seat0__in=pair) | Q(seat1__in=pair), invite__in=pair, status=Status.WAITING
@@ -64,15 +67,19 @@ def block(account_id: str, other: Account) -> None:
                 apply(game, end(game.state, None, reason, game.now))
 
 
+@transaction.atomic
 def follow(account_id: str, other: Account) -> None:
     full = Problem("too_many_follows", f"You can follow {MAX_FOLLOWS} players. Drop one first.")
     _link(Follow, account_id, other, MAX_FOLLOWS, full)
+    # Asked under the locks that a new link takes, so that no block can slip in between.
+    if blocks(account_id, other.id):
+        raise bad_field("username", "blocked", f"You have blocked {other.username}. Unblock them first.")
 
 
-@transaction.atomic
 def _link(
     kind: type[Block] | type[Follow], account_id: str, other: Account, most: int, full: Problem
 ) -> None:
+    """In a transaction."""
     if other.id == account_id:
         raise bad_field("username", "yourself", "That is you. Name another player.")
     links = kind.objects.filter(account=account_id)

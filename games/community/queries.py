@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Annotated, Any, TypedDict
 
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Collate, Lower
 from django.utils import timezone
 
 from accounts.models import LOWER_NAME, Account, Block, Challengers, Follow, Kind, Preferences
@@ -19,6 +20,9 @@ from games.ratings.queries import RatingJson, ratings_of_each
 
 CHALLENGE_TIMERS = [timer.value for timer in Timer if timer is not Timer.OFF]
 GAMES_SHOWN = 5
+# The same as `LOWER_NAME`, since usernames are ASCII. No index finds a later word, and this form keeps
+# Postgres from walking that one's, which is several times slower than reading the table.
+SCANNED_NAME = Lower(Collate("username", "C"))
 
 
 class PreferencesJson(TypedDict):
@@ -39,6 +43,7 @@ class _Listed(TypedDict):
 
 class FoundPlayer(_Listed):
     ratings: Annotated[dict[str, RatingJson], "By ruleset."]
+    blocked: Annotated[bool, "Whether you have blocked them."]
 
 
 class FollowedPlayer(_Listed):
@@ -72,16 +77,32 @@ def player_meant(account_id: str, name: str) -> Account | None:
     return Account.objects.filter(id__in=meant, deleted_at=None).first() or Account.objects.named(name)
 
 
-def search(start: str, kind: str | None, online: bool | None) -> QuerySet[Any]:
-    """In the order of their names, which are `name` in lower case."""
+def listed_players(kind: str | None, online: bool | None) -> QuerySet[Any]:
+    """Each has a `name`, which is its username in lower case."""
     players = Account.objects.annotate(name=LOWER_NAME).filter(suspended_at=None, username__isnull=False)
-    # A range, since Postgres cannot use the index for a LIKE whose pattern comes as a parameter.
-    players = players.filter(name__gte=start.lower(), name__lt=f"{start.lower()}\x7f")
     if kind:
         players = players.filter(kind=kind)
     if online is not None:
         players = players.filter(Q(id__in=seen_lately(), _negated=not online))
-    return players.order_by("name")
+    return players
+
+
+def search(players: QuerySet[Any], typed: str, after: str | None, most: int) -> list[Any]:
+    """Those whose names begin with `typed`, and then those in which a later word does, each by name.
+
+    `after` is the last name of the page before.
+    """
+    start, found = typed.lower(), []
+    # A range, since Postgres cannot use the index for a LIKE whose pattern comes as a parameter.
+    begins = Q(name__gte=start, name__lt=f"{start}\x7f")
+    if after is None or after.startswith(start):
+        found = list(players.filter(begins, name__gt=after or "").order_by("name")[:most])
+        after = ""
+    if start and len(found) < most:
+        later_word = Q(plain__contains=f"-{start}") | Q(plain__contains=f"_{start}")
+        others = players.alias(plain=SCANNED_NAME).filter(later_word, ~begins, plain__gt=after)
+        found += others.order_by("plain")[: most - len(found)]
+    return found
 
 
 def would_refuse(account_id: str | None, kind: str) -> Q:
@@ -116,10 +137,14 @@ def present_preferences(preferences: Preferences, kind: str) -> PreferencesJson:
     }
 
 
-def present_players(players: Sequence[Account]) -> list[FoundPlayer]:
+def present_players(players: Sequence[Account], viewer_id: str | None) -> list[FoundPlayer]:
     ids = [player.id for player in players]
     online, ratings = online_among(ids), ratings_of_each(ids, timezone.now())
-    return [{**_listed(player, online), "ratings": ratings[player.id]} for player in players]
+    blocked = set(blocks_of(viewer_id).values_list("other", flat=True)) if viewer_id else set()
+    return [
+        {**_listed(player, online), "ratings": ratings[player.id], "blocked": player.id in blocked}
+        for player in players
+    ]
 
 
 def present_follows(follows: Sequence[Follow]) -> list[FollowedPlayer]:

@@ -16,7 +16,7 @@ from games.engine.placing import require_free
 from games.engine.rules import Options, Rules
 from games.engine.state import Reason, Refused, Seat, Status, require_live
 from games.lobby import idempotency
-from games.lobby.challenges import count_challenge, require_welcome
+from games.lobby.challenges import count_challenge, require_unblocked, require_welcome
 from games.lobby.seating import admit, may_meet, new_table, seat_account, start_game
 from games.models import Game
 from games.play.loading import LoadedGame, read, require_visible
@@ -96,6 +96,8 @@ def _join(game: LoadedGame, account_id: str) -> LoadedGame:
     require_free(game.state, 1 if game.state.sides[0] else 0)
     accounts = lock_accounts([*game.account_ids, account_id])
     admit(require_active(accounts.get(account_id)))
+    for host_id in accounts.keys() - {account_id}:
+        require_unblocked(account_id, accounts[host_id])
     return start_game(game, *accounts.values())
 
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import Q
 
 from accounts.models import Account, Challengers, Kind
-from accounts.relations import either_blocks, follows, preferences_of, takes_slow_games
+from accounts.relations import blocks, follows, preferences_of, takes_slow_games
 from core.ids import digest
 from core.problems import Problem
 from core.rate_limits import LIMITS, over_the_limit
@@ -15,14 +15,22 @@ from games.models import Challenge
 from games.play.loading import LoadedGame
 
 
+def require_unblocked(account_id: str, other: Account) -> None:
+    """A block of one's own is no secret."""
+    if blocks(account_id, other.id):
+        name = other.username or "this guest"
+        raise Problem("challenge_refused", f"You have blocked {name}. Unblock them first.")
+
+
 def require_welcome(game: LoadedGame, host: Account, invite: Account) -> None:
-    """A block is answered as `nobody` is, and only where that could be the truth."""
+    """The invited player's block is answered as `nobody` is, and only where that could be the truth."""
+    require_unblocked(host.id, invite)
     wishes, name, setup = preferences_of(invite.id), invite.username or "Your opponent", game.state.setup
     if wishes.challenges == Challengers.ACCOUNTS and host.kind == Kind.GUEST:
         refusal = "accepts challenges only from accounts. Sign up first"
     elif wishes.challenges == Challengers.FOLLOWING and not follows(invite.id, host.id):
         refusal = "accepts challenges only from the players they are following"
-    elif wishes.challenges == Challengers.NOBODY or either_blocks(host.id, invite.id):
+    elif wishes.challenges == Challengers.NOBODY or blocks(invite.id, host.id):
         refusal = "accepts challenges from nobody at the moment"
     elif game.state.slow and not takes_slow_games(wishes, invite.kind):
         refusal = "accepts only live games, not slow ones"

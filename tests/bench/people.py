@@ -17,6 +17,7 @@ PATHS = [
     "/players?q=s",
     "/players?q=SAILOR777",
     "/players?q=nobody",
+    "/players?q=z",
     "/players?kind=bot",
     "/players?online=true",
     "/players?online=false",

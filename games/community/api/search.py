@@ -14,7 +14,12 @@ from games.community.api.me import PeopleRoute
 
 
 class PlayersQuery(PageQuery):
-    q = Text(required=False, allow_blank=True, max_length=150, help_text="The start of a name, in any case.")
+    q = Text(
+        required=False,
+        allow_blank=True,
+        max_length=150,
+        help_text="The start of a name, or of a word after its `-` or `_`, in any case.",
+    )
     kind = Choice([Kind.HUMAN.value, Kind.BOT.value], required=False)
     online = serializers.BooleanField(
         required=False, help_text="Only those who are online, or only the others."
@@ -30,13 +35,19 @@ class Players(PeopleRoute):
     def get(self, request: Request) -> HttpResponse:
         """List players, by name.
 
-        Guests and suspended accounts are left out.
+        Guests and suspended accounts are left out. Names that begin with `q` come first.
         """
         query = self.query
-        players = queries.search(query.get("q", "").removeprefix("@"), query.get("kind"), query.get("online"))
+        players = queries.listed_players(query.get("kind"), query.get("online"))
         if "challengeable" in query:
             refusing = queries.would_refuse(self.reader, self.caller.kind if self.caller else Kind.GUEST)
             players = players.filter(~refusing if query["challengeable"] else refusing)
-        if place := read_cursor(query, Text()):
-            players = players.filter(name__gt=place[0])
-        return page(request, query, players, queries.present_players, lambda last: [last.name])
+        [after] = read_cursor(query, Text()) or [None]
+        found = queries.search(players, query.get("q", "").removeprefix("@"), after, query["limit"] + 1)
+        return page(
+            request,
+            query,
+            found,
+            lambda rows: queries.present_players(rows, self.reader),
+            lambda last: [last.name],
+        )

@@ -37,16 +37,38 @@ def live_games():
     return list(Game.objects.filter(ended_at=None).values_list("status", flat=True))
 
 
-def test_a_challenge_or_a_rematch_is_refused_as_if_nobody_may_challenge(api, ada, bob, eve, block):
+def test_a_challenge_or_a_rematch_is_refused_as_if_nobody_may_challenge(api, ada, bob, eve):
     previous = ended_game(ada, bob)
     ok(bob.put("/me/preferences", {"challenges": "nobody"}))
     as_for_anyone = eve.post("/games", {"invite": "bob"}).json()
     ok(bob.put("/me/preferences", {"challenges": "anyone", "rulesets": ["ten_ship"]}))
-    block()
+    ok(bob.put("/me/blocks/ada"))
     assert (
         ada.post("/games", {"invite": "bob"}).json() == ada.act(previous, "rematch").json() == as_for_anyone
     )
     assert (as_for_anyone["code"], live_games()) == ("challenge_refused", [])
+
+
+def test_whoever_blocks_a_player_stops_following_them_and_is_told_why_they_cannot_meet(ada, bob):
+    previous, table = ended_game(ada, bob), bob.create(opponent="player")
+    ok(ada.put("/me/follows/bob"))
+    ok(bob.put("/me/follows/ada"))
+    ok(ada.put("/me/blocks/bob"))
+    assert (ok(ada.get("/me/follows"))["results"], ok(ada.get("/players/bob"))["following"]) == ([], False)
+    assert errors(ada.put("/me/follows/bob")) == [("username", "blocked")]
+    for refused in (
+        ada.post("/games", {"invite": "bob"}),
+        ada.act(previous, "rematch"),
+        ada.act(table, "join"),
+    ):
+        assert (problem(refused), refused.json()["detail"]) == (
+            REFUSED,
+            "You have blocked bob. Unblock them first.",
+        )
+    assert [row["blocked"] for row in ok(ada.get("/players"))["results"]] == [False, True]
+    # Bob sees no change.
+    assert [row["blocked"] for row in ok(bob.get("/players"))["results"]] == [False, False]
+    assert ok(bob.get("/players/ada"))["following"]
 
 
 @pytest.mark.parametrize("visibility", ["public", "private"])
@@ -56,7 +78,10 @@ def test_a_table_cannot_be_joined_whenever_it_was_opened(ada, bob, eve, block, v
     after = ada.create(opponent="player", visibility=visibility)
     for table in (before, after):
         refused = bob.act(table, "join")
-        assert (problem(refused), "block" in refused.text) == (REFUSED, False)
+        assert (problem(refused), "block" in refused.text) == (
+            REFUSED,
+            ok(bob.get("/players/ada"))["blocked"],
+        )
         ok(eve.act(table, "join"))
 
 

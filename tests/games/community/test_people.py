@@ -48,6 +48,14 @@ def test_players_are_found_by_the_start_of_a_name(api, ada, mod):
     assert (names(api, kind="bot"), len(names(api))) == (["ad-bot"], 7)
 
 
+def test_players_are_found_by_any_word_of_a_name_after_those_that_begin_so(api):
+    for name in ("class-density", "Big_Density-2", "density", "density-density", "zed-dens", "lowdensity"):
+        api.account(name, kind="human" if name == "zed-dens" else "bot")
+    found = ["density", "density-density", "Big_Density-2", "class-density"]
+    assert [names(api, q="density", limit=limit) for limit in (1, 2, 3, 50)] == [found] * 4
+    assert (names(api, q="dens", kind="human"), names(api, q="density-2")) == (["zed-dens"], [found[2]])
+
+
 def test_online_is_for_those_seen_lately_who_do_not_hide_it(api, ada, bob, eve):
     tasks.keep_house()
     note_seen([player.account["id"] for player in (ada, bob, eve)])
@@ -151,7 +159,7 @@ def test_an_account_downloads_all_that_is_held_and_nothing_of_others(web, monkey
     ada.with_token()
     ok(ada.post("/apps", {"name": "Mine", "redirect_uris": ["http://127.0.0.1/"]}))
     for one, other in ((ada, "eve"), (eve, "ada")):
-        ok(one.put(f"/me/follows/{other}"))
+        ok(one.put("/me/follows/bob"))
         ok(one.put(f"/me/blocks/{other}"))
         ok(one.post("/reports", {"username": other, "reason": "name", "text": f"About {other}"}))
     hook = ok(ada.post("/webhooks", {"url": "http://127.0.0.1:9/", "events": ["your_turn"]}))
@@ -170,10 +178,10 @@ def test_an_account_downloads_all_that_is_held_and_nothing_of_others(web, monkey
     assert (secret in text, "Not today" in text, "adelaide" in text) == (False, True, True)
 
 
-def test_deleting_an_account_removes_its_preferences_follows_and_blocks(ada, bob):
-    for one, other in ((ada, "bob"), (bob, "ada")):
-        ok(one.put(f"/me/follows/{other}"))
-        ok(one.put(f"/me/blocks/{other}"))
+def test_deleting_an_account_removes_its_preferences_follows_and_blocks(ada, bob, eve):
+    ties = [(ada, "follows", "bob"), (bob, "follows", "ada"), (ada, "blocks", "eve"), (eve, "blocks", "ada")]
+    for one, links, other in ties:
+        ok(one.put(f"/me/{links}/{other}"))
     ok(ada.put("/me/preferences", {"challenges": "nobody"}))
     note_seen([ada.account["id"]])
     ok(ada.delete("/me", {"password": PASSWORD}))
