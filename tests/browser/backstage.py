@@ -53,3 +53,8 @@ def set_site(service, sign_ups="open", guests="on", announcement="", maintenance
             " VALUES (1, %s, %s, %s, %s)",
             [sign_ups, guests, announcement, maintenance],
         )
+
+
+def make_rated(service, tournament):
+    with psycopg.connect(service.database_url) as database:
+        database.execute("UPDATE games_tournament SET rated = true WHERE id = %s", [tournament])

@@ -43,12 +43,15 @@ class Tab:
         """A new tab of the same browser. Its console counts as this one's."""
         return Tab(self.page.context.new_page(), self._errors)
 
-    def hide(self):
+    def hide(self, hidden=True):
         """A browser without a window hides no tab, so the page is only told that it is hidden."""
-        self.page.evaluate("""() => {
-          Object.defineProperty(document, "hidden", { value: true });
+        self.page.evaluate(
+            """value => {
+          Object.defineProperty(document, "hidden", { value, configurable: true });
           document.dispatchEvent(new Event("visibilitychange"));
-        }""")
+        }""",
+            hidden,
+        )
 
     def hold(self, pattern):
         """Keeps matching requests from the server. Gives the list that they gather in."""

@@ -170,7 +170,7 @@ def test_bad_links_get_a_sentence_and_text_never_becomes_markup(open_tab):
     tab = open_tab().go("/no/such/page", "Run aground")
     tab.requests_may_fail = True
     tab.page.goto("/#/games/nothing")
-    expect(tab.main).to_contain_text("The link may be wrong, or the game may be private.")
+    expect(tab.main).to_contain_text("This link is not complete.")
 
     markup = "<img src=x onerror=alert(1)>"
     tab.go(f"/new?invite={markup}", "Set up a game")

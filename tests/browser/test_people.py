@@ -33,7 +33,7 @@ def test_a_rival_is_found_followed_compared_reported_and_blocked(open_tab, servi
     mark_online(service, rival)
 
     tab = open_tab(me).go("/players", "Players")
-    tab.page.get_by_label("Name begins with").fill(rival.username[:7].lower())
+    tab.page.get_by_role("searchbox").fill(rival.username[:7].lower())
     expect(tab.main.get_by_role("listitem")).to_have_count(1)
     expect(row_of(tab, rival.username)).to_contain_text("Online")
     assert_accessible(tab, tmp_path, "players")
@@ -134,7 +134,7 @@ def test_settings_look_after_an_account_up_to_its_deletion(open_tab, service, ap
     ok(me.post("/reports", {"username": pest.username, "reason": "abuse", "text": AWKWARD_TEXT}))
     tab = open_tab(me).go("/players/Ada", "Ada")
     tab.requests_may_fail = True
-    tab.link("Settings").click()
+    tab.main.get_by_role("link", name="Settings").click()
 
     tab.choose("Who can challenge me", "Those I follow")
     tab.choose("Show others", "No")

@@ -187,17 +187,17 @@ def test_a_held_key_saves_only_a_few_layouts_and_the_last_of_them(classic):
     assert len(saves) <= 2
 
 
-def test_ready_after_a_slow_shuffle_fixes_the_layout_that_is_shown(classic):
-    tab, before = classic.tab, classic.saved()
-    held = tab.hold("**/shuffle")
+def test_ready_after_a_shuffle_with_no_connection_fixes_the_layout_that_is_in_view(classic):
+    tab, in_view = classic.tab, classic.saved()
+    tab.requests_may_fail = True
+    tab.page.context.set_offline(True)
     tab.button("Shuffle").click()
+    expect(tab.banners).to_contain_text("The connection is lost.")
     tab.button("Ready").click()
-    tab.until(lambda: held, "the shuffle")
-    reply = held[0].fetch()
-    held[0].fulfill(response=reply)
+    tab.page.context.set_offline(False)
     tab.sees(re.compile("turn"))
-    dealt = {ship["name"]: ship["squares"] for ship in reply.json()["players"][0]["fleet"]}
-    assert classic.saved() == dealt != before
+    assert classic.saved() == in_view
+    assert tab.marked(tab.own, "ship") == {square for squares in in_view.values() for square in squares}
 
 
 def test_ships_keep_still_while_a_slow_ready_is_on_its_way(classic):

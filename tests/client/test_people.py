@@ -18,9 +18,11 @@ def test_preferences_follows_and_blocks(bots, connect):
     ada.follow("bob")
     assert [player.username for player in bob.players("A", kind="bot", challengeable=True)] == ["ada"]
     challenge = bob.create_game(invite="ada", timer="quick")
-    ada.block(challenge.id)
-    assert [each.username for each in (*ada.follows(), *ada.blocks())] == ["bob", "bob"]
+    assert [each.username for each in ada.follows()] == ["bob"]
     ada.unfollow("bob")
+    assert list(ada.follows()) == []
+    ada.block(challenge.id)
+    assert [each.username for each in ada.blocks()] == ["bob"]
     ada.unblock("bob")
     assert (list(ada.follows()), list(ada.blocks())) == ([], [])
 

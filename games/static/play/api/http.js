@@ -103,9 +103,9 @@ async function exchange(method, path, { body, headers, signal, query, anonymous 
 export const get = (path, options) => call("GET", path, options);
 
 /** The page after this one in a list. Behind a proxy, the host in `next` may not be the one that we see. */
-export function nextPage(page, signal) {
+export function nextPage(page, signal, patience) {
   const { pathname, search } = new URL(page.next);
-  return get(pathname.slice(ROOT.length) + search, { signal });
+  return get(pathname.slice(ROOT.length) + search, { signal, patience });
 }
 
 /** Every row of a list that the server keeps short. */

@@ -35,6 +35,25 @@ export async function isKnockedOut({ id, format, status, entered }, options) {
 }
 
 /**
+ * Gives `read(tournament, standings, options)`, for the entrant who has no opponent in the round being played, if
+ * there is one. A round's pairings never change, so each is read once.
+ * @returns {(tournament: object, standings: object[], options: object) => Promise<object | undefined>}
+ */
+export function whoRests() {
+  let known = {};
+  return async ({ id, format, status, round }, standings, options) => {
+    if (status !== "running" || format === "knockout") return undefined;
+    const staying = standings.filter(({ withdrawn }) => !withdrawn);
+    if ((format === "swiss" ? staying : standings).length % 2 === 0) return undefined;
+    if (known.round !== round) {
+      const { matches } = await readMatches(id, { round }, options);
+      known = { round, playing: new Set(matches.flatMap(({ seeds }) => (seeds.length > 1 ? seeds : []))) };
+    }
+    return staying.find(({ seed }) => !known.playing.has(seed));
+  };
+}
+
+/**
  * Gives `read(tournament, options)`, for all its matches from round `first` on. A match lists every one of its
  * games, so a round that has ended is not read again.
  */

@@ -20,9 +20,10 @@ export function nameField(label, attributes, filter) {
       { q, limit: SUGGESTIONS, ...filter },
       { signal, repeatable: false },
     );
+    const offered = results.filter(({ blocked }) => !(blocked && filter?.challengeable));
     fill(
       names,
-      results.map(({ username }) => h("option", { value: username })),
+      offered.map(({ username }) => h("option", { value: username })),
     );
   }
 

@@ -9,11 +9,12 @@ export const onlineTag = ({ online }) => online && h("span", { class: "tag good"
 
 /** From a search, which gives `ratings`, or from those followed, which gives `playing`. */
 export function personRow(person) {
-  const { username, ratings = {}, playing = [] } = person;
+  const { username, ratings = {}, playing = [], blocked } = person;
   const rated = Object.entries(ratings).filter(([, { games }]) => games || person.house);
   const facts = rated.map(
     ([ruleset, { rating, provisional }]) => `${label(ruleset)} ${rating}${provisional ? "?" : ""}`,
   );
+  const standing = blocked ? h("span", { class: "tag" }, "Blocked") : onlineTag(person);
   const link = (verb, href) => h("a", { class: "button", href, "aria-label": `${verb} ${username}` }, verb);
   return h(
     "li",
@@ -21,14 +22,14 @@ export function personRow(person) {
     h(
       "div",
       null,
-      h("p", null, h("strong", null, playerLink(username)), " ", kindTag(person), " ", onlineTag(person)),
+      h("p", null, h("strong", null, playerLink(username)), " ", kindTag(person), " ", standing),
       facts.length > 0 && h("small", null, facts.join(" · ")),
     ),
     h(
       "div",
       { class: "actions" },
       playing.length > 0 && link("Watch", `#/games/${playing[0]}`),
-      !isMe(username) && link("Challenge", `#/new?invite=${username}`),
+      !isMe(username) && !blocked && link("Challenge", `#/new?invite=${username}`),
     ),
   );
 }

@@ -9,6 +9,13 @@ const MOST_DECIDERS = 3;
 
 export const hasEnded = ({ status }) => status === "finished" || status === "cancelled";
 
+/**
+ * @param {object} match
+ * @returns {boolean} Whether it ended level, and so went to the better seed.
+ */
+export const wentBySeed = ({ winner_seed: winner, walkover, score }) =>
+  winner !== null && !walkover && score[0] === score[1];
+
 function roundsFor({ format, rounds }, entrants) {
   const [allPlayAll, toFindAWinner] = [entrants - 1 + (entrants % 2), Math.ceil(Math.log2(entrants))];
   if (format === "round_robin") return allPlayAll;

@@ -6,9 +6,10 @@ import { blockButton, otherPerson } from "../people/block.js";
 import { reportButton } from "../people/report.js";
 import { isPlaying, isSlow, mustPlace } from "../rules/game.js";
 import { leaveGame } from "../shell/leaving.js";
-import { andBack, deadEnd, focusBoard, focusHeading } from "../shell/router.js";
+import { andBack, failedScreen, focusBoard, focusHeading } from "../shell/router.js";
 import { openGame } from "../shell/seat.js";
 import { siteNotes } from "../shell/site-notes.js";
+import { markSeen } from "../shell/unseen-endings.js";
 import { battleView } from "../table/battle.js";
 import { ending } from "../table/ending.js";
 import { placingView } from "../table/placing.js";
@@ -16,9 +17,8 @@ import { status } from "../table/status.js";
 import { missedShots, nextWaiting, recap } from "../table/visits.js";
 import { waitingView } from "../table/waiting.js";
 import { warnings } from "../table/warnings.js";
-import { button } from "../ui/controls.js";
+import { button, closeDialogs } from "../ui/controls.js";
 import { fill, h, set } from "../ui/dom.js";
-import { sentenceFor } from "../ui/messages.js";
 import { withNames } from "../ui/names.js";
 import { shareLink } from "../ui/share.js";
 import { nameOf, termsOf } from "../ui/words.js";
@@ -47,7 +47,7 @@ export async function gameScreen({ parts: [id], signal }) {
 
   live.watch(({ game, failure }) => {
     set(screen, { class: game.players.length === 2 && !failure ? "table" : "game" });
-    if (failure) return fill(screen, deadEnd(sentenceFor(failure)));
+    if (failure) return fill(screen, failedScreen(failure));
     if (viewFor(game) !== view) {
       view = viewFor(game);
       staging?.abort();
@@ -61,11 +61,14 @@ export async function gameScreen({ parts: [id], signal }) {
     }
     if (game.result && !ended) {
       ended = true;
+      closeDialogs();
+      if (!document.hidden) markSeen(game);
       fill(epilogue, ending(game, signal));
       fill(footnotes, smallPrint(live));
       if (screen.isConnected) focusHeading({ scroll: false });
     }
   }, signal);
+  document.addEventListener("visibilitychange", () => ended && markSeen(live.game), { signal });
   return screen;
 }
 

@@ -7,6 +7,7 @@ import { awaitsMe, isSlow } from "../rules/game.js";
 import { placed } from "../rules/layout.js";
 import { placeOf } from "../rules/squares.js";
 import { myGames, takeSeat } from "../shell/seat.js";
+import { unseenEndings } from "../shell/unseen-endings.js";
 import { Board } from "../ui/board.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h, redrawer, set } from "../ui/dom.js";
@@ -52,6 +53,7 @@ export async function homeScreen({ signal }) {
       illustration(),
     ),
     carryOn(signal),
+    unseenEndings(signal),
     h(
       "ul",
       { class: "ways" },

@@ -3,7 +3,8 @@ import { get } from "../api/http.js";
 import { rulesets } from "../api/rulesets.js";
 import { button, choice } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { empty, kindTag, paged, playerLink, tableOf } from "../ui/lists.js";
+import { keep, keepFilters, recall, restoreFilters } from "../ui/history.js";
+import { empty, kindTag, paged, playerLink, readList, tableOf } from "../ui/lists.js";
 import { report, toast } from "../ui/messages.js";
 import { label } from "../ui/words.js";
 
@@ -41,10 +42,12 @@ export async function leaderboardScreen({ signal }) {
   let loading;
 
   async function load(place) {
+    signal.throwIfAborted();
+    keep("place", place);
     loading?.abort();
     loading = new AbortController();
-    const query = { ...Object.fromEntries(new FormData(filters)), ...place };
-    const page = await get("/leaderboard", { query, signal: AbortSignal.any([signal, loading.signal]) });
+    const query = { ...keepFilters(filters), ...place };
+    const page = await readList("/leaderboard", { query, signal: AbortSignal.any([signal, loading.signal]) });
     fill(standings, page.results.length ? table(page, signal) : empty("Nobody is on this board yet."));
     return page;
   }
@@ -60,8 +63,10 @@ export async function leaderboardScreen({ signal }) {
     standings.querySelector(".mine a")?.focus();
   }
 
+  const chosen = restoreFilters(filters);
+  const { results } = await load(recall("place"));
   // On a young service every rating is provisional, and an empty board would hide all its players.
-  if (!(await load()).results.length) {
+  if (!chosen && !results.length) {
     filters.elements.provisional.value = "true";
     await load();
   }

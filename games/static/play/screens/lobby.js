@@ -1,4 +1,3 @@
-import { get } from "../api/http.js";
 import { challenges } from "../api/inbox.js";
 import { join } from "../api/tables.js";
 import { whileVisible } from "../api/time.js";
@@ -6,7 +5,7 @@ import { answerButtons } from "../shell/banners.js";
 import { takeSeat } from "../shell/seat.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h, redrawer } from "../ui/dom.js";
-import { gameList, gameRow } from "../ui/lists.js";
+import { gameList, gameRow, readList } from "../ui/lists.js";
 import { report } from "../ui/messages.js";
 
 const REFRESH_MILLISECONDS = 5000;
@@ -63,7 +62,7 @@ async function freshList(filters, whenEmpty, signal, row) {
 
   async function refresh(patience) {
     const query = { ...filters, abandoned: false, limit: 20 };
-    const page = await get("/games", { query, signal, patience });
+    const page = await readList("/games", { query, signal, patience });
     redraw(idsOf(page.results), () => gameList(page, whenEmpty, signal, row));
   }
 

@@ -1,13 +1,12 @@
 // Finding a player, and those whom the viewer follows.
 
 import { account } from "../api/account.js";
-import { get } from "../api/http.js";
-import { findPlayers } from "../api/people.js";
 import { pause } from "../api/time.js";
 import { personRow } from "../people/rows.js";
 import { choice, field } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { empty, gameList } from "../ui/lists.js";
+import { keepFilters, restoreFilters } from "../ui/history.js";
+import { empty, gameList, readList } from "../ui/lists.js";
 import { report } from "../ui/messages.js";
 
 const AT_A_TIME = 20;
@@ -31,7 +30,7 @@ export async function playersScreen({ query, signal }) {
       oninput: () => search(TYPING_MILLISECONDS).catch(report),
       onsubmit: (event) => event.preventDefault(),
     },
-    field("Name begins with", {
+    field("Name", {
       name: "q",
       type: "search",
       maxlength: 24,
@@ -41,22 +40,24 @@ export async function playersScreen({ query, signal }) {
     choice("Players", "kind", KINDS, query.get("kind") === "bot" ? "bot" : ""),
     choice("Presence", "online", PRESENCE, ""),
   );
+  restoreFilters(filters);
   let searching;
 
   async function search(delay) {
     searching?.abort();
     searching = new AbortController();
     const current = AbortSignal.any([signal, searching.signal]);
+    current.throwIfAborted();
+    const asked = Object.entries(keepFilters(filters)).map(([name, value]) => [name, value.trim()]);
     await pause(delay, current);
-    const asked = [...new FormData(filters)].map(([name, value]) => [name, value.trim()]);
     const filter = Object.fromEntries(asked.filter(([, value]) => value));
     if (/[^\w-]/.test(filter.q ?? "")) return fill(found, empty("A name has only letters, digits, - and _."));
-    const page = await findPlayers({ ...filter, limit: AT_A_TIME }, { signal: current });
+    const page = await readList("/players", { query: { ...filter, limit: AT_A_TIME }, signal: current });
     fill(found, gameList(page, "Nobody matches.", signal, personRow));
   }
 
   const [followed] = await Promise.all([
-    account.value && get("/me/follows", { query: { limit: AT_A_TIME }, signal }),
+    account.value && readList("/me/follows", { query: { limit: AT_A_TIME }, signal }),
     search(0),
   ]);
   return h(

@@ -10,7 +10,7 @@ import { maySignOut } from "../shell/leaving.js";
 import { go } from "../shell/router.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h, set } from "../ui/dom.js";
-import { gameList, kindTag } from "../ui/lists.js";
+import { gameList, kindTag, readList } from "../ui/lists.js";
 import { ratingCards, ratingChart } from "../ui/ratings.js";
 import { day } from "../ui/words.js";
 
@@ -22,7 +22,7 @@ export async function profileScreen({ parts: [name], signal }) {
   const { username } = player;
   const own = isMe(username);
   const [games, stats, ours, maps, ...charts] = await Promise.all([
-    get(`${path}/games`, { query: { limit: 10 }, signal }),
+    readList(`${path}/games`, { query: { limit: 10 }, signal }),
     get(`${path}/stats`, { signal }),
     !own &&
       isSignedIn() &&

@@ -12,6 +12,12 @@ const WHAT_IT_TAKES = {
   closed: "This server is not taking new accounts just now.",
 };
 
+/** @returns {Array<HTMLElement | false>} Buttons that lead back here afterwards. */
+export const waysIn = () => [
+  site.value.sign_ups !== "closed" && linkButton("Sign up", andBack("/sign-up"), "primary"),
+  linkButton("Sign in", andBack("/sign-in")),
+];
+
 /** In place of what a guest cannot do. Both ways lead back to it. */
 export function accountNeeded(title) {
   return h(
@@ -19,12 +25,7 @@ export function accountNeeded(title) {
     { class: "card centred" },
     h("h2", null, title),
     h("p", null, WHAT_IT_TAKES[site.value.sign_ups]),
-    h(
-      "div",
-      { class: "actions" },
-      linkButton("Sign up", andBack("/sign-up"), "primary"),
-      linkButton("Sign in", andBack("/sign-in")),
-    ),
+    h("div", { class: "actions" }, waysIn()),
   );
 }
 

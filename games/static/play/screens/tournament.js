@@ -3,7 +3,7 @@
 import { ROOT, get } from "../api/http.js";
 import { news } from "../api/inbox.js";
 import { whileVisible } from "../api/time.js";
-import { actOn, isKnockedOut } from "../api/tournaments.js";
+import { actOn, isKnockedOut, whoRests } from "../api/tournaments.js";
 import { hasEnded } from "../rules/tournament.js";
 import { ROUNDS_IN_A_BRACKET, bracketView } from "../tournament/bracket.js";
 import { MOST_IN_A_CROSS_TABLE, crossTableView } from "../tournament/cross-table.js";
@@ -12,9 +12,10 @@ import { matchesView } from "../tournament/matches.js";
 import { nextGame } from "../tournament/next-game.js";
 import { standingsView } from "../tournament/standings.js";
 import { KINDS, entrantLink, factsOf, stageTag } from "../tournament/words.js";
-import { fill, h, redrawer } from "../ui/dom.js";
+import { closeDialogs } from "../ui/controls.js";
+import { fill, h, redrawer, set } from "../ui/dom.js";
 import { report } from "../ui/messages.js";
-import { shareLink } from "../ui/share.js";
+import { copyable, shareLink } from "../ui/share.js";
 import { count, label, termsOf } from "../ui/words.js";
 
 const REFRESH_MILLISECONDS = 3000;
@@ -29,16 +30,23 @@ export async function tournamentScreen({ parts: [id], signal }) {
   const facts = h("dl", { class: "facts" });
   const [redrawSummary, redrawPanel, redrawFacts] = [summary, panel, facts].map(redrawer);
   const standings = standingsView(act);
+  const findResting = whoRests();
+  const forBots = howABotEnters(id);
   let tournament;
   let views;
   let beaten = false;
   let reading = Promise.resolve();
 
   async function read(options) {
+    const before = tournament?.status;
     // In this order, the standings of a tournament that has ended are its last.
     tournament = await get(path, options);
     const { results: rows } = await get(`${path}/standings`, options);
     beaten ||= await isKnockedOut(tournament, options);
+    const resting = await findResting(tournament, rows, options);
+    const state = { beaten, resting, leaders: tournament.has_winner && rows.slice(0, 2) };
+    if (before && tournament.status !== before) closeDialogs();
+    set(forBots, { hidden: tournament.status !== "open" || tournament.kind === "human" });
     if (tournament.started_at && !views) {
       views = viewsFor(tournament, standings, refresh);
       fill(
@@ -47,7 +55,7 @@ export async function tournamentScreen({ parts: [id], signal }) {
       );
     }
     redrawSummary(tournament, () => [stageTag(tournament), " ", factsOf(tournament)]);
-    redrawPanel([tournament, beaten], () => entryPanel(tournament, beaten, act));
+    redrawPanel([tournament, state], () => entryPanel(tournament, state, act));
     redrawFacts(tournament.rounds, () => settingsOf(tournament));
     standings.draw(tournament, rows);
     await Promise.all((views ?? []).map((view) => view.load?.(tournament, rows, options)));
@@ -75,8 +83,27 @@ export async function tournamentScreen({ parts: [id], signal }) {
     h("div", { class: "title" }, h("h1", null, tournament.name), summary),
     nextGame(id, signal),
     panel,
+    forBots,
     results,
     about(id, facts),
+  );
+}
+
+/** @param {string} id The tournament's. */
+function howABotEnters(id) {
+  const command = `seabattle-bot run bot.py --url ${location.origin} --user BOT_NAME --tournament ${id}`;
+  return h(
+    "details",
+    { class: "for-bots" },
+    h("summary", null, "How a bot enters"),
+    h("p", null, "Leave it running with the Python client. It signs up, enters, and plays its games."),
+    copyable(command, "Command for a bot", "command"),
+    h(
+      "p",
+      null,
+      `Any other program sends POST ${ROOT}/tournaments/${id}/join with a bot’s token. `,
+      h("a", { href: "/api/docs" }, "Read about the API."),
+    ),
   );
 }
 

@@ -1,16 +1,15 @@
 import { isSignedIn } from "../api/account.js";
-import { get } from "../api/http.js";
 import { entrantName, factsOf, stageTag } from "../tournament/words.js";
 import { linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { gameList } from "../ui/lists.js";
+import { gameList, readList } from "../ui/lists.js";
 import { day, moment } from "../ui/words.js";
 
 const AT_A_TIME = 10;
 
 export async function tournamentsScreen({ signal }) {
   async function section(title, path, filter, whenEmpty) {
-    const page = await get(path, { query: { limit: AT_A_TIME, ...filter }, signal });
+    const page = await readList(path, { query: { limit: AT_A_TIME, ...filter }, signal });
     return h("section", null, h("h2", null, title), gameList(page, whenEmpty, signal, row));
   }
 
@@ -40,7 +39,7 @@ export async function tournamentsScreen({ signal }) {
 function row(tournament) {
   const { id, name, status, organiser, winner, starts_at: startsAt, ended_at: endedAt } = tournament;
   const story = [
-    winner ? `Won by ${winner}` : `Organised by ${entrantName(organiser)}`,
+    tournament.has_winner ? `Won by ${entrantName(winner)}` : `Organised by ${entrantName(organiser)}`,
     status === "open" && startsAt && `Starts ${moment(startsAt)}`,
     endedAt && day(endedAt),
   ];

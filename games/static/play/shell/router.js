@@ -2,12 +2,15 @@
 
 import { isSignedIn } from "../api/account.js";
 import { Watched } from "../api/watched.js";
-import { linkButton } from "../ui/controls.js";
+import { closeDialogs, linkButton } from "../ui/controls.js";
 import { fill, h, set } from "../ui/dom.js";
+import { keep, recall } from "../ui/history.js";
 import { sentenceFor } from "../ui/messages.js";
 
 /** The screen on show: `{path, title}`. */
 export const shown = new Watched({ path: null, title: null });
+
+const ID_LENGTH = 12;
 
 const main = document.querySelector("main");
 let routes;
@@ -20,6 +23,8 @@ let visit;
 export function startRouter(table) {
   routes = table;
   addEventListener("hashchange", show);
+  // The browser would look for the place before the screen is there.
+  main.addEventListener("click", ({ target }) => target.closest(".page a") && keep("scroll", scrollY));
   return show();
 }
 
@@ -39,6 +44,7 @@ export function andBack(path) {
 export async function show() {
   const first = !visit;
   visit?.abort();
+  closeDialogs();
   const { signal } = (visit = new AbortController());
   const [path, search] = (location.hash.slice(1) || "/").split("?");
   const [pattern, screen] = routes.find(([candidate]) => candidate.test(path)) ?? [];
@@ -50,9 +56,7 @@ export async function show() {
       ? await screen({ parts: path.match(pattern).slice(1), query: new URLSearchParams(search), signal })
       : deadEnd("There is no such page.");
   } catch (error) {
-    // To anyone but its players, a private game looks like none at all.
-    const mayBeTheirs = error.code === "not_found" && path.startsWith("/games/") && !isSignedIn();
-    if (!signal.aborted) content = mayBeTheirs ? signInFirst() : deadEnd(sentenceFor(error));
+    if (!signal.aborted) content = failedScreen(error);
   }
   if (signal.aborted) return;
   fill(main, content);
@@ -60,6 +64,8 @@ export async function show() {
   shown.set({ path, title: main.querySelector("h1").dataset.title ?? main.querySelector("h1").textContent });
   if (!first) focusHeading();
   focusBoard();
+  if (recall("scroll")) scrollTo(0, recall("scroll"));
+  keep("scroll", undefined);
 }
 
 /** Puts a keyboard or a screen reader at the top of what has just appeared. */
@@ -75,9 +81,21 @@ export function focusBoard() {
   main.querySelector("[data-in-play] [role='grid']")?.focus({ preventScroll: true });
 }
 
-function signInFirst() {
+/**
+ * In place of the screen that could not be shown.
+ * @param {Error} error
+ * @returns {HTMLElement}
+ */
+export function failedScreen(error) {
+  const [, game] = location.hash.match(/^#\/games\/([\w-]+)/) ?? [];
+  if (!game || error.code !== "not_found") return deadEnd(sentenceFor(error));
+  if (game.length !== ID_LENGTH) return deadEnd("This link is not complete. Copy the whole of it.");
+  // To anyone but its players, a private game looks like none at all.
+  const taken =
+    "A private game is shown only to its two players. If you were sent this link to play, someone else has taken the seat: ask for a new one.";
+  if (isSignedIn()) return deadEnd(taken);
   return deadEnd(
-    "The link may be wrong, or the game may be private. If it is yours, or you were challenged, sign in to see it.",
+    `${taken} If the game is yours, or you were challenged by name, sign in to see it.`,
     linkButton("Sign in", andBack("/sign-in"), "primary"),
   );
 }

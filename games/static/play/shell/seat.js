@@ -1,12 +1,12 @@
-// The player's live games. A timed one that this tab has opened is followed from every screen, since a closed
-// stream counts as walking away: reading the rules, or playing another game, must not forfeit it.
+// The player's live games. A timed one that this tab has opened, or that the player is away from, is followed from
+// every screen, since a closed stream counts as walking away: nobody who is on the site should forfeit by that.
 
 import { account } from "../api/account.js";
 import { liveGames, refreshInbox } from "../api/inbox.js";
 import { LiveGame, readGame } from "../api/live-game.js";
 import { forTab } from "../api/storage.js";
 import { Watched } from "../api/watched.js";
-import { byUrgency, isPlaying, isSlow, isTimed } from "../rules/game.js";
+import { byUrgency, isPlaying, isSlow, isTimed, playerAt } from "../rules/game.js";
 import { keepCommitments } from "../table/fair-play.js";
 import { narrate, pace } from "../table/narration.js";
 import { toast } from "../ui/messages.js";
@@ -26,6 +26,7 @@ export const isOnShow = (game) => shown.value.path === `/games/${game.id}`;
 export const isFollowed = (game) => followed.has(game.id);
 
 liveGames.watch(gather);
+liveGames.watch(comeBack);
 account.watch((now) => {
   if (now?.id !== owner) followed.forEach(standUp);
   owner = now?.id;
@@ -41,10 +42,23 @@ function gather() {
   myGames.set([...[...followed.values()].map(({ game }) => game), ...others].sort(byUrgency));
 }
 
+/**
+ * Takes up the games whose own tab has closed. Those that are being played elsewhere are left alone, and so are a
+ * bot's, which its program plays.
+ * @param {object[]} games
+ */
+function comeBack(games) {
+  if (account.value?.kind === "bot") return;
+  const left = games.filter((game) => playerAt(game, game.you)?.away_until && !isFollowed(game));
+  if (left.length) sitAgain(left.map(({ id }) => id));
+}
+
 /** A game to show until `signal` aborts. If that would leave the viewer away, it is followed beyond that. */
 export async function openGame(id, signal) {
   if (followed.has(id)) return followed.get(id);
-  const live = new LiveGame(await readGame(id, signal), pace);
+  const snapshot = await readGame(id, signal);
+  if (followed.has(id)) return followed.get(id);
+  const live = new LiveGame(snapshot, pace);
   live.watch(({ game, event }) => {
     keepCommitments(game);
     if (event && isOnShow(game)) narrate(game, event);
@@ -98,8 +112,13 @@ function remember() {
 /** After a reload, whichever screen it was on. */
 export async function returnToSeats() {
   const ids = account.value ? (forTab.get("games") ?? []) : [];
-  const looking = new AbortController();
   remember();
+  await sitAgain(ids);
+}
+
+/** @param {string[]} ids */
+async function sitAgain(ids) {
+  const looking = new AbortController();
   // One that is no longer the viewer's to see must not keep them from the rest.
   await Promise.allSettled(ids.map((id) => openGame(id, looking.signal)));
   looking.abort();

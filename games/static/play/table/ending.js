@@ -1,13 +1,14 @@
 // What follows a game: the ratings, a rematch, the replay and the check of fair play.
 
 import { challenges } from "../api/inbox.js";
+import { blockChanges, isOutOfReach } from "../api/people.js";
 import { decline, rematch } from "../api/tables.js";
 import { seatsFrom } from "../rules/game.js";
 import { takeSeat } from "../shell/seat.js";
 import { nextGame } from "../tournament/next-game.js";
 import { button, linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { announce } from "../ui/messages.js";
+import { announce, report } from "../ui/messages.js";
 import { withNames } from "../ui/names.js";
 import { nameOf, signed, whose } from "../ui/words.js";
 import { fairPlay } from "./fair-play.js";
@@ -40,10 +41,12 @@ export function ending(game, signal) {
   );
 }
 
+const newGame = () => linkButton("Set up a game", "#/new", "primary");
+
 function wayOn(game, mine, signal) {
   if (game.tournament)
     return linkButton("Back to the tournament", `#/tournaments/${game.tournament}`, "primary");
-  return mine ? rematchButtons(game, signal) : linkButton("Set up a game", "#/new", "primary");
+  return mine ? rematchButtons(game, signal) : newGame();
 }
 
 function rematchButtons(game, signal) {
@@ -63,6 +66,8 @@ function rematchButtons(game, signal) {
     if (offer) announce(`${nameOf(game, 1 - game.you)} wants a rematch.`);
   }, signal);
   fill(element, play, refusal);
+  const check = async () => (await isOutOfReach(game, signal)) && fill(element, newGame());
+  if (!game.options.computer) blockChanges.watch(() => check().catch(report), signal);
   return element;
 }
 

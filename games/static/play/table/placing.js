@@ -26,13 +26,14 @@ export function placingView(live, rules, signal) {
     ),
   );
   const shuffle = button("Shuffle", () => inTurn(deal));
-  const ready = button("Ready", () => inTurn(sail), {
+  const ready = button("Ready", sail, {
     class: "primary",
     "aria-describedby": "hindrance",
   });
 
   const dragging = enableDragging(board, arrangement, draw);
   let asking = Promise.resolve();
+  let sailing = false;
 
   /** One request at a time, with the ships held still, so that what is fixed is what is shown. */
   function inTurn(request) {
@@ -47,11 +48,14 @@ export function placingView(live, rules, signal) {
   }
 
   async function deal() {
-    arrangement.replace(ownFleet(await live.shuffle()));
+    const dealt = await live.shuffle();
+    if (!sailing) arrangement.replace(ownFleet(dealt));
   }
 
+  /** Ready means the fleet in view, so a shuffle that is still on its way is dropped. */
   async function sail() {
-    await live.ready(arrangement.fleet);
+    sailing = true;
+    await inTurn(() => live.ready(arrangement.fleet)).finally(() => (sailing = false));
   }
 
   function changed(sentence, { moved, refused }) {

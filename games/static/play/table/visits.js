@@ -1,6 +1,5 @@
 // A slow game is played in visits: what has happened since the last one, and where to go after this one.
 
-import { forBrowser } from "../api/storage.js";
 import { Watched } from "../api/watched.js";
 import { awaitsMe, isPlaying, isSlow, seatsFrom } from "../rules/game.js";
 import { myGames } from "../shell/seat.js";
@@ -9,37 +8,31 @@ import { fill, h, redrawer, set } from "../ui/dom.js";
 import { withNames } from "../ui/names.js";
 import { tellRun } from "../ui/words.js";
 
-// A game that ends unseen is never struck off, so the oldest are dropped.
-const MOST_REMEMBERED = 200;
-
-const seatName = (game) => `${game.id}.${game.you}`;
-
-function remember(game) {
-  const others = (forBrowser.get("visits") ?? []).filter(([seat]) => seat !== seatName(game));
-  const own = game.result ? [] : [[seatName(game), game.shots.length]];
-  forBrowser.set("visits", [...own, ...others].slice(0, MOST_REMEMBERED));
+/**
+ * The shots that were fired since the player last fired one in person. The log tells which that was, on any device:
+ * a planned shot has the time of the one that it answers.
+ * @param {object} game
+ * @returns {object[]}
+ */
+function sinceOwnShot({ shots, you }) {
+  const inPerson = (shot, index) => shot.seat === you && !shot.automatic && shot.at !== shots[index - 1]?.at;
+  return shots.slice(shots.findLastIndex(inPerson) + 1);
 }
 
-/** The shots that were fired since this browser last showed the game. The next shot empties the list. */
+/** The shots since the player's last visit. There are none to tell of if they have been watching ever since. */
 export function missedShots(live, signal) {
   const missed = new Watched([]);
-  if (!isSlow(live.game) || live.game.you === null) return missed;
+  if (!isSlow(live.game) || !isPlaying(live.game)) return missed;
+  missed.set(sinceOwnShot(live.game));
+  let wasAway = document.hidden || missed.value.length > 0;
 
-  function arrive() {
-    if (document.hidden) return;
-    const { game } = live;
-    const seen = new Map(forBrowser.get("visits") ?? []).get(seatName(game)) ?? game.shots.length;
-    // A glance at another tab must not wipe out what is still being read.
-    if (isPlaying(game) && seen < game.shots.length) missed.set(game.shots.slice(seen));
-    remember(game);
-  }
-
-  arrive();
-  document.addEventListener("visibilitychange", arrive, { signal });
-  live.watch(({ game, event }) => {
+  document.addEventListener("visibilitychange", () => (wasAway = true), { signal });
+  live.watch(({ game, event, brokenAt }) => {
+    wasAway ||= Boolean(brokenAt);
     if (event?.type !== "shot_fired" && event?.type !== "game_ended") return;
-    if (missed.value.length) missed.set([]);
-    if (!document.hidden) remember(game);
+    const shots = game.result ? [] : sinceOwnShot(game);
+    if (!shots.length) wasAway = document.hidden;
+    missed.set(wasAway ? shots : []);
   }, signal);
   return missed;
 }

@@ -2,6 +2,7 @@
 
 import { isMe } from "../api/account.js";
 import { roundsFrom } from "../api/tournaments.js";
+import { wentBySeed } from "../rules/tournament.js";
 import { h, redrawer, set } from "../ui/dom.js";
 import { scroller } from "../ui/lists.js";
 import { isLive, matchLink } from "./matches.js";
@@ -20,21 +21,23 @@ export function bracketView({ rounds }) {
   async function load(tournament, standings, options) {
     const matches = await read(tournament, options);
     const numbers = Array.from({ length: rounds - first + 1 }, (_, index) => first + index);
-    const columns = () => numbers.map((round) => column(tournament, round, matches));
+    const out = standings.filter(({ withdrawn }) => withdrawn).map(({ seed }) => seed);
+    const columns = () => numbers.map((round) => column(tournament, round, matches, out));
     set(element, { hidden: !matches.length });
-    redraw(matches, () => h("div", { class: "bracket" }, columns()));
+    redraw([matches, out, tournament.status], () => h("div", { class: "bracket" }, columns()));
   }
 
   return { element, load };
 }
 
-function column(tournament, round, matches) {
+/** `out` has the seeds of those who have withdrawn. */
+function column(tournament, round, matches, out) {
   const at = (number, position) =>
     matches.find((match) => match.round === number && match.position === position);
   const place = (_, position) => {
     const match = at(round, position);
     const feeders = [0, 1].map((side) => at(round - 1, 2 * position + side));
-    return h("li", null, match ? tie(tournament, match) : tieToCome(tournament, round, feeders));
+    return h("li", null, match ? tie(tournament, match, out) : tieToCome(tournament, round, feeders, out));
   };
   const places = Array.from({ length: 2 ** (tournament.rounds - round) }, place);
   return h("div", null, h("h3", null, roundName(tournament, round)), h("ol", null, places));
@@ -42,34 +45,41 @@ function column(tournament, round, matches) {
 
 const blank = (words) => h("p", null, h("small", null, words));
 
-function side(username, { won, score } = {}) {
+function side(username, { won, score, withdrawn }) {
   return h(
     "p",
     { class: [won && "won", isMe(username) && "mine"].filter(Boolean).join(" ") },
     h("span", { class: "name" }, entrantName(username)),
     won && h("span", { class: "unseen" }, ", who went through,"),
     " ",
+    withdrawn && h("small", null, "withdrawn "),
     h("span", null, score),
   );
 }
 
-function tie(tournament, match) {
+function tie(tournament, match, out) {
   const bye = match.players.length === 1;
-  // A deleted account has no name to be the `winner` by, but it has the point.
-  const sides = match.players.map((name, index) =>
-    side(name, { won: bye || match.points[index] === 1, score: !bye && match.score[index] }),
+  const sides = match.seeds.map((seed, index) =>
+    side(match.players[index], {
+      won: seed === match.winner_seed,
+      score: !bye && match.score[index],
+      withdrawn: out.includes(seed),
+    }),
   );
   return h(
     "div",
     { class: isLive(match) ? "tie live" : "tie" },
     sides,
     bye && blank("A bye"),
+    wentBySeed(match) && blank("Level, so the better seed won"),
     blank([match.walkover && "Walkover ", matchLink(tournament, match)]),
   );
 }
 
-function tieToCome(tournament, round, feeders) {
+function tieToCome(tournament, round, feeders, out) {
   const unknown = round > tournament.round && tournament.status === "running" ? "To be decided" : "Nobody";
-  const sides = feeders.map((match) => (match?.winner ? side(match.winner) : blank(unknown)));
+  const sides = feeders.map((match) =>
+    match?.winner_seed ? side(match.winner, { withdrawn: out.includes(match.winner_seed) }) : blank(unknown),
+  );
   return h("div", { class: "tie" }, sides);
 }

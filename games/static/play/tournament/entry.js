@@ -2,33 +2,56 @@
 
 import { account, isMe, isSignedIn } from "../api/account.js";
 import { hasEnded } from "../rules/tournament.js";
-import { andBack } from "../shell/router.js";
-import { ask, button, linkButton } from "../ui/controls.js";
+import { waysIn } from "../screens/sign-in.js";
+import { ask, button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { playerLink } from "../ui/lists.js";
 import { count, moment } from "../ui/words.js";
-import { KINDS, forecast } from "./words.js";
+import { KINDS, ahead, entrantLink, entrantName, forecast, whyCancelled } from "./words.js";
 
 const isOrganiser = ({ organiser }) => isMe(organiser);
 
-/** `act(verb, body)` asks the server, and draws the page again. `beaten` is for a knockout. */
-export function entryPanel(tournament, beaten, act) {
+/**
+ * `act(verb, body)` asks the server, and draws the page again. `beaten` is for a knockout, `resting` is the
+ * entrant with no match in this round, and `leaders` are the top of the standings.
+ */
+export function entryPanel(tournament, { beaten, resting, leaders }, act) {
   const { status, winner, entrants } = tournament;
   const open = status === "open";
-  const outcome = winner ? [playerLink(winner), " won"] : "Finished with no winner";
+  const outcome = tournament.has_winner ? [entrantLink(winner), " won"] : "Finished with no winner";
+  const outlook = entrants > 1 ? forecast(tournament, entrants) : "It needs two entrants to start.";
   const [own, ownButtons] = hasEnded(tournament) ? [] : ownPart(tournament, beaten, act);
   return [
     status === "finished" && h("h2", null, outcome),
-    status === "cancelled" && h("p", null, "This tournament was cancelled. Any results so far are kept."),
+    status === "finished" && tournament.has_winner && whyWon(leaders),
+    status === "cancelled" && h("p", null, whyCancelled(tournament)),
     own && h("p", null, h("strong", null, own)),
-    open && h("p", null, whenItStarts(tournament), " ", entrants > 1 && forecast(tournament, entrants)),
+    resting && h("p", null, restOf(tournament, resting)),
+    open && h("p", null, whenItStarts(tournament), " ", outlook),
     h("div", { class: "actions" }, ownButtons, organisersButtons(tournament, act)),
   ];
 }
 
+/** @param {object[]} leaders */
+function whyWon([first, second]) {
+  if (first.withdrawn) return h("p", null, `${entrantName(first.username)} withdrew, and so could not win.`);
+  return first.ahead_on && h("p", null, `Level with ${entrantName(second.username)}, and ${ahead(first.ahead_on)}.`);
+}
+
+/**
+ * @param {object} tournament
+ * @param {object} entrant
+ */
+function restOf({ format, round, rounds }, { username }) {
+  const point = format === "swiss" ? " That is a bye, worth a point." : "";
+  if (!isMe(username)) return `${entrantName(username)} rests in this round.${point}`;
+  const next = round < rounds ? " You play again when its matches have ended." : "";
+  return `You rest in this round, since the number of entrants is odd.${point}${next}`;
+}
+
 function whenItStarts(tournament) {
   if (tournament.starts_at) return `It starts by itself on ${moment(tournament.starts_at)}.`;
-  return isOrganiser(tournament) ? "It starts when you say so." : "It starts when the organiser says so.";
+  if (tournament.you_may.includes("start")) return "It starts when you say so.";
+  return `It starts when ${tournament.rated ? "the staff say" : "the organiser says"} so.`;
 }
 
 /** A sentence, and the buttons that go with it. */
@@ -43,14 +66,10 @@ function ownPart(tournament, beaten, act) {
   }
   if (status !== "open") return ["Entries have closed. The rounds go on by themselves."];
   if (entrants >= places) return [`All ${places} places are taken.`];
-  if (!isSignedIn()) {
-    const ways = [
-      linkButton("Sign up", andBack("/sign-up"), "primary"),
-      linkButton("Sign in", andBack("/sign-in")),
-    ];
-    return ["You need an account to enter.", ways];
-  }
-  if (kind !== "any" && kind !== account.value.kind) return [`Only ${KINDS[kind].toLowerCase()} can enter.`];
+  // An account that is made here is a person's.
+  const own = isSignedIn() ? account.value.kind : "human";
+  if (kind !== "any" && kind !== own) return [`Only ${KINDS[kind].toLowerCase()} can enter.`];
+  if (!isSignedIn()) return ["You need an account to enter.", waysIn()];
   return [
     "Entries are open.",
     button("Join", () => act("join"), { class: !isOrganiser(tournament) && "primary" }),
@@ -68,8 +87,7 @@ async function withdraw({ status }, act) {
 }
 
 function organisersButtons(tournament, act) {
-  if (!isOrganiser(tournament) || hasEnded(tournament)) return null;
-  const { status, entrants, entered } = tournament;
+  const { entrants, entered, you_may: may } = tournament;
   const start = {
     question: "Start the tournament?",
     detail: `Entries close with ${count(entrants, "entrant")}${entered ? "" : ", not counting you"}. The first games begin at once.`,
@@ -82,16 +100,15 @@ function organisersButtons(tournament, act) {
     yes: "Cancel it",
     no: "Keep it",
   };
-  // With too few there is nothing to confirm, and the server's refusal says why.
-  const begin = async () => (entrants < 2 || (await ask(start))) && act("start");
+  const begin = async () => (await ask(start)) && act("start");
   return [
-    status === "open" && button("Start", begin, { class: "primary" }),
-    button("Cancel tournament", async () => (await ask(cancel)) && act("cancel")),
+    may.includes("start") && entrants > 1 && button("Start", begin, { class: "primary" }),
+    may.includes("cancel") && button("Cancel tournament", async () => (await ask(cancel)) && act("cancel")),
   ];
 }
 
 export function removeButton(tournament, { username, withdrawn }, act) {
-  if (!isOrganiser(tournament) || hasEnded(tournament)) return null;
+  if (!tournament.you_may.includes("remove")) return null;
   if (withdrawn || !username || username === tournament.organiser) return null;
   const question = {
     question: `Remove ${username}?`,

@@ -1,8 +1,10 @@
 // The matches of one round or of one player, which is how a tournament of any size can be read.
 
 import { readMatches } from "../api/tournaments.js";
+import { wentBySeed } from "../rules/tournament.js";
 import { button, menu } from "../ui/controls.js";
 import { h, redrawer } from "../ui/dom.js";
+import { keep, keepFilters, recall } from "../ui/history.js";
 import { empty } from "../ui/lists.js";
 import { report } from "../ui/messages.js";
 import { count } from "../ui/words.js";
@@ -28,7 +30,8 @@ export function stateOf(match) {
   if (match.status !== "finished") return match.status === "running" ? "Waiting for a game" : "Not finished";
   const winner = match.points.indexOf(1);
   if (winner < 0) return match.walkover ? "Both withdrew" : "Level";
-  return `${entrantName(match.players[winner])} won${match.walkover ? " by a walkover" : ""}`;
+  const how = match.walkover ? " by a walkover" : wentBySeed(match) ? " as the better seed" : "";
+  return `${entrantName(match.players[winner])} won${how}`;
 }
 
 export function matchLink(tournament, match, attributes) {
@@ -39,12 +42,15 @@ export function matchLink(tournament, match, attributes) {
 
 /** `refresh` reads the whole page again, after a change of what is asked for. */
 export function matchesView(refresh) {
-  const [rounds, players] = [menu("Round", "round"), menu("Player", "player")];
+  let chosen = recall("filters") ?? {};
+  const [rounds, players] = [menu("Round", "round", chosen.round), menu("Player", "player", chosen.player)];
   const list = h("div");
   const redraw = redrawer(list);
-  let most = AT_A_TIME;
+  let most = recall("matches") ?? AT_A_TIME;
   const showUpTo = (number) => {
     most = number;
+    keep("matches", most);
+    chosen = keepFilters(filters);
     return refresh();
   };
   const onchange = () => showUpTo(AT_A_TIME).catch(report);
@@ -52,14 +58,14 @@ export function matchesView(refresh) {
   const element = h("section", null, h("h2", null, "Matches"), filters, list);
 
   async function load(tournament, standings, options) {
-    const { round, player } = Object.fromEntries(new FormData(filters));
     const numbers = Array.from({ length: tournament.round }, (_, index) => index + 1);
     const names = standings.map(({ username }) => username).filter(Boolean);
     rounds.offer([
-      ["", player ? "All" : "Latest"],
+      ["", chosen.player ? "All" : "Latest"],
       ...numbers.map((one) => [one, roundName(tournament, one)]),
     ]);
     players.offer([["", "Everyone"], ...names.sort(Intl.Collator().compare).map((name) => [name, name])]);
+    const { round, player } = Object.fromEntries(new FormData(filters));
     const filter = player ? { player, ...(round && { round }) } : { round: round || tournament.round };
     const { matches, more } = await readMatches(tournament.id, filter, { most, ...options });
     const rows = () => matches.map((match) => matchRow(tournament, match));

@@ -3,17 +3,18 @@
 import { isMe } from "../api/account.js";
 import { button } from "../ui/controls.js";
 import { h, redrawer } from "../ui/dom.js";
+import { keep, recall } from "../ui/history.js";
 import { empty, tableOf } from "../ui/lists.js";
 import { label, percent } from "../ui/words.js";
 import { removeButton } from "./entry.js";
-import { entrantLink, pointsOf } from "./words.js";
+import { ahead, entrantLink, pointsOf } from "./words.js";
 
 const SHOWN_AT_FIRST = 32;
 
 export function standingsView(act) {
   const element = h("section");
   const redraw = redrawer(element);
-  let showAll = false;
+  let showAll = recall("all entrants");
 
   function draw(tournament, standings) {
     const rows = standings.filter(
@@ -21,9 +22,10 @@ export function standingsView(act) {
     );
     const expand = () => {
       showAll = true;
+      keep("all entrants", true);
       draw(tournament, standings);
     };
-    redraw([tournament.status, rows, standings.length], () => [
+    redraw([tournament.status, tournament.you_may, rows, standings.length], () => [
       (tournament.started_at ? ranking : entrants)(tournament, rows, act),
       rows.length < standings.length && button(`Show all ${standings.length}`, expand),
     ]);
@@ -58,6 +60,7 @@ function ranking(tournament, rows, act) {
         { scope: "row" },
         entrantLink(row.username),
         h("small", null, row.withdrawn && "withdrawn", removeButton(tournament, row, act)),
+        tournament.status === "finished" && !knockout && row.ahead_on && h("small", null, ahead(row.ahead_on)),
       ),
       h("td", null, h("strong", null, knockout ? row.tie_breaks.rounds_passed : pointsOf(row.points))),
       tieBreaks.map((name) => extra(row.tie_breaks[name])),

@@ -12,6 +12,30 @@ export const entrantName = (username) => username ?? "Former player";
 
 export const entrantLink = (username) => (username ? playerLink(username) : entrantName(username));
 
+const CANCELLATIONS = {
+  organiser: " by its organiser",
+  staff: " by the staff",
+  too_few_entrants: ": it had fewer than two entrants when it was due to start",
+  organiser_gone: ": its organiser’s account has gone",
+  never_started: ": nobody started it within 90 days",
+};
+
+/** @param {object} tournament One that was cancelled. */
+export const whyCancelled = ({ cancellation, started_at: started }) =>
+  `This tournament was cancelled${CANCELLATIONS[cancellation] ?? ""}.${started ? " The results so far are kept." : ""}`;
+
+const TIE_BREAKS = {
+  withdrawn: "by staying in",
+  win_share: "on the share of games won",
+  buchholz: "on Buchholz, the opponents’ points",
+  sonneborn_berger: "on Sonneborn–Berger, the beaten opponents’ points",
+  mean_shots: "on fewer shots to win",
+  seed: "as the better seed",
+};
+
+/** @param {string} tieBreak A standing's `ahead_on`. */
+export const ahead = (tieBreak) => `ahead ${TIE_BREAKS[tieBreak] ?? `on ${label(tieBreak)}`}`;
+
 export function roundName({ format, rounds }, round) {
   const lastRounds = format === "knockout" ? ["Final", "Semi-finals", "Quarter-finals"] : [];
   return lastRounds[rounds - round] ?? `Round ${round}`;

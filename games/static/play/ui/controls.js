@@ -29,7 +29,7 @@ export function form(attributes, fields, label, onSubmit) {
   const element = h("form", attributes, fields, fault, submit);
 
   function refuse(error) {
-    fault.textContent = sentenceFor(error);
+    fault.textContent = sentenceFor(error, (name) => element.elements[name]?.labels?.[0]?.textContent);
     const inputs = (error.errors ?? []).map(({ field }) => element.elements[field]).filter(Boolean);
     for (const input of inputs) input.ariaInvalid = "true";
     inputs[0]?.focus?.();
@@ -70,15 +70,15 @@ export function offerField(element, wanted) {
 }
 
 /** A drop-down list. `offer` takes `[value, label]` pairs, and keeps what is chosen. */
-export function menu(label, name) {
+export function menu(label, name, chosenAtFirst = "") {
   const select = h("select", { id: `field-${name}`, name });
   let offered;
   return {
     element: h("div", { class: "field" }, h("label", { for: select.id }, label), select),
     offer(options) {
       if (JSON.stringify(options) === offered) return;
+      const chosen = offered ? select.value : chosenAtFirst;
       offered = JSON.stringify(options);
-      const chosen = select.value;
       fill(
         select,
         options.map(([value, text]) => h("option", { value, selected: String(value) === chosen }, text)),
@@ -115,6 +115,11 @@ function openDialog(title, attributes, ...content) {
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/** For when what they ask about has gone. It counts as the safe answer. */
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
 }
 
 /** Resolves to whether the player agreed. The safe answer has the focus. */

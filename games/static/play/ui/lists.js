@@ -1,7 +1,8 @@
-import { nextPage } from "../api/http.js";
+import { get, nextPage } from "../api/http.js";
 import { awaitsMe, isMyTurn, isSlow, playerAt, seatsFrom } from "../rules/game.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
+import { keep, recall } from "./history.js";
 import { count, day, nameOf, outcomeOf, signed, termsOf, timeLeft } from "./words.js";
 
 export const playerLink = (username) => h("a", { href: `#/players/${username}` }, username);
@@ -36,11 +37,35 @@ export function tableOf(columns, rows, kind) {
 export const scroller = (name) =>
   h("div", { class: "scroller", role: "region", "aria-label": name, tabindex: 0 });
 
+/** A list is known by its address, less the place in it. */
+function nameOfList({ next }) {
+  const { pathname, searchParams } = new URL(next);
+  searchParams.delete("cursor");
+  return `rows of ${pathname}?${searchParams}`;
+}
+
+/**
+ * A list's first page, with all that Show more has added to it on this screen.
+ * @param {string} path
+ * @param {object} options As for `get`.
+ * @returns {Promise<{results: object[], next: ?string}>}
+ */
+export async function readList(path, options) {
+  let page = await get(path, options);
+  const { results } = page;
+  while (page.next && results.length <= (recall(nameOfList(page)) ?? -1)) {
+    page = await nextPage(page, options.signal, options.patience);
+    results.push(...page.results);
+  }
+  return { results, next: page.next };
+}
+
 /** Fills `list` with a page's rows. Gives a button that adds the next page, if there is one. */
 export function paged(list, first, row, signal) {
   let page = first;
   list.append(...page.results.map(row));
   const more = button("Show more", async () => {
+    keep(nameOfList(page), list.children.length);
     page = await nextPage(page, signal);
     list.append(...page.results.map(row));
     if (!page.next) more.remove();
@@ -54,8 +79,8 @@ export function gameList(page, whenEmpty, signal, row = (game) => gameRow(game))
   return [list, paged(list, page, row, signal)];
 }
 
-/** `actions` stand in for the link that opens the game. */
-export function gameRow(game, actions) {
+/** `actions` stand in for the link that opens the game, and `note` is a sentence about it. */
+export function gameRow(game, actions, note) {
   const seats = seatsFrom(game).filter((seat) => playerAt(game, seat));
   const person = (seat) => {
     const { username, house } = playerAt(game, seat);
@@ -79,6 +104,7 @@ export function gameRow(game, actions) {
         outcomeTag(game),
       ),
       isSlow(game) && game.you !== null && outlook(game),
+      note && h("p", null, note),
       h("small", null, terms.join(" · ")),
     ),
     actions ?? h("a", { class: "button", href: `#/games/${game.id}` }, verbFor(game)),

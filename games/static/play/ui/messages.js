@@ -2,29 +2,40 @@
 
 import { Problem } from "../api/http.js";
 import { fill, h } from "./dom.js";
+import { label, spaced } from "./words.js";
 
 const TOAST_MILLISECONDS = 7000;
 const KEPT_ANNOUNCEMENTS = 12;
+const ADVICE_ON_A_ROUTE = / `[A-Z]+ \/.*?`[^.]*\./g;
+const TERMS_OF_A_TABLE = /(?<=only with .*)(the ruleset|the timer) (\w+(?: or \w+)*)/g;
 
 // The API's `detail` is written for programmers where it speaks of tokens and fields.
 const SENTENCES = {
   unreachable: "The server cannot be reached. Check your connection and try again.",
-  not_authenticated: "You have been signed out. Sign in again, or play as a guest.",
-  not_found: "There is nothing to see here. The link may be wrong, or the game may be private.",
+  not_authenticated: "You are signed out. Sign in to carry on.",
   not_invited: "This seat is being kept for someone else.",
   account_required: "That needs an account. Sign up, and your games will come with you.",
   sign_ups_closed: "Signing up needs an invitation that is still good. Check the code, or ask for another.",
   stale_shot: "That shot came too late: the game had moved on.",
 };
 
-export function sentenceFor(error) {
+/**
+ * @param {Error} error
+ * @param {(name: string) => string | undefined} [labelOf] What the screen calls a field of the API's.
+ * @returns {string}
+ */
+export function sentenceFor(error, labelOf = () => undefined) {
   if (!(error instanceof Problem)) {
     console.error(error);
     return "Something went wrong on this page. Reload it to carry on.";
   }
   if (error.code === "rate_limited") return `Not so fast. Try again in ${error.retryAfter} seconds.`;
-  if (error.errors.length) return error.errors.map(({ detail }) => detail).join(" ");
-  return SENTENCES[error.code] ?? error.message;
+  const details = error.errors.map(({ detail }) => detail).join(" ");
+  const said = details || (SENTENCES[error.code] ?? error.message);
+  return said
+    .replaceAll(ADVICE_ON_A_ROUTE, "")
+    .replaceAll(/`(.+?)`/g, (_, name) => `“${labelOf(name) ?? spaced(name)}”`)
+    .replaceAll(TERMS_OF_A_TABLE, (_, what, values) => `${what} ${values.split(" or ").map(label).join(" or ")}`);
 }
 
 /** For screen readers. Each is a line of its own in a log, so a quick second one does not cut off the first. */

@@ -125,12 +125,13 @@ export function outcomeOf(game) {
   return winner === game.you ? "You won" : "You lost";
 }
 
+/** A game from a list has no `shots`. */
 export function reasonOf(game) {
   const { winner, reason } = game.result;
   const loser = winner === null ? null : who(game, 1 - winner);
-  const shots = game.shots.filter((shot) => shot.seat === winner).length;
+  const shots = game.shots?.filter((shot) => shot.seat === winner).length;
   const sentences = {
-    sunk: () => `${who(game, winner)} sank the whole fleet in ${count(shots, "shot")}.`,
+    sunk: () => `${who(game, winner)} sank the whole fleet${shots ? ` in ${count(shots, "shot")}` : ""}.`,
     left: () => `${loser} left the game.`,
     timeout: () => `${loser} ran out of time twice in a row.`,
     disconnected: () => `${loser} lost the connection and did not come back in time.`,
