@@ -49,8 +49,8 @@ def set_site(service, sign_ups="open", guests="on", announcement="", maintenance
     with psycopg.connect(service.database_url) as database:
         database.execute("DELETE FROM accounts_sitesettings")
         database.execute(
-            "INSERT INTO accounts_sitesettings (id, sign_ups, guests, announcement, maintenance)"
-            " VALUES (1, %s, %s, %s, %s)",
+            "INSERT INTO accounts_sitesettings (id, sign_ups, guests, announcement, maintenance, visitors)"
+            " VALUES (1, %s, %s, %s, %s, 'auto')",
             [sign_ups, guests, announcement, maintenance],
         )
 

@@ -50,7 +50,7 @@ def test_refusals_use_the_words_of_the_screen(open_tab, pair):
     tab.page.get_by_label("Begun from").fill("2026-02-01")
     tab.page.get_by_label("Begun up to").fill("2026-01-01")
     tab.button("Find games").click()
-    expect(tab.main.get_by_role("alert")).to_contain_text("This is before “Begun from”")
+    expect(tab.main.get_by_role("alert")).to_have_text("The end of the span is before its start. Swap them.")
     expect(tab.go("/players/nobody-at-all", "Run aground").main).to_contain_text("no player of that name")
 
 

@@ -106,6 +106,12 @@ def test_an_address_is_added_and_a_lost_password_is_reset_by_mail(open_tab, api,
     tab.button("Set the password").click()
     expect(tab.main.get_by_role("alert")).to_contain_text("link")
 
+    tab.go("/settings", "Settings").button("Remove the address").click()
+    tab.page.get_by_role("dialog").get_by_label("Your password").fill("another passphrase")
+    tab.button("Remove").click()
+    expect(tab.toast).to_contain_text("Your address is removed.")
+    assert ok(tab.player(api).get("/me/email"))["email"] is None
+
 
 def test_a_webhook_is_added_turned_off_tested_and_deleted(open_tab, api, tmp_path):
     me = api.account()
@@ -136,3 +142,14 @@ def test_a_webhook_is_added_turned_off_tested_and_deleted(open_tab, api, tmp_pat
     tab.button("Delete").click()
     expect(row).to_have_count(0)
     assert ok(me.get("/webhooks"))["results"] == []
+
+
+def test_a_webhook_that_is_turned_off_is_told_of(open_tab, pair):
+    me, rival = pair
+    tab = open_tab(me)
+    with tab.page.expect_request("**/me/events?after=*"):
+        tab.go("/", HOME)
+    with Receiver(410) as receiver:
+        ok(me.post("/webhooks", {"url": receiver.url}))
+        rival.create(invite=me.username)
+        expect(tab.toast).to_contain_text("A webhook of yours has been turned off.")

@@ -7,7 +7,7 @@ export const readAddress = (signal) => get("/me/email", { signal });
 
 export const setAddress = (email, password) => call("PUT", "/me/email", { body: { email, password } });
 
-export const removeAddress = () => call("DELETE", "/me/email", { repeatable: true });
+export const removeAddress = (password) => call("DELETE", "/me/email", { body: { password } });
 
 // A token that has been revoked is refused on any route, and whoever is locked out may well hold one.
 const postAsNobody = (path, body) => call("POST", path, { body, anonymous: true });

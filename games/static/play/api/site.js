@@ -1,4 +1,4 @@
-// What the operator has set: who can sign up, guests, an announcement, maintenance and mail.
+// What the operator has set: who can sign up, guests, visitors, an announcement, maintenance and mail.
 
 import { get } from "./http.js";
 import { Watched } from "./watched.js";
@@ -6,6 +6,7 @@ import { Watched } from "./watched.js";
 export const site = new Watched({
   sign_ups: "open",
   guests: "on",
+  visitors: "on",
   announcement: "",
   maintenance: "off",
   mail: false,

@@ -37,7 +37,7 @@ export function resetPasswordScreen({ query }) {
   const password = field(
     "New password",
     { name: "password", type: "password", autocomplete: "new-password" },
-    "At least 8 characters. Every browser, program and app of the account is signed out.",
+    "At least 8 characters, and hard to guess. Every browser, program and app of the account is signed out.",
   );
   async function submit(values) {
     const username = await resetPassword(query.get("token"), values.password);

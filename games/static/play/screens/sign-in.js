@@ -60,7 +60,7 @@ export function signUpScreen({ query, signal }) {
     field(
       "Password",
       { name: "password", type: "password", autocomplete: "new-password" },
-      "At least 8 characters.",
+      "At least 8 characters, and hard to guess.",
     ),
   ];
   async function submit({ username, password, invite_code: invitation }) {
@@ -100,10 +100,14 @@ export function signInScreen({ query, signal }) {
   async function submit({ username, password }) {
     if (await signIn(username.trim(), password, leaveGuestGames)) await go(query.get("next") ?? "/");
   }
-  const noGuests = h("p", null, "Playing on this server takes an account.");
+  const noGuests = h("p");
   const forgotten = h("p", null, h("a", { href: "#/forgot-password" }, "Forgot your password?"));
-  site.watch(({ guests, mail }) => {
-    set(noGuests, { hidden: guests === "on" || Boolean(account.value) });
+  site.watch(({ guests, visitors, mail }) => {
+    noGuests.textContent =
+      visitors === "off"
+        ? "This server is for its members. Sign in to see its players and games."
+        : "Playing on this server takes an account.";
+    set(noGuests, { hidden: (guests === "on" && visitors !== "off") || Boolean(account.value) });
     set(forgotten, { hidden: !mail });
   }, signal);
   return h(

@@ -2,6 +2,7 @@
 
 import { ROOT, get } from "../api/http.js";
 import { news } from "../api/inbox.js";
+import { site } from "../api/site.js";
 import { whileVisible } from "../api/time.js";
 import { actOn, isKnockedOut, whoRests } from "../api/tournaments.js";
 import { hasEnded } from "../rules/tournament.js";
@@ -14,6 +15,7 @@ import { standingsView } from "../tournament/standings.js";
 import { KINDS, entrantLink, factsOf, stageTag } from "../tournament/words.js";
 import { closeDialogs } from "../ui/controls.js";
 import { fill, h, redrawer, set } from "../ui/dom.js";
+import { downloadButton } from "../ui/downloads.js";
 import { report } from "../ui/messages.js";
 import { copyable, shareLink } from "../ui/share.js";
 import { count, label, termsOf } from "../ui/words.js";
@@ -132,8 +134,11 @@ function settingsOf(tournament) {
 
 function about(id, facts) {
   const path = `/tournaments/${id}`;
+  // A link is better for a large file, but only where no token is needed.
   const file = (name, part, download) =>
-    h("a", { class: "button", href: `${ROOT}${path}/${part}`, download }, name);
+    site.value.visitors === "off"
+      ? downloadButton(name, `${path}/${part}`, download)
+      : h("a", { class: "button", href: `${ROOT}${path}/${part}`, download }, name);
   return h(
     "section",
     { class: "card" },

@@ -3,12 +3,15 @@
 import { call, get } from "../api/http.js";
 import { readAddress, removeAddress, setAddress } from "../api/mail.js";
 import { site } from "../api/site.js";
-import { ask, button, choice, field, formDialog } from "../ui/controls.js";
+import { button, choice, field, formDialog } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { report, toast } from "../ui/messages.js";
 
 const PURPOSE =
   "With an address you can reset a lost password, and hear of challenges and slow games. No other player is ever shown it.";
+
+const passwordField = () =>
+  field("Your password", { name: "confirmation", type: "password", autocomplete: "current-password" });
 
 /** A server that sends no mail offers none, but an address that it holds can still be removed. */
 export async function mail(signal) {
@@ -41,24 +44,31 @@ export async function mail(signal) {
   function enter(pending) {
     const fields = [
       field("Mail address", { name: "email", type: "email", autocomplete: "email", value: pending }),
-      field("Your password", { name: "confirmation", type: "password", autocomplete: "current-password" }),
+      passwordField(),
     ];
     formDialog("Your mail address", fields, "Send a link to confirm it", async ({ email, confirmation }) => {
       const held = await setAddress(email, confirmation);
-      draw(held);
-      toast(held.pending ? "A link is on its way. It works for a day." : "That is your address already.");
-      // The dialog would give the focus back to a button that has gone.
-      setTimeout(() => card.focus({ preventScroll: true }));
+      conclude(held, held.pending ? "A link is on its way. It works for a day." : "That is your address already.");
     });
   }
 
-  async function remove() {
-    const detail = "Without one, only the staff can replace a lost password.";
-    if (!(await ask({ question: "Remove your address?", detail, yes: "Remove", no: "Keep it" }))) return;
-    await removeAddress();
-    draw({});
-    card.focus({ preventScroll: true });
-    toast("Your address is removed.");
+  function remove() {
+    const fields = [h("p", null, "Without one, only the staff can replace a lost password."), passwordField()];
+    formDialog("Remove your address?", fields, "Remove", async ({ confirmation }) => {
+      await removeAddress(confirmation);
+      conclude({}, "Your address is removed.");
+    });
+  }
+
+  /**
+   * @param {object} held The addresses as they now are.
+   * @param {string} sentence
+   */
+  function conclude(held, sentence) {
+    draw(held);
+    toast(sentence);
+    // The dialog would give the focus back to a button that has gone.
+    setTimeout(() => card.focus({ preventScroll: true }));
   }
 
   draw(first);

@@ -1,13 +1,12 @@
 // The password, and taking one's data away.
 
 import { account, deleteAccount } from "../api/account.js";
-import { call, readFile } from "../api/http.js";
+import { call } from "../api/http.js";
 import { go } from "../shell/router.js";
 import { button, field, form, formDialog } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { downloadButton } from "../ui/downloads.js";
 import { toast } from "../ui/messages.js";
-
-const DOWNLOAD_MILLISECONDS = 60_000;
 
 const secret = (label, name, autocomplete, hint) =>
   field(label, { name, type: "password", autocomplete }, hint);
@@ -22,7 +21,7 @@ export function password(onChange) {
       "New password",
       "password",
       "new-password",
-      "At least 8 characters. Every other browser, program and app is signed out.",
+      "At least 8 characters, and hard to guess. Every other browser, program and app is signed out.",
     ),
   ];
   const element = form({ class: "card" }, fields, "Change password", async (body) => {
@@ -46,19 +45,11 @@ export function ownData() {
       h(
         "div",
         { class: "actions" },
-        button("Download my data", download),
+        downloadButton("Download my data", "/me/export", `sea-battle-${account.value.username}.ndjson`),
         button("Delete my account", askToDelete),
       ),
     ),
   );
-}
-
-/** A plain link could not carry the token. */
-async function download() {
-  const file = await readFile("/me/export");
-  const href = URL.createObjectURL(file);
-  h("a", { href, download: `sea-battle-${account.value.username}.ndjson` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
 }
 
 function askToDelete() {

@@ -23,13 +23,17 @@ const OF_A_SLOW_GAME = {
   deadline_near: ({ deadline }) => `You have ${timeLeft(deadline)} left in a slow game.`,
 };
 
+const OF_SETTINGS = {
+  report_closed: "The staff have closed a report of yours. Settings shows how.",
+  webhook_turned_off: "A webhook of yours has been turned off. Settings shows why.",
+};
+
 export function startNews() {
   news.watch((event) => event && tell(event).catch(report));
 }
 
 async function tell(event) {
-  if (event.type === "report_closed")
-    return toast("The staff have closed a report of yours. Settings shows how.");
+  if (event.type in OF_SETTINGS) return toast(OF_SETTINGS[event.type]);
   // It can wait until the player has left the board that they are at.
   if (event.type in OF_A_SLOW_GAME && !shown.value.path?.startsWith("/games/"))
     return toast(OF_A_SLOW_GAME[event.type](event));

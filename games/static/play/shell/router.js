@@ -1,6 +1,8 @@
 // The address after `#` names the screen, so the server has one page to serve.
 
 import { isSignedIn } from "../api/account.js";
+import { token } from "../api/http.js";
+import { readSite, site } from "../api/site.js";
 import { Watched } from "../api/watched.js";
 import { closeDialogs, linkButton } from "../ui/controls.js";
 import { fill, h, set } from "../ui/dom.js";
@@ -11,6 +13,8 @@ import { sentenceFor } from "../ui/messages.js";
 export const shown = new Watched({ path: null, title: null });
 
 const ID_LENGTH = 12;
+// These name no player, so a site that is for its members shows them to anyone.
+const OPEN_TO_VISITORS = /^\/(how-to-play|sign-in|sign-up|forgot-password|reset-password|confirm-email)(\?|$)/;
 
 const main = document.querySelector("main");
 let routes;
@@ -25,8 +29,12 @@ export function startRouter(table) {
   addEventListener("hashchange", show);
   // The browser would look for the place before the screen is there.
   main.addEventListener("click", ({ target }) => target.closest(".page a") && keep("scroll", scrollY));
+  site.watch(() => visit && mustSignIn() && show());
   return show();
 }
+
+const mustSignIn = () =>
+  site.value.visitors === "off" && !token.value && !OPEN_TO_VISITORS.test(location.hash.slice(1));
 
 /** The old screen stops working at once, so a second press of what led here does nothing. */
 export function go(path) {
@@ -46,6 +54,10 @@ export async function show() {
   visit?.abort();
   closeDialogs();
   const { signal } = (visit = new AbortController());
+  // The site may have opened to visitors since it was last read.
+  if (!first && mustSignIn()) await readSite();
+  if (signal.aborted) return;
+  if (mustSignIn()) history.replaceState(null, "", andBack("/sign-in"));
   const [path, search] = (location.hash.slice(1) || "/").split("?");
   const [pattern, screen] = routes.find(([candidate]) => candidate.test(path)) ?? [];
   // The old screen stays in view until the new one is ready, but it no longer works.
@@ -56,6 +68,8 @@ export async function show() {
       ? await screen({ parts: path.match(pattern).slice(1), query: new URLSearchParams(search), signal })
       : deadEnd("There is no such page.");
   } catch (error) {
+    // The site may have closed to visitors since it was last read. If so, that leads on to signing in.
+    if (error.code === "not_authenticated") await readSite();
     if (!signal.aborted) content = failedScreen(error);
   }
   if (signal.aborted) return;

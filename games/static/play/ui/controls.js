@@ -29,7 +29,7 @@ export function form(attributes, fields, label, onSubmit) {
   const element = h("form", attributes, fields, fault, submit);
 
   function refuse(error) {
-    fault.textContent = sentenceFor(error, (name) => element.elements[name]?.labels?.[0]?.textContent);
+    fault.textContent = sentenceFor(error);
     const inputs = (error.errors ?? []).map(({ field }) => element.elements[field]).filter(Boolean);
     for (const input of inputs) input.ariaInvalid = "true";
     inputs[0]?.focus?.();

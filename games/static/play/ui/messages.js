@@ -7,7 +7,7 @@ import { label, spaced } from "./words.js";
 const TOAST_MILLISECONDS = 7000;
 const KEPT_ANNOUNCEMENTS = 12;
 const ADVICE_ON_A_ROUTE = / `[A-Z]+ \/.*?`[^.]*\./g;
-const TERMS_OF_A_TABLE = /(?<=only with .*)(the ruleset|the timer) (\w+(?: or \w+)*)/g;
+const TERMS_OF_A_TABLE = /(?<=only with .*)(the ruleset |the timer )(\w+(?: or \w+)*)/g;
 
 // The API's `detail` is written for programmers where it speaks of tokens and fields.
 const SENTENCES = {
@@ -20,11 +20,11 @@ const SENTENCES = {
 };
 
 /**
+ * The error in a player's words, with none of the API's names or routes.
  * @param {Error} error
- * @param {(name: string) => string | undefined} [labelOf] What the screen calls a field of the API's.
  * @returns {string}
  */
-export function sentenceFor(error, labelOf = () => undefined) {
+export function sentenceFor(error) {
   if (!(error instanceof Problem)) {
     console.error(error);
     return "Something went wrong on this page. Reload it to carry on.";
@@ -34,8 +34,8 @@ export function sentenceFor(error, labelOf = () => undefined) {
   const said = details || (SENTENCES[error.code] ?? error.message);
   return said
     .replaceAll(ADVICE_ON_A_ROUTE, "")
-    .replaceAll(/`(.+?)`/g, (_, name) => `“${labelOf(name) ?? spaced(name)}”`)
-    .replaceAll(TERMS_OF_A_TABLE, (_, what, values) => `${what} ${values.split(" or ").map(label).join(" or ")}`);
+    .replaceAll(/`(.+?)`/g, (_, name) => spaced(name))
+    .replaceAll(TERMS_OF_A_TABLE, (_, what, values) => what + values.split(" or ").map(label).join(" or "));
 }
 
 /** For screen readers. Each is a line of its own in a log, so a quick second one does not cut off the first. */

@@ -1,0 +1,20 @@
+// Saving a file from the API. A plain link could not carry the token.
+
+import { readFile } from "../api/http.js";
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+
+const DOWNLOAD_MILLISECONDS = 60_000;
+
+/**
+ * @param {string} label
+ * @param {string} path The route.
+ * @param {string} filename
+ * @returns {HTMLButtonElement}
+ */
+export const downloadButton = (label, path, filename) =>
+  button(label, async () => {
+    const href = URL.createObjectURL(await readFile(path));
+    h("a", { href, download: filename }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
+  });
