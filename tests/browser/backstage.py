@@ -47,10 +47,12 @@ def mark_online(service, player):
 def set_site(service, sign_ups="open", guests="on", announcement="", maintenance="off"):
     """What `seabattle site` does, without the seconds that a command takes to start."""
     with psycopg.connect(service.database_url) as database:
-        database.execute("DELETE FROM accounts_sitesettings")
         database.execute(
-            "INSERT INTO accounts_sitesettings (id, sign_ups, guests, announcement, maintenance, visitors)"
-            " VALUES (1, %s, %s, %s, %s, 'auto')",
+            "INSERT INTO accounts_sitesettings"
+            " (id, sign_ups, guests, announcement, maintenance, visitors, name_salt)"
+            " VALUES (1, %s, %s, %s, %s, 'auto', '') ON CONFLICT (id) DO UPDATE"
+            " SET (sign_ups, guests, announcement, maintenance) ="
+            " (excluded.sign_ups, excluded.guests, excluded.announcement, excluded.maintenance)",
             [sign_ups, guests, announcement, maintenance],
         )
 

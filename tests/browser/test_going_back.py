@@ -13,6 +13,7 @@ pytestmark = pytest.mark.xdist_group("browser")
 def test_back_finds_the_search_the_filter_the_extra_rows_and_the_place(open_tab, api):
     word = f"w{secrets.token_hex(4)}"
     names = [api.account(f"class-{word}-{number:02}", kind="bot").username for number in range(22)]
+    api.account(f"a{word}", kind="bot")
     tab = open_tab().go("/players", "Players")
     rows = tab.main.locator(".games li strong")
     tab.choose("Players", "Bots")

@@ -197,7 +197,8 @@ def test_ready_after_a_shuffle_with_no_connection_fixes_the_layout_that_is_in_vi
     tab.page.context.set_offline(False)
     tab.sees(re.compile("turn"))
     assert classic.saved() == in_view
-    assert tab.marked(tab.own, "ship") == {square for squares in in_view.values() for square in squares}
+    for name, squares in in_view.items():
+        classic.shows(name, " ".join(squares))
 
 
 def test_ships_keep_still_while_a_slow_ready_is_on_its_way(classic):

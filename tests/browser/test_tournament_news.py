@@ -32,7 +32,11 @@ def test_a_start_is_announced_with_its_offset_and_a_rated_one_cannot_be_brought_
     expect(tab.main).to_contain_text("It needs two entrants to start.")
     expect(tab.button("Start")).to_have_count(0)
     tab.main.get_by_text("How a bot enters").click()
-    expect(tab.main).to_contain_text(f"--tournament {path.split('/')[-1]}")
+    assert (
+        tab.page.get_by_label("Command for a bot")
+        .input_value()
+        .endswith(f"--tournament {path.split('/')[-1]}")
+    )
     assert_accessible(tab, tmp_path, "open")
 
     for player in pair:
@@ -67,7 +71,7 @@ def test_the_page_says_who_rests_and_what_broke_a_tie(open_tab, api, tmp_path):
     # The first seed rests first.
     tab = open_tab(players[0]).go(path, "Cup")
     expect(tab.main.locator(".entry")).to_contain_text("You rest in this round")
-    expect(tab.main).to_contain_text(f"{players[0].username} rests in this round.")
+    expect(open_tab().go(path, "Cup").main).to_contain_text(f"{players[0].username} rests in this round.")
     assert_accessible(tab, tmp_path, "resting")
     tab.go("/how-to-play", "How to play")
     # Each loses one, and so all are level but for their seeds.

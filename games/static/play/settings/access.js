@@ -1,6 +1,6 @@
 // Everything that can act as the account: its own tokens, and those that apps hold. Also the apps that it made.
 
-import { call, readAll } from "../api/http.js";
+import { call, get, readAll } from "../api/http.js";
 import { ask, button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { empty, itemRow } from "../ui/lists.js";
@@ -12,7 +12,7 @@ export async function access(signal, onRevoke) {
   const element = h("div", { class: "sections", tabindex: -1 });
 
   async function refresh() {
-    const [tokens, apps] = await Promise.all(["/tokens", "/apps"].map((path) => readAll(path, { signal })));
+    const [tokens, { results: apps }] = await Promise.all([readAll("/tokens", { signal }), get("/apps", { signal })]);
     const holders = new Set(tokens.map(({ app }) => app).filter(Boolean));
     const granted = [...holders].map((holder) => tokens.filter(({ app }) => app === holder));
     fill(
