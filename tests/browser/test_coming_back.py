@@ -57,6 +57,7 @@ def test_the_front_page_tells_of_a_forfeit_and_of_a_slow_game_that_ended(
     rows = tab.page.get_by_role("region", name="Ended while you were away").get_by_role("listitem")
     expect(rows).to_contain_text([f"{rival.username} left the game.", "You ran out of time twice in a row."])
     expect(rows).to_have_count(2)
+    expect(tab.toast).to_contain_text("You forfeited a game while you were away.")
     assert_accessible(tab, tmp_path, "ended")
     ok(rival.act(later, "leave"))
     expect(rows).to_have_count(3)

@@ -9,7 +9,7 @@ import { isSlow } from "../rules/game.js";
 import { button } from "../ui/controls.js";
 import { fill, h, set } from "../ui/dom.js";
 import { gameRow } from "../ui/lists.js";
-import { report } from "../ui/messages.js";
+import { report, toast } from "../ui/messages.js";
 import { reasonOf } from "../ui/words.js";
 import { focusHeading } from "./router.js";
 
@@ -20,6 +20,8 @@ const LISTS = [
   { status: "aborted", pace: "slow", limit: 10 },
   { status: "finished", pace: "live", limit: 10 },
 ];
+
+let hasToldOfForfeit = false;
 
 const seatName = (game) => `${game.id}.${game.you}`;
 const seen = () => forBrowser.get("endings") ?? [];
@@ -71,6 +73,10 @@ export function unseenEndings(signal) {
     const pages = await Promise.all(LISTS.map((query) => get("/me/games", { query, signal })));
     games = pages.flatMap(({ results }) => results).sort((a, b) => b.ended_at.localeCompare(a.ended_at));
     draw();
+    // The list may be below the fold, and a forfeit can cost a rating.
+    const forfeit = games.find((game) => !isSlow(game));
+    if (forfeit && !hasToldOfForfeit) toast(`You forfeited a game while you were away. ${reasonOf(forfeit)}`);
+    hasToldOfForfeit ||= Boolean(forfeit);
   }
 
   const refresh = () => (reading = reading.then(read).catch(report));

@@ -7,6 +7,6 @@ FOLLOWS_OF_THE_BLOCKED = """
 
 
 class Migration(migrations.Migration):
-    dependencies = [("accounts", "0006_people"), ("games", "0018_forget_the_deleted")]
+    dependencies = [("accounts", "0006_people"), ("games", "0020_start_action")]
 
     operations = [migrations.RunSQL(FOLLOWS_OF_THE_BLOCKED, migrations.RunSQL.noop)]
