@@ -197,7 +197,7 @@ COMPILED = Path(shutil.which("true")).read_bytes()
 def test_a_file_that_cannot_run_as_it_was_named_is_explained(workbench, bot, content, mode, told):
     Path("mybot").write_bytes(content)
     Path("mybot").chmod(mode)
-    assert told in workbench.run("test", bot, "--jobs", 1, status=1)
+    assert told in workbench.run("test", bot, "--jobs", 1, status=1).splitlines()[-1]
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])

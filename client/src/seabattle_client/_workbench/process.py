@@ -28,6 +28,13 @@ class BotFailed(Exception):
     """The message says what the bot did, and follows its name: "gave no answer"."""
 
 
+class NotStarted(BotFailed):
+    """No game is to blame."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(f"could not be started: {why}")
+
+
 class Process:
     """Answers come as lines of its standard output. Its error output is kept until asked for."""
 
@@ -36,7 +43,7 @@ class Process:
         # On Windows a command is one string, and no #! line counts.
         program = "" if isinstance(command, str) else command[0]
         if why := windows_line_ends(program):
-            raise BotFailed(f"could not be started: {why}")
+            raise NotStarted(why)
         self._advice = advice
         self._timeout, self._allowed = timeout, timeout * STARTING_FACTOR
         self._deadline: float | None = None
@@ -63,7 +70,7 @@ class Process:
         except OSError as error:
             self._output.close()
             why = why_not_started(program, error) if program else f"{error.strerror}."
-            raise BotFailed(f"could not be started: {why}") from None
+            raise NotStarted(why) from None
         assert self._child.stdin is not None
         assert self._child.stdout is not None
         self._questions, self._answers = self._child.stdin, self._child.stdout

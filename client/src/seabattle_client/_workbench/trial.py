@@ -14,15 +14,16 @@ from seabattle_client._offline.fleets import Fleet, random_fleet
 from seabattle_client._offline.game import OfflineGame
 from seabattle_client._printable import printable, printable_lines
 from seabattle_client._workbench.bots import SEEDS, Contender, contender
-from seabattle_client._workbench.process import BotFailed
+from seabattle_client._workbench.process import BotFailed, NotStarted
 
 
 class GameFailed(Exception):
     """The message is a report of many lines, already fit for a terminal."""
 
     def __init__(self, bot: Contender, error: BotFailed, where: str, chart: Chart | None = None) -> None:
-        parts = [printable(f"{where}: {bot.name} {error}")]
-        if chart:
+        self.in_a_game = not isinstance(error, NotStarted)
+        parts = [printable(f"{where}: {bot.name} {error}" if self.in_a_game else f"{bot.name} {error}")]
+        if chart and self.in_a_game:
             parts += ["What it knew:", printable_lines(str(chart), "    ")]
         if output := bot.take_output().rstrip():
             parts += ["Its own output:", printable_lines(output, "    ")]
@@ -104,7 +105,8 @@ class Job:
                     fmean([trial.shots_needed(each, target, game) for each in self._shooters or [bot]])
                 )
             except GameFailed as failure:
-                failure.add_note(f"To see it again: {trial.command_to_show(bot.name, game)}")
+                if failure.in_a_game:
+                    failure.add_note(f"To see it again: {trial.command_to_show(bot.name, game)}")
                 raise
         self.printers.update(bot.name for bot in self.bots if bot.take_output())
         return row
