@@ -75,18 +75,18 @@ def test_a_foreign_redirect_is_refused_on_the_page(flow, foreign):
 
 
 @pytest.mark.parametrize(
-    "changes",
+    ("changes", "error"),
     [
-        {"scope": "account"},
-        {"code_challenge": None, "code_challenge_method": None},
-        {"code_challenge_method": "plain"},
-        {"code_challenge_method": None},
-        {"response_type": "token"},
+        ({"scope": "account"}, "invalid_scope"),
+        ({"code_challenge": None, "code_challenge_method": None}, "invalid_request"),
+        ({"code_challenge_method": "plain"}, "invalid_request"),
+        ({"code_challenge_method": None}, "invalid_request"),
+        ({"response_type": "token"}, "unsupported_response_type"),
     ],
 )
-def test_only_the_code_flow_with_s256_and_our_two_scopes_is_offered(flow, changes):
+def test_only_the_code_flow_with_s256_and_our_two_scopes_is_offered(flow, changes, error):
     answer = flow.answer(flow.ask(**changes), allow="true")
-    assert ("error" in answer, "code" in answer) == (True, False)
+    assert (answer.get("error"), "code" in answer) == (error, False)
 
 
 def test_a_token_has_only_the_scope_that_was_allowed(flow):

@@ -195,6 +195,19 @@ def test_it_stays_unready_while_writes_fail_though_nobody_tries_again(api, ada, 
     assert not Event.objects.exclude(game=game).exists()
 
 
+def test_it_is_unready_while_reads_find_no_connection_though_the_heartbeat_keeps_its_own(api):
+    ok(api.http.get("/readyz"))
+    name = connection.settings_dict["NAME"]
+    with connection._nodb_cursor() as elsewhere:
+        elsewhere.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        try:
+            assert problem(api.get("/games")) == (503, "unavailable")
+            assert [api.http.get("/readyz").status_code for _ in range(3)] == [503] * 3
+        finally:
+            elsewhere.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+    eventually(lambda: api.http.get("/readyz").is_success, "readiness", 5)
+
+
 def test_even_a_quick_restart_costs_nobody_a_time_out(web, ada, bob, settings):
     settings.SHOT_SECONDS = 1
     game = firing(ada, bob)
