@@ -60,3 +60,10 @@ def set_site(service, sign_ups="open", guests="on", announcement="", maintenance
 def make_rated(service, tournament):
     with psycopg.connect(service.database_url) as database:
         database.execute("UPDATE games_tournament SET rated = true WHERE id = %s", [tournament])
+
+
+def rest(service, tournament):
+    """As when too many of its organiser's games have been left."""
+    with psycopg.connect(service.database_url) as database:
+        query = "UPDATE games_tournament SET resting_until = now() + interval '1 hour' WHERE id = %s"
+        database.execute(query, [tournament])

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import assert_accessible
-from tests.browser.backstage import make_rated
+from tests.browser.backstage import make_rated, rest
 from tests.browser.test_tournaments import live_game, tournament_of
 from tests.support.players import PASSWORD, ok
 from tests.support.service import eventually
@@ -84,3 +84,10 @@ def test_the_page_says_who_rests_and_what_broke_a_tie(open_tab, api, tmp_path):
     )
     expect(tab.main.locator(".standings tbody tr").nth(1)).to_contain_text("ahead as the better seed")
     assert_accessible(tab, tmp_path, "tie")
+
+
+def test_the_page_says_that_a_tournament_is_resting(open_tab, service, pair):
+    path = tournament_of(pair[0], pair, format="swiss")
+    live_game(pair[0])
+    rest(service, path.split("/")[-1])
+    expect(open_tab().go(path, "Cup").main).to_contain_text("This tournament is resting")

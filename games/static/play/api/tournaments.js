@@ -35,8 +35,8 @@ export async function isKnockedOut({ id, format, status, entered }, options) {
 }
 
 /**
- * Gives `read(tournament, standings, options)`, for the entrant who has no opponent in the round being played, if
- * there is one. A round's pairings never change, so each is read once.
+ * Gives `read(tournament, standings, options)`, for the entrant who has no opponent in the round being
+ * played, if there is one. A round's pairings never change, so each is read once.
  * @returns {(tournament: object, standings: object[], options: object) => Promise<object | undefined>}
  */
 export function whoRests() {

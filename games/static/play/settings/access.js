@@ -12,7 +12,10 @@ export async function access(signal, onRevoke) {
   const element = h("div", { class: "sections", tabindex: -1 });
 
   async function refresh() {
-    const [tokens, { results: apps }] = await Promise.all([readAll("/tokens", { signal }), get("/apps", { signal })]);
+    const [tokens, { results: apps }] = await Promise.all([
+      readAll("/tokens", { signal }),
+      get("/apps", { signal }),
+    ]);
     const holders = new Set(tokens.map(({ app }) => app).filter(Boolean));
     const granted = [...holders].map((holder) => tokens.filter(({ app }) => app === holder));
     fill(

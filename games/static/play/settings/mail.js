@@ -48,7 +48,8 @@ export async function mail(signal) {
     ];
     formDialog("Your mail address", fields, "Send a link to confirm it", async ({ email, confirmation }) => {
       const held = await setAddress(email, confirmation);
-      conclude(held, held.pending ? "A link is on its way. It works for a day." : "That is your address already.");
+      const sent = "A link is on its way. It works for a day.";
+      conclude(held, held.pending ? sent : "That is your address already.");
     });
   }
 

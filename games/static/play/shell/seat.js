@@ -1,5 +1,5 @@
-// The player's live games. A timed one that this tab has opened, or that the player is away from, is followed from
-// every screen, since a closed stream counts as walking away: nobody who is on the site should forfeit by that.
+// The player's live games. A timed one that this tab has opened, or that the player is away from, is
+// followed from every screen. A closed stream counts as walking away, and nobody on the site should lose by it.
 
 import { account } from "../api/account.js";
 import { liveGames, refreshInbox } from "../api/inbox.js";
@@ -43,8 +43,8 @@ function gather() {
 }
 
 /**
- * Takes up the games whose own tab has closed. Those that are being played elsewhere are left alone, and so are a
- * bot's, which its program plays.
+ * Takes up the games whose own tab has closed. Those that are being played elsewhere are left alone, and so
+ * are a bot's, which its program plays.
  * @param {object[]} games
  */
 function comeBack(games) {

@@ -9,8 +9,8 @@ import { withNames } from "../ui/names.js";
 import { tellRun } from "../ui/words.js";
 
 /**
- * The shots that were fired since the player last fired one in person. The log tells which that was, on any device:
- * a planned shot has the time of the one that it answers.
+ * The shots that were fired since the player last fired one in person. The log tells which that was, on
+ * any device: a planned shot has the time of the one that it answers.
  * @param {object} game
  * @returns {object[]}
  */
@@ -19,7 +19,7 @@ function sinceOwnShot({ shots, you }) {
   return shots.slice(shots.findLastIndex(inPerson) + 1);
 }
 
-/** The shots since the player's last visit. There are none to tell of if they have been watching ever since. */
+/** The shots since the player's last visit. There are none if they have been watching ever since. */
 export function missedShots(live, signal) {
   const missed = new Watched([]);
   if (!isSlow(live.game) || !isPlaying(live.game)) return missed;

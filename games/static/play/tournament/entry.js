@@ -25,16 +25,24 @@ export function entryPanel(tournament, { beaten, resting, leaders }, act) {
     status === "finished" && tournament.has_winner && whyWon(leaders),
     status === "cancelled" && h("p", null, whyCancelled(tournament)),
     own && h("p", null, h("strong", null, own)),
+    tournament.resting_until && h("p", null, whyResting(tournament)),
     resting && h("p", null, restOf(tournament, resting)),
     open && h("p", null, whenItStarts(tournament), " ", outlook),
     h("div", { class: "actions" }, ownButtons, organisersButtons(tournament, act)),
   ];
 }
 
+/** @param {object} tournament */
+function whyResting({ resting_until: until }) {
+  const cause = "too many of its organiser’s games have been left or called off";
+  return `This tournament is resting, since ${cause}. Games start again at ${new Date(until).toLocaleTimeString()}.`;
+}
+
 /** @param {object[]} leaders */
 function whyWon([first, second]) {
   if (first.withdrawn) return h("p", null, `${entrantName(first.username)} withdrew, and so could not win.`);
-  return first.ahead_on && h("p", null, `Level with ${entrantName(second.username)}, and ${ahead(first.ahead_on)}.`);
+  if (!first.ahead_on) return null;
+  return h("p", null, `Level with ${entrantName(second.username)}, and ${ahead(first.ahead_on)}.`);
 }
 
 /**

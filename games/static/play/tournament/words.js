@@ -21,8 +21,10 @@ const CANCELLATIONS = {
 };
 
 /** @param {object} tournament One that was cancelled. */
-export const whyCancelled = ({ cancellation, started_at: started }) =>
-  `This tournament was cancelled${CANCELLATIONS[cancellation] ?? ""}.${started ? " The results so far are kept." : ""}`;
+export function whyCancelled({ cancellation, started_at: started }) {
+  const kept = started ? " The results so far are kept." : "";
+  return `This tournament was cancelled${CANCELLATIONS[cancellation] ?? ""}.${kept}`;
+}
 
 const TIE_BREAKS = {
   withdrawn: "by staying in",
