@@ -1,12 +1,13 @@
 """Finding players, and showing what an account has chosen about others."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any, TypedDict
 
 from django.db.models import Q, QuerySet
-from django.db.models.functions import Collate, Lower
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from accounts.models import LOWER_NAME, Account, Block, Challengers, Follow, Kind, Preferences
@@ -20,9 +21,12 @@ from games.ratings.queries import RatingJson, ratings_of_each
 
 CHALLENGE_TIMERS = [timer.value for timer in Timer if timer is not Timer.OFF]
 GAMES_SHOWN = 5
-# The same as `LOWER_NAME`, since usernames are ASCII. No index finds a later word, and this form keeps
-# Postgres from walking that one's, which is several times slower than reading the table.
-SCANNED_NAME = Lower(Collate("username", "C"))
+# Served by the index `account_by_later_words`. OFFSET keeps Postgres from walking all names in order instead.
+WITH_A_LATER_WORD = """
+    SELECT id FROM accounts_account WHERE array_to_tsvector(array_remove(
+        (string_to_array(translate(lower(username COLLATE "C"), '_', '-'), '-'))[2:], ''
+    )) @@ %s::tsquery OFFSET 0
+"""
 
 
 class PreferencesJson(TypedDict):
@@ -98,10 +102,10 @@ def search(players: QuerySet[Any], typed: str, after: str | None, most: int) -> 
     if after is None or after.startswith(start):
         found = list(players.filter(begins, name__gt=after or "").order_by("name")[:most])
         after = ""
-    if start and len(found) < most:
-        later_word = Q(plain__contains=f"-{start}") | Q(plain__contains=f"_{start}")
-        others = players.alias(plain=SCANNED_NAME).filter(later_word, ~begins, plain__gt=after)
-        found += others.order_by("plain")[: most - len(found)]
+    if len(found) < most and (word := re.match("[a-z0-9]+", start)):
+        others = players.filter(id__in=RawSQL(WITH_A_LATER_WORD, [f"{word[0]}:*"]))
+        later_word = Q(name__contains=f"-{start}") | Q(name__contains=f"_{start}")
+        found += others.filter(later_word, ~begins, name__gt=after).order_by("name")[: most - len(found)]
     return found
 
 

@@ -108,7 +108,7 @@ def test_a_challenger_gets_names_suggested_and_is_told_why_not(open_tab, api, pa
     name.fill(rival.username)
     ok(rival.put("/me/preferences", {"rulesets": ["ten_ship"]}))
     tab.button("Send the challenge").click()
-    refusal = me.post("/games", {"invite": rival.username}).json()["detail"]
+    refusal = f"{rival.username} accepts challenges only with the ruleset Ten ships."
     expect(tab.main.get_by_role("alert")).to_have_text(refusal)
 
     tab.choose("Ruleset", "Ten ships")
