@@ -131,7 +131,9 @@ def test_a_search_can_be_stopped_and_a_rated_game_reaches_the_leaderboard_and_th
     tab.link("Leaderboard").click()
     expect(tab.main.get_by_role("row").filter(has_text=me.username)).to_contain_text(f"{rating}?")
     tab.choose("Players", "Bots")
-    expect(tab.main).to_contain_text("Nobody is on this board yet.")
+    expect(tab.main.get_by_role("rowheader")).to_have_text(
+        [f"house-{level} House bot" for level in ("expert", "hard", "normal", "easy")]
+    )
     tab.link(me.username).click()
     expect(tab.main.get_by_role("img")).to_have_accessible_name(
         f"Classic rating: from 1500 to {rating} in 1 change"
