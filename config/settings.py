@@ -36,8 +36,8 @@ DEFAULT_FROM_EMAIL = env.text(
     "EMAIL_FROM", f"Sea Battle <noreply@{urlsplit(SITE_URL).hostname or 'localhost'}>"
 )
 
-# An https address marks a public server, whose defaults are the strict ones.
-_PUBLIC = SITE_URL.startswith("https:")
+# An https address behind a proxy marks a public server, whose defaults are the strict ones.
+_PUBLIC = SITE_URL.startswith("https:") and bool(TRUSTED_PROXIES)
 _OWN_HOSTS = [split_domain_port(urlsplit(SITE_URL).netloc)[0], "localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS = env.words("SEABATTLE_HOSTS") or (_OWN_HOSTS if _PUBLIC else ["*"])
 HTTPS = env.switch("SEABATTLE_HTTPS", "on" if _PUBLIC else "off")

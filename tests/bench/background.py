@@ -170,7 +170,8 @@ def compare(name, running, api):
     games = list(played_out.filter(analysis=None).order_by("id").values_list("id", flat=True))
     with Receiver() as receiver:
         user = HonestUser(api, receiver, games[400:])
-        user.analysis()  # The first loads the code that counts layouts.
+        for _ in range(5):
+            user.analysis()  # The first ones load the counters, and count the openings that recur.
         quiet, before, started = user.measure(), Game.objects.count(), time.monotonic()
         with loading(running.url, LOADS[name], games[:400]):
             loaded = user.measure()

@@ -83,7 +83,11 @@ def test_a_429_names_its_limit_and_waiting_works(api, ada, tighten, name):
     assert (refused.json()["code"], refused.json()["limit"]) == ("rate_limited", name)
     assert refused.headers["Retry-After"] == str(refused.json()["retry_after"])
     time.sleep(refused.json()["retry_after"])
-    assert USES[name](api, ada).status_code != 429
+    again = USES[name](api, ada)
+    if refusal := {"wrong_passwords": "invalid_credentials", "sign_ups": "username_taken"}.get(name):
+        assert problem(again)[1] == refusal
+    else:
+        ok(again)
 
 
 def test_the_docs_list_every_limit():

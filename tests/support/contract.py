@@ -66,7 +66,8 @@ def check_reply(response):
     operation = _operation(request.method, request.url.path)
     if operation is None:
         response.read()
-        assert (kind, response.status_code in (404, 405)) == ("application/problem+json", True)
+        routed = any(_operation(method, request.url.path) for method in ("GET", "POST", "PUT", "DELETE"))
+        assert (kind, response.status_code) == ("application/problem+json", 405 if routed else 404)
         check_shape(response.json(), "Problem")
         return
 
