@@ -166,7 +166,7 @@ def test_a_round_robin_is_followed_live_and_its_organiser_removes_and_cancels(op
     unfinished = live_game(bots[2])
     tab.button("Cancel tournament").click()
     tab.button("Cancel it").click()
-    expect(tab.main).to_contain_text("This tournament was cancelled.")
+    expect(tab.main).to_contain_text("This tournament was cancelled by its organiser.")
     tab.go(f"/games/{unfinished}", "No contest")
     expect(tab.main).to_contain_text("The organiser or the staff called this game off.")
     expect(tab.link("Back to the tournament")).to_have_attribute("href", f"#{path}")
