@@ -211,6 +211,8 @@ def mark_deleted(account: Account) -> None:
     revoke(account.id)
     Application.objects.filter(user=account).delete()
     forget(account)
+    # These go on counting against their mailboxes, of which they hold only a hash.
+    Mail.objects.filter(account=account, purpose=Purpose.CONFIRM, sent_at__isnull=False).update(account=None)
     for rows in (Email.objects, Mail.objects, AccountEvent.objects):
         rows.filter(account=account).delete()
     if account.kind != Kind.GUEST:

@@ -334,6 +334,8 @@ class Email(models.Model):
     pending = models.EmailField(null=True)
     # New with each change of either address. Links are signed with it, so a change voids them.
     nonce = models.CharField(max_length=ID_LENGTH, default=new_id)
+    # The `address_key` that it was added from, for taking turns.
+    made_from = models.CharField(max_length=ADDRESS_KEY_LENGTH, blank=True)
     # The last event of the account's log that notices have dealt with, and when to deal with later ones.
     noticed_event = models.BigIntegerField(default=0)
     notice_due_at = models.DateTimeField(null=True)

@@ -5,11 +5,13 @@ then find no session, and its code or old password already used.
 """
 
 import time
+from base64 import urlsafe_b64encode
 from collections.abc import Callable
 from http.cookies import SimpleCookie
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
+from cryptography.fernet import Fernet
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
@@ -25,6 +27,13 @@ FORM = "application/x-www-form-urlencoded"
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
+class Slot(NamedTuple):
+    """Where in Redis an answer is kept. It has a session's key, so only the same request can decrypt it."""
+
+    key: str
+    cipher: Fernet
+
+
 def answer_alike(pages: Handler) -> Handler:
     """Goes before the sessions' middleware, which sets the cookie. Without Redis it does nothing."""
 
@@ -36,43 +45,44 @@ def answer_alike(pages: Handler) -> Handler:
             or b"csrfmiddlewaretoken=" not in request.body
         ):
             return pages(request)
-        key = _key(request, request.COOKIES)
-        if not attempt(lambda: client().set(key, UNDER_WAY, nx=True, ex=KEPT_SECONDS)):
-            return _first_answer(key) or pages(request)
+        slot = _slot(request, request.COOKIES)
+        if not attempt(lambda: client().set(slot.key, UNDER_WAY, nx=True, ex=KEPT_SECONDS)):
+            return _first_answer(slot) or pages(request)
         response = pages(request)
         cookies = request.COOKIES | {name: cookie.value for name, cookie in response.cookies.items()}
         session = settings.SESSION_COOKIE_NAME
         if cookies.get(session) in ("", request.COOKIES.get(session)):
-            attempt(lambda: client().delete(key))
+            attempt(lambda: client().delete(slot.key))
         else:
             # A slower second click comes with the new cookies.
-            _keep(response, key, _key(request, cookies))
+            _keep(response, slot, _slot(request, cookies))
         return response
 
     return handle
 
 
-def _key(request: HttpRequest, cookies: dict[str, str]) -> str:
+def _slot(request: HttpRequest, cookies: dict[str, str]) -> Slot:
     """Keyed, since the form may hold a password."""
     browser = [cookies.get(name) for name in (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)]
     sent = orjson.dumps([request.get_full_path(), *browser]) + request.body
-    return f"form:{salted_hmac(__name__, sent, algorithm='sha256').hexdigest()}"
+    name, secret = (salted_hmac(f"{__name__} {use}", sent, algorithm="sha256") for use in ("name", "secret"))
+    return Slot(f"form:{name.hexdigest()}", Fernet(urlsafe_b64encode(secret.digest())))
 
 
-def _keep(response: HttpResponse, *keys: str) -> None:
+def _keep(response: HttpResponse, *slots: Slot) -> None:
     cookies = response.cookies.output(header="")
     answer = orjson.dumps([response.status_code, dict(response.headers), cookies, response.text])
-    attempt(lambda: [client().set(key, answer, ex=KEPT_SECONDS) for key in keys])
+    attempt(lambda: [client().set(key, cipher.encrypt(answer), ex=KEPT_SECONDS) for key, cipher in slots])
 
 
-def _first_answer(key: str) -> HttpResponse | None:
+def _first_answer(slot: Slot) -> HttpResponse | None:
     deadline = time.monotonic() + WAIT_SECONDS
     kept: Any
-    while (kept := attempt(lambda: client().get(key))) == UNDER_WAY and time.monotonic() < deadline:
+    while (kept := attempt(lambda: client().get(slot.key))) == UNDER_WAY and time.monotonic() < deadline:
         time.sleep(LOOK_EVERY)
     if not kept:
         return None
-    status, headers, cookies, page = orjson.loads(kept)
+    status, headers, cookies, page = orjson.loads(slot.cipher.decrypt(kept))
     response = HttpResponse(page, status=status, headers=headers)
     response.cookies = SimpleCookie(cookies)
     return response

@@ -2,6 +2,7 @@
 
 import os
 from importlib.metadata import version
+from ipaddress import ip_network
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -23,7 +24,6 @@ DAY_SECONDS = env.seconds("SEABATTLE_DAY_SECONDS", 24 * 3600)
 RATE_LIMITS = env.switch("SEABATTLE_RATE_LIMITS", "on")
 HOUSE_BOTS = env.switch("SEABATTLE_HOUSE_BOTS", "on")
 ONE_CORE = env.switch("SEABATTLE_ONE_CORE", "on")
-TRUSTED_PROXIES = env.networks("SEABATTLE_TRUSTED_PROXIES")
 METRICS_TOKEN = env.text("SEABATTLE_METRICS_TOKEN")
 WEBHOOK_NETWORKS = env.networks("SEABATTLE_WEBHOOK_NETWORKS")
 
@@ -36,8 +36,10 @@ DEFAULT_FROM_EMAIL = env.text(
     "EMAIL_FROM", f"Sea Battle <noreply@{urlsplit(SITE_URL).hostname or 'localhost'}>"
 )
 
-# An https address behind a proxy marks a public server, whose defaults are the strict ones.
-_PUBLIC = SITE_URL.startswith("https:") and bool(TRUSTED_PROXIES)
+# An https address marks a public server, behind a proxy. Its defaults are the strict ones.
+_PUBLIC = SITE_URL.startswith("https:")
+_THIS_MACHINE = [ip_network("127.0.0.1"), ip_network("::1")]
+TRUSTED_PROXIES = env.networks("SEABATTLE_TRUSTED_PROXIES") or (_THIS_MACHINE if _PUBLIC else [])
 _OWN_HOSTS = [split_domain_port(urlsplit(SITE_URL).netloc)[0], "localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS = env.words("SEABATTLE_HOSTS") or (_OWN_HOSTS if _PUBLIC else ["*"])
 HTTPS = env.switch("SEABATTLE_HTTPS", "on" if _PUBLIC else "off")

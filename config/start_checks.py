@@ -2,6 +2,7 @@
 
 import logging
 import time
+from argparse import ArgumentParser
 from urllib.parse import urlsplit
 
 import django
@@ -10,6 +11,7 @@ from django.core.management import get_commands
 from django.db import OperationalError, connection
 from django.http.request import split_domain_port, validate_host
 
+from config import environment
 from config.local.commands import MIGRATION_COMMANDS, ROLES, needs_service
 from config.local.data_folder import CannotStart
 from config.postgres.pooling import refuse_a_pooler
@@ -18,6 +20,7 @@ from config.schema import Schema, read_schema
 # These are how a database that does not fit is looked at and mended.
 TAKE_ANY_SCHEMA = MIGRATION_COMMANDS | {"backup", "check", "dbshell", "restore", "shell", "upgrade"}
 RETRY_SECONDS = 0.5
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +30,7 @@ def check_before(arguments: list[str]) -> None:
         return
     command = arguments[0]
     if command in ("serve", "web"):
-        _check_proxy()
+        _check_proxy(arguments)
     if command == "serve" or (command == "worker" and "analysis" in arguments):
         _check_links_in_mail()
     if needs_service(arguments):
@@ -35,8 +38,13 @@ def check_before(arguments: list[str]) -> None:
         _check_schema(command)
 
 
-def _check_proxy() -> None:
-    if settings.HTTPS and not settings.TRUSTED_PROXIES:
+def _check_proxy(arguments: list[str]) -> None:
+    """Only a server that listens on loopback is sure to have its proxy on the same machine."""
+    parser = ArgumentParser(add_help=False)
+    parser.add_argument("--host", nargs="?", default=LOOPBACK[0])
+    beyond_this_machine = parser.parse_known_args(arguments[1:])[0].host not in LOOPBACK
+    unknown = beyond_this_machine and not environment.text("SEABATTLE_TRUSTED_PROXIES")
+    if settings.HTTPS and (unknown or not settings.TRUSTED_PROXIES):
         raise CannotStart(
             "HTTPS ends at a proxy, so set SEABATTLE_TRUSTED_PROXIES to that proxy's address. "
             "Without it every page would redirect to itself, and all players would share one rate limit."

@@ -29,7 +29,8 @@ LIMITS = {
     "guests": Limit(600, 3600, "new guests from one address"),
     "new_games": Limit(120, 60, "new games of one account"),
     "new_tournaments": Limit(60, 3600, "new tournaments of one account"),
-    "abandoned_games": Limit(120, 60, "games left or called off in one organiser's tournaments"),
+    "abandoned_games": Limit(60, 60, "tournament games that one account left or called off"),
+    "abandoned_from_address": Limit(300, 60, "tournament games left or called off from one address"),
     "challenges": Limit(10, 600, "unanswered or declined challenges to one player"),
     "reports": Limit(20, 3600, "reports of one account"),
     "shuffles": Limit(300, 60, "new layouts of one player in one game"),
@@ -68,10 +69,12 @@ def wait_for(name: str, whose: str) -> int:
     """The whole seconds until the limit allows more, or 0 if it does now."""
     if not settings.RATE_LIMITS:
         return 0
-    window = redis_client.attempt(
-        lambda: _shared(settings.REDIS_URL).get_window_stats(_item(name), name, whose)
-    )
-    return _seconds_until(window.reset_time) if window and not window.remaining else 0
+
+    def look() -> int:
+        limiter, asked = _shared(settings.REDIS_URL), (_item(name), name, whose)
+        return 0 if limiter.test(*asked) else _seconds_until(limiter.get_window_stats(*asked).reset_time)
+
+    return redis_client.attempt(look) or 0
 
 
 def over_the_limit(name: str, wait: int) -> Problem:

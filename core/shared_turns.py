@@ -13,17 +13,19 @@ from core.turns import Asker
 
 SERVED_IS_REMEMBERED = 60
 
-# The first four keys lead from the queue to an account. The fifth marks this work as waiting, whoever asked.
+# The first four keys lead from the queue to an account. The fifth marks this work as waiting, so that it is
+# done once however many have asked.
 _PUT = """
-    local work, address, now, seconds = unpack(ARGV)
-    if not redis.call('SET', KEYS[5], address, 'NX', 'EX', seconds) then return end
-    redis.call('ZADD', KEYS[4], now, work)
+    local work, now, seconds = unpack(ARGV)
+    redis.call('SET', KEYS[5], 1, 'EX', seconds)
+    local added = redis.call('ZADD', KEYS[4], 'NX', now, work)
     redis.call('EXPIRE', KEYS[4], seconds)
     for level = 1, 3 do
         local child = KEYS[level + 1]
         redis.call('ZADD', KEYS[level], 'NX', redis.call('GET', child .. '.served') or 0, child)
         redis.call('EXPIRE', KEYS[level], seconds)
     end
+    return added
 """
 _TAKE = """
     local now, remembered = unpack(ARGV)
@@ -33,10 +35,7 @@ _TAKE = """
             if not first then return nil end
             local found
             if level == 4 then
-                local mark = KEYS[1] .. '.work.' .. first
-                local address = redis.call('GET', mark)
-                redis.call('DEL', mark)
-                found = address and {first, address}
+                found = redis.call('DEL', KEYS[1] .. '.work.' .. first) == 1 and {first, set}
             else
                 found = take(first, level + 1)
                 if found then redis.call('SET', first .. '.served', now, 'EX', remembered) end
@@ -53,17 +52,17 @@ _TAKE = """
 """
 
 
-def put(queue: str, work: str, lane: str, asker: Asker, seconds: int) -> None:
-    """Work that is waiting already keeps its place. It is dropped if nobody takes it in time."""
+def put(queue: str, work: str, lane: str, asker: Asker, seconds: int) -> bool:
+    """False if this asker has it waiting already. It is done once, at the first turn of any who asked."""
     path = [_key(queue), lane, asker.address, asker.account_id]
     keys = ["|".join(path[:length]) for length in range(1, len(path) + 1)] + [f"{path[0]}.work.{work}"]
-    _run(_PUT, keys, work, asker.address, time.time(), seconds)
+    return bool(_run(_PUT, keys, work, time.time(), seconds))
 
 
 def take(queue: str) -> tuple[str, str] | None:
     """The work whose turn it is, and the address that asked for it."""
     found = _run(_TAKE, [_key(queue)], time.time(), SERVED_IS_REMEMBERED)
-    return (found[0].decode(), found[1].decode()) if found else None
+    return (found[0].decode(), found[1].decode().split("|")[2]) if found else None
 
 
 def has_work(queue: str) -> bool:

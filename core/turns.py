@@ -11,6 +11,8 @@ from typing import NamedTuple, TypeVar
 from cachetools import LRUCache
 
 REMEMBERED = 20_000
+# For work that is chosen afresh for each piece: of a longer backlog, only the oldest take turns.
+MOST_CONSIDERED = 2000
 
 Work = TypeVar("Work")
 

@@ -26,7 +26,7 @@ def set_address(account_id: str, email: str, password: str, address: str) -> Ema
         held = email_of(account_id)
         pending = None if email == held.address else email
         if pending != held.pending:
-            held.pending, held.nonce = pending, new_id()
+            held.pending, held.nonce, held.made_from = pending, new_id(), address_key(address)
             held.save()
         if pending:
             charge("new_addresses", account_id)

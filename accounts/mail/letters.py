@@ -44,8 +44,8 @@ def letter_for(mail: Mail, now: datetime) -> Letter | None:
 def _confirmation(mail: Mail, now: datetime) -> Letter | None:
     """Anyone can ask for one to any address, so the allowance is the mailbox's.
 
-    Past it, a caller whose own address has asked for none still gets one, later. So a stranger can delay
-    the mailbox's owner, but not stop them.
+    Past it, an account that has had none there still gets one, later. So a stranger can delay the mailbox's
+    owner, but not stop them.
     """
     held = _addresses().filter(account=mail.account_id, nonce=mail.nonce or "").first()
     if not (held and held.pending):
@@ -53,7 +53,7 @@ def _confirmation(mail: Mail, now: datetime) -> Letter | None:
     mailbox, not_before = digest(_mailbox(held.pending)), None
     earlier = list(_sent(mail, mailbox, now - CONFIRMATIONS_COUNT_FOR))
     if len(earlier) >= ALLOWANCE:
-        if any(each.asked_from == mail.asked_from for each in earlier):
+        if any(each.account_id == mail.account_id for each in earlier):
             return None
         not_before = max(each.sent_at or now for each in earlier) + CONFIRMATIONS_APART
     context = {"links": [(held.account.username, url_for(Link.CONFIRM, held))]}

@@ -8,7 +8,7 @@ from accounts.mail.letters import Letter, letter_for
 from accounts.mail.sending import MOST_ATTEMPTS, Sending, erase_files, pause_after, send
 from accounts.models import Account, Mail, Purpose
 from core.sql import database_time
-from core.turns import Asker, Turns
+from core.turns import MOST_CONSIDERED, Asker, Turns
 
 _turns = Turns()
 
@@ -34,7 +34,7 @@ def send_next_mail() -> bool:
 @transaction.atomic
 def _claim(now: datetime) -> Mail | None:
     due = Mail.objects.filter(due_at__lte=now)
-    waiting = due.order_by("due_at").values_list("id", "asked_from", "account")
+    waiting = due.order_by("due_at").values_list("id", "asked_from", "account")[:MOST_CONSIDERED]
     for mail_id, asker in _turns.order((id_, Asker(address, by or "")) for id_, address, by in waiting):
         if mail := due.filter(id=mail_id).select_for_update(skip_locked=True).first():
             _turns.served(asker)

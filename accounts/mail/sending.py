@@ -5,7 +5,7 @@ from datetime import timedelta
 from email.utils import make_msgid, parseaddr
 from enum import Enum, auto
 from pathlib import Path
-from smtplib import SMTPRecipientsRefused, SMTPResponseException
+from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPSenderRefused
 from typing import Any
 
 from django.conf import settings
@@ -36,9 +36,9 @@ def send(to: str, subject: str, template: str, context: dict[str, Any], **header
         EmailMessage(subject, body, to=[to], headers=headers).send()
     except SMTPRecipientsRefused as refusal:
         code = min(code for code, _ in refusal.recipients.values())
-    except SMTPResponseException as refusal:
+    except (SMTPSenderRefused, SMTPDataError) as refusal:
         code = refusal.smtp_code
-    except OSError as error:
+    except OSError as error:  # A refused login too, which is no verdict on this mail.
         logger.error("A mail could not be sent: %r", error)
         return Sending.PUT_OFF
     else:

@@ -20,6 +20,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="email",
+            name="made_from",
+            field=models.CharField(blank=True, max_length=16),
+        ),
+        migrations.AddField(
+            model_name="email",
             name="notice_failures",
             field=models.IntegerField(default=0),
         ),

@@ -80,10 +80,10 @@ class Courier:
         askers = [Asker(hook.made_from, hook.account_id) for hook in busy]
         under_way = Counter[Asker | str]([*askers, *(asker.place for asker in askers)])
         waiting = _due().exclude(id__in=[hook.id for hook in busy]).order_by("rests_until")
-        rows = waiting.values_list("id", "failures", "made_from", "account")
+        rows = waiting.values_list("id", "made_from", "account")
         chosen: list[str] = []
-        for (hook_id, failures), asker in self._turns.order((row[:2], Asker(*row[2:])) for row in rows):
-            if _has_room(len(busy) + len(chosen), under_way[asker.place], under_way[asker], failures > 0):
+        for hook_id, asker in self._turns.order((row[0], Asker(*row[1:])) for row in rows):
+            if _has_room(len(busy) + len(chosen), under_way[asker.place], under_way[asker]):
                 chosen.append(hook_id)
                 under_way.update([asker, asker.place])
                 self._turns.served(asker)
@@ -94,9 +94,9 @@ def message_id(delivery: Delivery) -> str:
     return f"msg_{delivery.webhook_id}_{delivery.id}"
 
 
-def _has_room(calls: int, of_address: int, of_account: int, failing: bool) -> bool:
+def _has_room(calls: int, of_address: int, of_account: int) -> bool:
     if calls >= CALLS_AT_ONCE // 2:
-        return calls < CALLS_AT_ONCE and not failing and not (of_address and settings.RATE_LIMITS)
+        return calls < CALLS_AT_ONCE and not (of_address and settings.RATE_LIMITS)
     return not settings.RATE_LIMITS or (of_address < CALLS_AN_ADDRESS and of_account < CALLS_AN_ACCOUNT)
 
 

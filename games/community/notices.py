@@ -16,6 +16,7 @@ from accounts.notifications import MAILED
 from accounts.online import ONLINE_FOR
 from accounts.relations import preferences_of
 from core.sql import database_time
+from core.turns import MOST_CONSIDERED, Asker, Turns
 from games.lobby.queries import ANY_LIVE, challenges_to, games_that_need, seats_of
 from games.play.loading import LoadedGame, read_many
 
@@ -25,6 +26,8 @@ AT_MOST_EVERY = 1 / 24
 # Being online puts a notice off by at most an hour, since a tab may be open with nobody at it.
 ONLINE_DELAYS_BY = 1 / 24
 MOST_LISTED = 20
+
+_turns = Turns()
 
 
 class Waiting(NamedTuple):
@@ -38,8 +41,7 @@ class Waiting(NamedTuple):
 def send_next_notice() -> bool:
     """False if none is due. One that is cut off in the sending is tried again."""
     with transaction.atomic():
-        due = Email.objects.filter(notice_due_at__lte=Now()).order_by("notice_due_at")
-        held = due.select_for_update(of=["self"], skip_locked=True).select_related("account").first()
+        held = _lock_next()
         if held is None:
             return False
         now, row = database_time(), Email.objects.filter(account=held.account_id)
@@ -64,6 +66,17 @@ def send_next_notice() -> bool:
         due_again = now if _news(held.account_id, seen).exists() else None
         row.update(noticed_event=seen, notice_due_at=due_again, notice_failures=0)
     return True
+
+
+def _lock_next() -> Email | None:
+    due = Email.objects.filter(notice_due_at__lte=Now())
+    waiting = due.order_by("notice_due_at").values_list("made_from", "account")[:MOST_CONSIDERED]
+    free = due.select_for_update(of=["self"], skip_locked=True).select_related("account")
+    for account_id, asker in _turns.order((row[1], Asker(*row)) for row in waiting):
+        if held := free.filter(account=account_id).first():
+            _turns.served(asker)
+            return held
+    return None
 
 
 def _news(account_id: str, after: int) -> QuerySet[AccountEvent]:

@@ -19,4 +19,18 @@ class Migration(migrations.Migration):
             name="resting_until",
             field=models.DateTimeField(null=True),
         ),
+        migrations.AddField(
+            model_name="entrant",
+            name="made_from",
+            field=models.CharField(blank=True, db_default="", max_length=16),
+        ),
+        migrations.AddField(
+            model_name="tournament",
+            name="counts_aborted",
+            field=models.BooleanField(db_default=False, default=False),
+        ),
+        migrations.RunSQL(
+            "UPDATE games_tournament SET counts_aborted = true WHERE status = 'finished'",
+            migrations.RunSQL.noop,
+        ),
     ]

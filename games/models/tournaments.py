@@ -67,8 +67,10 @@ class Tournament(models.Model):
     visited_at = models.DateTimeField()
     # The organiser's `address_key`, for taking turns.
     made_from = models.CharField(max_length=ADDRESS_KEY_LENGTH, blank=True, db_default="")
-    # It starts no game before this, because of the limit `abandoned_games`.
+    # Until when a match of it rests: see `games.tournaments.abandoning`.
     resting_until = models.DateTimeField(null=True)
+    # For those that finished while aborted games counted, so that their standings stay as they were.
+    counts_aborted = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         default_permissions = ["view"]
@@ -88,6 +90,8 @@ class Entrant(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, db_index=False, related_name="entrants")
     account = models.ForeignKey(Account, models.PROTECT, related_name="+")
     seed = models.IntegerField(null=True)
+    # The `address_key` that it entered from.
+    made_from = models.CharField(max_length=ADDRESS_KEY_LENGTH, blank=True, db_default="")
     withdrawal = models.CharField(max_length=16, choices=Withdrawal, null=True)
     has_played = models.BooleanField(default=False)
     missed_in_a_row = models.IntegerField(default=0)

@@ -79,6 +79,11 @@ def _forgive_all(outage_at: datetime | None) -> bool:
     return True
 
 
+def forgive_outages(game: LoadedGame) -> LoadedGame:
+    """For a locked game whose timer is about to be changed, which would hide when its turn began."""
+    return _forgive(game, Heartbeat.objects.values_list("outage_at", flat=True).first())
+
+
 def _forgive(game: LoadedGame, outage_at: datetime | None) -> LoadedGame:
     if outage_at is None or game.forgiven_at >= outage_at:
         return game

@@ -28,9 +28,14 @@ class Job(StrEnum):
     ANALYSE = "games.analyse"
 
 
-def send_after_commit(job: Job, *arguments: Any, account_id: str | None = None, quick: bool = False) -> None:
-    """Quick jobs take turns with the rest. The sweep has no address, and a visitor no account."""
-    send = partial(_send, job, arguments, Asker(current_address.get(), account_id or ""), quick)
+def send_after_commit(
+    job: Job, *arguments: Any, account_id: str | None = None, quick: bool = False, may_be_lost: bool = True
+) -> None:
+    """Quick jobs take turns with the rest. The sweep has no address, and a visitor no account.
+
+    Unless an earlier task `may_be_lost`, none is sent for a job that this caller has waiting already.
+    """
+    send = partial(_send, job, arguments, Asker(current_address.get(), account_id or ""), quick, may_be_lost)
     transaction.on_commit(lambda: redis_client.attempt(send), robust=True)
 
 
@@ -50,10 +55,12 @@ def is_waiting(job: Job) -> bool:
     return bool(redis_client.attempt(partial(shared_turns.has_work, job)))
 
 
-def _send(job: Job, arguments: tuple[Any, ...], asker: Asker, quick: bool) -> None:
-    shared_turns.put(
+def _send(job: Job, arguments: tuple[Any, ...], asker: Asker, quick: bool, may_be_lost: bool) -> None:
+    added = shared_turns.put(
         job, orjson.dumps(arguments).decode(), "quick" if quick else "slow", asker, EXPIRES_SECONDS
     )
+    if not (added or may_be_lost):
+        return
     # Celery's own connections wait seconds for a frozen Redis, as a worker should and a request must not.
     connection = vars(_thread).pop("connection", None) or current_app.connection_for_write(
         transport_options={**redis_client.TIMEOUTS, "max_retries": 0}

@@ -47,8 +47,10 @@ def analysis_of(game: LoadedGame, asker_id: str | None = None) -> AnalysisJson |
     analysis, new = Analysis.objects.get_or_create(game_id=game.id, defaults={"asked_at": game.now})
     document: AnalysisJson | None = analysis.document
     overdue = Analysis.objects.filter(game=game.id, asked_at__lt=game.now - ASK_AGAIN_AFTER)
-    if document is None and (new or overdue.update(asked_at=game.now)):
-        send_after_commit(Job.ANALYSE, game.id, account_id=asker_id)
+    if document is None:
+        # Each asker queues it, so that nobody waits behind the backlog of whoever asked first.
+        may_be_lost = new or bool(overdue.update(asked_at=game.now))
+        send_after_commit(Job.ANALYSE, game.id, account_id=asker_id, may_be_lost=may_be_lost)
     return document
 
 

@@ -148,9 +148,11 @@ def join(tournament_id: str, account_id: str) -> None:
             raise Problem("tournament_full", f"All {tournament.max_players} places are taken.")
         return True
 
-    _change(
-        tournament_id, is_new, lambda found: Entrant.objects.create(tournament=found, account_id=account_id)
-    )
+    def enter(tournament: Tournament) -> None:
+        made_from = address_key(current_address.get())
+        Entrant.objects.create(tournament=tournament, account_id=account_id, made_from=made_from)
+
+    _change(tournament_id, is_new, enter)
 
 
 def withdraw(tournament_id: str, account_id: str, username: str | None = None) -> None:

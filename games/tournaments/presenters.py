@@ -58,7 +58,7 @@ class TournamentJson(TypedDict):
     started_at: datetime | None
     ended_at: datetime | None
     resting_until: Annotated[
-        datetime | None, "It starts no game before this, since too many of its organiser's were left."
+        datetime | None, "Until when some match starts no game, since too many were left or called off."
     ]
 
 

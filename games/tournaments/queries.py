@@ -48,7 +48,9 @@ def tallies(started: Tournament) -> list[Tally]:
     blank = [
         Tally(seed or 0, bool(withdrawal), sinkings, shots) for seed, withdrawal, sinkings, shots in rows
     ]
-    return rank(Format(started.format), blank, states_of(started.matches.all()))
+    return rank(
+        Format(started.format), blank, states_of(started.matches.all()), count_aborted=started.counts_aborted
+    )
 
 
 # Thousands of matches may go into them, and everyone who watches asks every few seconds.

@@ -1,19 +1,17 @@
 """Reading the games that have ended into their matches, and finding who has stopped turning up."""
 
-from core.rate_limits import tally
 from games.engine.endings import stayed_away
 from games.engine.state import SEATS, Reason, Seat
 from games.models import Entrant, Match, Tournament, Withdrawal
 from games.play.loading import LoadedGame, read_many
 from games.tournaments import queries, stages
+from games.tournaments.abandoning import count_abandoned
 from games.tournaments.rules.matches import Format, settle
 from games.tournaments.store import save_all, state_of, withdrawn_seeds
 
 BATCH = 50
 # For someone who has played in the tournament. One who has not is out after the first.
 MISSED_GAMES_TO_WITHDRAW = 2
-# Any other ending can follow a game's start at once, and so fill the database as fast as games can start.
-TAKE_THEIR_TIME = (Reason.SUNK, Reason.TIMEOUT, Reason.DISCONNECTED)
 
 
 def count_ended_games(tournament: Tournament) -> None:
@@ -33,8 +31,7 @@ def count_ended_games(tournament: Tournament) -> None:
         if game := games.get(each.game_id):
             for seat in SEATS:
                 _count(game, seat, entrants[game.account_ids[seat]], match)
-    abandoned = sum(game.state.reason not in TAKE_THEIR_TIME for game in games.values())
-    tally("abandoned_games", tournament.organiser_id, abandoned)
+    count_abandoned(tournament, games.values(), entrants)
     save_all(matches.values(), "ended", "wins")
     save_all(entrants.values(), "has_played", "missed_in_a_row", "sinkings", "shots")
     tournament.games.filter(id__in=[each.id for each in ended]).update(counted=True)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import cache
 
 from django.db.models import Count, F, Q
 from django.db.models.functions import Now
@@ -17,7 +18,6 @@ from accounts.actions import lock_free_accounts
 from accounts.models import Kind
 from accounts.site import in_maintenance
 from core import sql
-from core.rate_limits import wait_for
 from core.turns import Asker, Turns
 from games.engine.endings import end
 from games.engine.rules import RULESETS, FirstShot
@@ -28,7 +28,7 @@ from games.models import Match, MatchGame, Origin, Stage, Tournament, Withdrawal
 from games.models.tournaments import Cancellation
 from games.play import store as games
 from games.play.loading import UnreadableGame
-from games.tournaments import results, stages
+from games.tournaments import abandoning, results, stages
 from games.tournaments.rules.matches import Format, games_needed
 from games.tournaments.store import Busy, locked, options_of, state_of, withdrawn_seeds
 
@@ -94,9 +94,7 @@ def advance(tournament_id: str) -> bool:
         if tournament.status == Stage.RUNNING:
             matches = results.settle_matches(tournament)
             if playing := [match for match in matches if not match.over]:
-                wanting = _wanting_a_game(tournament, playing)[:BATCH]
-                if wanting and _must_wait(tournament, now):
-                    wanting = []
+                wanting = _wanting_a_game(tournament, playing, now)
             else:
                 moved_on = True
                 # A large round's pairing has a visit to itself, so that timers get a turn before it.
@@ -108,16 +106,26 @@ def advance(tournament_id: str) -> bool:
     return ended_some or moved_on or started_some
 
 
-def _must_wait(tournament: Tournament, now: datetime) -> bool:
-    """Whether it may start no game just now. If so, it is made due for when it may."""
-    seconds = wait_for("abandoned_games", tournament.organiser_id)
-    tournament.resting_until = now + timedelta(seconds=seconds) if seconds else None
-    if not (seconds or in_maintenance()):
-        return False
-    tournament.due_at = now + LOOK_AT_RUNNING_EVERY
-    if tournament.resting_until:
-        tournament.due_at = min(tournament.due_at, tournament.resting_until)
-    return True
+def _free_to_start(tournament: Tournament, wanting: list[Match], most: int, now: datetime) -> list[Match]:
+    """The first of these that may have a game now. If one must wait, the tournament is due again soon."""
+    if not (wanting and most):
+        return []
+    if in_maintenance():
+        tournament.due_at = now + LOOK_AT_RUNNING_EVERY
+        return []
+    entrants = tournament.entrants.filter(seed__in={seed for match in wanting for seed in match.players})
+    askers = {entrant.seed: abandoning.of_entrant(entrant) for entrant in entrants}
+    rest_of, free, longest = cache(abandoning.seconds_of_rest), [], 0
+    for match in wanting:
+        concerned = [abandoning.of_organiser(tournament), *(askers[seed] for seed in match.players)]
+        if seconds := max(map(rest_of, concerned)):
+            longest, tournament.due_at = max(longest, seconds), now + LOOK_AT_RUNNING_EVERY
+            tournament.resting_until = now + timedelta(seconds=longest)
+        else:
+            free.append(match)
+            if len(free) == most:
+                break
+    return free
 
 
 def _next_round(tournament: Tournament) -> None:
@@ -167,8 +175,8 @@ def _end_stray_games(tournament: Tournament) -> bool:
     return ended_some
 
 
-def _wanting_a_game(tournament: Tournament, playing: Sequence[Match]) -> list[Match]:
-    """People's matches first, and then those with the fewest games live."""
+def _wanting_a_game(tournament: Tournament, playing: Sequence[Match], now: datetime) -> list[Match]:
+    """A batch of them: people's matches first, and then those with the fewest games live."""
     people = set(tournament.entrants.exclude(account__kind=Kind.BOT).values_list("seed", flat=True))
     form, withdrawn = Format(tournament.format), withdrawn_seeds(tournament)
     busy = _with_many_games(tournament) if tournament.games_at_once > 1 else set()
@@ -183,7 +191,10 @@ def _wanting_a_game(tournament: Tournament, playing: Sequence[Match]) -> list[Ma
         if state.live < wanted and withdrawn.isdisjoint(match.players):
             (of_bots if bots_only else of_people).append(match)
     of_bots.sort(key=lambda match: match.started - match.ended)
-    return of_people + of_bots[: max(MAX_LIVE_GAMES_OF_BOTS - live_of_bots, 0)]
+    tournament.resting_until = None
+    first = _free_to_start(tournament, of_people, BATCH, now)
+    room = min(BATCH - len(first), max(MAX_LIVE_GAMES_OF_BOTS - live_of_bots, 0))
+    return first + _free_to_start(tournament, of_bots, room, now)
 
 
 def _with_many_games(tournament: Tournament) -> set[int | None]:

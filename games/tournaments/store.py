@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from dataclasses import fields
 from typing import TypeVar
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 
+from core import sql
 from core.problems import Problem
 from games.engine.rules import AfterHit, FirstShot, Options, Timer
 from games.models import Entrant, Match, Tournament
@@ -18,7 +19,7 @@ _STATE = [field.name for field in fields(MatchState)]
 
 
 class Busy(Exception):
-    """Someone else has the tournament's lock."""
+    """Someone else has the tournament's lock, or one that its visit needs."""
 
 
 def no_such_tournament() -> Problem:
@@ -27,8 +28,13 @@ def no_such_tournament() -> Problem:
 
 @contextmanager
 def locked(tournament_id: str, *, wait: bool = True) -> Iterator[Tournament]:
-    """Whatever the block changes in the tournament is saved."""
-    with transaction.atomic():
+    """Whatever the block changes in the tournament is saved.
+
+    Without `wait` it hardly waits for an entrant's account either, since the pass shares the timers' worker.
+    """
+    with _busy_if_locked(wait), transaction.atomic():
+        if not wait:
+            sql.run("SET LOCAL lock_timeout = '50ms'")
         rows = Tournament.objects.select_for_update(no_key=True, skip_locked=not wait)
         tournament = rows.filter(id=tournament_id).first()
         if tournament is None:
@@ -37,6 +43,16 @@ def locked(tournament_id: str, *, wait: bool = True) -> Iterator[Tournament]:
         before = {column: getattr(tournament, column) for column in columns}
         yield tournament
         tournament.save(update_fields=[name for name in columns if getattr(tournament, name) != before[name]])
+
+
+@contextmanager
+def _busy_if_locked(wait: bool) -> Iterator[None]:
+    try:
+        yield
+    except OperationalError as error:
+        if wait or not sql.is_lock_timeout(error):
+            raise
+        raise Busy from None
 
 
 def options_of(tournament: Tournament) -> Options:

@@ -275,10 +275,13 @@ def test_one_mail_has_a_link_for_each_account_of_an_address(api, post):
 
 
 def test_a_stranger_can_delay_the_link_that_confirms_an_address_but_not_stop_it(api, ada, post):
+    stranger = api.account()
     for _ in range(4):
-        ok(ask(api.account(), ADA))
+        ok(ask(stranger, ADA))
+    assert len(post.unread) == 3
+    ok(stranger.delete("/me", {"password": PASSWORD}))
     post.unread.clear()
-    ok(ask(at_address(ada, "192.0.2.7"), ADA))
+    ok(ask(ada, ADA))
     assert post.unread == []
     Mail.objects.update(sent_at=F("sent_at") - timedelta(hours=1), due_at=F("due_at") - timedelta(hours=1))
     send_all()
@@ -291,6 +294,16 @@ def test_addresses_take_turns_at_the_mail_server(api, ada, post):
         ok(api.account().put("/me/email", {"email": f"p{number}@mail.invalid", "password": PASSWORD}))
     ok(ask(at_address(ada, "192.0.2.7"), ADA))
     assert ADA in [to for to, _ in post.unread[:2]]
+
+
+def test_and_so_do_their_notices(api, ada, bob, post):
+    for number in range(3):
+        confirm(pupil := api.account(), post, f"p{number}@mail.invalid")
+        bob.create(invite=pupil.username)
+    confirm(at_address(ada, "192.0.2.8"), post)
+    bob.create(invite="ada")
+    later(10)
+    assert (len(post.unread), ADA in [to for to, _ in post.unread[:2]]) == (4, True)
 
 
 def mail_counts():

@@ -3,6 +3,7 @@
 from ipaddress import ip_network
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from accounts import second_factor
@@ -42,6 +43,14 @@ def test_a_password_from_staff_leaves_the_thief_nothing(api, ada, post, settings
     assert not second_factor.has_second_factor(account)
     owner = Player(api.http, ok(api.post("/tokens", {"username": "ada", "password": NEW}))["token"])
     assert ok(owner.get("/me/email")) == {"email": None, "pending": None}
+
+
+def test_so_does_one_from_the_command_line(api, ada, post, monkeypatch):
+    confirm(ada, post, THIEF)
+    monkeypatch.setattr("getpass.getpass", lambda prompt: NEW)
+    call_command("changepassword", "ada")
+    owner = Player(api.http, ok(api.post("/tokens", {"username": "ada", "password": NEW}))["token"])
+    assert (ada.get("/me").status_code, ok(owner.get("/me/email"))["email"]) == (401, None)
 
 
 def test_a_new_password_drops_an_address_whose_link_is_still_on_its_way(ada, post):

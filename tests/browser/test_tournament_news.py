@@ -90,4 +90,4 @@ def test_the_page_says_that_a_tournament_is_resting(open_tab, service, pair):
     path = tournament_of(pair[0], pair, format="swiss")
     live_game(pair[0])
     rest(service, path.split("/")[-1])
-    expect(open_tab().go(path, "Cup").main).to_contain_text("This tournament is resting")
+    expect(open_tab().go(path, "Cup").main).to_contain_text("this tournament is resting")

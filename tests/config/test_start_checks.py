@@ -66,6 +66,11 @@ def manage(given, tmp_path):
             MAIL | {"SEABATTLE_URL": "http://a.example", "SEABATTLE_HOSTS": "b.example"},
             "Add it to SEABATTLE_HOSTS",
         ),
+        (
+            "web --host 0.0.0.0 --port 0",
+            {"SEABATTLE_URL": "https://a.example"},
+            "set SEABATTLE_TRUSTED_PROXIES",
+        ),
         ("web --port 0", {"SEABATTLE_HTTPS": "on"}, "set SEABATTLE_TRUSTED_PROXIES"),
         ("web --port 0", {"SEABATTLE_TRUSTED_PROXIES": "nginx"}, "SEABATTLE_TRUSTED_PROXIES must list"),
     ],
@@ -139,9 +144,8 @@ def test_serve_backs_up_before_it_migrates_says_where_and_keeps_three():
         assert service.manage("upgrade").stdout == ""
 
 
-def test_an_https_address_behind_a_proxy_brings_the_safe_settings_with_it(manage):
+def test_an_https_address_brings_the_safe_settings_with_it(manage):
     shown = "s.SESSION_COOKIE_SECURE,s.STAFF_SECOND_FACTOR,s.ALLOWED_HOSTS[0]"
     line = f"shell -v0 -c s=__import__('django.conf').conf.settings;print({shown})"
-    public = {"SEABATTLE_URL": "https://a.example", "SEABATTLE_TRUSTED_PROXIES": "127.0.0.1"}
-    assert manage(line, **public) == (0, "True True a.example\n")
+    assert manage(line, SEABATTLE_URL="https://a.example") == (0, "True True a.example\n")
     assert manage(line, SEABATTLE_URL="http://a.example") == (0, "False False *\n")

@@ -75,8 +75,8 @@ def page_sign_in(api, path, password):
     return api.http.post(path, data=form)
 
 
-# Past `abandoned_games` a tournament rests, and no request is refused.
-@pytest.mark.parametrize("name", [name for name in LIMITS if name != "abandoned_games"])
+# Past the limits on abandoned games a match rests, and no request is refused.
+@pytest.mark.parametrize("name", [name for name in LIMITS if not name.startswith("abandoned")])
 def test_a_429_names_its_limit_and_waiting_works(api, ada, tighten, name):
     tighten(name, 1, seconds=1)
     refused = next(reply for _ in range(50) if (reply := USES[name](api, ada)).status_code == 429)

@@ -71,6 +71,14 @@ def test_lanes_take_turns_and_work_waits_only_once(database):
     assert not shared_turns.has_work("test")
 
 
+def test_work_that_a_stranger_asked_for_first_comes_at_your_own_turn_and_once(database):
+    queue = InRedis()
+    for work in WORK[:3]:
+        queue.put(work)
+    shared_turns.put("test", "Ax3", "", Asker("B", "z"), 30)
+    assert [shared_turns.take("test") for _ in range(4)] == [("Ax1", "A"), ("Ax3", "B"), ("Ax2", "A"), None]
+
+
 def test_any_lost_key_only_drops_work(database):
     queue, client = InRedis(), redis_client.client()
     queue.put("Ax1")

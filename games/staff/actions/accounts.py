@@ -156,6 +156,17 @@ def set_password(staff: Account, account_id: str, reason: str, password: str) ->
         take_back(account, hashed)
 
 
+@transaction.atomic
+def take_back_by_command(account_id: str) -> None:
+    """For an account whose password `changepassword` has just set."""
+    account = lock_accounts([account_id])[account_id]
+    take_back(account, account.password)
+    reason = "By `changepassword`."
+    AuditEntry.objects.create(
+        at=database_time(), deed=StaffAction.SET_PASSWORD, account=account, reason=reason
+    )
+
+
 def change_own_password(staff: Account, password: str) -> Account:
     """For someone who has just given their old one."""
     hashed = make_password(password)

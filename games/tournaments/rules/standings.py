@@ -45,14 +45,16 @@ class Tally:
         return {name: getattr(self, name) for name in TIE_BREAKS[form]}
 
 
-def rank(form: Format, entrants: Sequence[Tally], matches: Sequence[MatchState]) -> list[Tally]:
+def rank(
+    form: Format, entrants: Sequence[Tally], matches: Sequence[MatchState], *, count_aborted: bool = False
+) -> list[Tally]:
     """Adds the matches to these blank tallies, and gives them best first."""
     by_seed = {tally.seed: tally for tally in entrants}
     for match in matches:
         for seed, wins, won in zip(match.players, match.wins, points(match, form), strict=True):
             tally = by_seed[seed]
             tally.points += won
-            tally.games += sum(match.wins)  # An aborted game counts against nobody.
+            tally.games += match.ended if count_aborted else sum(match.wins)
             tally.wins += wins
             tally.rounds_passed += seed == match.winner
     for match in matches:

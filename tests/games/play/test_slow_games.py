@@ -15,6 +15,7 @@ from games.models import Game, Heartbeat, Outage, Presence
 from games.play import heartbeat, presence
 from games.play.computer import take_shot
 from games.play.loading import read
+from tests.games.staff.staff import Staff
 from tests.support.clock import let_pass, sweep_after
 from tests.support.fleets import FLEETS, OCCUPIED
 from tests.support.players import errors, firing, ok, placing, problem, unfired
@@ -298,3 +299,16 @@ def test_every_outage_of_a_turn_is_given_back_and_none_from_before_it(ada, bob):
     for began, ended in ((-30, -25), (-18, -15)):
         Outage.objects.create(began_at=now + timedelta(hours=began), ended_at=now + timedelta(hours=ended))
     assert outage(game, 19, 21) == pytest.approx(3 + 2 + 3, abs=0.01)
+
+
+def test_time_that_staff_add_is_on_top_of_what_an_outage_took(api, ada, bob):
+    game, now = slow(ada, bob), database_time()
+    deadline = now + timedelta(hours=5)
+    Game.objects.update(
+        state={**Game.objects.get().state, "deadline": stamp(deadline)}, forgiven_at=now - timedelta(days=1)
+    )
+    Outage.objects.create(began_at=now - timedelta(hours=18), ended_at=now)
+    let_pass(now)
+    Heartbeat.objects.update(outage_at=now)
+    Staff(api.account(), superuser=True).did("extend", game, seconds=3 * HOUR)
+    assert read(game).state.deadline == deadline + timedelta(hours=18 + 3)

@@ -34,8 +34,8 @@ export function entryPanel(tournament, { beaten, resting, leaders }, act) {
 
 /** @param {object} tournament */
 function whyResting({ resting_until: until }) {
-  const cause = "too many of its organiser’s games have been left or called off";
-  return `This tournament is resting, since ${cause}. Games start again at ${new Date(until).toLocaleTimeString()}.`;
+  const cause = "too many games have been left or called off";
+  return `Part of this tournament is resting, since ${cause}. It starts again at ${new Date(until).toLocaleTimeString()}.`;
 }
 
 /** @param {object[]} leaders */
