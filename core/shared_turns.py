@@ -22,7 +22,8 @@ _PUT = """
     redis.call('EXPIRE', KEYS[4], seconds)
     for level = 1, 3 do
         local child = KEYS[level + 1]
-        redis.call('ZADD', KEYS[level], 'NX', redis.call('GET', child .. '.served') or 0, child)
+        -- Those that were never served come before all others, in the order of their arrival.
+        redis.call('ZADD', KEYS[level], 'NX', redis.call('GET', child .. '.served') or now - 1e9, child)
         redis.call('EXPIRE', KEYS[level], seconds)
     end
     return added

@@ -1,6 +1,7 @@
 """Tournaments through the client, with the test in the worker's place."""
 
 import csv
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -20,7 +21,8 @@ def test_an_organiser_goes_from_nothing_to_results(web, bots, connect, gateway):
         "Caf\u00e9 cup", "round_robin", games_per_match=2, starts_at=soon, timer="quick"
     )
     assert (cup.starts_at, cup.options.timer, cup.organiser, cup.entered) == (soon, "quick", "eve", False)
-    assert list(eve.my_tournaments()) == list(ada.tournaments(status="open")) == [cup]
+    assert (list(eve.my_tournaments()), cup.you_may) == ([cup], ("start", "remove", "cancel"))
+    assert list(ada.tournaments(status="open")) == [replace(cup, you_may=())]
 
     assert all(each.join_tournament(f"{web.url}/#/tournaments/{cup.id}").entered for each in (ada, bob, eve))
     assert not eve.withdraw(cup.id).entered

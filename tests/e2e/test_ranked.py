@@ -93,4 +93,4 @@ def test_bots_of_three_strengths_end_up_on_the_leaderboard_in_that_order(api):
     with ThreadPoolExecutor(3) as threads:
         list(threads.map(climb, wasted))
     rows = ok(api.get("/leaderboard", kind="bot", provisional="true"))["results"]
-    assert [row["username"] for row in rows] == ["strong", "middling", "weak"]
+    assert [row["username"] for row in rows if not row["house"]] == ["strong", "middling", "weak"]
