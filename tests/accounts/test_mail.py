@@ -302,6 +302,7 @@ def test_and_so_do_their_notices(api, ada, bob, post):
         bob.create(invite=pupil.username)
     confirm(at_address(ada, "192.0.2.8"), post)
     bob.create(invite="ada")
+    send_all()
     later(10)
     assert (len(post.unread), ADA in [to for to, _ in post.unread[:2]]) == (4, True)
 
