@@ -12,12 +12,12 @@ from accounts import actions
 from accounts.models import Kind, Token
 from accounts.notifications import ACCOUNT_EVENTS, account_events, account_topic
 from accounts.passwords import MAX_PASSWORD_LENGTH
-from core.api.callers import Scope
+from core.api.callers import Open, Scope
 from core.api.inputs import Choice, Input, Moment, Text
 from core.api.logs import LAST_EVENT_ID, LogQuery, LogRoute
 from core.api.paging import PageQuery, newest_first
 from core.api.replies import no_content, reply
-from core.api.routes import Open, Operation, Route
+from core.api.routes import Operation, Route
 from core.problems import Problem
 from core.shapes import Event, PageOf, open_enum
 

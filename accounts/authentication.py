@@ -1,6 +1,7 @@
 """From an Authorization header to the account that is calling."""
 
 from collections.abc import Sequence
+from functools import partial
 from threading import Lock
 from typing import Any
 
@@ -10,7 +11,7 @@ from rest_framework.request import Request
 
 from accounts.site import current_site, require_visitors, shows_visitors
 from core import sql
-from core.api.callers import VISITOR, Caller, Open, Scope, bearer_secret
+from core.api.callers import VISITOR, Bearer, Caller, Open, Scope, bearer_secret
 from core.ids import digest
 from core.problems import Problem
 
@@ -32,7 +33,7 @@ _STOPPED = f"""
     TABLE asked EXCEPT
     SELECT token_id FROM ({_UNEXPIRED.format("token.id = ANY(ARRAY(TABLE asked))")}) it WHERE NOT suspended
 """
-# `confirm`, as a condition in another statement.
+# `Bearer.check`, as a condition in another statement.
 TOKEN_WORKS = f"EXISTS (SELECT FROM ({_UNEXPIRED.format('token.id = %(token_id)s')}) it WHERE NOT suspended)"
 
 _players: TTLCache[str, dict[str, Any]] = TTLCache(TOKENS_REMEMBERED, REMEMBERED_FOR)
@@ -42,28 +43,18 @@ _players_lock = Lock()
 class BearerAuthentication(BaseAuthentication):
     """A bad token is an error even on a public route, so that no player is shown a spectator's view."""
 
-    def authenticate(self, request: Request) -> tuple[None, Caller] | None:
+    def authenticate(self, request: Request) -> tuple[None, Bearer] | None:
+        operation = request.parser_context["view"].operation_for(request.method)
         header = request.META.get("HTTP_AUTHORIZATION")
         if header is None:
-            operation = request.parser_context["view"].operation_for(request.method)
             if operation and operation.access is Open.TO_ANYONE:
                 require_visitors()
             return None
         if (secret := bearer_secret(header)) is None:
             raise Problem("not_authenticated")
-        return None, self.caller_with(secret)
-
-    def caller_with(self, secret: str) -> Caller:
-        return identify(secret)
-
-
-class PresumingAuthentication(BearerAuthentication):
-    """Spares a move a round trip. Its view must check the token after all, by `TOKEN_WORKS` or `confirm`."""
-
-    def caller_with(self, secret: str) -> Caller:
-        with _players_lock:
-            row = _players.get(digest(secret))
-        return Caller(**row, secret=secret, presumed=True) if row else identify(secret)
+        if operation and operation.lane == "moves" and (remembered := _remembered(secret)):
+            return None, Bearer(remembered, partial(_still_active, secret))
+        return None, Bearer(identify(secret))
 
 
 def identify(secret: str) -> Caller:
@@ -83,9 +74,16 @@ def identify(secret: str) -> Caller:
     return caller
 
 
-def confirm(caller: Caller) -> None:
-    if caller.presumed and identify(caller.secret).suspended:
+def _remembered(secret: str) -> Caller | None:
+    with _players_lock:
+        row = _players.get(digest(secret))
+    return Caller(**row, secret=secret) if row else None
+
+
+def _still_active(secret: str) -> Caller:
+    if (caller := identify(secret)).suspended:
         raise Problem("suspended")
+    return caller
 
 
 def stopped_tokens(token_ids: Sequence[str]) -> set[str]:

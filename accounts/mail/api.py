@@ -11,10 +11,10 @@ from rest_framework.request import Request
 from accounts.api import new_password_field, password_field
 from accounts.mail import actions
 from accounts.models import Email
-from core.api.callers import Scope
+from core.api.callers import Open, Scope
 from core.api.inputs import Input, Line, Text
 from core.api.replies import no_content, reply
-from core.api.routes import Open, Operation, Route
+from core.api.routes import Operation, Route
 from core.problems import bad_field
 
 _ADVICE = "Give one mail address, like anne@example.org."

@@ -1,5 +1,6 @@
-"""Who is calling. DRF's authentication class, which is in `accounts`, makes the `Caller`."""
+"""Who is calling. DRF's authentication class, which is in `accounts`, makes the `Bearer`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -33,11 +34,32 @@ class Caller:
     scopes: list[str]
     suspended: bool
     secret: str = field(repr=False)
-    # The token worked when this process last looked. It must be checked before anything is stored or shown.
-    presumed: bool = False
 
     def may(self, scope: Scope) -> bool:
         return scope in self.scopes or (scope is Scope.READ and Scope.PLAY in self.scopes)
+
+
+class Bearer:
+    """The token that a request came with. A view's `caller` comes from `check`, so it cannot forget.
+
+    A move may begin as whoever the token stood for last time, since `games.play.store.change` can check the
+    token in the same statement that saves the move. That spares a shot one round trip to Postgres.
+    """
+
+    __slots__ = ("_check", "unchecked")
+
+    def __init__(self, caller: Caller, check: Callable[[], Caller] | None = None) -> None:
+        """With no `check`, the token has just been read from Postgres."""
+        self.unchecked, self._check = caller, check
+
+    def check(self) -> Caller:
+        if self._check:
+            self.unchecked, self._check = self._check(), None
+        return self.unchecked
+
+    def accept(self) -> None:
+        """A statement has just found that the token works."""
+        self._check = None
 
 
 def bearer_secret(header: str) -> str | None:

@@ -13,8 +13,7 @@ from rest_framework.views import APIView
 
 from core import sql
 from core.addresses import address_of
-from core.api.callers import VISITOR, Caller, Scope
-from core.api.callers import Open as Open
+from core.api.callers import VISITOR, Bearer, Caller, Open, Scope
 from core.api.gateway import as_problem
 from core.api.inputs import Input, read, read_json, read_query
 from core.api.replies import problem_reply
@@ -58,15 +57,19 @@ class Route(APIView):
     http_method_names = ["get", "head", "post", "put", "delete"]
 
     tag: str
-    caller: Caller | None = None
+    bearer: Bearer | None = None
     _charged = False
     body: dict[str, Any]
     query: dict[str, Any]
 
     @property
+    def caller(self) -> Caller | None:
+        return self.bearer.check() if self.bearer else None
+
+    @property
     def me(self) -> Caller:
-        assert self.caller is not None, "this operation is open to anyone"
-        return self.caller
+        assert self.bearer is not None, "this operation is open to anyone"
+        return self.bearer.check()
 
     @property
     def viewer(self) -> str | None:
@@ -111,7 +114,9 @@ class Route(APIView):
         operation = self.operation_for(method)
         if operation is None:
             raise MethodNotAllowed(method)
-        self.caller = caller = cast("Caller | None", request.auth)
+        self.bearer = cast("Bearer | None", request.auth)
+        # Enough to refuse by: `handle_exception` checks the token before it says why.
+        caller = self.bearer.unchecked if self.bearer else None
         self.exchange.account_id = caller.account_id if caller else None
         if not (caller and operation.lane == "moves"):
             self._charge()
@@ -119,11 +124,17 @@ class Route(APIView):
             raise Problem("suspended")
         if operation.needs_token and caller is None:
             raise Problem("not_authenticated")
-        if isinstance(operation.access, Scope):
+        if caller and isinstance(operation.access, Scope) and not caller.may(operation.access):
             self.require(operation.access)
         self.query = read_query(request.query_params, operation.query, operation.body)
         if method not in ("GET", "HEAD"):
             self.body = read(operation.body or Input, read_json(request._request))
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        """Not even a view that never asks who is calling can answer a token that has stopped working."""
+        if self.bearer and response.status_code < HTTPStatus.BAD_REQUEST:
+            self.bearer.check()
+        return super().finalize_response(request, response, *args, **kwargs)
 
     def hold(self, topic: str, cursor: int, **how: Any) -> None:
         account_id, token_id = (
@@ -141,6 +152,8 @@ class Route(APIView):
             )
 
     def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
+        if not sql.is_database_failure(exc):
+            exc = self._token_refusal() or self.explain(exc)
         self.exchange.database_failed = sql.is_database_failure(exc)
         problem = Problem("method_not_allowed") if isinstance(exc, MethodNotAllowed) else as_problem(exc)
         try:
@@ -151,11 +164,25 @@ class Route(APIView):
             problem = limited
         return problem_reply(problem)
 
+    def explain(self, error: Exception) -> Exception:
+        """What to tell a caller whose token works, in place of this error."""
+        return error
+
+    def _token_refusal(self) -> Exception | None:
+        try:
+            if self.bearer:
+                self.bearer.check()
+        except Exception as refusal:
+            if isinstance(refusal, Problem) and refusal.code == "not_authenticated":
+                self.bearer = self.exchange.account_id = None
+            return refusal
+        return None
+
     def _charge(self) -> None:
         if self._charged or self.asked_again:
             return
         self._charged = True
-        if self.caller:
-            charge("requests", self.caller.account_id)
+        if self.bearer:
+            charge("requests", self.bearer.unchecked.account_id)
         else:
             charge("anonymous_requests", self.address)

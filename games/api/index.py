@@ -8,9 +8,10 @@ from rest_framework.request import Request
 
 from accounts.models import SiteSettings
 from accounts.site import SiteJson, current_site, present_site
+from core.api.callers import Open
 from core.api.paging import ShortListQuery, short_list
 from core.api.replies import reply
-from core.api.routes import Open, Operation, Route
+from core.api.routes import Operation, Route
 from core.shapes import PageOf
 from games.engine.rules import RULESETS
 from games.play.rulesets import RulesetJson, describe

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.api.callers import Caller
+from core.api.callers import Bearer
 from games.engine import endings, firing, placing
 from games.engine.events import Shot
 from games.engine.fleets import Placement, build_fleet
 from games.engine.squares import NAMES, Square
 from games.engine.state import Seat, Step
-from games.play import log, moving
+from games.play import log, store
 from games.play.loading import LoadedGame
 from games.play.store import CHANCE
 
@@ -22,27 +22,27 @@ class Moved(NamedTuple):
     shot: Shot | None = None
 
 
-def place_fleet(game_id: str, caller: Caller, ships: Sequence[Placement], *, ready: bool) -> Moved:
+def place_fleet(game_id: str, bearer: Bearer, ships: Sequence[Placement], *, ready: bool) -> Moved:
     def move(game: LoadedGame, seat: Seat) -> Step:
         fleet = build_fleet(game.state.setup.rules, ships)
         if ready:
             return placing.place_and_declare(game.state, seat, fleet, game.now, CHANCE)
         return placing.place(game.state, seat, fleet, game.now)
 
-    return _make(game_id, caller, move)
+    return _make(game_id, bearer, move)
 
 
-def shuffle(game_id: str, caller: Caller) -> Moved:
-    return _make(game_id, caller, lambda game, seat: placing.shuffle(game.state, seat, game.now, CHANCE))
+def shuffle(game_id: str, bearer: Bearer) -> Moved:
+    return _make(game_id, bearer, lambda game, seat: placing.shuffle(game.state, seat, game.now, CHANCE))
 
 
-def declare_ready(game_id: str, caller: Caller) -> Moved:
+def declare_ready(game_id: str, bearer: Bearer) -> Moved:
     return _make(
-        game_id, caller, lambda game, seat: placing.declare_ready(game.state, seat, game.now, CHANCE)
+        game_id, bearer, lambda game, seat: placing.declare_ready(game.state, seat, game.now, CHANCE)
     )
 
 
-def fire(game_id: str, caller: Caller, square: Square, number: int | None = None) -> Moved:
+def fire(game_id: str, bearer: Bearer, square: Square, number: int | None = None) -> Moved:
     """A shot that comes after its deadline stands, so long as the sweep has not been first."""
     repeated: list[Shot] = []
 
@@ -56,18 +56,18 @@ def fire(game_id: str, caller: Caller, square: Square, number: int | None = None
             Step(game.state) if repeated else firing.fire(game.state, seat, square, game.now, number=number)
         )
 
-    game, step = moving.make(game_id, caller, move)
+    game, step = store.change(game_id, bearer, move)
     return Moved(game, announced=not repeated, shot=repeated[0] if repeated else step.events[0]["shot"])
 
 
-def plan(game_id: str, caller: Caller, squares: Sequence[Square]) -> Moved:
-    return _make(game_id, caller, lambda game, seat: firing.plan(game.state, seat, squares, game.now))
+def plan(game_id: str, bearer: Bearer, squares: Sequence[Square]) -> Moved:
+    return _make(game_id, bearer, lambda game, seat: firing.plan(game.state, seat, squares, game.now))
 
 
-def leave(game_id: str, caller: Caller) -> Moved:
-    return _make(game_id, caller, lambda game, seat: endings.leave(game.state, seat, game.now))
+def leave(game_id: str, bearer: Bearer) -> Moved:
+    return _make(game_id, bearer, lambda game, seat: endings.leave(game.state, seat, game.now))
 
 
-def _make(game_id: str, caller: Caller, move: moving.Move) -> Moved:
-    game, step = moving.make(game_id, caller, move)
+def _make(game_id: str, bearer: Bearer, move: store.Move) -> Moved:
+    game, step = store.change(game_id, bearer, move)
     return Moved(game, announced=bool(step.events))

@@ -1,28 +1,32 @@
 """The one way in which a game changes: a step of the engine's, saved to the row that it was taken from."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from random import SystemRandom
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import OperationalError, transaction
 
 from accounts.authentication import TOKEN_WORKS
 from core import sql
+from core.api.callers import Bearer
+from core.problems import Problem
 from core.wakeups import wake
+from games.engine.absence import come_back
 from games.engine.events import turn_of
+from games.engine.fleets import IllegalFleet, NoDirection
 from games.engine.rules import Level
-from games.engine.state import State, Step
+from games.engine.state import Refused, State, Step
 from games.engine.storage import dump_setup, dump_state
 from games.engine.timers import next_expiry, warning_time
 from games.models import Event, Game, Seat
-from games.play import log
+from games.play import cache, log
 from games.play.finish import finish
 from games.play.jobs import Job, send_after_commit
-from games.play.loading import AS_STORED, LoadedGame, lock, no_such_game
+from games.play.loading import AS_STORED, LoadedGame, lock, no_such_game, read, require_visible
 from games.play.reminders import tell_of_turn
 
 # Fleets, salts and the first shot come from the system's secure source: there is no seed to leak.
@@ -58,6 +62,16 @@ _SAVE_IF_UNCHANGED = _SAVE_WHERE.format(f"""
     AND {TOKEN_WORKS}
 """)
 
+# From a game and the mover's seat, to what the engine says follows.
+Move = Callable[[LoadedGame, int], Step]
+
+
+class Made(NamedTuple):
+    """The game afterwards, and the move's own step."""
+
+    game: LoadedGame
+    step: Step
+
 
 @contextmanager
 def locked(game_id: str) -> Iterator[LoadedGame]:
@@ -85,34 +99,75 @@ def _note_blocked(game_id: str) -> None:
     _blocked_until[game_id] = now + BLOCKED_FOR
 
 
+def change(game_id: str, bearer: Bearer, move: Move) -> Made:
+    """Make a player's move, and check their token. `move` may be called more than once, so it stores nothing.
+
+    Most moves need no lock. They are tried on the cached game, and then on the game as just read: one
+    statement saves the move if the row is unchanged and the token works. Any other is made under the lock.
+    """
+    with suppress(Refused, Problem, IllegalFleet, NoDirection):  # Only the present row can refuse a move.
+        if (cached := cache.get(game_id)) and (made := _without_a_lock(cached, bearer, move)):
+            return made
+    if made := _without_a_lock(require_visible(read(game_id), bearer.unchecked.account_id), bearer, move):
+        return made
+    account_id = bearer.check().account_id
+    with locked(game_id) as game:
+        whole, own = _steps(game, account_id, move)
+        return Made(apply(game, whole), own)
+
+
+def _without_a_lock(game: LoadedGame, bearer: Bearer, move: Move) -> Made | None:
+    whole, own = _steps(game, bearer.unchecked.account_id, move)
+    # An ending and a slow game's turn write to the players' accounts too, which needs a transaction.
+    alone = not (whole.state.over or whole.state.slow) and whole != Step(game.state)
+    if saved := alone and _save(game, game, whole, if_token_works=bearer.unchecked.token_id):
+        bearer.accept()
+        cache.put(saved)
+        return Made(saved, own)
+    cache.drop(game.id)
+    return None
+
+
+def _steps(game: LoadedGame, account_id: str, move: Move) -> tuple[Step, Step]:
+    """All that happens, since any request of a player's ends their being away; and the move alone."""
+    seat = require_visible(game, account_id).require_seat(account_id)
+    back = come_back(game.state, seat, game.now)
+    own = move(game if back.state is game.state else replace(game, state=back.state), seat)
+    return Step(own.state, back.events + own.events), own
+
+
 def apply(game: LoadedGame, step: Step) -> LoadedGame:
-    """For a game that is locked. Listeners and workers hear after the commit."""
+    """Save a step of a game that is `locked`."""
     before = game
     if not step.events and step.state == game.state:
         return game
     if step.state.over and not game.state.over:
         game, step = finish(game, step)
+    saved = _save(before, game, step)
+    assert saved is not None, "the row is locked"
+    return saved
+
+
+def _save(
+    before: LoadedGame, game: LoadedGame, step: Step, if_token_works: str | None = None
+) -> LoadedGame | None:
+    """The one write of every change. Listeners and workers hear of it after the commit.
+
+    `game` is `before`, with its result if the step ends it. With a token's id it needs no lock, and gives
+    None if the row has changed or that token has stopped working.
+    """
     game = _after(game, step)
-    sql.run(_SAVE, _columns(before, game, step))
+    columns = _columns(before, game, step)
+    if if_token_works is None:
+        sql.run(_SAVE, columns)
+    else:
+        guards = {"version": game.version, "people_version": game.people_version, "now": game.now}
+        rows = sql.run(_SAVE_IF_UNCHANGED, {**columns, **guards, "token_id": if_token_works})
+        if not rows:
+            return None
+        game = replace(game, version=rows[0].version, now=rows[0].now)
     _announce(before, game, step)
     return game
-
-
-def apply_if_unchanged(before: LoadedGame, step: Step, token_id: str) -> LoadedGame | None:
-    """`apply` with no lock and no transaction, if the game is still as it was and the token still works.
-
-    None if that is not so, or if the step is not one to write the game's own rows and no others.
-    """
-    if step.state.over or step.state.slow or step == Step(before.state):
-        return None
-    game = _after(before, step)
-    guards = {"version": game.version, "people_version": game.people_version, "now": game.now}
-    for saved in sql.run(
-        _SAVE_IF_UNCHANGED, {**_columns(before, game, step), **guards, "token_id": token_id}
-    ):
-        _announce(before, game, step)
-        return replace(game, version=saved.version, now=saved.now)
-    return None
 
 
 def create(first_steps: Sequence[tuple[LoadedGame, Step]]) -> list[LoadedGame]:

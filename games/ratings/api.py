@@ -7,9 +7,10 @@ from rest_framework.request import Request
 
 from accounts.actions import named, named_in
 from accounts.models import Kind
+from core.api.callers import Open
 from core.api.inputs import Choice, Text
 from core.api.paging import PageQuery, page, read_cursor
-from core.api.routes import Open, Operation, Route
+from core.api.routes import Operation, Route
 from core.problems import Problem
 from core.shapes import PageOf
 from games.engine.rules import DEFAULT_RULESET, RULESETS

@@ -5,9 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.models import Kind
+from core.api.callers import Open
 from core.api.inputs import Choice, Text
 from core.api.paging import PageQuery, page, read_cursor
-from core.api.routes import Open, Operation
+from core.api.routes import Operation
 from core.shapes import PageOf
 from games.community import queries
 from games.community.api.me import PeopleRoute

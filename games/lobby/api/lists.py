@@ -11,11 +11,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.actions import named, named_in
-from core.api.callers import Scope
+from core.api.callers import Open, Scope
 from core.api.inputs import Choice, Input, Text
 from core.api.logs import WaitQuery
 from core.api.paging import PageQuery, newest_first, page, read_cursor
-from core.api.routes import Open, Operation, Route
+from core.api.routes import Operation, Route
 from core.problems import bad_field
 from core.shapes import PageOf
 from games.engine.rules import RULESETS, Pace

@@ -7,10 +7,10 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from accounts.models import Block
-from core.api.callers import Scope
+from core.api.callers import Open, Scope
 from core.api.inputs import Choice, Input, Line, Text
 from core.api.replies import reply
-from core.api.routes import Open, Operation
+from core.api.routes import Operation
 from core.problems import bad_field
 from core.shapes import PageOf
 from games.engine.rules import DEFAULT_RULESET, RULESETS, AfterHit, FirstShot, Level, Options, Timer

@@ -28,8 +28,8 @@ class GameRoute(Route):
     def show(self, game: LoadedGame) -> HttpResponse:
         return reply(presenters.game_detail(game, self.viewer))
 
-    def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
-        error = _translate(exc)
+    def explain(self, error: Exception) -> Exception:
+        error = _translate(error)
         may_play = self.caller and not self.caller.suspended
         if may_play and isinstance(error, Problem) and error.status in REFUSALS:
             # A refused request still shows that its player is there. And who you are comes first.
@@ -40,7 +40,7 @@ class GameRoute(Route):
                     game.require_seat(self.me.account_id)
             except Problem as earlier:
                 error = error if error.status == 403 else earlier
-        return super().handle_exception(error)
+        return error
 
 
 def _translate(error: Exception) -> Exception:

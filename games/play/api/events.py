@@ -6,9 +6,9 @@ from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from core.api.callers import Scope
+from core.api.callers import Open, Scope
 from core.api.logs import LAST_EVENT_ID, LogQuery, LogRoute
-from core.api.routes import Open, Operation
+from core.api.routes import Operation
 from core.rate_limits import charge
 from core.shapes import Event
 from games.engine.events import GAME_EVENTS

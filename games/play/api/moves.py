@@ -4,19 +4,15 @@ from typing import TypedDict
 
 from django.http import HttpResponse
 from rest_framework import serializers
-from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
-from accounts.authentication import BearerAuthentication, PresumingAuthentication, confirm
 from accounts.models import Kind
-from core import sql
-from core.api.callers import Scope
+from core.api.callers import Bearer, Open, Scope
 from core.api.inputs import Input, WholeNumber, preference
 from core.api.logs import WaitQuery
 from core.api.paging import ShortListQuery, short_list
 from core.api.replies import reply
-from core.api.routes import Open, Operation, Route
-from core.problems import Problem
+from core.api.routes import Operation
 from core.rate_limits import charge
 from core.shapes import PageOf
 from games.engine.events import Shot
@@ -81,20 +77,10 @@ class OneGame(GameRoute):
 class MoveRoute(GameRoute):
     """Only what can be done again and again is limited. Each kind of move in a game has its own count."""
 
-    def get_authenticators(self) -> list[BaseAuthentication]:
-        """`games.play.moving` checks the token of a move that it makes, and `handle_exception` any other."""
-        moving = self.request and self.request.method in ("POST", "PUT")  # The schema is made with none.
-        return [PresumingAuthentication() if moving else BearerAuthentication()]
-
-    def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
-        if self.caller and not sql.is_database_failure(exc):
-            try:
-                confirm(self.caller)
-            except Exception as error:
-                if isinstance(error, Problem) and error.code == "not_authenticated":
-                    self.caller = self.exchange.account_id = None
-                return Route.handle_exception(self, error)
-        return super().handle_exception(exc)
+    @property
+    def mover(self) -> Bearer:
+        assert self.bearer is not None, "every move needs a token"
+        return self.bearer
 
     def limit(self, name: str) -> None:
         charge(name, self.me.account_id, self.kwargs["game_id"], type(self).__name__)
@@ -129,7 +115,7 @@ class Fleet(MoveRoute):
         ships, ready = placements(self.body["ships"]), self.body["ready"]
         if not ready:
             self.limit("shuffles")
-        moved = actions.place_fleet(game_id, self.me, ships, ready=ready)
+        moved = actions.place_fleet(game_id, self.mover, ships, ready=ready)
         return reply(self.game_after(moved, secret=not ready))
 
 
@@ -138,7 +124,7 @@ class Shuffle(MoveRoute):
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Get a new random layout."""
         self.limit("shuffles")
-        return reply(self.game_after(actions.shuffle(game_id, self.me), secret=True))
+        return reply(self.game_after(actions.shuffle(game_id, self.mover), secret=True))
 
 
 class Ready(MoveRoute):
@@ -151,7 +137,7 @@ class Ready(MoveRoute):
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Declare ready with the layout that you have."""
-        return reply(self.game_after(actions.declare_ready(game_id, self.me)))
+        return reply(self.game_after(actions.declare_ready(game_id, self.mover)))
 
 
 class Shots(MoveRoute):
@@ -181,7 +167,7 @@ class Shots(MoveRoute):
         With `Prefer: return=minimal` the reply has `shot` alone, and no `game`. It costs less, and is all
         that a client needs if it follows the game's events.
         """
-        fired = actions.fire(game_id, self.me, self.body["square"], self.body.get("number"))
+        fired = actions.fire(game_id, self.mover, self.body["square"], self.body.get("number"))
         assert fired.shot is not None
         status = 201 if fired.announced else 200
         if preference(request._request, "return") != "minimal":
@@ -212,7 +198,7 @@ class Plan(MoveRoute):
         Whenever it is your turn, which may be at once, its next square is fired at for you. A hit clears
         the rest. Only you can see it. Sent again after its first shot, it is refused as `already_fired`.
         """
-        moved = actions.plan(game_id, self.me, self.body["squares"])
+        moved = actions.plan(game_id, self.mover, self.body["squares"])
         return reply(self.game_after(moved))
 
 
@@ -220,4 +206,4 @@ class Leave(MoveRoute):
     @Operation("leave_game", Scope.PLAY, {200: GameJson}, errors=["not_a_player"], lane="moves")
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Leave: forfeit the game, or close a table that has not filled."""
-        return reply(self.game_after(actions.leave(game_id, self.me)))
+        return reply(self.game_after(actions.leave(game_id, self.mover)))

@@ -9,10 +9,10 @@ from accounts import actions
 from accounts.actions import named
 from accounts.api import new_password_field, password_field
 from accounts.models import Account, Kind, validate_username
-from core.api.callers import Scope
+from core.api.callers import Open, Scope
 from core.api.inputs import Choice, Input, Text
 from core.api.replies import no_content, reply
-from core.api.routes import Open, Operation, Route
+from core.api.routes import Operation, Route
 from core.rate_limits import charge
 from games.play.evictions import delete_account
 from games.records import profiles

@@ -7,8 +7,9 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from accounts.actions import named
+from core.api.callers import Open
 from core.api.replies import reply, to_json
-from core.api.routes import Open, Operation, Route
+from core.api.routes import Operation, Route
 from core.rate_limits import charge
 from games.lobby.api.lists import FilterQuery, game_filter
 from games.play.api.base import GameRoute

@@ -4,10 +4,10 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from accounts.actions import named, named_in
-from core.api.callers import Scope
+from core.api.callers import Open, Scope
 from core.api.inputs import Text
 from core.api.replies import reply
-from core.api.routes import Open, Operation, Route
+from core.api.routes import Operation, Route
 from games.lobby.api.lists import StatsFilterQuery, game_filter
 from games.records import statistics
 

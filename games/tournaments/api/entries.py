@@ -8,11 +8,11 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from accounts.models import Kind
-from core.api.callers import Scope
+from core.api.callers import Open, Scope
 from core.api.inputs import Choice, Flag, Input, Line, Moment, Text, WholeNumber
 from core.api.paging import PageQuery, newest_first
 from core.api.replies import reply
-from core.api.routes import Open, Operation, Route
+from core.api.routes import Operation, Route
 from core.problems import bad_field
 from core.shapes import PageOf
 from games.engine.rules import DEFAULT_RULESET, RULESETS

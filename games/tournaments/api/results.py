@@ -5,9 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.actions import named_in
+from core.api.callers import Open
 from core.api.inputs import Text
 from core.api.paging import PageQuery, ShortListQuery, page, read_cursor, short_list
-from core.api.routes import Open, Operation
+from core.api.routes import Operation
 from core.shapes import PageOf
 from games.records.api.games import NDJSON, DownloadRoute
 from games.records.queries import Record

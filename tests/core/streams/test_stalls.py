@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts.authentication import identify
 from config.postgres import base
+from core.api.callers import Bearer
 from core.rate_limits import LIMITS
 from core.streams import heartbeat as stalls
 from core.streams import lanes
@@ -163,7 +164,7 @@ def test_held_rows_are_waited_for_only_once_so_they_cannot_take_every_thread(ada
             patch.setitem(base.TIMEOUTS, "lock_timeout", 0)
             connection.close()
             with pytest.raises(OperationalError, match="lock timeout"):
-                play.leave(game, identify(ada.token))
+                play.leave(game, Bearer(identify(ada.token)))
         connection.close()
     ok(ada.fire(game, "A1"), 201)
 

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from rest_framework.request import Request
 
 from games import tasks
-from games.play import moving
+from games.play import cache
 from games.play.api.moves import Shots
 from tests.support.clock import sweep_after
 from tests.support.fleets import OCCUPIED
@@ -49,7 +49,7 @@ def test_a_move_takes_one_and_a_read_more_if_this_process_does_not_know_the_game
     game = firing(ada, bob)
     for square in list(OCCUPIED["classic"])[:-1]:
         assert round_trips(lambda square=square: ok(ada.fire(game, square), 201)) == 1
-        moving._known.clear()
+        cache._games.clear()
         assert round_trips(lambda square=square: ok(bob.fire(game, square), 201)) == 2
 
     solo = ada.create(options={"first_shot": "host"})

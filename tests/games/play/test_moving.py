@@ -6,9 +6,11 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Account, Token
+from core.api.replies import reply
 from games import tasks
 from games.models import Event, Game
-from games.play import moving
+from games.play import cache
+from games.play.api import moves
 from tests.support.clock import let_pass, sweep_after
 from tests.support.fleets import FLEETS
 from tests.support.players import firing, ok, placing, problem
@@ -58,22 +60,22 @@ def test_a_token_that_has_just_stopped_working_stores_nothing_and_learns_nothing
 
 def test_a_game_that_another_process_has_moved_on_is_read_again(ada, bob):
     game = firing(ada, bob)
-    stale = moving._known[game]
+    stale = cache._games[game]
     ok(ada.fire(game, "A1"))
-    moving._known[game] = stale
+    cache._games[game] = stale
     assert problem(ada.fire(game, "A2")) == (409, "not_your_turn")
-    moving._known[game] = stale
+    cache._games[game] = stale
     assert ok(bob.fire(game, "A1"))["shot"]["number"] == 2
-    moving._known[game] = stale
+    cache._games[game] = stale
     assert ok(ada.fire(game, "A2"))["shot"]["number"] == 3
 
 
 def test_a_secret_change_that_made_no_event_is_not_undone(ada, bob):
     game = placing(ada, bob)
     ok(ada.act(game, "shuffle"))
-    stale = moving._known[game]
+    stale = cache._games[game]
     chosen = ok(ada.place(game, FLEETS["classic"]))["players"][0]["fleet"]
-    moving._known[game] = stale
+    cache._games[game] = stale
     assert ok(ada.act(game, "ready"))["players"][0]["fleet"] == chosen
 
 
@@ -86,8 +88,8 @@ def test_a_moves_reply_has_the_names_of_now(ada, bob):
 @pytest.mark.parametrize("seconds", [-5, 5])
 def test_a_shots_time_is_postgress_whatever_this_machines_clock_has_done(ada, bob, seconds):
     game = firing(ada, bob)
-    known, seen_at = moving._known[game]
-    moving._known[game] = known, seen_at + seconds
+    known, seen_at = cache._games[game]
+    cache._games[game] = known, seen_at + seconds
     before = ada.look(game)["server_time"]
     assert before <= ok(ada.fire(game, "A1"))["shot"]["at"] <= ada.look(game)["server_time"]
 
@@ -124,3 +126,18 @@ def test_a_game_that_postgres_has_taken_back_in_time_goes_on_from_there(ada, bob
     Event.objects.filter(number__gt=earlier["last_event"]).delete()
     Game.objects.update(**earlier)
     assert ok(ada.fire(game, "J9", 1), 201)["shot"]["square"] == "J9"
+
+
+@pytest.mark.parametrize("asks_who", [False, True])
+def test_a_view_that_forgets_the_token_cannot_let_a_revoked_one_in(ada, bob, monkeypatch, asks_who):
+    game, reached = firing(ada, bob), []
+
+    def careless(self, request, game_id):
+        if asks_who:
+            reached.append(self.me)
+        return reply({})
+
+    careless.operation = moves.Ready.post.operation
+    monkeypatch.setattr(moves.Ready, "post", careless)
+    Token.objects.all().delete()
+    assert (problem(ada.act(game, "ready")), reached) == ((401, "not_authenticated"), [])
