@@ -1,10 +1,10 @@
 """All that a shooter knows of the enemy's waters."""
 
 from dataclasses import dataclass
+from functools import cache
 
-from ai.board import BOARD, LENGTHS, LONGEST_SHIP, POSITIONS, Squares, with_ring
-
-_STRAIGHT = frozenset(position for positions in POSITIONS.values() for position in positions)
+from ai.counted_board import COUNTED_BOARD
+from core.board import Board, Squares, positions
 
 
 class ImpossibleChart(ValueError):
@@ -24,19 +24,21 @@ class Chart:
     sunk: tuple[Squares, ...]
     afloat: tuple[int, ...]
     may_touch: bool
+    board: Board = COUNTED_BOARD
 
     def __post_init__(self) -> None:
         marked = 0
         for squares in (self.misses, self.hits, *self.sunk):
-            if not 0 <= squares <= BOARD:
-                raise ImpossibleChart("A marked square is off the board: squares are bits 0 to 99.")
+            if not 0 <= squares <= self.board.everywhere:
+                raise ImpossibleChart("A marked square is off the board.")
             if squares & marked:
                 raise ImpossibleChart("A square is marked twice: misses, hits and sunk ships share none.")
             marked |= squares
-        if not _STRAIGHT.issuperset(self.sunk):
-            raise ImpossibleChart(f"A sunk ship must be a straight run of 1 to {LONGEST_SHIP} squares.")
-        if any(length not in LENGTHS for length in self.afloat):
-            raise ImpossibleChart(f"Ships are 1 to {LONGEST_SHIP} squares long, not {self.afloat}.")
+        if not _straight_runs(self.board).issuperset(self.sunk):
+            raise ImpossibleChart("A sunk ship must be a straight run of squares.")
+        longest = max(self.board.columns, self.board.rows)
+        if not all(0 < length <= longest for length in self.afloat):
+            raise ImpossibleChart(f"Ships are 1 to {longest} squares long, not {self.afloat}.")
 
     @property
     def fired(self) -> Squares:
@@ -46,4 +48,12 @@ class Chart:
     def free(self) -> Squares:
         """Where ships afloat may lie, open hits included."""
         wrecks = sum(self.sunk)
-        return BOARD & ~(self.misses | (wrecks if self.may_touch else with_ring(wrecks)))
+        return self.board.everywhere & ~(
+            self.misses | (wrecks if self.may_touch else self.board.with_ring(wrecks))
+        )
+
+
+@cache
+def _straight_runs(board: Board) -> frozenset[Squares]:
+    lengths = range(1, max(board.columns, board.rows) + 1)
+    return frozenset(position for length in lengths for position in positions(board, length))

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ai.board import POSITIONS, RIM, SIZE, Squares, block, with_ring
+from ai.counted_board import COUNTED_BOARD, POSITIONS, SIZE
+from core.board import Squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +18,7 @@ class Style:
         if not self.positions.issuperset(ships):
             return False
         occupied = sum(ships)
-        return not self.apart or all(with_ring(ship) & occupied == ship for ship in ships)
+        return not self.apart or all(COUNTED_BOARD.with_ring(ship) & occupied == ship for ship in ships)
 
 
 def _where(suits: Callable[[Squares], object]) -> Style:
@@ -31,7 +32,7 @@ def _within(area: Squares) -> Style:
 
 
 def _within_one_of(blocks: Iterable[tuple[range, range]]) -> tuple[Style, ...]:
-    return tuple(_within(block(rows, columns)) for rows, columns in blocks)
+    return tuple(_within(COUNTED_BOARD.block(rows, columns)) for rows, columns in blocks)
 
 
 ANYWHERE = _where(lambda ship: True)
@@ -43,9 +44,9 @@ _ENDS, _MIDDLE = (range(6), range(4, SIZE)), range(2, 8)
 # styles onto each other, because Hard shares its work between charts that differ only so.
 HABITS: dict[str, tuple[Style, ...]] = {
     "uniform": (ANYWHERE,),
-    "ring": (_within(RIM),),
-    "edge": (_where(lambda ship: ship & RIM),),
-    "inner": (_within(~RIM),),
+    "ring": (_within(COUNTED_BOARD.rim),),
+    "edge": (_where(lambda ship: ship & COUNTED_BOARD.rim),),
+    "inner": (_within(~COUNTED_BOARD.rim),),
     "apart": (Style(ANYWHERE.positions, apart=True),),
     "one_way": (_where(lambda ship: ship & ship >> 1), _where(lambda ship: ship & ship >> SIZE)),
     "half": _within_one_of(pair for half in _HALVES for pair in ((half, _WHOLE), (_WHOLE, half))),

@@ -8,12 +8,12 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from ai.board import Squares
 from ai.chart import Chart, ImpossibleChart
 from ai.counting.layouts import count
 from ai.counting.positions import ALL, Floats, by_square, flags_of, likeliest
 from ai.habits import HABITS, Style
 from ai.symmetry import standard_form
+from core.board import Squares
 
 # Habits and their priors. What is left of 1 goes to uniform placing.
 Priors = tuple[tuple[str, float], ...]

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from ai.board import POSITIONS_THROUGH, Squares, beside, each, with_ring
 from ai.chart import Chart
+from core.board import Squares, each, positions_through
 
 
 def leads(chart: Chart) -> Iterator[tuple[Squares, Squares]]:
     """For each way in which a wounded ship could lie: the hits on it, and its squares next to those."""
-    hits, closed = chart.hits, ~chart.free
+    board, hits, closed = chart.board, chart.hits, ~chart.free
     for length in set(chart.afloat):
         for hit in each(hits):
-            for position in POSITIONS_THROUGH[length][hit]:
+            for position in positions_through(board, length)[hit]:
                 if position & closed:
                     continue
                 wounds = position & hits
                 # A ship that was hit on every square would have sunk.
-                if wounds != position and (chart.may_touch or with_ring(position) & hits == wounds):
-                    yield wounds, beside(wounds) & position & ~hits
+                if wounds != position and (chart.may_touch or board.with_ring(position) & hits == wounds):
+                    yield wounds, board.beside(wounds) & position & ~hits

@@ -1,10 +1,8 @@
 """Normal searches on a checkerboard, and follows a line of hits until the ship sinks."""
 
-from ai.board import AREA, SIZE, Squares, room_for
 from ai.chart import Chart
 from ai.leads import leads
-
-DARK = sum(1 << square for square in range(AREA) if sum(divmod(square, SIZE)) % 2)
+from core.board import Squares
 
 
 def targets(chart: Chart) -> Squares:
@@ -33,8 +31,8 @@ def _search(chart: Chart) -> Squares:
     Shots at a colour keep it the smaller one, and a tie is left to chance: no fixed colour is
     safe for an opponent's one-square ships.
     """
-    room = room_for(min((length for length in chart.afloat if length > 1), default=1), chart.free)
-    dark, light = room & DARK, room & ~DARK
+    room = chart.board.room_for(min((length for length in chart.afloat if length > 1), default=1), chart.free)
+    dark, light = room & chart.board.dark, room & ~chart.board.dark
     if max(chart.afloat) == 1 or dark.bit_count() == light.bit_count():
         return room
     return min(dark, light, key=int.bit_count)

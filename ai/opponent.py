@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ai.board import Squares
+from core.board import Squares
 
 # A fleet without its names: the squares of each ship.
 Layout = tuple[Squares, ...]

@@ -6,7 +6,8 @@ github.com/cliambrown/battleship-data (MIT). Those say nothing of how ships lie 
 
 from math import prod
 
-from ai.board import SIZE, Square, Squares, each
+from ai.counted_board import SIZE
+from core.board import Square, Squares, each
 
 # By a square's distance from the nearest edge, then by how much further the nearest other edge is.
 _WEIGHTS = (

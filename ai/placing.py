@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from ai.board import POSITIONS, Squares, with_ring
+from ai.counted_board import COUNTED_BOARD, POSITIONS
+from core.board import Squares
 
-_WITH_RING = {position: with_ring(position) for positions in POSITIONS.values() for position in positions}
+_WITH_RING = {
+    position: COUNTED_BOARD.with_ring(position) for positions in POSITIONS.values() for position in positions
+}
 _MOST_TRIES = 100_000
 
 
@@ -56,7 +59,11 @@ def hide_fleet(
     def exposure(ships: list[Squares]) -> float:
         occupied = sum(ships)
         touching = sum(_WITH_RING[ship] & occupied != ship for ship in ships)
-        return with_ring(occupied).bit_count() + touching_cost * touching + _FOUND_COST * found(ships)
+        return (
+            COUNTED_BOARD.with_ring(occupied).bit_count()
+            + touching_cost * touching
+            + _FOUND_COST * found(ships)
+        )
 
     longer = [length for length in lengths if length > 1]
     large = min((_scatter(longer, 0, may_touch, rng) for _ in range(candidates * tries)), key=exposure)
@@ -67,7 +74,7 @@ def hide_fleet(
 
 def _scatter(lengths: list[int], occupied: Squares, may_touch: bool, rng: Random) -> list[Squares]:
     """A uniform layout in the water left by `occupied`. Any clash discards the whole of it."""
-    closed = occupied if may_touch else with_ring(occupied)
+    closed = occupied if may_touch else COUNTED_BOARD.with_ring(occupied)
     choices = [POSITIONS[length] for length in lengths]
     for _ in range(_MOST_TRIES):
         ships, blocked = [], closed

@@ -7,10 +7,10 @@ from importlib import import_module
 from random import Random
 
 from ai import easy, normal
-from ai.board import Square, Squares, any_of
 from ai.chart import Chart, ImpossibleChart
 from ai.opponent import STRANGER, Opponent
 from ai.thinker import Thinker
+from core.board import Square, Squares, any_of
 
 logger = logging.getLogger(__name__)
 

@@ -1,7 +1,8 @@
 """The board's eight turns and mirrorings."""
 
-from ai.board import AREA, SIZE, Square, Squares, each
 from ai.chart import Chart
+from ai.counted_board import AREA, SIZE
+from core.board import Square, Squares, each
 
 # Where each square goes.
 Symmetry = tuple[Square, ...]
@@ -32,4 +33,6 @@ def standard_form(chart: Chart) -> tuple[Chart, Symmetry]:
     misses, hits, sunk, symmetry = min(
         (misses, hits, sorted(sunk), symmetry) for symmetry, misses, hits, *sunk in turned
     )
-    return Chart(misses, hits, tuple(sunk), tuple(sorted(chart.afloat)), chart.may_touch), symmetry
+    return Chart(
+        misses, hits, tuple(sunk), tuple(sorted(chart.afloat)), chart.may_touch, chart.board
+    ), symmetry

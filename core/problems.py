@@ -56,7 +56,7 @@ CODES = {
     "link_expired": Meaning(410, "This link is incomplete, used or out of date. Ask for a new one."),
     "too_large": Meaning(413, f"Send a body of at most {MAX_BODY_BYTES // 1024} KiB."),
     "invalid": Meaning(422, "Correct what `errors` lists."),
-    "invalid_square": Meaning(422, "Name a square by a column from A to J and a row from 1 to 10, like B7."),
+    "invalid_square": Meaning(422, "Name a square by its column's letter and its row's number, like B3."),
     "illegal_fleet": Meaning(422, "The fleet breaks the rules: see `errors`."),
     "idempotency_mismatch": Meaning(422, "That Idempotency-Key came with another request. Use a new key."),
     "rate_limited": Meaning(429, "Wait for `retry_after` seconds, then try again."),

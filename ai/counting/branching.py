@@ -14,7 +14,7 @@ from math import factorial, prod
 import numpy as np
 from numba import njit
 
-from ai.board import SIZE, Squares
+from ai.counted_board import SIZE
 from ai.counting.positions import (
     ALL,
     BODY,
@@ -28,6 +28,7 @@ from ai.counting.positions import (
     Integers,
     halves,
 )
+from core.board import Squares
 
 _SIDE = 2 * SIZE + 1
 _MARKS = _SIDE * _SIDE

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.board import AREA, POSITIONS, Squares, each, with_ring
-from ai.chart import Chart
+from ai.chart import Chart, ImpossibleChart
+from ai.counted_board import AREA, COUNTED_BOARD, POSITIONS
+from core.board import Squares, each
 
 Flags = NDArray[np.bool_]
 Integers = NDArray[np.int64]
@@ -52,7 +53,7 @@ def _words(sets: list[Squares]) -> Integers:
 
 
 BODY = _words(list(ALL))
-BODY_AND_RING = _words([with_ring(position) for position in ALL])
+BODY_AND_RING = _words([COUNTED_BOARD.with_ring(position) for position in ALL])
 _RING = BODY_AND_RING ^ BODY
 
 
@@ -69,6 +70,8 @@ def squares_on(squares: Squares) -> Integers:
 
 def allowed(chart: Chart) -> Flags:
     """The positions that the chart leaves to a ship afloat, each taken on its own."""
+    if chart.board != COUNTED_BOARD or max(chart.afloat, default=1) not in POSITIONS:
+        raise ImpossibleChart("Layouts cannot be counted on this board, or for a ship so long.")
     flags = ~_meeting(BODY, ~chart.free)
     if chart.hits:
         # A ship that was hit on every square would have sunk.

@@ -16,7 +16,7 @@ from math import prod
 import numpy as np
 from numba import njit
 
-from ai.board import AREA, LENGTHS, Squares, with_ring
+from ai.counted_board import AREA, COUNTED_BOARD, LENGTHS
 from ai.counting.positions import (
     ALL,
     FIRST_SQUARE,
@@ -28,6 +28,7 @@ from ai.counting.positions import (
     by_square,
     flags_of,
 )
+from core.board import Squares
 
 # The ring of the longest ship ends 51 squares after its start, so a window of 56 holds all that is
 # blocked, and leaves 7 bits of a word for the square.
@@ -43,7 +44,9 @@ _MOST_MOVES = 2 * len(LENGTHS) + 1
 # Each position, and last the water, seen from its first square.
 _STARTS = list(zip(ALL, FIRST_SQUARE.tolist(), strict=True))
 _BODIES = np.array([position >> first for position, first in _STARTS] + [0], np.int64)
-_BLOCKS = np.array([with_ring(position) >> first for position, first in _STARTS] + [1], np.int64)
+_BLOCKS = np.array(
+    [COUNTED_BOARD.with_ring(position) >> first for position, first in _STARTS] + [1], np.int64
+)
 _LENGTH = np.append(LENGTH, 0)
 
 

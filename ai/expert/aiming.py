@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ai.board import AREA, LENGTHS, Squares, beside
 from ai.chart import Chart, ImpossibleChart
+from ai.counted_board import AREA, COUNTED_BOARD, LENGTHS
 from ai.counting.positions import ALL, Floats, allowed, by_square, flags_of, likeliest
 from ai.expert.estimate import estimate
 from ai.expert.expectations import NUMBERS, Repeat, expect
 from ai.expert.traits import TRAITS, describe
 from ai.opponent import STRANGER, Opponent
+from core.board import Squares
 
 # What each trait is worth at each stage. tests/bench/computer_traits.py writes the file.
 _LEARNT = json.loads(Path(__file__).with_name("worths.json").read_text())
@@ -30,7 +31,10 @@ def targets(chart: Chart, opponent: Opponent = STRANGER) -> Squares:
     )
     if not considered.any():
         raise ImpossibleChart("The ships afloat fit nowhere on this chart.")
-    if chart.hits.bit_count() >= _MANY_HITS and (near := considered & flags_of(beside(chart.hits))).any():
+    if (
+        chart.hits.bit_count() >= _MANY_HITS
+        and (near := considered & flags_of(COUNTED_BOARD.beside(chart.hits))).any()
+    ):
         considered = near
     fleets = "apart" if not chart.may_touch else "people" if opponent.human else "touching"
     scores = (traits * WORTHS[fleets][stage]).sum(axis=1)

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from ai.board import AREA, LENGTHS, SIZE
 from ai.chart import Chart
+from ai.counted_board import AREA, LENGTHS, SIZE
 from ai.counting.branching import rectangles
 from ai.counting.positions import (
     ALL,

@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ai import people
-from ai.board import Squares
 from ai.chart import Chart
 from ai.counting.positions import ALL, Floats
 from ai.expert.estimate import estimate
@@ -20,6 +19,7 @@ from ai.expert.leanings import Favourites, Leaning
 from ai.habits import ANYWHERE, HABITS, Style
 from ai.opponent import MOST_FLEETS, Layout, Opponent
 from ai.symmetry import images
+from core.board import Squares
 
 NUMBERS = {position: number for number, position in enumerate(ALL)}
 

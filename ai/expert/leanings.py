@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ai.board import AREA, LENGTHS, SIZE
+from ai.counted_board import AREA, LENGTHS, SIZE
 from ai.counting.positions import ALL, FIRST_SQUARE, LAST_SQUARE, LENGTH, Floats, flags_of
 
 # The share of its confidence that a learner keeps from one game to the next, since players change.

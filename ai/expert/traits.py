@@ -8,8 +8,9 @@ that square for nothing.
 import numpy as np
 from numba import njit
 
-from ai.board import AREA, LENGTHS, RIM, SIZE, each, with_ring
+from ai.counted_board import AREA, COUNTED_BOARD, LENGTHS, SIZE
 from ai.counting.positions import ALL, LENGTH, Flags, Floats, Integers, flags_of
+from core.board import each
 
 TRAITS = (
     "chance",  # The logarithm of its chance to hit, beside the best square's.
@@ -38,12 +39,15 @@ _POSITIONS = len(ALL)
 _KINDS = LENGTHS.stop
 _ROUNDS = 8
 _TINY = 1e-12
-_RIM = flags_of(RIM).copy()
+_RIM = flags_of(COUNTED_BOARD.rim).copy()
 # Each position's squares, then those round it.
 _SQUARES = np.zeros((_POSITIONS, 3 * (LENGTHS.stop + 1)), np.uint8)
-_REACH = np.array([with_ring(position).bit_count() for position in ALL])
+_REACH = np.array([COUNTED_BOARD.with_ring(position).bit_count() for position in ALL])
 for _number, _position in enumerate(ALL):
-    _SQUARES[_number, : _REACH[_number]] = [*each(_position), *each(with_ring(_position) ^ _position)]
+    _SQUARES[_number, : _REACH[_number]] = [
+        *each(_position),
+        *each(COUNTED_BOARD.with_ring(_position) ^ _position),
+    ]
 
 
 @njit(cache=True, error_model="numpy", fastmath=True)

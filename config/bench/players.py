@@ -13,8 +13,9 @@ from typing import Any
 import orjson
 
 from config.bench.connection import Connection, Response
-from games.engine.squares import NAMES
+from games.engine.rules import CLASSIC
 
+SQUARES = CLASSIC.rules.board.names
 TRIES = 30
 REPLY_SECONDS = 30
 # Relaxed, so that no timer runs out while a large batch is still being set up.
@@ -125,7 +126,7 @@ class Duel:
             await self._players[0].call("POST", f"{self._path}/leave")
 
     async def _fire_away(self, seat: int, think: float, until: float) -> None:
-        squares = random.sample(NAMES, len(NAMES))
+        squares = random.sample(SQUARES, len(SQUARES))
         while (number := await self._turns[seat].get()) is not None:
             if think:
                 # The first pause is of any length, so that games do not fire in step.

@@ -7,10 +7,11 @@ from typing import Any
 
 from ai.opponent import Layout
 from core.api.inputs import read
+from core.board import OffBoard
 from core.problems import Problem
 from games.engine.fleets import IllegalFleet, NoDirection, build_fleet
 from games.engine.rules import RULESETS, Rules
-from games.play.api.fields import FleetInput, placements
+from games.play.api.fields import FleetInput, off_board, placements
 
 EXAMPLE = '[{"name": "carrier", "start": "A1", "direction": "across"}, ...]'
 
@@ -76,8 +77,12 @@ def _layout(value: Any, rules: Rules) -> Layout:
         raise BadFleets(f"a fleet is a list of ships, such as {EXAMPLE}.")
     body = {**value, "ready": None} if isinstance(value, dict) else {"ships": value}
     try:
-        ships = placements(read(FleetInput, body)["ships"])
-        fleet = build_fleet(rules, ships)
+        given = read(FleetInput, body)
+        ships = placements(given["ships"])
+        try:
+            fleet = build_fleet(rules, ships)
+        except OffBoard as error:
+            raise off_board(given, error) from None
     except Problem as problem:
         raise BadFleets(" ".join(f"{each['field']}: {each['detail']}" for each in problem.errors)) from None
     except NoDirection as error:

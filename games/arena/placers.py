@@ -6,13 +6,14 @@ from itertools import accumulate
 from random import Random
 
 from ai import people
-from ai.board import POSITIONS, Squares, with_ring
 from ai.chart import Chart
+from ai.counted_board import COUNTED_BOARD, POSITIONS
 from ai.counting.layouts import Layouts, count
 from ai.counting.positions import ALL, LENGTH
 from ai.habits import ANYWHERE, HABITS, Style
 from ai.opponent import Layout
 from ai.placing import hide_fleet
+from core.board import Squares
 from games.arena.solitaire import lengths_of
 from games.engine.fleets import random_fleet
 from games.engine.rules import Rules
@@ -60,7 +61,7 @@ def draw_weighted(rules: Rules, weight: Callable[[Squares], float], rng: Random)
             if ship & blocked:
                 break
             ships.append(ship)
-            blocked |= ship if rules.may_touch else with_ring(ship)
+            blocked |= ship if rules.may_touch else COUNTED_BOARD.with_ring(ship)
         else:
             return tuple(ships)
 

@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ai.board import AREA
+from ai.counted_board import AREA
 from games.arena.trial import Game
 
 Figures = dict[str, float | None]

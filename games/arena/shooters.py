@@ -5,11 +5,12 @@ from functools import partial
 import numpy as np
 
 from ai import easy, hard, normal
-from ai.board import LENGTHS, Squares
 from ai.chart import Chart
+from ai.counted_board import LENGTHS
 from ai.counting.positions import LENGTH, allowed, by_square, likeliest, squares_on
 from ai.expert import aiming
 from ai.players import Aim
+from core.board import Squares
 
 # How much more a position counts for each open hit that it explains.
 HIT_WEIGHT = 30.0

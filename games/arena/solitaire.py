@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from random import Random
 
-from ai.board import any_of
 from ai.chart import Chart
 from ai.opponent import Layout
 from ai.players import Aim
+from core.board import Square, Squares, any_of
 from games.engine.rules import Rules
-from games.engine.squares import NAMES, Square, Squares
 
 
 def lengths_of(rules: Rules) -> tuple[int, ...]:
@@ -29,6 +28,6 @@ def shots(layout: Layout, may_touch: bool, aim: Aim, rng: Random) -> Iterator[tu
     while (chart := chart_of(layout, fired, may_touch)).afloat:
         square = any_of(aim(chart), rng)
         if fired >> square & 1:
-            raise RuntimeError(f"The shooter fired at {NAMES[square]} twice.")
+            raise RuntimeError(f"The shooter fired at {chart.board.names[square]} twice.")
         yield chart, square
         fired |= 1 << square

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from datetime import datetime
 from random import Random
 
+from core.board import Square
 from core.shapes import stamp
 from games.engine.endings import end
 from games.engine.events import TimedOut
 from games.engine.firing import fire
 from games.engine.placing import declare_ready, shuffle
-from games.engine.squares import Square
 from games.engine.state import SEATS, Reason, Seat, State, Step
 from games.engine.timers import next_expiry
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from core.board import Square
 from core.shapes import stamp
 from games.engine.endings import end
 from games.engine.events import Shot, ShotFired, turn_of
 from games.engine.rules import AfterHit
-from games.engine.squares import NAMES, Square
 from games.engine.state import Reason, Refused, Seat, State, Status, Step, require_live
 from games.engine.timers import start_timer
 
@@ -41,14 +41,13 @@ def fire(
     if won:
         state = replace(state, turn=None, deadline=None)
     else:
-        again = hit and state.setup.options.after_hit is AfterHit.FIRE_AGAIN
-        state = start_timer(replace(state, turn=seat if again else enemy), now)
+        state = start_timer(replace(state, turn=next_to_fire(state, seat, hit=hit is not None)), now)
 
     at, turn, deadline = stamp(now), turn_of(state), stamp(state.deadline)
     shot: Shot = {
         "number": number,
         "seat": seat,
-        "square": NAMES[square],
+        "square": state.board.names[square],
         "result": "sunk" if sunk else "hit" if hit else "miss",
         "automatic": automatic,
         "at": at,
@@ -56,6 +55,11 @@ def fire(
     }
     step = Step(state, (ShotFired(type="shot_fired", at=at, shot=shot, turn=turn, deadline=deadline),))
     return step.then(end, seat, Reason.SUNK, now) if won else step.then(_follow_plan, now)
+
+
+def next_to_fire(state: State, shooter: Seat, *, hit: bool) -> Seat:
+    """Whose turn follows a shot that does not end the game."""
+    return shooter if hit and state.setup.options.after_hit is AfterHit.FIRE_AGAIN else 1 - shooter
 
 
 def plan(state: State, seat: Seat, squares: Sequence[Square], now: datetime) -> Step:
@@ -93,4 +97,5 @@ def _require_firing(state: State) -> None:
 
 def _require_unfired(state: State, seat: Seat, square: Square) -> None:
     if state.side(1 - seat).struck >> square & 1:
-        raise Refused("already_fired", f"You have already fired at {NAMES[square]}. Choose another square.")
+        name = state.board.names[square]
+        raise Refused("already_fired", f"You have already fired at {name}. Choose another square.")

@@ -10,9 +10,9 @@ from math import ceil, prod, sqrt
 from random import Random
 from typing import NamedTuple
 
+from core.board import each
 from games.engine.rules import Rules
-from games.engine.ships import Direction, Ship, positions, ship_at
-from games.engine.squares import BOARD, NAMES, SIZE, Square, each
+from games.engine.ships import Direction, Ship, ship_at, ways_to_lie
 
 Fleet = tuple[Ship, ...]
 
@@ -24,7 +24,7 @@ class Placement:
     """A ship as a player asks for it, not yet checked."""
 
     name: str
-    start: Square
+    start: str
     direction: Direction | None = None
 
 
@@ -52,21 +52,27 @@ class NoDirection(ValueError):
 
 
 def build_fleet(rules: Rules, placements: Sequence[Placement]) -> Fleet:
-    """The fleet, in the order given. Raises `IllegalFleet` with every flaw, or `NoDirection`."""
+    """The fleet, in the order given. Raises `IllegalFleet` with every flaw, `OffBoard` or `NoDirection`."""
+    for placement in placements:
+        rules.board.square(placement.start)
     _check_ships(rules, placements)
     fleet, flaws = _lay_out(rules, placements)
     if not flaws:
         return fleet
-    _, flaws_with_letters_as_rows = _lay_out(rules, [_transposed(each) for each in placements])
-    if not flaws_with_letters_as_rows:
+    if _fits_with_letters_as_rows(rules, placements):
         hint = "The fleet would fit if letters were rows, but here letters are columns and numbers are rows."
         flaws[0] = replace(flaws[0], detail=f"{flaws[0].detail} {hint}")
     raise IllegalFleet(flaws)
 
 
-def _transposed(placement: Placement) -> Placement:
-    row, column = divmod(placement.start, SIZE)
-    return replace(placement, start=column * SIZE + row)
+def _fits_with_letters_as_rows(rules: Rules, placements: Sequence[Placement]) -> bool:
+    board, transposed = rules.board, []
+    for placement in placements:
+        column, row = board.row_and_column(board.square(placement.start))
+        if column >= board.columns or row >= board.rows:
+            return False
+        transposed.append(replace(placement, start=board.names[row * board.columns + column]))
+    return not _lay_out(rules, transposed)[1]
 
 
 def _lay_out(rules: Rules, placements: Sequence[Placement]) -> tuple[Fleet, list[Flaw]]:
@@ -77,10 +83,12 @@ def _lay_out(rules: Rules, placements: Sequence[Placement]) -> tuple[Fleet, list
         name, start, length = placement.name, placement.start, lengths[placement.name]
         if placement.direction is None and length > 1:
             raise NoDirection(index)
-        if ship := ship_at(name, length, start, placement.direction or Direction.ACROSS):
+        if ship := ship_at(
+            rules.board, name, length, rules.board.square(start), placement.direction or Direction.ACROSS
+        ):
             ships[index] = ship
         else:
-            detail = f"The {name} at {NAMES[start]} runs off the board: it is {length} squares long."
+            detail = f"The {name} at {start} runs off the board: it is {length} squares long."
             flaws.append(Flaw("off_board", detail, index))
     return tuple(ships.values()), [*flaws, *_clashes(rules, ships)]
 
@@ -106,9 +114,10 @@ def _check_ships(rules: Rules, placements: Sequence[Placement]) -> None:
 
 def _clashes(rules: Rules, ships: dict[int, Ship]) -> Iterator[Flaw]:
     for (_, earlier), (index, ship) in combinations(ships.items(), 2):
-        this, that = (f"{one.name} at {NAMES[one.start]}" for one in (ship, earlier))
+        this, that = (f"{one.name} at {rules.board.names[one.start]}" for one in (ship, earlier))
         if shared := ship.squares & earlier.squares:
-            yield Flaw("overlap", f"The {this} overlaps the {that} on {NAMES[next(each(shared))]}.", index)
+            where = rules.board.names[next(each(shared))]
+            yield Flaw("overlap", f"The {this} overlaps the {that} on {where}.", index)
         elif not rules.may_touch and ship.squares & earlier.with_ring:
             yield Flaw("touching", f"The {this} touches the {that}: leave a square between ships.", index)
 
@@ -127,7 +136,7 @@ def random_fleet(rules: Rules, rng: Random) -> Fleet:
         batch = rng.randrange(strings**tries)
         for _ in range(tries):
             batch, digits = divmod(batch, strings)
-            if fleet := _spelt_by(digits, draws, rules.may_touch):
+            if fleet := _spelt_by(digits, draws, rules):
                 return fleet
 
 
@@ -147,9 +156,12 @@ def _draws(rules: Rules) -> list[_Draw]:
     Grow each square into a 2x2 block, on a board one larger each way. Ships that do not touch then take
     2(length + 1) cells each and share none, and n free squares take at least (sqrt(n) + 1)^2 of the rest.
     """
-    draws, cells = [], (SIZE + 1) ** 2
+    draws, cells = [], (rules.board.columns + 1) * (rules.board.rows + 1)
     for kind in rules.ships:
-        ships, among_free = positions(kind.name, kind.length), kind.length == 1 and not rules.may_touch
+        ships, among_free = (
+            ways_to_lie(rules.board, kind.name, kind.length),
+            kind.length == 1 and not rules.may_touch,
+        )
         for _ in range(kind.count):
             base = cells + 1 - ceil(sqrt(4 * cells)) if among_free else len(ships)
             draws.append(_Draw(ships, base, among_free))
@@ -157,20 +169,20 @@ def _draws(rules: Rules) -> list[_Draw]:
     return draws
 
 
-def _spelt_by(digits: int, draws: list[_Draw], may_touch: bool) -> Fleet | None:
+def _spelt_by(digits: int, draws: list[_Draw], rules: Rules) -> Fleet | None:
     fleet = []
     blocked = 0
     for ships, base, among_free in draws:
         digits, index = divmod(digits, base)
         if among_free:
-            free = BOARD & ~blocked
+            free = rules.board.everywhere & ~blocked
             if index >= free.bit_count():
                 return None
             index = next(islice(each(free), index, None))
         ship = ships[index]
         if ship.squares & blocked:
             return None
-        blocked |= ship.squares if may_touch else ship.with_ring
+        blocked |= ship.squares if rules.may_touch else ship.with_ring
         fleet.append(ship)
     return tuple(fleet)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated
 
+from core.board import Board
 from core.shapes import open_enum
 
 
@@ -72,6 +73,7 @@ class Rules:
     name: str
     ships: tuple[ShipClass, ...]
     may_touch: bool
+    board: Board
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +112,7 @@ CLASSIC = Ruleset(
             ShipClass("destroyer", 2),
         ),
         may_touch=True,
+        board=Board(10, 10),
     ),
     against_player=Options(AfterHit.ALTERNATE, Timer.NORMAL, FirstShot.RANDOM),
     against_computer=Options(AfterHit.ALTERNATE, Timer.NORMAL, FirstShot.RANDOM, Level.NORMAL),
@@ -125,6 +128,7 @@ TEN_SHIP = Ruleset(
             ShipClass("patrol_boat", 1, count=4),
         ),
         may_touch=False,
+        board=Board(10, 10),
     ),
     against_player=Options(AfterHit.FIRE_AGAIN, Timer.NORMAL, FirstShot.RANDOM),
     against_computer=Options(AfterHit.FIRE_AGAIN, Timer.OFF, FirstShot.HOST, Level.NORMAL),

@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cache, cached_property
 from typing import Annotated, TypedDict
 
-from games.engine.squares import NAMES, SIZE, Square, Squares, each, with_ring
+from core.board import Board, Square, Squares, each
 
 
 class Direction(StrEnum):
@@ -25,6 +25,7 @@ class ShipJson(TypedDict):
 class Ship:
     """`start` is the top or left end. Make one with `ship_at`, which keeps it on the board."""
 
+    board: Board
     name: str
     length: int
     start: Square
@@ -32,16 +33,16 @@ class Ship:
 
     @cached_property
     def squares(self) -> Squares:
-        step = 1 if self.direction is Direction.ACROSS else SIZE
+        step = 1 if self.direction is Direction.ACROSS else self.board.columns
         return sum(1 << self.start + step * offset for offset in range(self.length))
 
     @cached_property
     def with_ring(self) -> Squares:
-        return with_ring(self.squares)
+        return self.board.with_ring(self.squares)
 
     @cached_property
     def notation(self) -> str:
-        return f"{self.name}/{NAMES[self.start]}/{self.direction}"
+        return f"{self.name}/{self.board.names[self.start]}/{self.direction}"
 
     @cached_property
     def plain(self) -> ShipJson:
@@ -49,23 +50,23 @@ class Ship:
         return {
             "name": self.name,
             "length": self.length,
-            "start": NAMES[self.start],
+            "start": self.board.names[self.start],
             "direction": self.direction,
-            "squares": [NAMES[square] for square in each(self.squares)],
+            "squares": [self.board.names[square] for square in each(self.squares)],
         }
 
 
 @cache
-def ship_at(name: str, length: int, start: Square, direction: Direction) -> Ship | None:
+def ship_at(board: Board, name: str, length: int, start: Square, direction: Direction) -> Ship | None:
     """The ship, or None if it would overhang the board. A one-square ship always lies across."""
-    row, column = divmod(start, SIZE)
-    if (column if direction is Direction.ACROSS else row) + length > SIZE:
+    row, column = board.row_and_column(start)
+    if length > (board.columns - column if direction is Direction.ACROSS else board.rows - row):
         return None
-    return Ship(name, length, start, Direction.ACROSS if length == 1 else direction)
+    return Ship(board, name, length, start, Direction.ACROSS if length == 1 else direction)
 
 
 @cache
-def positions(name: str, length: int) -> tuple[Ship, ...]:
+def ways_to_lie(board: Board, name: str, length: int) -> tuple[Ship, ...]:
     """Every way in which the ship can lie on an empty board, each once."""
-    ships = (ship_at(name, length, start, way) for start in range(SIZE * SIZE) for way in Direction)
+    ships = (ship_at(board, name, length, start, way) for start in range(board.area) for way in Direction)
     return tuple(dict.fromkeys(ship for ship in ships if ship))

@@ -6,10 +6,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
+from core.board import Board, Square, Squares
 from core.shapes import Event
 from games.engine.fleets import Fleet
 from games.engine.rules import Options, Rules, Timers
-from games.engine.squares import Square, Squares
 
 Seat = int
 SEATS = (0, 1)
@@ -104,6 +104,10 @@ class State:
     closes_at: datetime | None = None
     winner: Seat | None = None
     reason: Reason | None = None
+
+    @property
+    def board(self) -> Board:
+        return self.setup.rules.board
 
     @property
     def over(self) -> bool:

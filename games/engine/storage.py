@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 
 import orjson
 
+from core.board import Board
 from core.shapes import stamp
 from games.engine.events import unstamp
 from games.engine.rules import AfterHit, FirstShot, Level, Options, Rules, ShipClass, Timer, Timers
 from games.engine.ships import Direction, Ship
-from games.engine.squares import parse_square
 from games.engine.state import JsonObject, Reason, Setup, Side, State, Status
 
 
@@ -26,8 +26,12 @@ def _add_plans(state: JsonObject) -> JsonObject:
     return {**state, "sides": [side and {**side, "plan": []} for side in state["sides"]]}
 
 
+def _add_board(setup: JsonObject) -> JsonObject:
+    return {**setup, "rules": {**setup["rules"], "board": {"columns": 10, "rows": 10}}}
+
+
 # The first leads from version 1 to 2. Rows are upgraded as they are read, so none may ever be removed.
-UPGRADES: tuple[Upgrade, ...] = (Upgrade(state=_add_plans),)
+UPGRADES: tuple[Upgrade, ...] = (Upgrade(state=_add_plans), Upgrade(setup=_add_board))
 VERSION = 1 + len(UPGRADES)
 
 
@@ -42,8 +46,9 @@ def load_setup(text: str) -> Setup:
     """From JSON text, of which a service holds only a few kinds."""
     plain = _upgraded(text, "setup")
     rules, options, timers = plain["rules"], plain["options"], plain["timers"]
+    ships = tuple(ShipClass(**ship) for ship in rules["ships"])
     return Setup(
-        Rules(rules["name"], tuple(ShipClass(**ship) for ship in rules["ships"]), rules["may_touch"]),
+        Rules(rules["name"], ships, rules["may_touch"], Board(**rules["board"])),
         Options(
             AfterHit(options["after_hit"]),
             Timer(options["timer"]),
@@ -70,7 +75,7 @@ def dump_state(state: State) -> JsonObject:
 
 def load_state(game_id: str, setup: Setup, text: str) -> State:
     plain = _upgraded(text, "state")
-    first, second = (side and _load_side(side) for side in plain["sides"])
+    first, second = (side and _load_side(setup.rules.board, side) for side in plain["sides"])
     return State(
         game_id,
         setup,
@@ -98,11 +103,11 @@ def _dump_side(side: Side) -> JsonObject:
     }
 
 
-def _load_side(plain: JsonObject) -> Side:
+def _load_side(board: Board, plain: JsonObject) -> Side:
     return Side(
         plain["computer"],
         plain["rating"],
-        tuple(map(_load_ship, plain["fleet"].split())),
+        tuple(_load_ship(board, text) for text in plain["fleet"].split()),
         plain["salt"],
         int(plain["struck"], 16),
         plain["timeouts"],
@@ -113,9 +118,9 @@ def _load_side(plain: JsonObject) -> Side:
 
 
 @cache
-def _load_ship(text: str) -> Ship:
+def _load_ship(board: Board, text: str) -> Ship:
     name, start, direction, length = text.split("/")
-    return Ship(name, int(length), parse_square(start), Direction(direction))
+    return Ship(board, name, int(length), board.square(start), Direction(direction))
 
 
 def _upgraded(text: str, part: Literal["setup", "state"]) -> JsonObject:

@@ -19,7 +19,7 @@ from core.sql import database_time
 from games.engine.fleets import Fleet
 from games.engine.placing import declare_ready, place, sit
 from games.engine.rules import Level, Options, Rules
-from games.engine.ships import positions
+from games.engine.ships import ways_to_lie
 from games.engine.state import COMPUTER_SEAT, Refused, Seat, Setup, Side, State, Step
 from games.lobby.queries import ANY_LIVE, seats_of
 from games.models import Game, Origin
@@ -138,7 +138,7 @@ def _hidden_fleet(game: LoadedGame) -> Fleet:
     kinds = [kind for kind in rules.ships for _ in range(kind.count)]
     hidden = hide_fleet(tuple(kind.length for kind in kinds), rules.may_touch, CHANCE, openings)
     return tuple(
-        next(ship for ship in positions(kind.name, kind.length) if ship.squares == squares)
+        next(ship for ship in ways_to_lie(rules.board, kind.name, kind.length) if ship.squares == squares)
         for kind, squares in zip(kinds, hidden, strict=True)
     )
 

@@ -7,7 +7,6 @@ from core.api.callers import Bearer
 from games.engine import endings, firing, placing
 from games.engine.events import Shot
 from games.engine.fleets import Placement, build_fleet
-from games.engine.squares import NAMES, Square
 from games.engine.state import Seat, Step
 from games.play import log, store
 from games.play.loading import LoadedGame
@@ -42,15 +41,16 @@ def declare_ready(game_id: str, bearer: Bearer) -> Moved:
     )
 
 
-def fire(game_id: str, bearer: Bearer, square: Square, number: int | None = None) -> Moved:
+def fire(game_id: str, bearer: Bearer, name: str, number: int | None = None) -> Moved:
     """A shot that comes after its deadline stands, so long as the sweep has not been first."""
     repeated: list[Shot] = []
 
     def move(game: LoadedGame, seat: Seat) -> Step:
+        square = game.state.board.square(name)
         if not repeated and number is not None and 0 < number < game.state.next_shot:
             # The log may be shorter than a remembered game says, if Postgres was taken back in time.
             for shot in log.shots(game_id)[number - 1 : number]:
-                if (shot["seat"], shot["square"], shot["automatic"]) == (seat, NAMES[square], False):
+                if (shot["seat"], shot["square"], shot["automatic"]) == (seat, name, False):
                     repeated.append(shot)
         return (
             Step(game.state) if repeated else firing.fire(game.state, seat, square, game.now, number=number)
@@ -60,8 +60,11 @@ def fire(game_id: str, bearer: Bearer, square: Square, number: int | None = None
     return Moved(game, announced=not repeated, shot=repeated[0] if repeated else step.events[0]["shot"])
 
 
-def plan(game_id: str, bearer: Bearer, squares: Sequence[Square]) -> Moved:
-    return _make(game_id, bearer, lambda game, seat: firing.plan(game.state, seat, squares, game.now))
+def plan(game_id: str, bearer: Bearer, names: Sequence[str]) -> Moved:
+    def move(game: LoadedGame, seat: Seat) -> Step:
+        return firing.plan(game.state, seat, [*map(game.state.board.square, names)], game.now)
+
+    return _make(game_id, bearer, move)
 
 
 def leave(game_id: str, bearer: Bearer) -> Moved:

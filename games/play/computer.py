@@ -5,9 +5,9 @@ from contextlib import suppress
 from ai.chart import Chart
 from ai.opponent import STRANGER, Opponent
 from ai.players import choose_square
+from core.board import Square
 from games.engine.firing import fire
 from games.engine.rules import Level, Rules
-from games.engine.squares import Square
 from games.engine.state import COMPUTER_SEAT, Refused, Seat, Side, State
 from games.play.loading import read
 from games.play.memory import opponent_in
@@ -39,4 +39,5 @@ def chart_of(rules: Rules, enemy: Side) -> Chart:
         sunk=tuple(wrecks),
         afloat=tuple(sorted((ship.length for ship in enemy.fleet if ship not in sunk), reverse=True)),
         may_touch=rules.may_touch,
+        board=rules.board,
     )

@@ -10,8 +10,8 @@ from django.db.models import Q
 
 from accounts.models import Kind
 from ai.opponent import MOST_FLEETS, STRANGER, Opponent
+from core.board import Squares
 from games.engine.rules import Level
-from games.engine.squares import Squares, parse_square
 from games.engine.state import COMPUTER_SEAT
 from games.models import Game, Seat
 from games.play import log
@@ -44,7 +44,7 @@ def openings_before(game: LoadedGame) -> list[Squares]:
     for game_id in _earlier_games(game, MOST_OPENINGS):
         own = [shot for shot in log.shots(game_id) if shot["seat"] == PLAYER_SEAT and not shot["automatic"]]
         if own:
-            openings.append(sum(1 << parse_square(shot["square"]) for shot in own[:OPENING_SHOTS]))
+            openings.append(sum(1 << game.state.board.square(shot["square"]) for shot in own[:OPENING_SHOTS]))
     return openings
 
 

@@ -3,11 +3,11 @@
 from typing import Annotated, NotRequired, TypedDict, cast
 
 from accounts.models import Kind
+from core.board import Board, Squares, each
 from core.shapes import Timestamp, open_enum, stamp
 from games.engine.events import Deadline, SeatNumber, Sitter, Turn, commitment_of, turn_of
 from games.engine.rules import Options, Pace, RulesetName
 from games.engine.ships import ShipJson
-from games.engine.squares import NAMES, SIZE, Squares, each
 from games.engine.state import SEATS, Seat, Status
 from games.models import Visibility
 from games.play.loading import LoadedGame, Result
@@ -37,7 +37,7 @@ class Player(_Player):
     sunk: Annotated[list[ShipJson], "This player's ships that have sunk."]
     fleet: Annotated[list[ShipJson] | None, "Shown to its owner alone until the game ends."]
     waters: Annotated[
-        list[str], "Their own sea, rows 1 to 10: `.` nothing known, `o` miss, `x` hit, `#` sunk, `S` ship."
+        list[str], "Their own sea, row by row: `.` nothing known, `o` miss, `x` hit, `#` sunk, `S` ship."
     ]
 
 
@@ -117,7 +117,7 @@ def _game(game: LoadedGame, account_id: str | None) -> _Game:
         "pace": Pace.SLOW if state.slow else Pace.LIVE,
         "you": you,
         "turn": turn_of(state),
-        "plan": None if planned is None else [NAMES[square] for square in planned],
+        "plan": None if planned is None else [state.board.names[square] for square in planned],
         "deadline": stamp(state.deadline),
         "server_time": stamp(game.now),
         "last_event": game.last_event,
@@ -153,6 +153,7 @@ def _player(game: LoadedGame, seat: Seat, viewers_seat: Seat | None) -> Player:
         "sunk": [ship.plain for ship in sunk],
         "fleet": [ship.plain for ship in open_fleet] or None,
         "waters": _waters(
+            game.state.board,
             misses=side.struck & ~side.occupied,
             hits=side.struck & side.occupied,
             sunk=sum(ship.squares for ship in sunk),
@@ -161,9 +162,9 @@ def _player(game: LoadedGame, seat: Seat, viewers_seat: Seat | None) -> Player:
     }
 
 
-def _waters(*, misses: Squares, hits: Squares, sunk: Squares, ships: Squares) -> list[str]:
-    sea = ["."] * SIZE**2
+def _waters(board: Board, *, misses: Squares, hits: Squares, sunk: Squares, ships: Squares) -> list[str]:
+    sea = ["."] * board.area
     for mark, squares in (("S", ships), ("o", misses), ("x", hits), ("#", sunk)):
         for square in each(squares):
             sea[square] = mark
-    return ["".join(sea[start : start + SIZE]) for start in range(0, SIZE**2, SIZE)]
+    return ["".join(sea[start : start + board.columns]) for start in range(0, board.area, board.columns)]

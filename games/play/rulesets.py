@@ -17,7 +17,6 @@ from games.engine.rules import (
     Timer,
     Timers,
 )
-from games.engine.squares import SIZE
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
@@ -61,7 +60,7 @@ def describe(ruleset: Ruleset, as_of: int | None = None) -> RulesetJson:
     rules = ruleset.rules
     return {
         "name": rules.name,
-        "board": {"columns": SIZE, "rows": SIZE},
+        "board": {"columns": rules.board.columns, "rows": rules.board.rows},
         "ships": list(rules.ships),
         "touching": rules.may_touch,
         "options": {

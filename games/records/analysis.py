@@ -7,7 +7,6 @@ from typing import Annotated, TypedDict
 
 from ai.players import chances
 from games.engine.events import SeatNumber, Shot
-from games.engine.squares import NAMES, parse_square
 from games.engine.state import SEATS, Refused, Seat, State
 from games.models import Analysis
 from games.play import log
@@ -64,7 +63,7 @@ def analyse(state: State, shots: list[Shot]) -> AnalysisJson:
     struck = [0, 0]
     judged: list[ShotAnalysis] = []
     for shot in shots:
-        enemy, square = 1 - shot["seat"], parse_square(shot["square"])
+        enemy, square = 1 - shot["seat"], state.board.square(shot["square"])
         odds = chances(chart_of(state.setup.rules, replace(state.side(enemy), struck=struck[enemy])))
         best = max(odds)
         # Of equally good squares, the one that was chosen is the one to name.
@@ -74,7 +73,7 @@ def analyse(state: State, shots: list[Shot]) -> AnalysisJson:
                 "number": shot["number"],
                 "chance": odds[square],
                 "best_chance": best,
-                "best_square": NAMES[best_square],
+                "best_square": state.board.names[best_square],
             }
         )
         struck[enemy] |= 1 << square

@@ -9,8 +9,8 @@ from typing import Annotated, Any, TypedDict
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Count, Q, QuerySet, Sum
 
-from games.engine.rules import RULESETS, RulesetName
-from games.engine.squares import SIZE, each
+from core.board import each
+from games.engine.rules import DEFAULT_RULESET, RULESETS, RulesetName
 from games.lobby.queries import EVERY_GAME, GameFilter
 from games.models import Seat
 from games.play.loading import read_many
@@ -42,7 +42,7 @@ class Stats(Totals):
 class Heatmap(TypedDict):
     ruleset: Annotated[RulesetName | None, "Null for all."]
     games: Annotated[int, f"Your latest in which you fired, up to {FLEETS_MAPPED}."]
-    squares: Annotated[list[list[int]], "Rows 1 to 10, columns A to J: in how many you had a ship there."]
+    squares: Annotated[list[list[int]], "By row, then by column: in how many you had a ship there."]
 
 
 def results_of(account_id: str, viewer_id: str | None, wanted: GameFilter = EVERY_GAME) -> QuerySet[Seat]:
@@ -97,8 +97,12 @@ def heatmap(account_id: str, wanted: GameFilter) -> Heatmap:
         results_of(account_id, account_id, wanted).filter(shots__gt=0).order_by("-ended_at")[:FLEETS_MAPPED]
     )
     games = read_many(list(latest.values_list("game", flat=True)))
+    board = RULESETS[wanted.ruleset or DEFAULT_RULESET].rules.board
+    games = [game for game in games if game.state.board == board]
     ships = Counter(
-        square for game in games for square in each(game.state.side(game.require_seat(account_id)).occupied)
+        board.row_and_column(square)
+        for game in games
+        for square in each(game.state.side(game.require_seat(account_id)).occupied)
     )
-    squares = [[ships[row * SIZE + column] for column in range(SIZE)] for row in range(SIZE)]
+    squares = [[ships[row, column] for column in range(board.columns)] for row in range(board.rows)]
     return {"ruleset": wanted.ruleset, "games": len(games), "squares": squares}

@@ -2,19 +2,20 @@
 
 from collections import Counter
 
-from games.engine.ships import positions
-from games.engine.squares import each, with_ring
+from core.board import each
+from games.engine.ships import ways_to_lie
+from tests.support.board import BOARD
 
 
 def every_layout(chart):
     """The ships afloat in each layout. Ships of one length are alike, so they are listed in one order."""
     lengths = sorted(chart.afloat, reverse=True)
     wrecks = sum(chart.sunk)
-    closed = chart.misses | (wrecks if chart.may_touch else with_ring(wrecks))
+    closed = chart.misses | (wrecks if chart.may_touch else BOARD.with_ring(wrecks))
     options = {
         length: [
             (ship.squares, ship.squares if chart.may_touch else ship.with_ring)
-            for ship in positions("any", length)
+            for ship in ways_to_lie(BOARD, "any", length)
             if not ship.squares & closed and ship.squares & ~chart.hits
         ]
         for length in lengths

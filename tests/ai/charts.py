@@ -6,9 +6,10 @@ from random import Random
 import pytest
 
 from ai.chart import Chart
+from core.board import each
 from games.engine.fleets import random_fleet
 from games.engine.rules import RULESETS
-from games.engine.squares import NAMES, each, parse_square
+from tests.support.board import NAMES, parse_square
 
 each_ruleset = pytest.mark.parametrize(
     "rules", [ruleset.rules for ruleset in RULESETS.values()], ids=list(RULESETS)

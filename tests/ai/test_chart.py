@@ -1,30 +1,18 @@
 import pytest
 
-from ai import board
 from ai.chart import Chart, ImpossibleChart
-from games.engine import ships
-from games.engine import squares as engine_squares
 from tests.ai.charts import drawn, named, squares
-
-
-@pytest.mark.parametrize("length", board.LENGTHS)
-def test_positions_and_their_rings_are_the_engines(length):
-    theirs = {ship.squares: ship.with_ring for ship in ships.positions("any", length)}
-    assert {position: board.with_ring(position) for position in board.POSITIONS[length]} == theirs
-
-
-def test_squares_are_listed_in_reading_order():
-    assert list(board.each(board.RIM)) == list(engine_squares.each(board.RIM))
+from tests.support.board import BOARD
 
 
 def test_nothing_wraps_round_the_edge():
-    assert named(board.beside(squares("J1 A10"))) == "I1 J2 A9 B10"
-    assert named(board.room_for(3, squares("I1 J1 A2 C5 C6 C7 D5"))) == "C5 C6 C7"
+    assert named(BOARD.beside(squares("J1 A10"))) == "I1 J2 A9 B10"
+    assert named(BOARD.room_for(3, squares("I1 J1 A2 C5 C6 C7 D5"))) == "C5 C6 C7"
 
 
 def test_the_ring_of_a_sunk_ship_is_closed_only_where_ships_keep_a_gap():
-    assert named(board.BOARD ^ drawn("AA.xo", (3,)).free) == "A1 B1 E1"
-    assert named(board.BOARD ^ drawn("AA.xo", (3,), may_touch=False).free) == "A1 B1 C1 E1 A2 B2 C2"
+    assert named(BOARD.everywhere ^ drawn("AA.xo", (3,)).free) == "A1 B1 E1"
+    assert named(BOARD.everywhere ^ drawn("AA.xo", (3,), may_touch=False).free) == "A1 B1 C1 E1 A2 B2 C2"
 
 
 @pytest.mark.parametrize(
@@ -36,8 +24,8 @@ def test_the_ring_of_a_sunk_ship_is_closed_only_where_ships_keep_a_gap():
         ((0, 1, (3,), (2,)), "marked twice"),
         ((0, 0, (squares("J1 A2"),), (2,)), "straight run"),
         ((0, 0, (0,), (2,)), "straight run"),
-        ((0, 0, (), (0,)), "1 to 5 squares long"),
-        ((0, 0, (), (6,)), "1 to 5 squares long"),
+        ((0, 0, (), (0,)), "1 to 10 squares long"),
+        ((0, 0, (), (11,)), "1 to 10 squares long"),
     ],
 )
 def test_a_malformed_chart_is_refused(fields, complaint):

@@ -4,7 +4,6 @@ from random import Random
 
 import pytest
 
-from ai.board import with_ring
 from ai.chart import Chart, ImpossibleChart
 from ai.counting.layouts import count
 from ai.counting.positions import by_square
@@ -12,9 +11,9 @@ from ai.habits import HABITS
 from games.arena.placers import draw_in_style
 from games.arena.solitaire import chart_of, lengths_of
 from games.engine.rules import CLASSIC, TEN_SHIP
-from games.engine.squares import parse_square
 from tests.ai.brute_force import every_layout, on_each_square
 from tests.ai.charts import drawn, each_ruleset, uniform_layouts
+from tests.support.board import BOARD, parse_square
 
 
 def counted(chart, *style):
@@ -74,7 +73,9 @@ def test_counts_equal_brute_force(rules):
         met["some sunk"] += bool(chart.sunk)
         met["none sunk"] += not chart.sunk
         if rules.may_touch:
-            met["wounded touch"] += any(with_ring(one) & other for one, other in combinations(wounded, 2))
+            met["wounded touch"] += any(
+                BOARD.with_ring(one) & other for one, other in combinations(wounded, 2)
+            )
     assert min(met.values()) >= 30, met
 
 

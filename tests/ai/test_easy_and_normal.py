@@ -4,13 +4,12 @@ from statistics import mean
 import pytest
 
 from ai import easy, normal
-from ai.board import BOARD
 from ai.chart import Chart
 from ai.players import LEVELS
 from games.arena.solitaire import shots
-from games.engine.ships import positions
-from games.engine.squares import with_ring
+from games.engine.ships import ways_to_lie
 from tests.ai.charts import drawn, each_ruleset, named, squares, uniform_layouts
+from tests.support.board import BOARD
 
 # What the plain form of each level needs, with a shot to spare.
 MOST_SHOTS = {"classic": {"easy": 63.1, "normal": 52.4}, "ten_ship": {"easy": 64.1, "normal": 59.4}}
@@ -33,10 +32,10 @@ def test_mean_shots_over_2000_uniform_fleets(rules):
 
 def where_a_ship_fits(chart):
     wrecks = sum(chart.sunk)
-    closed = chart.misses | (wrecks if chart.may_touch else with_ring(wrecks))
+    closed = chart.misses | (wrecks if chart.may_touch else BOARD.with_ring(wrecks))
     found = 0
     for length in set(chart.afloat):
-        for ship in positions("any", length):
+        for ship in ways_to_lie(BOARD, "any", length):
             if not ship.squares & closed and (
                 chart.may_touch or not ship.with_ring & ~ship.squares & chart.hits
             ):
@@ -55,7 +54,7 @@ def test_no_target_is_a_square_where_no_ship_fits(rules, aim):
 
 def test_easy_searches_everywhere_but_in_a_hole_too_small_for_any_ship():
     chart = drawn(".o o.", afloat=(2, 3))
-    assert easy.targets(chart) == BOARD ^ squares("A1 B1 A2")
+    assert easy.targets(chart) == BOARD.everywhere ^ squares("A1 B1 A2")
 
 
 def test_easy_tries_all_round_a_line_that_normal_follows():
@@ -76,10 +75,10 @@ def test_normal_returns_to_a_hit_left_over_from_a_sinking():
     assert named(normal.targets(drawn("AAx", afloat=(3,)))) == "D1 C2"
 
 
-@pytest.mark.parametrize(("miss", "colour"), [("E5", BOARD ^ normal.DARK), ("E6", normal.DARK)])
+@pytest.mark.parametrize(("miss", "colour"), [("E5", BOARD.everywhere ^ BOARD.dark), ("E6", BOARD.dark)])
 def test_normal_keeps_to_the_colour_of_its_first_shot(miss, colour):
     assert normal.targets(Chart(squares(miss), 0, (), (2, 1), False)) == colour ^ squares(miss)
 
 
 def test_normal_leaves_the_checkerboard_for_one_square_ships():
-    assert normal.targets(drawn("o", afloat=(1, 1), may_touch=False)) == BOARD ^ squares("A1")
+    assert normal.targets(drawn("o", afloat=(1, 1), may_touch=False)) == BOARD.everywhere ^ squares("A1")

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from ai import people
-from ai.board import AREA, BOARD, block, each
 from ai.chart import Chart
+from ai.counted_board import AREA
 from ai.counting.layouts import count
 from ai.counting.positions import ALL, allowed, by_square
 from ai.expert import aiming
@@ -16,12 +16,14 @@ from ai.expert.estimate import estimate
 from ai.expert.expectations import expect
 from ai.opponent import STRANGER, Opponent
 from ai.symmetry import images
+from core.board import each
 from games.arena.placers import by_habit, draw_weighted
 from games.arena.shooters import density_targets
 from games.arena.solitaire import chart_of, lengths_of, shots
 from games.engine.rules import CLASSIC
 from tests.ai.brute_force import every_layout
 from tests.ai.charts import drawn, each_ruleset, squares, uniform_layouts
+from tests.support.board import BOARD
 
 EMPTY = drawn("", lengths_of(CLASSIC.rules))
 DESTROYERS = np.array([ship.bit_count() == 2 for ship in ALL])
@@ -81,7 +83,7 @@ def test_it_expects_a_person_in_the_corners_until_the_shots_say_otherwise():
 
     assert corner(EMPTY, human=False) < 0.1 < 0.14 < corner(EMPTY, human=True)
     central = tuple(
-        block(range(row, row + 1), range(3, 3 + length)) for row, length in ((2, 3), (4, 5), (6, 4))
+        BOARD.block(range(row, row + 1), range(3, 3 + length)) for row, length in ((2, 3), (4, 5), (6, 4))
     )
     unlike_people = Chart(0, 0, central, (3, 2), True)
     lead = [corner(chart, True) / corner(chart, False) for chart in (unlike_people, EMPTY)]
@@ -146,5 +148,5 @@ def test_it_has_a_shot_on_charts_that_it_would_never_make(rules):
             if (chart := chart_of(layout, fired, rules.may_touch)).afloat:
                 chosen = aiming.targets(chart)
                 assert chosen
-                assert chosen & BOARD & ~fired == chosen
+                assert chosen & BOARD.everywhere & ~fired == chosen
             fired |= 1 << square

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from ai import hard, normal
-from ai.board import RIM
 from ai.chart import Chart, ImpossibleChart
 from ai.habits import HABITS
 from ai.players import OPENINGS, chances
@@ -15,6 +14,7 @@ from games.arena.solitaire import lengths_of, shots
 from games.engine.rules import CLASSIC, RULESETS
 from tests.ai.brute_force import every_layout, on_each_square
 from tests.ai.charts import drawn, each_ruleset, named, uniform_layouts
+from tests.support.board import BOARD
 
 LOPSIDED = [
     drawn("...o .x.. o...", (3, 2)),
@@ -78,8 +78,8 @@ def test_the_four_centre_squares_tie_on_an_empty_classic_board():
 
 def test_after_three_ships_on_the_rim_hard_looks_there_for_the_rest():
     chart = drawn("AAAAA.BBBB . C C C", (3, 2))
-    assert hard.targets(chart) & RIM == hard.targets(chart) > 0
-    assert hard.targets(chart, priors=()) & RIM == 0
+    assert hard.targets(chart) & BOARD.rim == hard.targets(chart) > 0
+    assert hard.targets(chart, priors=()) & BOARD.rim == 0
 
 
 def test_hard_sinks_ring_fleets_far_sooner_than_normal():

@@ -3,13 +3,13 @@ from statistics import mean
 
 import pytest
 
-from ai.board import RIM, block
 from ai.habits import HABITS
 from ai.placing import hide_fleet
 from games.arena.solitaire import lengths_of
 from games.engine.fleets import Placement, build_fleet
-from games.engine.ships import positions
+from games.engine.ships import ways_to_lie
 from tests.ai.charts import each_ruleset, uniform_layouts
+from tests.support.board import BOARD
 
 
 def hidden_layouts(rules, count):
@@ -23,10 +23,12 @@ def test_the_engine_accepts_every_hidden_fleet(rules):
     layouts = hidden_layouts(rules, 50)
     for layout in layouts:
         ships = [
-            next(ship for ship in positions(kind.name, kind.length) if ship.squares == squares)
+            next(ship for ship in ways_to_lie(BOARD, kind.name, kind.length) if ship.squares == squares)
             for kind, squares in zip(kinds, layout, strict=True)
         ]
-        assert build_fleet(rules, [Placement(ship.name, ship.start, ship.direction) for ship in ships])
+        assert build_fleet(
+            rules, [Placement(ship.name, BOARD.names[ship.start], ship.direction) for ship in ships]
+        )
     assert len(set(layouts)) == len(layouts)
 
 
@@ -34,7 +36,7 @@ def test_the_engine_accepts_every_hidden_fleet(rules):
 def test_its_longer_ships_lean_to_the_rim_and_seldom_touch(rules):
     def on_rim(layouts):
         return mean(
-            sum((ship & RIM).bit_count() for ship in ships if ship.bit_count() > 1) for ships in layouts
+            sum((ship & BOARD.rim).bit_count() for ship in ships if ship.bit_count() > 1) for ships in layouts
         )
 
     hidden = hidden_layouts(rules, 100)
@@ -60,7 +62,7 @@ def test_a_fleet_that_cannot_be_placed_is_refused(lengths, complaint):
 
 @each_ruleset
 def test_a_fleet_keeps_away_from_known_openings(rules):
-    opening = block(range(5), range(5))
+    opening = BOARD.block(range(5), range(5))
 
     def ships_found(*openings):
         rng = Random(1)

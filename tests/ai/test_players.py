@@ -2,21 +2,22 @@ from random import Random
 
 import pytest
 
-from ai.board import BOARD
 from ai.chart import Chart, ImpossibleChart
 from ai.players import LEVELS, choose_square
 from games.engine.rules import CLASSIC
 from games.engine.ships import Direction, ship_at
-from games.engine.squares import NAMES, parse_square
 from games.engine.state import Side
 from games.play.computer import chart_of
 from tests.ai.charts import drawn, squares
+from tests.support.board import BOARD, NAMES, parse_square
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_moving_the_unhit_ships_cannot_change_the_choice(level):
     def side(*lying):
-        fleet = tuple(ship_at("ship", length, parse_square(start), way) for length, start, way in lying)
+        fleet = tuple(
+            ship_at(BOARD, "ship", length, parse_square(start), way) for length, start, way in lying
+        )
         return Side(fleet=fleet, struck=squares("D3 A1 H8"))
 
     across, down = Direction
@@ -46,7 +47,7 @@ def test_an_unknown_level_is_named():
     [
         (drawn("AA", afloat=()), "Every ship is sunk"),
         (drawn("xo o", afloat=(2,)), "fit nowhere"),
-        (Chart(BOARD - 1, 0, (), (2,), True), "fit nowhere"),
+        (Chart(BOARD.everywhere - 1, 0, (), (2,), True), "fit nowhere"),
     ],
 )
 def test_a_chart_with_nothing_to_fire_at_is_refused(level, chart, complaint):

@@ -13,11 +13,12 @@ from math import sqrt
 from random import Random
 from statistics import fmean, stdev
 
-from ai.board import SIZE, each
 from ai.chart import Chart
+from ai.counted_board import SIZE
 from ai.expert import aiming
 from ai.opponent import Opponent
 from ai.symmetry import images
+from core.board import each
 from games.arena import placers, trial
 from games.arena.shooters import SHOOTERS
 from games.arena.solitaire import lengths_of

@@ -15,7 +15,7 @@ from random import Random
 import numpy as np
 from numba import njit
 
-from ai.board import AREA, LENGTHS
+from ai.counted_board import AREA, LENGTHS
 from ai.counting.positions import ALL, BODY, BODY_AND_RING, LENGTH
 from ai.expert.estimate import propagate
 from ai.expert.traits import STAGES, TRAITS, describe

@@ -19,15 +19,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ai import hard, normal
-from ai.board import AREA, BOARD, POSITIONS, SIZE, each, with_ring
+from ai.counted_board import AREA, POSITIONS, SIZE
 from ai.counting.positions import ALL, LENGTH, allowed, by_square, flags_of, likeliest, squares_on
 from ai.habits import HABITS
 from ai.people import square_weight as peoples_weight
 from ai.symmetry import images
+from core.board import each
 from games.arena import placers, solitaire
 from games.arena.shooters import HIT_WEIGHT, SHOOTERS
 from games.engine.rules import RULESETS
 from games.staff.fair_play.evidence import FiredShot, figures_of, weigh
+from tests.support.board import BOARD
 
 # Rivals are met again and again. With other fleets, each game has a new opponent.
 RIVALS = ("rival", "reused", "mirrored", "part_kept", "nudged")
@@ -48,7 +50,7 @@ def position_weights(weight):
 def moved(rules, layout, index, choose):
     """The layout with one ship put where `choose` says, of the positions open to it."""
     others = sum(layout) - layout[index]
-    closed = others if rules.may_touch else with_ring(others)
+    closed = others if rules.may_touch else BOARD.with_ring(others)
     open_to_it = [position for position in POSITIONS[layout[index].bit_count()] if not position & closed]
     return (*layout[:index], choose(open_to_it), *layout[index + 1 :])
 
@@ -76,7 +78,7 @@ def draw_fleet(rules, fleets, favourite, rng):
         if fleets == "part_kept" and index % 2:
             layout = moved(rules, layout, index, rng.choice)
         elif fleets == "nudged":
-            near = with_ring(ship)
+            near = BOARD.with_ring(ship)
             layout = moved(rules, layout, index, lambda some, near=near: _within(near, some, rng))
     return layout
 
@@ -110,7 +112,7 @@ def by_eye(error, chart, rng):
 
 def honest_aim(name, fleets, seen):
     if name == "random":
-        return lambda chart, rng: BOARD & ~chart.fired
+        return lambda chart, rng: BOARD.everywhere & ~chart.fired
     if name == "learner":
         return learner(seen())
     if name == "told":

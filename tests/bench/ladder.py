@@ -11,7 +11,7 @@ from tests.support.players import ok, unfired
 from ai.chart import Chart
 from ai.players import choose_square
 from games.engine.rules import CLASSIC
-from games.engine.squares import NAMES, parse_square
+from tests.support.board import NAMES, parse_square
 
 LEVELS = ("hard", "easy", "random")
 COPIES = 2

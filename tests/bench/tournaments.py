@@ -18,20 +18,20 @@ from tests.support.tournaments import Cup, check_standings
 
 # isort: split
 from accounts.models import Account
-from ai.board import any_of
 from ai.chart import Chart
 from config.bench.players import Duel, Player, Score
+from core.board import any_of
 from core.ids import new_id
 from games.arena.shooters import density_targets
 from games.arena.solitaire import lengths_of
 from games.engine.rules import CLASSIC
-from games.engine.squares import NAMES
 from games.models import Entrant, Match
 from games.play.store import CHANCE
 from games.tournaments.rules.matches import MatchState
 from games.tournaments.rules.swiss import pair
 from games.tournaments.store import locked, save_all
 from tests.bench.timers import firing_games, lateness
+from tests.support.board import NAMES
 
 ENTRANTS = 1000
 BOTS, GAMES_A_MATCH, AT_ONCE = 16, 20, 8

@@ -8,7 +8,6 @@ from games.engine.fleets import Placement, build_fleet
 from games.engine.placing import place_and_declare, sit
 from games.engine.rules import CLASSIC, FirstShot, Timers
 from games.engine.ships import Direction
-from games.engine.squares import parse_square
 from games.engine.state import Setup, Side, State
 from tests.support.fleets import FLEETS
 
@@ -20,7 +19,7 @@ def at(seconds):
 
 
 def placements(ships):
-    return [Placement(s["name"], parse_square(s["start"]), Direction(s["direction"])) for s in ships]
+    return [Placement(s["name"], s["start"], Direction(s["direction"])) for s in ships]
 
 
 def setup_of(ruleset=CLASSIC, **options):

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from games.engine.ships import Direction, Ship
-from games.engine.squares import parse_square
 from games.engine.state import Reason, Side, State, Status
+from tests.support.board import BOARD, parse_square
 
 
 def replay(game_id, setup, events):
@@ -33,4 +33,6 @@ def replay(game_id, setup, events):
 
 
 def ship_from(plain):
-    return Ship(plain["name"], plain["length"], parse_square(plain["start"]), Direction(plain["direction"]))
+    return Ship(
+        BOARD, plain["name"], plain["length"], parse_square(plain["start"]), Direction(plain["direction"])
+    )

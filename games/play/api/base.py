@@ -4,10 +4,12 @@ from django.http import HttpResponse
 
 from core.api.replies import reply
 from core.api.routes import Route
+from core.board import OffBoard
 from core.problems import FieldError, Problem, bad_field
 from games.engine.fleets import IllegalFleet, NoDirection
 from games.engine.state import Refused
 from games.play import presenters
+from games.play.api.fields import off_board
 from games.play.loading import LoadedGame, read, require_visible
 from games.play.presence import visit
 
@@ -29,7 +31,7 @@ class GameRoute(Route):
         return reply(presenters.game_detail(game, self.viewer))
 
     def explain(self, error: Exception) -> Exception:
-        error = _translate(error)
+        error = off_board(self.body, error) if isinstance(error, OffBoard) else _translate(error)
         may_play = self.caller and not self.caller.suspended
         if may_play and isinstance(error, Problem) and error.status in REFUSALS:
             # A refused request still shows that its player is there. And who you are comes first.

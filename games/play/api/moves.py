@@ -17,7 +17,6 @@ from core.rate_limits import charge
 from core.shapes import PageOf
 from games.engine.events import Shot
 from games.engine.firing import MAX_PLAN
-from games.engine.squares import NAMES, Square
 from games.play import actions, log, presenters
 from games.play.api.base import GameRoute
 from games.play.api.fields import FleetInput, SquareField, placements
@@ -47,10 +46,10 @@ class PlanInput(Input):
         },
     )
 
-    def validate_squares(self, squares: list[Square]) -> list[Square]:
+    def validate_squares(self, squares: list[str]) -> list[str]:
         for square in squares:
             if squares.count(square) > 1:
-                raise serializers.ValidationError(f"{NAMES[square]} is here twice. Name it once.", "repeated")
+                raise serializers.ValidationError(f"{square} is here twice. Name it once.", "repeated")
         return squares
 
 

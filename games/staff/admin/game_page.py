@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from core.board import Board
 from core.shapes import Event
 from games.engine.events import Shot
 from games.engine.fleets import Fleet
 from games.engine.ships import ShipJson
-from games.engine.squares import COLUMNS, NAMES, SIZE
 from games.engine.state import SEATS, JsonObject
 from games.models import RatingChange
 from games.play import log, presenters
@@ -51,14 +51,14 @@ def game_page(game: LoadedGame, revealed: Sequence[Fleet] = ()) -> JsonObject:
                 **player,
                 "name": names[seat],
                 "account_id": person and person.id,
-                "board": board(player, shots, fleet),
+                "board": cells_of(state.board, player, shots, fleet),
                 "verdict": verdicts.get(seat),
             }
         )
     return {
         "game": shown,
         "players": players,
-        "columns": COLUMNS,
+        "columns": state.board.letters,
         "decline_reason": game.decline_reason,
         "created_at": game.created_at,
         "ended_at": game.ended_at,
@@ -97,15 +97,17 @@ def _rating_changes(game: LoadedGame, names: list[str]) -> list[JsonObject]:
     ]
 
 
-def board(player: Player, shots: Iterable[Shot], revealed: list[ShipJson] | None = None) -> list[list[Cell]]:
+def cells_of(
+    board: Board, player: Player, shots: Iterable[Shot], revealed: list[ShipJson] | None
+) -> list[list[Cell]]:
     struck = {shot["square"]: shot for shot in shots if shot["seat"] != player["seat"]}
     ships = revealed or player["fleet"] or player["sunk"]
     lying = {square: ship for ship in ships for square in ship["squares"]}
     cells = [
         _cell(square, MARKS[sign], lying.get(square), struck.get(square))
-        for square, sign in zip(NAMES, "".join(player["waters"]), strict=True)
+        for square, sign in zip(board.names, "".join(player["waters"]), strict=True)
     ]
-    return [cells[start : start + SIZE] for start in range(0, len(cells), SIZE)]
+    return [cells[start : start + board.columns] for start in range(0, len(cells), board.columns)]
 
 
 def _cell(square: str, mark: str, ship: ShipJson | None, shot: Shot | None) -> Cell:

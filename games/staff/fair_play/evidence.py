@@ -16,11 +16,12 @@ from math import sqrt
 from operator import mul
 from typing import Any, NamedTuple
 
-from ai.board import AREA, POSITIONS, SIZE, Square, Squares, each, with_ring
 from ai.chart import Chart
+from ai.counted_board import AREA, COUNTED_BOARD, POSITIONS, SIZE
 from ai.habits import HABITS
 from ai.players import chances
 from ai.symmetry import SYMMETRIES, images
+from core.board import Square, Squares, each
 
 # tests/bench/fair_play.py is where these come from.
 LISTED_SCORE = 3.5
@@ -37,7 +38,7 @@ PREDICTABLE_OVERLAP = 1.2
 
 _PULL_STEP = 0.01
 _SQUARES = {position: tuple(each(position)) for positions in POSITIONS.values() for position in positions}
-_WITH_RING = {position: with_ring(position) for position in _SQUARES}
+_WITH_RING = {position: COUNTED_BOARD.with_ring(position) for position in _SQUARES}
 _STYLES = [style for styles in HABITS.values() for style in styles if not style.apart]
 # The named styles that allow each position, a bit for each.
 _STYLES_OF = {

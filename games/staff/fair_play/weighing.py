@@ -8,7 +8,6 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from accounts.models import Kind
-from games.engine.squares import parse_square
 from games.models import FairPlay, Seat
 from games.play import log
 from games.play.computer import chart_of
@@ -70,7 +69,7 @@ def _own_shots(game: LoadedGame, account_id: str) -> Iterator[FiredShot]:
     seat, struck = game.require_seat(account_id), 0
     for shot in log.shots(game.id):
         if shot["seat"] == seat:
-            square = parse_square(shot["square"])
+            square = game.state.board.square(shot["square"])
             if not shot["automatic"]:
                 chart = chart_of(game.state.setup.rules, replace(game.state.side(1 - seat), struck=struck))
                 yield FiredShot(chart, square, shot["result"] != "miss")

@@ -6,6 +6,7 @@ from games.arena.fleet_file import BadFleets, read_fleets
 from games.engine.rules import CLASSIC, TEN_SHIP
 from games.engine.ships import Direction, ship_at
 from tests.ai.charts import named, squares
+from tests.support.board import BOARD
 from tests.support.fleets import FLEETS, OCCUPIED
 
 SHIPS = FLEETS["classic"]
@@ -28,7 +29,7 @@ def test_files_as_editors_save_them(encoding, line_end):
     "line",
     [
         with_last(name=" Destroyer", start="5a", direction="HORIZONTAL"),
-        with_last(**ship_at("destroyer", 2, 40, Direction.ACROSS).plain),
+        with_last(**ship_at(BOARD, "destroyer", 2, 40, Direction.ACROSS).plain),
         json.dumps(SHIPS[::-1]),
         json.dumps({"ships": SHIPS, "ready": True}),
         "\ufeff" + LINE,

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from ai.board import POSITIONS, RIM, block, with_ring
+from ai.counted_board import POSITIONS
 from ai.habits import HABITS, Style
 from games.arena.placers import by_habit, draw_in_style
 from games.arena.scores import add_up, plot
@@ -13,6 +13,7 @@ from games.arena.shooters import density_targets
 from games.arena.solitaire import chart_of, lengths_of, shots
 from games.engine.rules import CLASSIC, TEN_SHIP
 from tests.ai.charts import drawn, named, squares
+from tests.support.board import BOARD
 
 
 def test_a_chart_shows_hits_misses_and_sunk_ships():
@@ -31,7 +32,7 @@ def test_density_searches_the_centre_and_follows_a_line():
 
 
 def touching(layout):
-    return any(with_ring(one) & other for one, other in combinations(layout, 2))
+    return any(BOARD.with_ring(one) & other for one, other in combinations(layout, 2))
 
 
 def extent(layout):
@@ -41,9 +42,9 @@ def extent(layout):
 
 SHOWS = {
     "uniform": lambda layout: True,
-    "ring": lambda layout: not sum(layout) & ~RIM,
-    "edge": lambda layout: all(ship & RIM for ship in layout),
-    "inner": lambda layout: not sum(layout) & RIM,
+    "ring": lambda layout: not sum(layout) & ~BOARD.rim,
+    "edge": lambda layout: all(ship & BOARD.rim for ship in layout),
+    "inner": lambda layout: not sum(layout) & BOARD.rim,
     "apart": lambda layout: not touching(layout),
     "one_way": lambda layout: len({extent([ship])[0] == 1 for ship in layout}) == 1,
     "half": lambda layout: min(extent(layout)) <= 5,
@@ -67,7 +68,7 @@ def test_a_habits_fleets_are_legal_and_show_it(rules, habit):
 
 def test_every_layout_of_a_style_is_drawn_equally_often():
     # Six layouts in one row. Placing ship by ship would draw some twice as often as others.
-    row = block(range(1), range(7))
+    row = BOARD.block(range(1), range(7))
     style = Style(frozenset(ship for ship in POSITIONS[2] + POSITIONS[3] if ship & row == ship))
     rng = Random(1)
     drawings = Counter(draw_in_style((3, 2), False, style, rng) for _ in range(3000))

@@ -8,6 +8,7 @@ import pytest
 from ai.chart import Chart
 from ai.counting.layouts import count
 from ai.counting.positions import ALL
+from core.board import each
 from games.engine.fleets import (
     IllegalFleet,
     NoDirection,
@@ -18,7 +19,7 @@ from games.engine.fleets import (
     random_fleet,
 )
 from games.engine.rules import CLASSIC, RULESETS, TEN_SHIP
-from games.engine.squares import each, parse_square
+from tests.support.board import BOARD, parse_square
 from tests.support.engine import placements
 from tests.support.fleets import FLEETS, ships
 
@@ -72,7 +73,10 @@ def test_random_fleets_are_legal(ruleset):
     rng = Random(1)
     for _ in range(50):
         fleet = random_fleet(ruleset.rules, rng)
-        assert build_fleet(ruleset.rules, [Placement(s.name, s.start, s.direction) for s in fleet]) == fleet
+        assert (
+            build_fleet(ruleset.rules, [Placement(s.name, BOARD.names[s.start], s.direction) for s in fleet])
+            == fleet
+        )
 
 
 def squares_drawn(rules, draws):

@@ -6,8 +6,8 @@ from games.engine.endings import leave
 from games.engine.firing import fire
 from games.engine.placing import declare_ready, place, place_and_declare, shuffle, sit
 from games.engine.rules import TEN_SHIP, AfterHit, FirstShot, Level, Timer
-from games.engine.squares import parse_square
 from games.engine.state import Refused, Side, Step
+from tests.support.board import parse_square
 from tests.support.engine import NOON, at, firing, placing, types, waiting
 from tests.support.fleets import OCCUPIED
 

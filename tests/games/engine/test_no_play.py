@@ -2,20 +2,21 @@
 
 from random import Random
 
+from core.board import each
 from games.engine.absence import go_away
 from games.engine.endings import nobody_played
 from games.engine.expiry import expire
 from games.engine.firing import fire
 from games.engine.placing import declare_ready
 from games.engine.rules import CLASSIC, TEN_SHIP
-from games.engine.squares import BOARD, each
 from games.engine.state import Status, Step
 from games.engine.timers import next_expiry
+from tests.support.board import BOARD
 from tests.support.engine import NOON, placing
 
 
 def aim(state, seat):
-    return next(each(BOARD & ~state.side(1 - seat).struck))
+    return next(each(BOARD.everywhere & ~state.side(1 - seat).struck))
 
 
 def neglected_game(rng):

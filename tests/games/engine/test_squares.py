@@ -1,6 +1,7 @@
 import pytest
 
-from games.engine.squares import NAMES, NotASquare, each, parse_square, with_ring
+from core.board import NotASquare, each
+from tests.support.board import BOARD, NAMES, parse_square
 
 
 @pytest.mark.parametrize(
@@ -23,4 +24,9 @@ def test_anything_else_is_no_square(text):
 
 
 def test_a_ring_does_not_wrap_around_the_edge():
-    assert [NAMES[square] for square in each(with_ring(1 << parse_square("J1")))] == ["I1", "J1", "I2", "J2"]
+    assert [NAMES[square] for square in each(BOARD.with_ring(1 << parse_square("J1")))] == [
+        "I1",
+        "J1",
+        "I2",
+        "J2",
+    ]

@@ -7,9 +7,9 @@ from games.engine.expiry import expire
 from games.engine.firing import fire
 from games.engine.placing import declare_ready, shuffle, sit
 from games.engine.rules import TEN_SHIP, Level, Timer
-from games.engine.squares import parse_square
 from games.engine.state import Refused, Side, Step
 from games.engine.timers import extend, forgive_outage
+from tests.support.board import parse_square
 from tests.support.engine import NOON, at, firing, placing, types, waiting
 from tests.support.fleets import OCCUPIED
 

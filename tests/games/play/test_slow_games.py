@@ -10,12 +10,12 @@ from core.shapes import stamp
 from core.sql import database_time
 from games import tasks
 from games.engine import firing as rules
-from games.engine.squares import NAMES
 from games.models import Game, Heartbeat, Outage, Presence
 from games.play import heartbeat, presence
 from games.play.computer import take_shot
 from games.play.loading import read
 from tests.games.staff.staff import Staff
+from tests.support.board import NAMES
 from tests.support.clock import let_pass, sweep_after
 from tests.support.fleets import FLEETS, OCCUPIED
 from tests.support.players import errors, firing, ok, placing, problem, unfired

@@ -5,15 +5,16 @@ from random import Random
 import pytest
 
 from ai import normal
-from ai.board import POSITIONS, each
+from ai.counted_board import POSITIONS
 from ai.habits import HABITS
 from ai.players import chances
+from core.board import each
 from games.arena import placers, solitaire
 from games.engine.rules import CLASSIC, RULESETS
-from games.engine.squares import parse_square
 from games.staff.fair_play import evidence
 from games.staff.fair_play.evidence import Evidence, FiredShot, figures_of, weigh
 from tests.bench.fair_play import Opponents, Player
+from tests.support.board import parse_square
 
 
 @cache
