@@ -9,7 +9,7 @@ from django.db.models.functions import Now
 
 from accounts.models import Account, LastSeen, Preferences
 from core import sql
-from core.streams.visitors import NOTED_EVERY
+from core.streams.last_seen import NOTED_EVERY
 
 ONLINE_FOR = timedelta(seconds=3 * NOTED_EVERY)
 

@@ -13,7 +13,7 @@ from contextlib import suppress
 
 import psutil
 
-from core.streams.lanes import PASSWORD_LANE
+from core.scheduling.lanes import PASSWORD_LANE
 
 LOOK_EVERY = 1
 # In percent of a core.

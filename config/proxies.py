@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
-from core.streams.wire import Receive, Scope, Send
+from core.asgi import Receive, Scope, Send
 
 ADDRESSES_REMEMBERED = 4096
 

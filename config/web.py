@@ -10,10 +10,10 @@ from django.core.wsgi import get_wsgi_application
 
 from accounts.authentication import stopped_tokens
 from accounts.online import note_seen
-from config.http_protocol import HttpProtocol
 from config.proxies import BehindProxies
-from core.streams.backend import Backend
-from core.streams.router import Router
+from core.backend import Backend
+from core.server.http_protocol import HttpProtocol
+from core.server.router import Router
 from games.play import heartbeat, presence
 from games.play.log import logs_ahead
 

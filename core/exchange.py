@@ -44,9 +44,9 @@ class Exchange:
     # A move that others are told of, which counts against no share.
     advanced_a_game: bool = False
     # A move in a slow game or one with no timer, which can wait with other requests.
-    untimed: bool = False
-    # A bot's move in a tournament.
-    tournament_bot: bool = False
+    unhurried: bool = False
+    # Its caller asks as fast as it is answered, as a bot in a tournament does, and so gets a lane apart.
+    bulk: bool = False
     # In a way that any other request might meet too, unlike one row's lock.
     database_failed: bool = False
 

@@ -2,17 +2,20 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
 
 import orjson
 
+from core.api.replies import to_json
+from core.asgi import Reply, Scope, Send, own_headers, write
 from core.exchange import Hold
 from core.problems import Problem
-from core.streams.bridge import Answer, Bridge
+from core.scheduling.bridge import Answer, Bridge
+from core.shapes import Event
 from core.streams.listener import Batch, Listener
 from core.streams.presence import PresenceKeeper
-from core.streams.wire import Reply, Scope, Send, own_headers, write
 
 COMMENT_EVERY = 8
 RETRY_AFTER_FAILURE = 1
@@ -61,8 +64,7 @@ class Stream:
                 listener.stale = True
         listener.inbox.clear()
         if following:
-            frames = b"".join(each.frames for each in following)
-            await self._write_batch(following[-1]._replace(frames=frames))
+            await self._write_batches(*following)
 
     async def _catch_up(self) -> None:
         listener = self._listener
@@ -92,13 +94,13 @@ class Stream:
     async def _write_page(self, answer: Answer) -> None:
         assert answer.hold is not None
         if events := orjson.loads(answer.reply.body)["events"]:
-            await self._write_batch(Batch.of(events))
+            await self._write_batches(Batch(events))
         self._listener.stale |= answer.hold.more
 
-    async def _write_batch(self, batch: Batch) -> None:
-        self._listener.cursor = batch.last
-        await self._write(batch.frames)
-        if batch.ends_game:
+    async def _write_batches(self, *batches: Batch) -> None:
+        self._listener.cursor = batches[-1].last
+        await self._write(b"".join(batch.encoded(_as_frames) for batch in batches))
+        if batches[-1].ends_game:
             self._listener.close()
 
     async def _write(self, data: bytes, *, more: bool = True) -> None:
@@ -117,7 +119,8 @@ async def hold_request(bridge: Bridge, scope: Scope, first: Answer, listener: Li
             break
         if hold.onlooker and hold.for_events and (batch := _only_news(listener)):
             headers = [header for header in reply.headers if header[0] != b"content-length"]
-            return Reply(reply.status, [*headers, (b"content-length", b"%d" % len(batch.page))], batch.page)
+            page = batch.encoded(_as_page)
+            return Reply(reply.status, [*headers, (b"content-length", b"%d" % len(page))], page)
         listener.stale = False
         listener.inbox.clear()
         reply, hold, _ = await bridge.ask_again(scope, hold)
@@ -130,3 +133,11 @@ def _only_news(listener: Listener) -> Batch | None:
     return (
         inbox[0] if len(inbox) == 1 and inbox[0].first == listener.cursor + 1 and not listener.stale else None
     )
+
+
+def _as_frames(events: Sequence[Event]) -> bytes:
+    return b"".join(b"id: %d\ndata: %b\n\n" % (event["id"], orjson.dumps(event)) for event in events)
+
+
+def _as_page(events: Sequence[Event]) -> bytes:
+    return to_json({"events": events, "last_event": events[-1]["id"]})

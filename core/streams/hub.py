@@ -9,11 +9,11 @@ from itertools import islice
 from django.conf import settings
 
 from core import wakeups
+from core.backend import Backend
 from core.problems import Problem
-from core.streams.backend import Backend
-from core.streams.lanes import Threads
+from core.scheduling.lanes import Threads
+from core.scheduling.requesters import counted
 from core.streams.listener import Batch, Listener
-from core.streams.shares import counted
 from core.streams.subscriptions import Subscriptions
 
 MAX_PER_ACCOUNT = 250
@@ -55,7 +55,7 @@ class Hub:
             self._by_topic[topic].add(listener)
             self.subscriptions.want(topic)
         try:
-            with counted(self._by_address, listener.share):
+            with counted(self._by_address, listener.requester):
                 yield
         finally:
             self._forget(listener)
@@ -65,7 +65,7 @@ class Hub:
         of_account = len(self._by_topic.get(wakeups.access_topic(account_id), ())) if account_id else 0
         for name, held, cap in (
             ("streams_per_account", of_account, MAX_PER_ACCOUNT),
-            ("streams_per_address", self._by_address[listener.share.address], MAX_PER_ADDRESS),
+            ("streams_per_address", self._by_address[listener.requester.address], MAX_PER_ADDRESS),
         ):
             if settings.RATE_LIMITS and held >= cap:
                 detail = f"You have {cap} streams and held requests open. Close one, then try again."
@@ -83,7 +83,7 @@ class Hub:
         self.mark += 1
         self._recent.append(topic)
         if listeners := self._by_topic.get(topic):
-            self._tell(listeners, Batch.of(events) if events else None)
+            self._tell(listeners, Batch(events) if events else None)
 
     def _tell(self, listeners: Iterable[Listener], batch: Batch | None) -> None:
         woken = 0

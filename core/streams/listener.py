@@ -1,37 +1,38 @@
 """One open stream or held request, waiting to be woken."""
 
 import asyncio
-from collections.abc import Sequence
-from typing import NamedTuple
-
-import orjson
+from collections.abc import Callable, Sequence
 
 from core.exchange import Hold
+from core.scheduling.requesters import Requester
 from core.shapes import Event
-from core.streams.shares import Share
 from core.wakeups import access_topic
 
 MAX_BATCHES = 256
 
+Encoder = Callable[[Sequence[Event]], bytes]
 
-class Batch(NamedTuple):
-    """Consecutive events, encoded once for all who get them: as a stream's frames, and as a reply's body."""
 
-    first: int
-    last: int
-    ends_game: bool
-    frames: bytes
-    page: bytes
+class Batch:
+    """Consecutive events of one log. Each transport encodes them once, however many get them."""
 
-    @classmethod
-    def of(cls, events: Sequence[Event]) -> "Batch":
-        encoded = {event["id"]: orjson.dumps(event) for event in events}
-        frames = b"".join(b"id: %d\ndata: %b\n\n" % each for each in encoded.items())
-        last = events[-1]
-        page = b'{"events":[%b],"last_event":%d}\n' % (b",".join(encoded.values()), last["id"])
-        # An account's log also has `game_ended` events, each naming its game, and goes on after them.
-        ends_game = last["type"] == "game_ended" and "game" not in last
-        return cls(events[0]["id"], last["id"], ends_game, frames, page)
+    __slots__ = ("_encodings", "events", "first", "last")
+
+    def __init__(self, events: Sequence[Event]) -> None:
+        self.events = events
+        self.first: int = events[0]["id"]
+        self.last: int = events[-1]["id"]
+        self._encodings: dict[Encoder, bytes] = {}
+
+    @property
+    def ends_game(self) -> bool:
+        """An account's log also has `game_ended` events, each naming its game, and goes on after them."""
+        return self.events[-1]["type"] == "game_ended" and "game" not in self.events[-1]
+
+    def encoded(self, encode: Encoder) -> bytes:
+        if encode not in self._encodings:
+            self._encodings[encode] = encode(self.events)
+        return self._encodings[encode]
 
 
 class Listener:
@@ -39,9 +40,9 @@ class Listener:
 
     __slots__ = ("_signal", "closed", "cursor", "hold", "inbox", "share", "stale")
 
-    def __init__(self, hold: Hold, share: Share) -> None:
+    def __init__(self, hold: Hold, requester: Requester) -> None:
         self.hold = hold
-        self.share = share
+        self.requester = requester
         self.cursor = hold.cursor
         self.inbox: list[Batch] = []
         self.stale = False

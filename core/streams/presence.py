@@ -4,13 +4,13 @@ from contextlib import suppress
 
 from django.db import Error as DatabaseError
 
+from core.backend import PresenceStore
 from core.ids import new_id
 from core.problems import Problem, unavailable
-from core.streams.backend import PresenceStore
+from core.scheduling.lanes import Lane, Threads
+from core.scheduling.requesters import Requester
 from core.streams.hub import Hub
-from core.streams.lanes import Lane, Threads
 from core.streams.listener import Listener
-from core.streams.shares import Share
 
 RENEW_EVERY = 2
 
@@ -25,7 +25,7 @@ class PresenceKeeper:
         self._upkeep = upkeep
         self._process_id: str | None = None
         self._rows: dict[Listener, tuple[str, str]] = {}
-        self._left_behind: list[tuple[Share, str, str]] = []
+        self._left_behind: list[tuple[Requester, str, str]] = []
         self.leaving = False
 
     async def arrive(self, listener: Listener) -> None:
@@ -39,19 +39,19 @@ class PresenceKeeper:
         stream_id, _ = self._rows[listener] = new_id(), game_id
         try:
             row = stream_id, game_id, account_id, self._process_id
-            await self._lane.run(listener.share, self._store.open_stream, *row)
+            await self._lane.run(listener.requester, self._store.open_stream, *row)
         except DatabaseError:
             raise unavailable() from None
 
     async def depart(self, listener: Listener) -> None:
         if (row := self._rows.pop(listener, None)) and not self.leaving:
-            await self._close(listener.share, *row)
+            await self._close(listener.requester, *row)
 
-    async def _close(self, share: Share, stream_id: str, game_id: str) -> None:
+    async def _close(self, requester: Requester, stream_id: str, game_id: str) -> None:
         try:
-            await self._lane.run(share, self._store.close_stream, stream_id, game_id)
+            await self._lane.run(requester, self._store.close_stream, stream_id, game_id)
         except DatabaseError:
-            self._left_behind.append((share, stream_id, game_id))
+            self._left_behind.append((requester, stream_id, game_id))
         except Problem:
             pass  # Its game cannot be read. The row goes when the sweep or staff reach that game.
 

@@ -9,9 +9,9 @@ from django.db import DEFAULT_DB_ALIAS, connections
 
 from accounts.models import Token
 from core import sql
+from core.backend import Stalled
 from core.ids import new_id
 from core.sql import database_time
-from core.streams.backend import Stalled
 from games.models import Heartbeat, Seat, Stall
 
 OUTAGE_SECONDS = 5

@@ -8,8 +8,8 @@ from http.client import HTTPResponse
 
 import pytest
 
-from config import http_protocol
 from core.problems import MAX_HEAD_BYTES
+from core.server import http_protocol
 from tests.support.players import problem
 from tests.support.sockets import connect
 from tests.support.tools import program

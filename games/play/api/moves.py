@@ -86,8 +86,8 @@ class MoveRoute(GameRoute):
 
     def count(self, moved: actions.Moved, *, secret: bool = False) -> None:
         self.exchange.advanced_a_game = moved.announced
-        self.exchange.untimed = moved.game.state.setup.timers is None or moved.game.state.slow
-        self.exchange.tournament_bot = bool(moved.game.tournament_id) and self.me.kind == Kind.BOT
+        self.exchange.unhurried = moved.game.state.setup.timers is None or moved.game.state.slow
+        self.exchange.bulk = bool(moved.game.tournament_id) and self.me.kind == Kind.BOT
         if not (moved.announced or secret):
             self.limit("repeats")
 

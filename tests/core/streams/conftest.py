@@ -1,6 +1,6 @@
 import pytest
 
-from core.streams import router
+from core.server import router
 
 
 @pytest.fixture

@@ -6,12 +6,13 @@ from threading import Event
 
 from django.db import connection
 
+from core import asgi as wire
 from core.exchange import Hold
-from core.streams import hub, wire
-from core.streams.bridge import Bridge
+from core.scheduling.bridge import Bridge
+from core.scheduling.requesters import Requester
+from core.streams import hub
 from core.streams.following import Stream
 from core.streams.listener import MAX_BATCHES, Listener
-from core.streams.shares import Share
 from tests.support.players import firing, ok, problem
 from tests.support.service import eventually
 from tests.support.sockets import connect, open_stream, read_until
@@ -61,7 +62,7 @@ def test_a_reader_that_stops_keeps_no_backlog_and_is_dropped(monkeypatch):
 
     async def scenario():
         listeners = hub.Hub()
-        slow, quick = (Listener(Hold("game:g", 0, None, None), Share("", "")) for _ in range(2))
+        slow, quick = (Listener(Hold("game:g", 0, None, None), Requester("", "")) for _ in range(2))
         written = []
 
         async def never(message):
@@ -134,7 +135,7 @@ def test_onlookers_who_hold_requests_do_not_crowd_out_the_next_move(web, ada, bo
 
 def test_players_hear_of_a_shot_before_a_crowd_does_and_then_all_the_crowd_does():
     async def scenario():
-        listeners, share = hub.Hub(), Share("", "")
+        listeners, share = hub.Hub(), Requester("", "")
         crowd = [Listener(Hold("game:g", 0, None, None, onlooker=True), share) for _ in range(100)]
         player = Listener(Hold("game:g", 0, "ada", "token"), share)
         with ExitStack() as stack:

@@ -9,8 +9,8 @@ from threading import Semaphore
 import httpx
 import pytest
 
-from core.streams import lanes
-from core.streams.bridge import Bridge
+from core.scheduling import lanes
+from core.scheduling.bridge import Bridge
 from tests.support.players import Api, Player, firing, ok, placing, problem
 from tests.support.service import eventually
 from tests.support.tournaments import Cup
@@ -28,7 +28,7 @@ class Turnstile:
         )
 
     def waiting(self):
-        every = (self.lanes.moves, self.lanes.ordinary, self.lanes.passwords, self.lanes.tournament_bots)
+        every = (self.lanes.moves, self.lanes.ordinary, self.lanes.passwords, self.lanes.bulk)
         queues = [queue for lane in every for queue in (lane.new_tokens, lane.callers)]
         return sum(length for queue in queues for length in list(queue.lengths.values()))
 
@@ -216,7 +216,7 @@ def test_a_caller_rests_once_past_its_share_of_the_cpu_unless_limits_are_off(mon
 
     monkeypatch.setattr(lanes.asyncio, "sleep", rest)
     monkeypatch.setattr(lanes.time, "monotonic", lambda: 100.0)
-    pace = lanes.Pace()
+    pace = lanes.CpuThrottle()
     for caller, seconds in {"light": 0.05, "heavy": 0.2, "very heavy": 60}.items():
         pace.charge(caller, seconds)
         asyncio.run(pace.rest(caller))
@@ -228,7 +228,7 @@ def test_a_caller_rests_once_past_its_share_of_the_cpu_unless_limits_are_off(mon
 
 def test_only_a_move_that_takes_a_game_forward_is_free(ada, bob, monkeypatch):
     game, charged = placing(ada, bob), []
-    monkeypatch.setattr(lanes.Pace, "charge", lambda pace, caller, seconds=0: charged.append(caller))
+    monkeypatch.setattr(lanes.CpuThrottle, "charge", lambda pace, caller, seconds=0: charged.append(caller))
     costs = []
     for verb in ("shuffle", "ready", "ready", "shots", "leave", "leave"):
         ada.act(game, verb)

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from core.api import logs as base
-from core.streams import bridge
+from core.scheduling import bridge
 from games.lobby.api import lists
 from tests.support.players import firing, ok, placing, problem
 from tests.support.sockets import connect

@@ -13,9 +13,9 @@ from accounts.authentication import identify
 from config.postgres import base
 from core.api.callers import Bearer
 from core.rate_limits import LIMITS
-from core.streams import heartbeat as stalls
-from core.streams import lanes
-from core.streams.bridge import Bridge
+from core.scheduling import heartbeat as stalls
+from core.scheduling import lanes
+from core.scheduling.bridge import Bridge
 from games import tasks
 from games.models import Event, Heartbeat, Stall
 from games.play import actions as play

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from core import redis_client, wakeups
-from core.streams import router
-from core.streams.bridge import Bridge
+from core.scheduling.bridge import Bridge
+from core.server import router
 from tests.support.players import firing, ok
 from tests.support.service import eventually
 from tests.support.streams import stream

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from core import wakeups
-from core.streams.backend import Backend, Stalled
-from core.streams.lanes import Threads
-from core.streams.shares import Arrival
+from core.backend import Backend, Stalled
+from core.scheduling.lanes import Threads
+from core.scheduling.requesters import RequestHead
 
 BEAT_EVERY = 0.25
 FROZEN_AFTER = 3
@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(eq=False, slots=True)
 class Unanswered:
-    arrival: Arrival
+    head: RequestHead
     arrived_at: float
     # When it had waited for its caller's and its address's other requests.
     let_in_at: float = math.inf
@@ -49,10 +49,10 @@ class Stalls:
     def moves_are_failing(self) -> None:
         self._failed_at = time.monotonic()
 
-    def refused(self, arrival: Arrival, since: float) -> None:
+    def refused(self, head: RequestHead, since: float) -> None:
         """Other processes hear of it too, since this one may be alone in having lost Postgres."""
-        if arrival.game_id and arrival.token_hash:
-            stall = {"game": arrival.game_id, "token": arrival.token_hash, "for": time.monotonic() - since}
+        if head.game_id and head.token_hash:
+            stall = {"game": head.game_id, "token": head.token_hash, "for": time.monotonic() - since}
             self.note([stall])
             wakeups.publish(wakeups.STALLS_TOPIC, [stall])
 
@@ -65,12 +65,12 @@ class Stalls:
     def known_up_to(self) -> float:
         """A move that has only just arrived may yet turn out to be stalled."""
         now = time.monotonic()
-        arrivals = (each.arrived_at for each in self._unanswered if each.arrival.lane == "moves")
+        arrivals = (each.arrived_at for each in self._unanswered if each.head.lane == "moves")
         return min((moment for moment in arrivals if moment >= now - STALLED_AFTER), default=now)
 
     @contextmanager
-    def watching(self, arrival: Arrival) -> Iterator[Unanswered]:
-        self._unanswered.add(request := Unanswered(arrival, time.monotonic()))
+    def watching(self, head: RequestHead) -> Iterator[Unanswered]:
+        self._unanswered.add(request := Unanswered(head, time.monotonic()))
         try:
             yield request
         finally:
@@ -80,12 +80,12 @@ class Stalls:
     def reporting(self) -> Iterator[list[Stalled]]:
         """All since the last report. If the block fails, they are in the next one too."""
         long_ago = time.monotonic() - STALLED_AFTER
-        to_games = [request for request in self._unanswered if request.arrival.game_id]
+        to_games = [request for request in self._unanswered if request.head.game_id]
         # A game's routes are all quick, so a slow one is the service's doing. So is the queue behind it.
-        held_up = {request.arrival.share.address for request in to_games if request.let_in_at < long_ago}
+        held_up = {request.head.requester.address for request in to_games if request.let_in_at < long_ago}
         for request in to_games:
-            if request.arrival.share.address in held_up and request.arrived_at < long_ago:
-                self.refused(request.arrival, request.arrived_at)
+            if request.head.requester.address in held_up and request.arrived_at < long_ago:
+                self.refused(request.head, request.arrived_at)
         reported = dict(self._unreported)
         yield [Stalled(*key, *times) for key, times in reported.items()]
         self._unreported = {

@@ -12,19 +12,19 @@ from django.db import DatabaseError, InterfaceError, OperationalError
 
 from core import counters, wakeups
 from core.api.gateway import is_api
+from core.asgi import Gone, Receive, Reply, Scope, Send, own_reply, read_body, refusal, send_download
+from core.backend import Backend
 from core.problems import Problem, unavailable
-from core.streams.backend import Backend
-from core.streams.bridge import Answer, Bridge
+from core.scheduling.bridge import Answer, Bridge
+from core.scheduling.heartbeat import BEAT_EVERY, Heartbeat
+from core.scheduling.lanes import CpuThrottle, Threads
+from core.scheduling.requesters import RequestHead
 from core.streams.following import Stream, hold_request
-from core.streams.heartbeat import BEAT_EVERY, Heartbeat
 from core.streams.hub import LOOK_EVERY, Hub
-from core.streams.lanes import Pace, Threads
+from core.streams.last_seen import LOOK_FOR_CALLERS_EVERY, LastSeenRecorder
 from core.streams.listener import Listener
 from core.streams.presence import RENEW_EVERY, PresenceKeeper
-from core.streams.shares import Arrival
 from core.streams.subscriptions import LOOK_FOR_IDLE_EVERY
-from core.streams.visitors import LOOK_FOR_VISITORS_EVERY, Visitors
-from core.streams.wire import Gone, Receive, Reply, Scope, Send, own_reply, read_body, refusal, send_download
 
 READY_WITHIN = 1.5
 _JSON = {"Content-Type": "application/json"}
@@ -40,19 +40,19 @@ class Router:
         self._heartbeat = Heartbeat(backend, bridge.lanes.moves.threads, bridge.stalls)
         self._upkeep = Threads("upkeep")
         self._presence = PresenceKeeper(backend.presence, self.hub, bridge.lanes.ordinary, self._upkeep)
-        self._visitors = Visitors(backend, self.hub, bridge.callers, bridge.lanes.background.threads)
-        self._own_replies = Pace()
+        self._last_seen = LastSeenRecorder(backend, self.hub, bridge.callers, bridge.lanes.background.threads)
+        self._own_replies = CpuThrottle()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._live(receive, send)
             return
-        arrival = self._bridge.shares.arrival(scope)
+        head = self._bridge.requesters.head(scope)
         try:
-            await self._serve(scope, arrival, receive, send)
+            await self._serve(scope, head, receive, send)
         except Problem as problem:
             counters.count("refusals", problem.code)
-            await self._reply_without_django(arrival, refusal(problem), send)
+            await self._reply_without_django(head, refusal(problem), send)
         except Gone:
             pass
 
@@ -61,43 +61,43 @@ class Router:
         self._presence.leaving = True
         self.hub.close()
 
-    async def _reply_without_django(self, arrival: Arrival, reply: Reply, send: Send) -> None:
+    async def _reply_without_django(self, head: RequestHead, reply: Reply, send: Send) -> None:
         """Even these are paced, or a caller who loops them would fill the event loop."""
-        self._own_replies.charge(arrival.share.caller)
-        await self._own_replies.rest(arrival.share.caller)
+        self._own_replies.charge(head.requester.caller)
+        await self._own_replies.rest(head.requester.caller)
         await reply.send(send)
 
-    async def _serve(self, scope: Scope, arrival: Arrival, receive: Receive, send: Send) -> None:
+    async def _serve(self, scope: Scope, head: RequestHead, receive: Receive, send: Send) -> None:
         path = scope["path"].rstrip("/")
         # These are answered without a thread, since all may be waiting for a frozen Postgres.
         if path == "/healthz":
-            return await self._reply_without_django(arrival, own_reply({"up": True}, 200, _JSON), send)
+            return await self._reply_without_django(head, own_reply({"up": True}, 200, _JSON), send)
         if (
             self._heartbeat.postgres_down
             and scope["method"] != "OPTIONS"
             and (is_api(path) or path == "/readyz")
         ):
-            self._bridge.stalls.refused(arrival, time.monotonic())
+            self._bridge.stalls.refused(head, time.monotonic())
             raise unavailable()
 
         body = await read_body(scope, receive)
         if path == "/readyz":
-            return await (await self._readiness(scope, arrival)).reply.send(send)
+            return await (await self._readiness(scope, head)).reply.send(send)
         since = self.hub.mark
-        first = await self._bridge.ask(scope, arrival, body)
+        first = await self._bridge.ask(scope, head, body)
         if scope["method"] == "HEAD" or not (first.hold or first.download):
             return await first.reply.send(send)
 
         # The view has checked the token, so by now its account is known.
-        share = self._bridge.shares.arrival(scope).share
+        requester = self._bridge.requesters.head(scope).requester
         hang_up: asyncio.Future[Any] = asyncio.ensure_future(receive())
         try:
             if first.download:
                 parts = filter(None, first.download)
-                next_part = partial(self._bridge.lanes.background.run, share, next, parts, b"")
+                next_part = partial(self._bridge.lanes.background.run, requester, next, parts, b"")
                 return await send_download(first.reply, next_part, hang_up, send)
             assert first.hold is not None
-            listener = Listener(first.hold, share)
+            listener = Listener(first.hold, requester)
             if refused := self.hub.over_a_cap(listener):
                 if scope["method"] == "GET":
                     raise refused
@@ -113,23 +113,23 @@ class Router:
                     del first  # It may be a whole game's log, and the stream may stay for hours.
                     return await stream.follow()
                 except Problem:  # Postgres did not take its presence.
-                    self._bridge.stalls.refused(arrival, time.monotonic())
+                    self._bridge.stalls.refused(head, time.monotonic())
                     raise
                 finally:
                     await self._presence.depart(listener)
         finally:
             hang_up.cancel()
 
-    async def _readiness(self, scope: Scope, arrival: Arrival) -> Answer:
+    async def _readiness(self, scope: Scope, head: RequestHead) -> Answer:
         """A pause in the failures proves nothing, since players wait between tries. A rehearsal does."""
         stalls = self._bridge.stalls
         if stalls.moves_get_through:
             with suppress(TimeoutError, DatabaseError, InterfaceError):
                 async with asyncio.timeout(READY_WITHIN):
                     if stalls.postgres_in_doubt:
-                        await self._bridge.lanes.readiness.run(arrival.share, self._backend.rehearse_a_move)
+                        await self._bridge.lanes.readiness.run(head.requester, self._backend.rehearse_a_move)
                         stalls.postgres_in_doubt = False
-                    return await self._bridge.ask(scope, arrival, b"")
+                    return await self._bridge.ask(scope, head, b"")
         raise unavailable()
 
     def _hear(self, topic: str, events: wakeups.Events) -> None:
@@ -157,7 +157,7 @@ class Router:
                 _repeat(BEAT_EVERY, self._heartbeat.beat),
                 _repeat(RENEW_EVERY, self._presence.renew),
                 _repeat(RENEW_EVERY, self._presence.tidy),
-                _repeat(LOOK_FOR_VISITORS_EVERY, self._visitors.note),
+                _repeat(LOOK_FOR_CALLERS_EVERY, self._last_seen.note),
             )
         ]
         await send({"type": "lifespan.startup.complete"})

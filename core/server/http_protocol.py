@@ -6,8 +6,8 @@ import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from core import counters
+from core.asgi import refusal
 from core.problems import MAX_HEAD_BYTES, Problem
-from core.streams.wire import refusal
 
 HEAD_SECONDS = 10
 LINGER_SECONDS = 2

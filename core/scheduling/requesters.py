@@ -1,4 +1,4 @@
-"""Whose share of the service a request uses, told from its head alone, before it has a thread."""
+"""Whose turn a request takes, told from its head alone, before it has a thread."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,13 +12,13 @@ from core.addresses import network_of
 from core.api.callers import bearer_secret
 from core.api.gateway import route_of
 from core.api.routes import Route
+from core.asgi import Scope
 from core.ids import digest
-from core.streams.wire import Scope
 
 TOKENS_REMEMBERED = 100_000
 
 
-class Share(NamedTuple):
+class Requester(NamedTuple):
     """`caller` is an account's id, or stands for all at `address` whose account is not known."""
 
     caller: str
@@ -26,33 +26,33 @@ class Share(NamedTuple):
     is_account: bool = False
 
 
-class Arrival(NamedTuple):
+class RequestHead(NamedTuple):
     """`lane` is its `Operation`'s. Pages have none, and their tokens are passed over."""
 
-    share: Share
+    requester: Requester
     lane: str | None
     game_id: str | None
     token_hash: str | None
     token_is_new: bool = False
 
 
-class Shares:
+class Requesters:
     """Remembers whose token is whose, for taking turns alone: every request is still authenticated."""
 
     def __init__(self) -> None:
         self._accounts: LRUCache[str, str] = LRUCache(TOKENS_REMEMBERED)
 
-    def arrival(self, scope: Scope) -> Arrival:
+    def head(self, scope: Scope) -> RequestHead:
         address = network_of(scope["client"][0]) if scope.get("client") else ""
         lane, game_id = _route(scope)
         header = next((value for name, value in scope["headers"] if name == b"authorization"), b"")
         if not (lane and (secret := bearer_secret(header.decode("latin-1")))):
-            return Arrival(Share(f"no token at {address}", address), lane, game_id, None)
+            return RequestHead(Requester(f"no token at {address}", address), lane, game_id, None)
         token_hash = digest(secret)
         if account_id := self._accounts.get(token_hash):
-            return Arrival(Share(account_id, address, True), lane, game_id, token_hash)
+            return RequestHead(Requester(account_id, address, True), lane, game_id, token_hash)
         # Tokens cost nothing to make up, so until one has worked it earns no share of its own.
-        return Arrival(Share(f"a new token at {address}", address), lane, game_id, token_hash, True)
+        return RequestHead(Requester(f"a new token at {address}", address), lane, game_id, token_hash, True)
 
     def learn(self, token_hash: str, account_id: str | None) -> None:
         if account_id:
@@ -62,15 +62,15 @@ class Shares:
 
 
 @contextmanager
-def counted(by_address: Counter[str], share: Share) -> Iterator[None]:
+def counted(by_address: Counter[str], requester: Requester) -> Iterator[None]:
     """One more at its address, for as long as the block lasts. An address with none is forgotten."""
-    by_address[share.address] += 1
+    by_address[requester.address] += 1
     try:
         yield
     finally:
-        by_address[share.address] -= 1
-        if not by_address[share.address]:
-            del by_address[share.address]
+        by_address[requester.address] -= 1
+        if not by_address[requester.address]:
+            del by_address[requester.address]
 
 
 def _route(scope: Scope) -> tuple[str | None, str | None]:

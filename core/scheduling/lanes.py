@@ -17,7 +17,7 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from core.problems import Problem
-from core.streams.shares import Share, counted
+from core.scheduling.requesters import Requester, counted
 
 PASSWORD_LANE = "passwords"
 
@@ -76,7 +76,7 @@ class Queues:
                 del self.lengths[key], self._gates[key]
 
 
-class Pace:
+class CpuThrottle:
     """Makes a caller who has used more than their share of the CPU wait until it is paid off."""
 
     def __init__(self) -> None:
@@ -125,7 +125,7 @@ class Threads:
 class Lane:
     def __init__(self, name: str, threads: int) -> None:
         self.threads = Threads(name, threads)
-        self.pace = Pace()
+        self.throttle = CpuThrottle()
         self._by_address: Counter[str] = Counter()
         self.new_tokens = Queues(1)
         self.callers = Queues(1)
@@ -133,22 +133,24 @@ class Lane:
         self.addresses = Queues(max(threads - 1, 1))
 
     @asynccontextmanager
-    async def turn(self, share: Share, most: int | None = None) -> AsyncIterator[None]:
+    async def turn(self, requester: Requester, most: int | None = None) -> AsyncIterator[None]:
         """Only the caller, or others at their address, can make this wait. With `most` it may refuse."""
         # A crowded address holds only so many requests in memory, but each caller may still have one waiting.
-        crowded = most and self._by_address[share.address] >= 2 * most
-        with counted(self._by_address, share):
-            async with self.callers.turn(share.caller, 1 if crowded else most):
-                await self.pace.rest(share.caller)
+        crowded = most and self._by_address[requester.address] >= 2 * most
+        with counted(self._by_address, requester):
+            async with self.callers.turn(requester.caller, 1 if crowded else most):
+                await self.throttle.rest(requester.caller)
                 # All new tokens at an address already share one turn, so they do not queue a second time.
-                async with self.addresses.turn(share.address, most) if share.is_account else nullcontext():
+                async with (
+                    self.addresses.turn(requester.address, most) if requester.is_account else nullcontext()
+                ):
                     yield
 
-    async def run(self, share: Share, work: Callable[..., Result], *arguments: Any) -> Result:
+    async def run(self, requester: Requester, work: Callable[..., Result], *arguments: Any) -> Result:
         """Work for a request that was let in earlier, and so is not refused."""
-        async with self.turn(share):
+        async with self.turn(requester):
             result, seconds = await self.threads.run_timed(work, *arguments)
-            self.pace.charge(share.caller, seconds)
+            self.throttle.charge(requester.caller, seconds)
             return result
 
 
@@ -158,8 +160,8 @@ class Lanes:
     def __init__(self) -> None:
         self.moves = Lane("moves", 4)
         self.ordinary = Lane("django", 3)
-        # Bots in a tournament take all the speed that there is, so all that they ask for waits here.
-        self.tournament_bots = Lane("bots", 3)
+        # Callers such as bots in a tournament take all the speed that there is, so all that they ask for waits here.
+        self.bulk = Lane("bots", 3)
         # A password takes as long as ten shots.
         self.passwords = Lane(PASSWORD_LANE, 2)
         # What spectators need after each shot, and the parts of downloads.

@@ -4,16 +4,16 @@ import time
 
 from cachetools import TTLCache
 
-from core.streams.backend import Backend
+from core.backend import Backend
+from core.scheduling.lanes import Threads
 from core.streams.hub import Hub
-from core.streams.lanes import Threads
 
-LOOK_FOR_VISITORS_EVERY = 0.5
+LOOK_FOR_CALLERS_EVERY = 0.5
 NOTED_EVERY = 15
 REMEMBERED = 100_000
 
 
-class Visitors:
+class LastSeenRecorder:
     """`callers` is the set to which each request's account is added."""
 
     def __init__(self, backend: Backend, hub: Hub, callers: set[str], threads: Threads) -> None:
