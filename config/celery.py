@@ -4,25 +4,16 @@ import os
 from typing import Any
 
 from celery import Celery, signals
+from django.conf import settings
 from django.db import close_old_connections
 
 from core import counters
+from core.background import SCHEDULE, Queue
+from core.subjects import modules_named
 from games.play.jobs import EXPIRES_SECONDS, Job
 
-# Each has a worker of its own, so that thinking never delays a timer, nor analysis a move.
-QUEUES = ("clock", "computer", "analysis")
-# A worker takes from its queues in turn. So the service's own work is never behind a crowd of analyses.
-UPKEEP = "upkeep"
-QUEUES_OF = {queue: [queue, UPKEEP] if queue == "analysis" else [queue] for queue in QUEUES}
-SCHEDULE = {
-    "games.sweep": 0.25,
-    "games.pair": 0.5,
-    "games.advance_tournaments": 0.5,
-    "games.keep_house": 2,
-    "games.pack_logs": 3,
-    "games.weigh_games": 3,
-    "games.clear_old_rows": 900,
-}
+# Each worker, with the queues that it takes from.
+WORKERS = {"clock": [Queue.CLOCK], "computer": [Queue.COMPUTER], "analysis": [Queue.ANALYSIS, Queue.UPKEEP]}
 
 # Celery puts these before its configuration. Here they can only be left over from some other project.
 for _name in list(os.environ):
@@ -35,33 +26,34 @@ for _name in list(os.environ):
     ):
         del os.environ[_name]
 
-app = Celery("seabattle", amqp="config.broker:Amqp", include=["games.tasks"])
-app.set_default()
-app.add_defaults(
-    lambda: {
+
+def _configuration() -> dict[str, Any]:
+    """Read when it is first needed, by when the subjects' tasks can be imported."""
+    modules_named("tasks")
+    queues = {name: task.queue for name, task in SCHEDULE.items()} | {job.value: job.queue for job in Job}
+    return {
         "broker_connection_retry_on_startup": True,
         "broker_connection_max_retries": None,
         "task_ignore_result": True,
-        "task_default_queue": "clock",
-        "task_routes": {
-            Job.COMPUTER_SHOT.value: {"queue": "computer"},
-            Job.ANALYSE.value: {"queue": "analysis"},
-            "games.pack_logs": {"queue": UPKEEP},
-            "games.weigh_games": {"queue": UPKEEP},
-            "games.clear_old_rows": {"queue": UPKEEP},
-        },
+        "task_default_queue": Queue.CLOCK.value,
+        "task_routes": {name: {"queue": queue.value} for name, queue in queues.items()},
         "worker_enable_remote_control": False,
         "worker_prefetch_multiplier": 1,
         # A round that has waited is dropped, since the next does the same work. The time allows for
         # the clocks of beat and the worker to differ.
         "beat_schedule": {
-            task: {"task": task, "schedule": seconds, "options": {"expires": seconds + EXPIRES_SECONDS}}
-            for task, seconds in SCHEDULE.items()
+            name: {"task": name, "schedule": seconds, "options": {"expires": seconds + EXPIRES_SECONDS}}
+            for name, (seconds, _) in SCHEDULE.items()
         },
         # Otherwise Celery reconnects to Postgres for every task.
         "CELERY_DB_REUSE_MAX": 10**9,
     }
-)
+
+
+app = Celery("seabattle", amqp="config.broker:Amqp")
+app.set_default()
+app.add_defaults(_configuration)
+app.autodiscover_tasks(lambda: settings.SUBJECTS)
 
 
 @signals.task_prerun.connect

@@ -15,10 +15,10 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 
 from accounts.models import Delivery, Mail
-from config.celery import QUEUES, UPKEEP
 from config.observe import BUCKETS
 from core import counters, redis_client
 from core.api.replies import reply
+from core.background import Queue
 from core.problems import Problem
 from core.sql import database_time
 from games.engine.state import LIVE
@@ -102,7 +102,7 @@ def _from_redis(totals: dict[counters.Series, float]) -> Iterator[Metric]:
             times.add_metric([route], buckets, totals[name, route])
     yield times
 
-    queues = (*QUEUES, UPKEEP)
+    queues = [queue.value for queue in Queue]
     backlog = redis_client.attempt(lambda: {(queue,): redis_client.client().llen(queue) for queue in queues})
     yield _gauges("queued_tasks", "Tasks that wait for a worker.", ["queue"], backlog or {})
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from config.celery import QUEUES
+from config.celery import WORKERS
 from config.local.commands import ensure_secret_key, ensure_servers, manage, migrate
 from config.local.data_folder import CannotStart, prepare_folder
 from config.local.ports import Address, web_port
@@ -61,7 +61,7 @@ def _start_roles(supervisor: Supervisor, address: Address) -> None:
         ChildSpec("web", *manage(folder, "web", "--host", address.host, "--port", str(address.port)))
     )
     supervisor.start(ChildSpec("beat", *manage(folder, "beat")))
-    for queue in QUEUES:
+    for queue in WORKERS:
         ready_file = _ready_file(folder, queue)
         ready_file.unlink(missing_ok=True)
         command, environment = manage(folder, "worker", queue, "--ready-file", str(ready_file))

@@ -39,7 +39,7 @@ class Operation:
     query: type[Input] | None = None
     headers: Sequence[OpenApiParameter] = ()
     errors: Sequence[str] = ()
-    # Which threads it waits for: see `core.scheduling.lanes`. A move counts as a request only if it is refused.
+    # Which threads it waits for: see `core.scheduling.lanes`. Only a refused move counts as a request.
     lane: Literal["ordinary", "moves", "new_games", "passwords"] = "ordinary"
 
     @property

@@ -20,7 +20,6 @@ _FIELDS: dict[Any, Any] = {
     datetime: serializers.DateTimeField,
     Timestamp: serializers.DateTimeField,
 }
-_RELEASED_AS = {"Timers": "TimerLengths"}
 _EVENT_ID = Annotated[int, "The event's number in its log: 1, 2, 3 and so on, with no gap."]
 _ANY_EVENT = "What every event has. Ignore those of a `type` that you do not know."
 
@@ -33,7 +32,7 @@ def serializer_for(shape: Any) -> Any:
         name = serializer_for(shape.shape).__name__ + "Page"
         following = serializers.URLField(allow_null=True, help_text="The next page, or null on the last.")
         return _serializer(name, None, {"results": list[shape.shape]}, next=following)
-    name = _RELEASED_AS.get(shape.__name__) or shape.__name__.removesuffix("Json")
+    name = shape.__name__.removesuffix("Json")
     return _serializer(name, shape.__doc__, _hints(shape))
 
 

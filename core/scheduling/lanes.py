@@ -160,7 +160,7 @@ class Lanes:
     def __init__(self) -> None:
         self.moves = Lane("moves", 4)
         self.ordinary = Lane("django", 3)
-        # Callers such as bots in a tournament take all the speed that there is, so all that they ask for waits here.
+        # For callers that take all the speed there is, as bots in a tournament do: see `Exchange.bulk`.
         self.bulk = Lane("bots", 3)
         # A password takes as long as ten shots.
         self.passwords = Lane(PASSWORD_LANE, 2)

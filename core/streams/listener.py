@@ -38,7 +38,7 @@ class Batch:
 class Listener:
     """`stale` means that the view must be asked again. A listener that falls behind keeps only that flag."""
 
-    __slots__ = ("_signal", "closed", "cursor", "hold", "inbox", "share", "stale")
+    __slots__ = ("_signal", "closed", "cursor", "hold", "inbox", "requester", "stale")
 
     def __init__(self, hold: Hold, requester: Requester) -> None:
         self.hold = hold

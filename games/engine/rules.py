@@ -84,21 +84,21 @@ class Ruleset:
 
 
 @dataclass(frozen=True, slots=True)
-class Timers:
+class TimerLengths:
     """Lengths in seconds."""
 
     place: float
     shot: float
     away: float
 
-    def at(self, timer: Timer, day: float = 24 * 3600) -> "Timers | None":
+    def at(self, timer: Timer, day: float = 24 * 3600) -> "TimerLengths | None":
         """These normal lengths as a table's `timer` option makes them."""
         if timer is Timer.OFF:
             return None
         if timer in DAYS:
-            return Timers(*[DAYS[timer] * day] * 3)
+            return TimerLengths(*[DAYS[timer] * day] * 3)
         factor = {Timer.NORMAL: 1, Timer.RELAXED: 2, Timer.QUICK: 0.5}[timer]
-        return Timers(self.place * factor, self.shot * factor, self.away)
+        return TimerLengths(self.place * factor, self.shot * factor, self.away)
 
 
 CLASSIC = Ruleset(

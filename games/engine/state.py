@@ -9,7 +9,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec
 from core.board import Board, Square, Squares
 from core.shapes import Event
 from games.engine.fleets import Fleet
-from games.engine.rules import Options, Rules, Timers
+from games.engine.rules import Options, Rules, TimerLengths
 
 Seat = int
 SEATS = (0, 1)
@@ -56,7 +56,7 @@ class Setup:
 
     rules: Rules
     options: Options
-    timers: Timers | None
+    timers: TimerLengths | None
     # The version of the stored format that it was made in. None for one that has not been read back.
     stored_in: int | None = field(default=None, compare=False)
 

@@ -10,7 +10,7 @@ import orjson
 from core.board import Board
 from core.shapes import stamp
 from games.engine.events import unstamp
-from games.engine.rules import AfterHit, FirstShot, Level, Options, Rules, ShipClass, Timer, Timers
+from games.engine.rules import AfterHit, FirstShot, Level, Options, Rules, ShipClass, Timer, TimerLengths
 from games.engine.ships import Direction, Ship
 from games.engine.state import JsonObject, Reason, Setup, Side, State, Status
 
@@ -55,7 +55,7 @@ def load_setup(text: str) -> Setup:
             FirstShot(options["first_shot"]),
             options["computer"] and Level(options["computer"]),
         ),
-        timers and Timers(**timers),
+        timers and TimerLengths(**timers),
         orjson.loads(text)["version"],
     )
 

@@ -24,8 +24,8 @@ from games.engine.state import COMPUTER_SEAT, Refused, Seat, Setup, Side, State,
 from games.lobby.queries import ANY_LIVE, seats_of
 from games.models import Game, Origin
 from games.models import Seat as SeatRow
+from games.play.expert_memory import openings_before
 from games.play.loading import LoadedGame, Person
-from games.play.memory import openings_before
 from games.play.rulesets import timers_for
 from games.play.store import CHANCE, apply, new_row
 

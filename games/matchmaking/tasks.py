@@ -1,13 +1,12 @@
-from celery import shared_task
-
+from core.background import periodic
 from games.matchmaking import actions, house
 
 
-@shared_task(name="games.pair")
+@periodic("games.pair", every=0.5)
 def pair() -> None:
     actions.pair_queue()
 
 
-@shared_task(name="games.keep_house")
+@periodic("games.keep_house", every=2)
 def keep_house() -> None:
     house.keep_house()

@@ -9,8 +9,8 @@ from core.board import Square
 from games.engine.firing import fire
 from games.engine.rules import Level, Rules
 from games.engine.state import COMPUTER_SEAT, Refused, Seat, Side, State
+from games.play.expert_memory import opponent_in
 from games.play.loading import read
-from games.play.memory import opponent_in
 from games.play.store import CHANCE, apply, locked
 
 

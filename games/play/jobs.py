@@ -16,6 +16,7 @@ from django.db import transaction
 
 from core import redis_client, shared_turns
 from core.addresses import current_address
+from core.background import Queue
 from core.turns import Asker
 
 EXPIRES_SECONDS = 30
@@ -26,6 +27,10 @@ _thread = threading.local()
 class Job(StrEnum):
     COMPUTER_SHOT = "games.computer_shot"
     ANALYSE = "games.analyse"
+
+    @property
+    def queue(self) -> Queue:
+        return Queue.COMPUTER if self is Job.COMPUTER_SHOT else Queue.ANALYSIS
 
 
 def send_after_commit(

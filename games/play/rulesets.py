@@ -15,7 +15,7 @@ from games.engine.rules import (
     RulesetName,
     ShipClass,
     Timer,
-    Timers,
+    TimerLengths,
 )
 
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -43,11 +43,11 @@ class RulesetJson(TypedDict):
     touching: Annotated[bool, "Whether ships may touch, even at a corner."]
     options: Annotated[dict[str, list[str]], "The choices for each table option."]
     defaults: Defaults
-    timers: Annotated[dict[str, Timers | None], "For each choice of `timer`."]
+    timers: Annotated[dict[str, TimerLengths | None], "For each choice of `timer`."]
 
 
-def timers_for(timer: Timer) -> Timers | None:
-    normal = Timers(settings.PLACE_SECONDS, settings.SHOT_SECONDS, settings.AWAY_SECONDS)
+def timers_for(timer: Timer) -> TimerLengths | None:
+    normal = TimerLengths(settings.PLACE_SECONDS, settings.SHOT_SECONDS, settings.AWAY_SECONDS)
     return normal.at(timer, settings.DAY_SECONDS)
 
 

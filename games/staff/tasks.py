@@ -1,8 +1,7 @@
-from celery import shared_task
-
+from core.background import Queue, periodic
 from games.staff.fair_play import weighing
 
 
-@shared_task(name="games.weigh_games")
+@periodic("games.weigh_games", every=3, queue=Queue.UPKEEP)
 def weigh_games() -> None:
     weighing.weigh_some()

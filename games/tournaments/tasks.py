@@ -1,8 +1,7 @@
-from celery import shared_task
-
+from core.background import periodic
 from games.tournaments import rounds
 
 
-@shared_task(name="games.advance_tournaments")
+@periodic("games.advance_tournaments", every=0.5)
 def advance_tournaments() -> None:
     rounds.advance_all()

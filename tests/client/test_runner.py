@@ -9,10 +9,10 @@ import threading
 import pytest
 from seabattle_client import Bot, Placement
 
-from games import tasks
 from tests.client.gateway import answer, lose_reply, refuse
 from tests.client.opponents import knowing, leave_once_the_bot_is_ready
 from tests.client.workbench import COMMAND
+from tests.support import tasks
 from tests.support.fleets import OCCUPIED
 from tests.support.players import PASSWORD, firing, ok, placing
 from tests.support.ranked import age_tickets

@@ -13,9 +13,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from config.logs import JsonFormatter
 from core import counters, redis_client
-from games import tasks
 from games.api import index as rulesets
 from games.models import Event, Game
+from tests.support import tasks
 from tests.support.players import PASSWORD, firing, ok
 
 SCRAPER = {"Authorization": "Bearer the-scrapers-token"}

@@ -4,8 +4,9 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import Account, AccountEvent, Token
-from games import housekeeping, tasks
+from games.housekeeping import tasks as housekeeping
 from games.models import IdempotencyKey
+from tests.support import tasks
 from tests.support.players import ok
 
 

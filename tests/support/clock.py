@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from games import tasks
 from games.models import Heartbeat
+from tests.support import tasks
 
 
 def let_pass(moment):

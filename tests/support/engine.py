@@ -6,7 +6,7 @@ from random import Random
 
 from games.engine.fleets import Placement, build_fleet
 from games.engine.placing import place_and_declare, sit
-from games.engine.rules import CLASSIC, FirstShot, Timers
+from games.engine.rules import CLASSIC, FirstShot, TimerLengths
 from games.engine.ships import Direction
 from games.engine.state import Setup, Side, State
 from tests.support.fleets import FLEETS
@@ -24,7 +24,7 @@ def placements(ships):
 
 def setup_of(ruleset=CLASSIC, **options):
     chosen = replace(ruleset.against_player, **{"first_shot": FirstShot.HOST, **options})
-    return Setup(ruleset.rules, chosen, Timers(90, 30, 60).at(chosen.timer))
+    return Setup(ruleset.rules, chosen, TimerLengths(90, 30, 60).at(chosen.timer))
 
 
 def waiting(ruleset=CLASSIC, **options):

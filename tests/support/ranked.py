@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from django.db.models import F
 
-from games import tasks
 from games.models import Ticket
+from tests.support import tasks
 from tests.support.players import ok
 
 

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 import orjson
 from django.db.models.functions import Now
 
-from games import tasks
 from games.models import Tournament
 from games.tournaments import rounds
+from tests.support import tasks
 from tests.support.players import ok
 
 

@@ -6,9 +6,9 @@ from celery import signals
 from django.core.management.base import BaseCommand, CommandParser
 
 from ai.players import warm_up
-from config.celery import QUEUES, QUEUES_OF, app
-from config.outbox import start_sending
+from config.celery import WORKERS, app
 from config.postgres.base import limit_waits
+from config.senders import start_sending
 
 
 class Command(BaseCommand):
@@ -19,7 +19,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("queue", choices=QUEUES)
+        parser.add_argument("queue", choices=list(WORKERS))
         parser.add_argument("--ready-file", type=Path, help="a file to create once the worker takes tasks")
 
     def handle(self, *args: Any, queue: str, ready_file: Path | None, **options: Any) -> None:
@@ -35,5 +35,5 @@ class Command(BaseCommand):
         flags = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         # The sweeps that piled up while this worker was down would only hold up the next.
         flags += ["--purge"] if queue == "clock" else []
-        flags += [f"--queues={','.join(QUEUES_OF[queue])}", f"--hostname={queue}@%h"]
+        flags += [f"--queues={','.join(WORKERS[queue])}", f"--hostname={queue}@%h"]
         app.start(["--quiet", "worker", "--pool=solo", *flags])

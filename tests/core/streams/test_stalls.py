@@ -16,11 +16,11 @@ from core.rate_limits import LIMITS
 from core.scheduling import heartbeat as stalls
 from core.scheduling import lanes
 from core.scheduling.bridge import Bridge
-from games import tasks
 from games.models import Event, Heartbeat, Stall
 from games.play import actions as play
 from games.play import heartbeat
 from games.play.loading import lock
+from tests.support import tasks
 from tests.support.outages import failing_writes
 from tests.support.players import Player, firing, ok, problem
 from tests.support.races import holding

@@ -9,9 +9,9 @@ import pytest
 from django.db import connection, transaction
 from rest_framework.request import Request
 
-from games import tasks
 from games.play import cache
 from games.play.api.moves import Shots
+from tests.support import tasks
 from tests.support.clock import sweep_after
 from tests.support.fleets import OCCUPIED
 from tests.support.players import firing, ok, placing, sink_all

@@ -2,10 +2,10 @@
 
 import pytest
 
-from games import tasks
 from games.community.actions import MAX_BLOCKS
 from games.matchmaking import actions as queue
 from games.models import Game
+from tests.support import tasks
 from tests.support.players import errors, firing, ok, placing, problem
 from tests.support.races import at_once
 from tests.support.ranked import age_tickets

@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from accounts.models import Account, Block, Follow, FormerName, LastSeen, Preferences
 from accounts.online import note_seen
-from games import tasks
 from games.community import export
 from tests.games.staff.staff import Staff, audit, text_of
+from tests.support import tasks
 from tests.support.players import PASSWORD, errors, firing, ok, placing, problem
 from tests.support.ranked import rated_win
 from tests.support.service import eventually

@@ -6,12 +6,12 @@ from unittest.mock import Mock
 import pytest
 from django.utils import timezone
 
-from games import tasks
 from games.lobby import paired as offers
 from games.matchmaking import actions as pairing
 from games.models import Game
 from games.play import store
 from games.play.store import locked
+from tests.support import tasks
 from tests.support.players import ok, placing, problem
 from tests.support.races import at_once, holding
 from tests.support.ranked import age_tickets, ranked

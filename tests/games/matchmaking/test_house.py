@@ -3,13 +3,13 @@
 import pytest
 from seabattle_client import verify_record
 
-from games import tasks
 from games.matchmaking.house import RATINGS
 from games.models import Rating
 from games.play import computer
 from games.play.loading import read
 from games.ratings.store import RATED_GAMES_A_PAIR
 from tests.games.staff.staff import Staff
+from tests.support import tasks
 from tests.support.players import PASSWORD, ok, problem, unfired
 from tests.support.races import at_once
 from tests.support.ranked import age_tickets, rating

@@ -4,9 +4,9 @@ from functools import partial
 
 from django.utils import timezone
 
-from games import tasks
 from games.matchmaking import actions as pairing
 from games.models import Game, Ticket
+from tests.support import tasks
 from tests.support.clock import let_pass
 from tests.support.players import PASSWORD, firing, ok, problem
 from tests.support.races import at_once

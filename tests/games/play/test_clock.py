@@ -6,13 +6,13 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from config.celery import QUEUES_OF, app
+from config.celery import WORKERS, app
 from core import redis_client
-from games import tasks
 from games.models import Game
 from games.play.computer import take_shot
 from games.play.jobs import Job
 from games.play.loading import read
+from tests.support import tasks
 from tests.support.clock import let_pass, sweep_after
 from tests.support.fleets import FLEETS
 from tests.support.players import firing, ok, placing, sink_all
@@ -40,7 +40,7 @@ def test_every_task_that_is_sent_by_name_exists_and_has_a_worker():
     for name in [*Job, *(entry["task"] for entry in app.conf.beat_schedule.values())]:
         assert name in app.tasks
         assert app.amqp.router.route({}, name)["queue"].name in {
-            name for names in QUEUES_OF.values() for name in names
+            name for names in WORKERS.values() for name in names
         }
 
 

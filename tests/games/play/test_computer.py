@@ -5,11 +5,11 @@ import httpx
 import pytest
 from django.core.wsgi import get_wsgi_application
 
-from games import tasks
 from games.engine.fleets import build_fleet
 from games.engine.rules import RULESETS
 from games.lobby import seating
 from games.play.loading import read
+from tests.support import tasks
 from tests.support.engine import placements
 from tests.support.players import Api, ok
 from tests.support.service import clean_environment

@@ -1,10 +1,11 @@
 """What Expert is told of an account."""
 
-from games import tasks
 from games.lobby import seating
-from games.play import computer, memory
+from games.play import computer
+from games.play import expert_memory as memory
 from games.play.loading import read
 from tests.ai.charts import squares
+from tests.support import tasks
 from tests.support.fleets import FLEETS, OCCUPIED, OPEN_WATER
 from tests.support.players import ok
 

@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from accounts.models import Account, Token
 from core.api.replies import reply
-from games import tasks
 from games.models import Event, Game
 from games.play import cache
 from games.play.api import moves
+from tests.support import tasks
 from tests.support.clock import let_pass, sweep_after
 from tests.support.fleets import FLEETS
 from tests.support.players import firing, ok, placing, problem

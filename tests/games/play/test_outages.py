@@ -4,9 +4,9 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
-from games import tasks
 from games.models import Game, Heartbeat
 from games.play import clock, heartbeat
+from tests.support import tasks
 from tests.support.clock import let_pass, sweep_after
 from tests.support.players import firing, ok
 from tests.support.races import at_once, holding

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.shapes import stamp
-from games import tasks
 from games.models import Event, PackedLog
 from games.play import packing
+from tests.support import tasks
 from tests.support.fleets import OCCUPIED
 from tests.support.players import PASSWORD, firing, ok, sink_all, timeless
 from tests.support.races import at_once

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from games import tasks
 from games.models import Game
+from tests.support import tasks
 from tests.support.clock import let_pass
 from tests.support.fleets import OPEN_WATER
 from tests.support.players import firing, ok, placing, sink_all

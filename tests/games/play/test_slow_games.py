@@ -8,13 +8,13 @@ from seabattle_client import verify_record
 from accounts.models import Account
 from core.shapes import stamp
 from core.sql import database_time
-from games import tasks
 from games.engine import firing as rules
 from games.models import Game, Heartbeat, Outage, Presence
 from games.play import heartbeat, presence
 from games.play.computer import take_shot
 from games.play.loading import read
 from tests.games.staff.staff import Staff
+from tests.support import tasks
 from tests.support.board import NAMES
 from tests.support.clock import let_pass, sweep_after
 from tests.support.fleets import FLEETS, OCCUPIED

@@ -4,9 +4,9 @@ import pytest
 from django.utils import timezone
 
 from core.ids import new_id
-from games import tasks
 from games.models import Game, Heartbeat
 from games.play import presence
+from tests.support import tasks
 from tests.support.clock import let_pass
 from tests.support.fleets import FLEETS, OCCUPIED
 from tests.support.players import ok

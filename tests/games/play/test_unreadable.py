@@ -2,10 +2,10 @@
 
 import pytest
 
-from games import tasks
 from games.models import Game, Seat
 from games.records import queries as records
 from tests.games.staff.staff import GAMES, Staff, audit, page_of, text_of
+from tests.support import tasks
 from tests.support.players import PASSWORD, firing, ok, problem
 from tests.support.ranked import ranked
 

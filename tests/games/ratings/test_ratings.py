@@ -7,13 +7,13 @@ from django.db.models import F
 from django.utils import timezone
 
 from core.ids import new_id
-from games import tasks
 from games.engine.state import Refused
 from games.models import Game, Rating, RatingChange
 from games.play import presence
 from games.play.finish import annul
 from games.play.store import locked
 from tests.games.staff.staff import GAMES, Staff
+from tests.support import tasks
 from tests.support.clock import sweep_after
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, ok, sink_all

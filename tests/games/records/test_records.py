@@ -3,10 +3,10 @@ import json
 import pytest
 
 from core import redis_client
-from games import tasks
 from games.models import Game
 from games.records import analysis
 from games.records import queries as records
+from tests.support import tasks
 from tests.support.clock import sweep_after
 from tests.support.contract import check_shape, operations, path_of
 from tests.support.players import PASSWORD, firing, ok, placing, problem, sink_all

@@ -3,8 +3,8 @@
 import re
 
 from accounts.models import Account
-from games import tasks
 from tests.games.staff.staff import ACCOUNTS, Staff, page_of, text_of
+from tests.support import tasks
 from tests.support.players import firing, ok
 from tests.support.tournaments import Cup
 

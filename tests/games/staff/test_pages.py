@@ -7,14 +7,13 @@ from django.utils import timezone
 
 from accounts.models import Account
 from core.shapes import stamp
-from games import tasks
 from games.engine import absence, timers
 from games.models import Analysis, Event, Game, Heartbeat
 from games.staff.admin.game_page import timeline
 from games.staff.admin.games import GameAdmin
 from tests.bench.population import populate, token_of, username
 from tests.games.staff.staff import ACCOUNTS, AUDIT, GAMES, page_of, squares, text_of
-from tests.support import engine
+from tests.support import engine, tasks
 from tests.support.clock import sweep_after
 from tests.support.fleets import OCCUPIED
 from tests.support.players import Player, firing, ok, placing

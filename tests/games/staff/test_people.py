@@ -5,12 +5,12 @@ import re
 import pytest
 
 from accounts.models import Account
-from games import tasks
 from games.models import FairPlay
 from games.play.jobs import Job, send_after_commit
 from games.staff.fair_play import weighing
 from games.staff.fair_play.evidence import figures_of
 from tests.games.staff.staff import page_of, text_of
+from tests.support import tasks
 from tests.support.fleets import FLEETS
 from tests.support.oauth import APP, Flow, refusal
 from tests.support.players import PASSWORD, firing, ok, problem, sink_all

@@ -6,9 +6,9 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from accounts.models import Account
-from games import tasks
 from games.models import AuditEntry
 from tests.games.staff.staff import AUDIT, Staff, text_of
+from tests.support import tasks
 from tests.support.oauth import hidden_fields
 from tests.support.players import PASSWORD, firing, ok, placing, problem
 from tests.support.races import at_once

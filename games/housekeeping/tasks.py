@@ -1,9 +1,8 @@
-"""Clearing what is no longer needed, a batch at a time so that no lock is held for long."""
+"""It works a batch at a time so that no lock is held for long."""
 
 from datetime import timedelta
 from typing import Any
 
-from celery import shared_task
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -12,6 +11,7 @@ from oauth2_provider.models import Grant
 from accounts.mail.letters import CONFIRMATIONS_COUNT_FOR
 from accounts.models import Account, AccountEvent, Delivery, Kind, LastSeen, Mail, Purpose, Token
 from accounts.online import ONLINE_FOR
+from core.background import Queue, periodic
 from core.rate_limits import LIMITS
 from core.sql import database_time
 from games.lobby.idempotency import KEYS_ARE_KEPT
@@ -25,7 +25,7 @@ OUTAGES_ARE_KEPT = timedelta(days=30)
 BATCH = 500
 
 
-@shared_task(name="games.clear_old_rows")
+@periodic("games.clear_old_rows", every=900, queue=Queue.UPKEEP)
 def clear_old_rows() -> None:
     now = database_time()
     _delete(Token.objects.filter(expires_at__lt=now))

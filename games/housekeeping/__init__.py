@@ -1,0 +1,1 @@
+"""Clearing the rows that are no longer needed."""
