@@ -8,9 +8,9 @@ from ai.chart import Chart, ImpossibleChart
 from ai.counting.layouts import count
 from ai.counting.positions import by_square
 from ai.habits import HABITS
-from games.arena.placers import draw_in_style
-from games.arena.solitaire import chart_of, lengths_of
 from games.engine.rules import CLASSIC, TEN_SHIP
+from games.trials.placers import draw_in_style
+from games.trials.solitaire import chart_of, lengths_of
 from tests.ai.brute_force import every_layout, on_each_square
 from tests.ai.charts import drawn, each_ruleset, uniform_layouts
 from tests.support.board import BOARD, parse_square

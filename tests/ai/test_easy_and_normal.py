@@ -6,8 +6,8 @@ import pytest
 from ai import easy, normal
 from ai.chart import Chart
 from ai.players import LEVELS
-from games.arena.solitaire import shots
 from games.engine.ships import ways_to_lie
+from games.trials.solitaire import shots
 from tests.ai.charts import drawn, each_ruleset, named, squares, uniform_layouts
 from tests.support.board import BOARD
 

@@ -17,10 +17,10 @@ from ai.expert.expectations import expect
 from ai.opponent import STRANGER, Opponent
 from ai.symmetry import images
 from core.board import each
-from games.arena.placers import by_habit, draw_weighted
-from games.arena.shooters import density_targets
-from games.arena.solitaire import chart_of, lengths_of, shots
 from games.engine.rules import CLASSIC
+from games.trials.placers import by_habit, draw_weighted
+from games.trials.shooters import density_targets
+from games.trials.solitaire import chart_of, lengths_of, shots
 from tests.ai.brute_force import every_layout
 from tests.ai.charts import drawn, each_ruleset, squares, uniform_layouts
 from tests.support.board import BOARD

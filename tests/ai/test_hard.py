@@ -9,9 +9,9 @@ from ai.chart import Chart, ImpossibleChart
 from ai.habits import HABITS
 from ai.players import OPENINGS, chances
 from ai.symmetry import images, standard_form
-from games.arena.placers import by_habit
-from games.arena.solitaire import lengths_of, shots
 from games.engine.rules import CLASSIC, RULESETS
+from games.trials.placers import by_habit
+from games.trials.solitaire import lengths_of, shots
 from tests.ai.brute_force import every_layout, on_each_square
 from tests.ai.charts import drawn, each_ruleset, named, uniform_layouts
 from tests.support.board import BOARD

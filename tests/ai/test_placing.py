@@ -5,9 +5,9 @@ import pytest
 
 from ai.habits import HABITS
 from ai.placing import hide_fleet
-from games.arena.solitaire import lengths_of
 from games.engine.fleets import Placement, build_fleet
 from games.engine.ships import ways_to_lie
+from games.trials.solitaire import lengths_of
 from tests.ai.charts import each_ruleset, uniform_layouts
 from tests.support.board import BOARD
 

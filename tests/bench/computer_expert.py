@@ -19,10 +19,10 @@ from ai.expert import aiming
 from ai.opponent import Opponent
 from ai.symmetry import images
 from core.board import each
-from games.arena import placers, trial
-from games.arena.shooters import SHOOTERS
-from games.arena.solitaire import lengths_of
 from games.engine.rules import RULESETS
+from games.trials import placers, trial
+from games.trials.shooters import SHOOTERS
+from games.trials.solitaire import lengths_of
 
 
 def by_squares(weight):

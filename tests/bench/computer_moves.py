@@ -13,9 +13,9 @@ from statistics import median
 from time import process_time
 
 from ai import placing, players
-from games.arena import placers, scores, trial
-from games.arena.solitaire import lengths_of
 from games.engine.rules import RULESETS
+from games.trials import placers, scores, trial
+from games.trials.solitaire import lengths_of
 
 # Milliseconds by percentile, and megabytes.
 LIMITS = {"hard": ({50: 10, 99: 300}, 500), "expert": ({99: 1000}, 600)}

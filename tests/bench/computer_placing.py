@@ -7,10 +7,10 @@ from argparse import ArgumentParser
 from functools import partial
 
 from ai.placing import Care, hide_fleet
-from games.arena import scores, trial
-from games.arena.shooters import SHOOTERS
-from games.arena.solitaire import lengths_of
 from games.engine.rules import RULESETS
+from games.trials import scores, trial
+from games.trials.shooters import SHOOTERS
+from games.trials.solitaire import lengths_of
 
 
 def hide(rules, care, game, rng):

@@ -9,8 +9,8 @@ from functools import partial
 
 from ai import hard, normal
 from ai.habits import HABITS
-from games.arena import placers, scores, trial
 from games.engine.rules import RULESETS
+from games.trials import placers, scores, trial
 
 TRIAL_PRIOR = 0.02
 

@@ -20,8 +20,8 @@ from ai.counting.positions import ALL, BODY, BODY_AND_RING, LENGTH
 from ai.expert.estimate import propagate
 from ai.expert.traits import STAGES, TRAITS, describe
 from ai.people import ship_weight
-from games.arena import placers
 from games.engine.rules import RULESETS
+from games.trials import placers
 
 KINDS, POSITIONS, WIDTH = LENGTHS.stop, len(ALL), len(TRAITS)
 NUMBERS = {position: number for number, position in enumerate(ALL)}

@@ -25,10 +25,10 @@ from ai.habits import HABITS
 from ai.people import square_weight as peoples_weight
 from ai.symmetry import images
 from core.board import each
-from games.arena import placers, solitaire
-from games.arena.shooters import HIT_WEIGHT, SHOOTERS
 from games.engine.rules import RULESETS
 from games.staff.fair_play.evidence import FiredShot, figures_of, weigh
+from games.trials import placers, solitaire
+from games.trials.shooters import HIT_WEIGHT, SHOOTERS
 from tests.support.board import BOARD
 
 # Rivals are met again and again. With other fleets, each game has a new opponent.

@@ -5,10 +5,10 @@ from math import log10
 from random import Random
 from statistics import fmean
 
-from games.arena.placers import HIDDEN, by_habit
-from games.arena.shooters import SHOOTERS
-from games.arena.solitaire import shots
 from games.engine.rules import RULESETS, AfterHit
+from games.trials.placers import HIDDEN, by_habit
+from games.trials.shooters import SHOOTERS
+from games.trials.solitaire import shots
 
 GAMES = 600
 LEVELS = ("easy", "normal", "hard")

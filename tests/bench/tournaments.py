@@ -22,14 +22,14 @@ from ai.chart import Chart
 from config.bench.players import Duel, Player, Score
 from core.board import any_of
 from core.ids import new_id
-from games.arena.shooters import density_targets
-from games.arena.solitaire import lengths_of
 from games.engine.rules import CLASSIC
 from games.models import Entrant, Match
 from games.play.store import CHANCE
 from games.tournaments.rules.matches import MatchState
 from games.tournaments.rules.swiss import pair
 from games.tournaments.store import locked, save_all
+from games.trials.shooters import density_targets
+from games.trials.solitaire import lengths_of
 from tests.bench.timers import firing_games, lateness
 from tests.support.board import NAMES
 

@@ -12,11 +12,11 @@ from seabattle_client._offline.board import INDEX, SQUARES, bits, read_square
 from seabattle_client._workbench.fleet_file import read_fleet_file
 
 from core.board import NotASquare
-from games.arena.fleet_file import BadFleets, read_fleets
-from games.arena.shooters import density_targets
-from games.arena.solitaire import chart_of
 from games.engine.fleets import random_fleet
 from games.engine.rules import RULESETS
+from games.trials.fleet_file import BadFleets, read_fleets
+from games.trials.shooters import density_targets
+from games.trials.solitaire import chart_of
 from tests.support.board import parse_square
 from tests.support.fleets import FLEETS
 from tests.support.players import ok, placing, unfired

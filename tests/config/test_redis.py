@@ -10,6 +10,7 @@ import psutil
 import pytest
 import redis
 from django.core.exceptions import ImproperlyConfigured
+from kombu.transport import redis as kombu_redis
 
 from config import environment
 from config.celery import app
@@ -157,3 +158,8 @@ def test_timers_and_the_computer_go_on_after_redis_vanishes_whatever_celery_find
             ok(ada.act(solo, "leave"))
             eventually(lambda: api.get(f"/games/{solo}/analysis").status_code == 200, "the analysis")
             assert [service.pid(role) for role in roles] == processes
+
+
+@pytest.mark.parametrize("name", ["_brpop_start", "_connparams", "_in_poll"])
+def test_kombu_still_has_the_private_name_that_the_broker_uses(name):
+    assert hasattr(kombu_redis.Channel, name)

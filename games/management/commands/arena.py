@@ -13,10 +13,10 @@ from tqdm import tqdm
 
 from ai.opponent import Layout
 from core.api.inputs import fold
-from games.arena import placers, scores, trial
-from games.arena.fleet_file import BadFleets, read_fleets
-from games.arena.shooters import SHOOTERS
 from games.engine.rules import DEFAULT_RULESET, RULESETS, Rules
+from games.trials import placers, scores, trial
+from games.trials.fleet_file import BadFleets, read_fleets
+from games.trials.shooters import SHOOTERS
 
 DEFAULT_GAMES = 1000
 DEFAULT_LEVELS = ("easy", "normal", "density", "hard")

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from games.arena.fleet_file import BadFleets, read_fleets
 from games.engine.rules import RULESETS
+from games.trials.fleet_file import BadFleets, read_fleets
 from tests.ai.charts import named
 from tests.support.fleets import FLEETS, OCCUPIED, ships
 from tests.support.players import ok, problem

@@ -9,10 +9,10 @@ from ai.counted_board import POSITIONS
 from ai.habits import HABITS
 from ai.players import chances
 from core.board import each
-from games.arena import placers, solitaire
 from games.engine.rules import CLASSIC, RULESETS
 from games.staff.fair_play import evidence
 from games.staff.fair_play.evidence import Evidence, FiredShot, figures_of, weigh
+from games.trials import placers, solitaire
 from tests.bench.fair_play import Opponents, Player
 from tests.support.board import parse_square
 

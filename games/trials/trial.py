@@ -14,10 +14,10 @@ from ai.chart import Chart
 from ai.opponent import MOST_FLEETS, Layout, Opponent
 from ai.players import Aim
 from core.board import Squares
-from games.arena.placers import Placer
-from games.arena.shooters import KNOWING
-from games.arena.solitaire import lengths_of, shots
 from games.engine.rules import Rules
+from games.trials.placers import Placer
+from games.trials.shooters import KNOWING
+from games.trials.solitaire import lengths_of, shots
 
 # For each shooter, the seconds of CPU time that each of its shots took to choose.
 Game = dict[str, "array[float]"]

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from ai.counted_board import AREA
-from games.arena.trial import Game
+from games.trials.trial import Game
 
 Figures = dict[str, float | None]
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from games.arena.fleet_file import BadFleets, read_fleets
 from games.engine.rules import CLASSIC, TEN_SHIP
 from games.engine.ships import Direction, ship_at
+from games.trials.fleet_file import BadFleets, read_fleets
 from tests.ai.charts import named, squares
 from tests.support.board import BOARD
 from tests.support.fleets import FLEETS, OCCUPIED

@@ -7,11 +7,11 @@ import pytest
 
 from ai.counted_board import POSITIONS
 from ai.habits import HABITS, Style
-from games.arena.placers import by_habit, draw_in_style
-from games.arena.scores import add_up, plot
-from games.arena.shooters import density_targets
-from games.arena.solitaire import chart_of, lengths_of, shots
 from games.engine.rules import CLASSIC, TEN_SHIP
+from games.trials.placers import by_habit, draw_in_style
+from games.trials.scores import add_up, plot
+from games.trials.shooters import density_targets
+from games.trials.solitaire import chart_of, lengths_of, shots
 from tests.ai.charts import drawn, named, squares
 from tests.support.board import BOARD
 

@@ -14,9 +14,9 @@ from ai.habits import ANYWHERE, HABITS, Style
 from ai.opponent import Layout
 from ai.placing import hide_fleet
 from core.board import Squares
-from games.arena.solitaire import lengths_of
 from games.engine.fleets import random_fleet
 from games.engine.rules import Rules
+from games.trials.solitaire import lengths_of
 
 Placer = Callable[[int, Random], Layout]
 
