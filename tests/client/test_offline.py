@@ -8,7 +8,7 @@ from dataclasses import asdict
 import pytest
 from seabattle_client import BUILT_IN, Bot, OfflineGame, Placement, make_chart
 from seabattle_client._offline import fleets
-from seabattle_client._offline.board import INDEX, SQUARES, bits, read_square
+from seabattle_client._rulesets import CLASSIC
 from seabattle_client._workbench.fleet_file import read_fleet_file
 
 from core.board import NotASquare
@@ -20,6 +20,8 @@ from games.trials.solitaire import chart_of
 from tests.support.board import parse_square
 from tests.support.fleets import FLEETS
 from tests.support.players import ok, placing, unfired
+
+bits = CLASSIC.board.bits
 
 
 def known(chart):
@@ -73,7 +75,7 @@ def test_density_chooses_among_the_same_squares_as_the_arenas(ruleset, monkeypat
 
 @pytest.mark.parametrize(("ruleset", "draws"), [("classic", 4000), ("ten_ship", 300)])
 def test_fleets_are_legal_and_lie_where_the_services_do(ruleset, draws):
-    rng, rules = random.Random(1), fleets.RULESETS[ruleset]
+    rng, rules = random.Random(1), fleets.rules_of(ruleset)
     ours = [fleets.random_fleet(rules, rng) for _ in range(draws)]
     theirs = [random_fleet(RULESETS[ruleset].rules, rng) for _ in range(draws)]
     assert all(fleets.read_fleet(fleet, rules) == fleet for fleet in ours[:50])
@@ -81,7 +83,7 @@ def test_fleets_are_legal_and_lie_where_the_services_do(ruleset, draws):
     def depths(squares):
         return Counter(min(*divmod(square, 10), *divmod(99 - square, 10)) for square in squares)
 
-    mine = depths(INDEX[ship.start] for fleet in ours for ship in fleet)
+    mine = depths(CLASSIC.board.squares[ship.start] for fleet in ours for ship in fleet)
     services = depths(ship.start for fleet in theirs for ship in fleet)
     assert all(
         abs(mine[ring] - services[ring]) < 3 * (mine[ring] + services[ring]) ** 0.5 for ring in range(5)
@@ -93,12 +95,12 @@ def test_fleets_are_legal_and_lie_where_the_services_do(ruleset, draws):
 )
 def test_a_square_is_read_as_the_service_reads_it(typed):
     try:
-        expected = SQUARES[parse_square(typed)]
+        expected = list(CLASSIC.board.squares)[parse_square(typed)]
     except NotASquare:
         with pytest.raises(ValueError, match="not a square"):
-            read_square(typed)
+            CLASSIC.board.read_square(typed)
     else:
-        assert read_square(typed) == expected
+        assert CLASSIC.board.read_square(typed) == expected
 
 
 LINE = json.dumps(FLEETS["classic"])
@@ -116,7 +118,7 @@ LINE = json.dumps(FLEETS["classic"])
 )
 def test_a_file_of_fleets_is_read_as_the_arena_reads_it(content, tmp_path):
     (tmp_path / "fleets").write_bytes(content)
-    ours = read_fleet_file(str(tmp_path / "fleets"), fleets.RULESETS["classic"])
+    ours = read_fleet_file(str(tmp_path / "fleets"), CLASSIC)
     theirs = read_fleets(content, RULESETS["classic"].rules)
     assert [{bits(ship.squares) for ship in fleet} for fleet in ours] == [set(fleet) for fleet in theirs]
 
@@ -142,7 +144,7 @@ def test_a_file_that_the_arena_refuses_is_refused_by_its_line(text, message, tmp
     with pytest.raises(BadFleets):
         read_fleets(text.encode(), RULESETS["classic"].rules)
     with pytest.raises(ValueError, match=message):
-        read_fleet_file(str(tmp_path / "fleets"), fleets.RULESETS["classic"])
+        read_fleet_file(str(tmp_path / "fleets"), CLASSIC)
 
 
 def test_a_chart_can_be_made_by_hand():

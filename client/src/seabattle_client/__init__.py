@@ -1,6 +1,7 @@
 """The Python client for Sea Battle. What is exported here, and `errors`, is all that is public."""
 
 from seabattle_client import errors
+from seabattle_client._board import Board
 from seabattle_client._bot import Bot
 from seabattle_client._chart import Chart
 from seabattle_client._client import Client
@@ -17,9 +18,7 @@ from seabattle_client._models import (
     Rating,
     RatingChange,
     Result,
-    Ruleset,
     Ship,
-    ShipClass,
     Shot,
     Site,
     Standing,
@@ -39,6 +38,7 @@ from seabattle_client._people import (
     Streaks,
     Totals,
 )
+from seabattle_client._rulesets import Ruleset, ShipClass
 from seabattle_client._signatures import BadSignature, verify_webhook
 from seabattle_client._verify.record import verify_record
 from seabattle_client._webhooks import Delivery, Webhook
@@ -48,6 +48,7 @@ __all__ = [
     "Account",
     "BadSignature",
     "Block",
+    "Board",
     "Bot",
     "Chart",
     "Client",

@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection, Iterable
 from seabattle_client._chart import Chart
 from seabattle_client._client import Client
 from seabattle_client._link import LONGEST_WAIT
-from seabattle_client._models import Game, Placement, Ruleset
+from seabattle_client._models import Game, Placement
 from seabattle_client._retries import log
+from seabattle_client._rulesets import Ruleset
 from seabattle_client._runner.loop import Loop, summary
 from seabattle_client._runner.moves import Fault, Moves
 from seabattle_client._runner.seats import ENDINGS_KEPT, needs_a_move

@@ -1,9 +1,8 @@
 """What a bot is given to aim by."""
 
-from functools import cache
-from string import ascii_uppercase
-
-from seabattle_client._models import Game, Ruleset
+from seabattle_client._board import board_of, neighbours
+from seabattle_client._models import Game
+from seabattle_client._rulesets import Ruleset
 
 
 class Chart:
@@ -14,7 +13,8 @@ class Chart:
         self.rules = rules
         enemy = game.opponent
         self.waters = enemy.waters
-        self._beside = _neighbours(len(enemy.waters[0]) if enemy.waters else 0, len(enemy.waters))
+        self.board = board_of(enemy.waters)
+        self._beside = neighbours(self.board)
         marks = list(zip(self._beside, "".join(enemy.waters), strict=True))
         self.unfired = [square for square, mark in marks if mark in ".S"]
         self.misses = [square for square, mark in marks if mark == "o"]
@@ -32,16 +32,5 @@ class Chart:
         return list(self._beside[square])
 
     def __str__(self) -> str:
-        letters = ascii_uppercase[: len(self.waters[0]) if self.waters else 0]
-        rows = [("", letters), *enumerate(self.waters, 1)]
+        rows = [("", self.board.letters), *enumerate(self.waters, 1)]
         return "\n".join(f"{number:>2} {' '.join(marks)}" for number, marks in rows)
-
-
-@cache
-def _neighbours(columns: int, rows: int) -> dict[str, list[str]]:
-    """Every square in reading order, with those beside it."""
-    names = {(x, y): f"{ascii_uppercase[x]}{y + 1}" for y in range(rows) for x in range(columns)}
-    return {
-        square: [names[near] for near in ((x, y - 1), (x - 1, y), (x + 1, y), (x, y + 1)) if near in names]
-        for (x, y), square in names.items()
-    }

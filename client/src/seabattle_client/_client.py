@@ -10,9 +10,10 @@ from seabattle_client._decoding import decode, field_of
 from seabattle_client._filters import Filters, ListFilters, as_query, given
 from seabattle_client._link import LONGEST_WAIT, Link
 from seabattle_client._mail import Mail
-from seabattle_client._models import Event, Game, Placement, Ruleset, Shot, Standing
+from seabattle_client._models import Event, Game, Placement, Shot, Standing
 from seabattle_client._people import People
 from seabattle_client._retries import log
+from seabattle_client._rulesets import Ruleset
 from seabattle_client._tournaments import Tournaments
 from seabattle_client._webhooks import Webhooks
 from seabattle_client.errors import SeaBattleError

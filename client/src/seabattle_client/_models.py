@@ -165,20 +165,6 @@ class Account:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ShipClass:
-    name: str
-    length: int
-    count: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class Ruleset:
-    name: str
-    ships: tuple[ShipClass, ...]
-    touching: bool
-
-
-@dataclass(frozen=True, kw_only=True)
 class Tournament:
     """`entered`, `withdrawn` and `you_may` are about the caller."""
 

@@ -1,1 +1,1 @@
-"""The game without a server: squares, fleets, a fleet to fire at, and bots to compare with."""
+"""The game without a server: fleets, a game against one, and bots to compare with."""

@@ -4,8 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Callable, Mapping
 
+from seabattle_client._board import positions
 from seabattle_client._chart import Chart
-from seabattle_client._offline.board import INDEX, SIZE, SQUARES, bits, positions
 from seabattle_client._offline.fleets import position_of
 
 # How many times more a position counts for each open hit that it explains.
@@ -17,22 +17,24 @@ def at_random(chart: Chart) -> str:
 
 
 def hunt(chart: Chart) -> str:
-    """Beside a hit if there is one. Otherwise on a chequerboard, while no ship could hide between."""
-    unfired = set(chart.unfired)
+    """Beside a hit if there is one. Otherwise on a chequerboard, unless a one-square ship is afloat."""
+    board, unfired = chart.board, set(chart.unfired)
     targets = [square for hit in chart.hits for square in chart.beside(hit) if square in unfired]
     if not targets and min(chart.afloat) > 1:
-        targets = [square for square in chart.unfired if sum(divmod(INDEX[square], SIZE)) % 2]
+        targets = [square for square in chart.unfired if sum(board.row_and_column(square)) % 2]
     return random.choice(targets or chart.unfired)
 
 
 def density(chart: Chart) -> str:
     """The square that the most positions cover, counting each ship afloat as if it were alone."""
-    touching, hits, closed = chart.rules.touching, bits(chart.hits), bits(chart.misses)
-    for wreck in map(position_of, chart.sunk):
+    board, touching = chart.board, chart.rules.touching
+    hits, closed = board.bits(chart.hits), board.bits(chart.misses)
+    for ship in chart.sunk:
+        wreck = position_of(board, ship)
         closed |= wreck.body if touching else wreck.reach
-    cover = dict.fromkeys(SQUARES, 0)
+    cover = dict.fromkeys(board.squares, 0)
     for length, ships in Counter(chart.afloat).items():
-        for _, squares, body, reach in positions(length):
+        for _, squares, body, reach in positions(board, length):
             if body & closed or (not touching and reach & hits & ~body):
                 continue
             weight = ships * HIT_WEIGHT ** (body & hits).bit_count()

@@ -1,4 +1,4 @@
-"""The rulesets, and their fleets: reading one as the API would, checking it, and drawing one."""
+"""Fleets: reading one as the API would, checking it against its ruleset, and drawing one at random."""
 
 import re
 import reprlib
@@ -10,23 +10,15 @@ from math import sqrt
 from random import Random
 from unicodedata import normalize
 
-from seabattle_client._models import Placement, Ruleset, Ship, ShipClass
-from seabattle_client._offline.board import SIZE, Position, position, positions, read_square
-from seabattle_client._verify.rules import PUBLISHED
+from seabattle_client._board import Board, Position, position, positions
+from seabattle_client._models import Placement, Ship
+from seabattle_client._rulesets import RULESETS, Ruleset, ShipClass
 
 Fleet = tuple[Ship, ...]
 
-RULESETS = {
-    name: Ruleset(
-        name=name,
-        ships=tuple(
-            ShipClass(name=kind, length=length, count=n) for (kind, length), n in rules.ships.items()
-        ),
-        touching=rules.touching,
-    )
-    for name, rules in PUBLISHED.items()
-}
 EXAMPLE = '[{"name": "carrier", "start": "A1", "direction": "across"}, ...]'
+# At drawing a fleet. Only a board that is too small for its ships uses them up.
+MOST_ATTEMPTS = 1_000_000
 
 _DIRECTIONS = {
     **dict.fromkeys(("across", "a", "h", "horizontal", "horizontally", "right", "east"), "across"),
@@ -74,15 +66,16 @@ def read_ships(ships: Iterable[object], rules: Ruleset) -> Fleet:
             raise ValueError(f"{_makeup(rules)} Extra: {extra} {kind.name}.")
     for one, other in combinations(fleet, 2):
         this, that = (f"{ship.name} at {ship.start}" for ship in (other, one))
-        if position_of(one).body & position_of(other).body:
+        first, second = position_of(rules.board, one), position_of(rules.board, other)
+        if first.body & second.body:
             raise ValueError(f"The {this} overlaps the {that}.")
-        if not rules.touching and position_of(one).reach & position_of(other).body:
+        if not rules.touching and first.reach & second.body:
             raise ValueError(f"The {this} touches the {that}: leave a square between ships.")
     return fleet
 
 
-def position_of(ship: Ship) -> Position:
-    found = position(ship.start, ship.direction, ship.length)
+def position_of(board: Board, ship: Ship) -> Position:
+    found = position(board, ship.start, ship.direction, ship.length)
     assert found is not None
     return found
 
@@ -90,7 +83,7 @@ def position_of(ship: Ship) -> Position:
 def random_fleet(rules: Ruleset, rng: Random) -> Fleet:
     """Every legal fleet is equally likely, so a clash discards all of one, and not only its last ship."""
     draws = _draws(rules)
-    while True:
+    for _ in range(MOST_ATTEMPTS):
         taken, chosen = 0, []
         for kind, ways, lots in draws:
             lot = int(rng.random() * lots)
@@ -102,24 +95,29 @@ def random_fleet(rules: Ruleset, rng: Random) -> Fleet:
             chosen.append((kind, ways[lot]))
         else:
             return tuple(_ship(kind, way) for kind, way in chosen)
+    raise ValueError(f"A {rules.name} fleet could not be fitted on its board. Give it more room.")
 
 
 @cache
 def _draws(rules: Ruleset) -> list[tuple[ShipClass, tuple[Position, ...], int]]:
     """For each ship, its positions and the number of lots that one is drawn from.
 
-    A one-square ship that may touch no other would seldom land on a free square, so its lots are the free
-    squares alone, made up with blanks to a fixed number: no fewer than can ever be free. With half a square
-    of margin all round, ships do not overlap and fill part of an 11 by 11 board, and n free squares with
-    their margins fill at least (sqrt(n) + 1) squared of the rest.
+    Most ships have one lot for each position. A one-square ship that may touch no other would then seldom
+    land on a free square, so it draws among the free squares alone. To keep every fleet equally likely, its
+    number of lots must not depend on the ships before it: the free squares are padded with losing lots, up
+    to the most that can ever be free.
+
+    To find that most, give each ship half a square of margin all round. Ships then do not overlap, on a board
+    one column and one row larger. n free squares with their margins take at least (sqrt(n) + 1) squared of
+    the `room` that is left.
     """
-    draws, room = [], (SIZE + 1) ** 2
+    draws, room = [], (rules.board.columns + 1) * (rules.board.rows + 1)
     for kind in rules.ships:
-        ways = positions(kind.length)
+        ways = positions(rules.board, kind.length)
         for _ in range(kind.count):
             among_free = kind.length == 1 and not rules.touching
             draws.append((kind, ways, int((sqrt(room) - 1) ** 2) if among_free else len(ways)))
-            room -= 2 * (kind.length + 1)
+            room = max(room - 2 * (kind.length + 1), 0)
     return draws
 
 
@@ -138,11 +136,11 @@ def _read_ship(given: object, rules: Ruleset) -> Ship:
     kind = next((kind for kind in rules.ships if _letters(kind.name) == _OTHER_NAMES.get(name, name)), None)
     if kind is None:
         raise ValueError(f"There is no ship called {reprlib.repr(fields['name'])}. {_makeup(rules)}")
-    start, typed = read_square(fields["start"]), fields.get("direction")
+    start, typed = rules.board.read_square(fields["start"]), fields.get("direction")
     direction = "across" if typed is None and kind.length == 1 else _DIRECTIONS.get(_letters(typed))
     if direction is None:
         raise ValueError(f"The {kind.name} at {start} needs a direction: across or down.")
-    if (way := position(start, direction, kind.length)) is None:
+    if (way := position(rules.board, start, direction, kind.length)) is None:
         raise ValueError(f"The {kind.name} at {start} runs off the board: it is {kind.length} squares long.")
     return _ship(kind, way)
 

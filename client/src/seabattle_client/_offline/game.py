@@ -1,15 +1,15 @@
 """A game against a fleet that never fires back, shown to the bot as the service would show it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from random import Random
 from uuid import uuid4
 
 from seabattle_client._chart import Chart
-from seabattle_client._models import Game, Options, Placement, Player, Result, Ruleset, Ship, Shot, Turn
-from seabattle_client._offline.board import INDEX, SIZE, SQUARES, read_square
+from seabattle_client._models import Game, Options, Placement, Player, Result, Ship, Shot, Turn
 from seabattle_client._offline.fleets import Fleet, random_fleet, read_fleet, read_ships, rules_of
+from seabattle_client._rulesets import Ruleset
 
 # A bot that budgets its time by the deadline finds the service's usual one. Nothing enforces it.
 SHOT_TIME = timedelta(seconds=30)
@@ -49,10 +49,10 @@ class OfflineGame:
         """A square that is malformed, or has been tried, is a ValueError and changes nothing."""
         if self.over:
             raise ValueError("The game is over: every ship has sunk.")
-        square, view = read_square(square), self._view
+        square, view = self.rules.board.read_square(square), self._view
         ship = self._ship_on.get(square)
         view.mark(square, "x" if ship else "o")
-        sunk = ship if ship and all(view.marks[INDEX[part]] == "x" for part in ship.squares) else None
+        sunk = ship if ship and all(view.marks[part] == "x" for part in ship.squares) else None
         if sunk:
             view.sink(sunk)
             # The service lists them in the fleet's order, and not as they sank.
@@ -89,8 +89,8 @@ def make_chart(
         view.sink(ship)
     for mark, squares in (("o", misses), ("x", hits)):
         for square in squares.replace(",", " ").split() if isinstance(squares, str) else squares:
-            view.mark(read_square(square), mark)
-    return view.chart(len(SQUARES) - view.marks.count("."))
+            view.mark(view.rules.board.read_square(square), mark)
+    return view.chart(sum(mark != "." for mark in view.marks.values()))
 
 
 class _View:
@@ -98,24 +98,25 @@ class _View:
 
     def __init__(self, rules: Ruleset, game_id: str | None) -> None:
         self.rules = rules
-        self.marks = ["."] * len(SQUARES)
+        self.marks = dict.fromkeys(rules.board.squares, ".")
         self.sunk: Fleet = ()
         self._id = game_id or f"offline-{uuid4().hex[:8]}"
         self._me = _own_side(rules)
         self._created_at = datetime.now(UTC)
 
     def mark(self, square: str, mark: str) -> None:
-        if self.marks[INDEX[square]] != ".":
+        if self.marks[square] != ".":
             raise ValueError(f"{square} has already been fired at.")
-        self.marks[INDEX[square]] = mark
+        self.marks[square] = mark
 
     def sink(self, ship: Ship) -> None:
         self.sunk += (ship,)
         for square in ship.squares:
-            self.marks[INDEX[square]] = "#"
+            self.marks[square] = "#"
 
     def chart(self, shots: int) -> Chart:
         now, afloat = datetime.now(UTC), self._me.afloat - len(self.sunk)
+        waters = self.rules.board.waters(self.marks.values())
         game = Game(
             id=self._id,
             status="firing" if afloat else "finished",
@@ -133,7 +134,7 @@ class _View:
             invite=None,
             rematch_of=None,
             rematch=None,
-            players=(self._me, _player(1, afloat, self.marks, self.sunk, None)),
+            players=(self._me, _player(1, afloat, waters, self.sunk, None)),
             result=None if afloat else _WON,
         )
         return Chart(game, self.rules)
@@ -143,11 +144,11 @@ class _View:
 def _own_side(rules: Ruleset) -> Player:
     fleet = random_fleet(rules, Random(0))
     occupied = {square for ship in fleet for square in ship.squares}
-    return _player(0, len(fleet), ["S" if square in occupied else "." for square in SQUARES], (), fleet)
+    waters = rules.board.waters("S" if square in occupied else "." for square in rules.board.squares)
+    return _player(0, len(fleet), waters, (), fleet)
 
 
-def _player(seat: int, afloat: int, marks: Sequence[str], sunk: Fleet, fleet: Fleet | None) -> Player:
-    sea = "".join(marks)
+def _player(seat: int, afloat: int, waters: tuple[str, ...], sunk: Fleet, fleet: Fleet | None) -> Player:
     return Player(
         seat=seat,
         username=("you", "offline")[seat],
@@ -160,5 +161,5 @@ def _player(seat: int, afloat: int, marks: Sequence[str], sunk: Fleet, fleet: Fl
         fleet_commitment=None,
         sunk=sunk,
         fleet=fleet,
-        waters=tuple([sea[start : start + SIZE] for start in range(0, len(sea), SIZE)]),
+        waters=waters,
     )

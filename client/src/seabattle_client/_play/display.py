@@ -3,10 +3,10 @@
 import math
 from collections.abc import Collection
 from itertools import zip_longest
-from string import ascii_uppercase
 
 from rich.text import Text
 
+from seabattle_client._board import board_of
 from seabattle_client._models import Game, Player, Shot
 from seabattle_client._printable import printable
 
@@ -24,7 +24,8 @@ _ABORTS = {
     "staff": "Staff stopped the game.",
 }
 
-WIDTH = 38
+# Spaces between a board and what stands to its right.
+GAP = 5
 
 # Each mark has a character of its own, so colour is only a help.
 _MARKS = {
@@ -100,19 +101,22 @@ def boards(game: Game, latest: Collection[tuple[int, str]]) -> Text:
     mine = board(f"Your waters: {game.me.afloat} afloat", game.me, latest)
     enemy = game.opponent
     theirs = board(f"{name_of(enemy)}: {enemy.afloat} afloat", enemy, latest)
-    for line in mine:
-        line.truncate(WIDTH, pad=True)
-    return Text("\n").join(left + right for left, right in zip_longest(mine, theirs, fillvalue=Text()))
+    return _side_by_side(mine, theirs)
 
 
 def layout(me: Player) -> Text:
     """The player's own waters, with a list of their ships beside them."""
     ships = [f"{ship.name.replace('_', ' '):12} {ship.start:3} {ship.direction}" for ship in me.fleet or ()]
-    lines = board("Your waters", me, ())
-    for line, ship in zip(lines[2:], ships, strict=False):
-        line.truncate(WIDTH, pad=True)
-        line.append(printable(ship))
-    return Text("\n").join(lines)
+    beside = [Text(printable(line)) for line in ("", "", *ships)]
+    return _side_by_side(board("Your waters", me, ()), beside)
+
+
+def _side_by_side(left: list[Text], right: list[Text]) -> Text:
+    width = max(line.cell_len for line in left) + GAP
+    return Text("\n").join(
+        Text.assemble(first, " " * (width - first.cell_len), second) if second else first
+        for first, second in zip_longest(left, right, fillvalue=Text())
+    )
 
 
 def legend() -> Text:
@@ -122,13 +126,13 @@ def legend() -> Text:
 
 
 def board(title: str, player: Player, latest: Collection[tuple[int, str]]) -> list[Text]:
-    columns = ascii_uppercase[: len(player.waters[0])]
-    lines = [Text.assemble((printable(f"    {title}"), "bold")), Text("    " + "  ".join(columns))]
-    for row, marks in enumerate(player.waters, 1):
-        line = Text(f"{row:2} ")
-        for column, mark in zip(columns, marks, strict=False):
+    shape = board_of(player.waters)
+    lines = [Text.assemble((printable(f"    {title}"), "bold")), Text("    " + "  ".join(shape.letters))]
+    for row, marks in enumerate(player.waters):
+        line = Text(f"{row + 1:2} ")
+        for column, mark in enumerate(marks):
             _, style = _MARKS.get(mark, ("", "none"))
-            fresh = (player.seat, f"{column}{row}") in latest
+            fresh = (player.seat, shape.square_at(row, column)) in latest
             line.append(f" {printable(mark)} ", f"{style} reverse" if fresh else style)
         lines.append(line)
     return lines

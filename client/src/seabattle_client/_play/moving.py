@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from seabattle_client._board import square_name
 from seabattle_client._models import Placement, Ship
 
 HOW = "Move a ship by its name or a square of it, and where it starts: carrier B2 down"
@@ -28,8 +29,7 @@ def moved(fleet: Sequence[Ship], order: str) -> list[Placement]:
 
 def _chosen(fleet: Sequence[Ship], typed: str) -> Ship:
     if re.fullmatch(_SQUARE, typed):
-        square = re.sub(r"[^a-z]", "", typed).upper() + re.sub(r"\D", "", typed).lstrip("0")
-        found = [ship for ship in fleet if square in ship.squares]
+        found = [ship for ship in fleet if square_name(typed) in ship.squares]
     else:
         found = [ship for ship in fleet if ship.name.startswith(re.sub(r"[ -]", "_", typed))]
     if not found:

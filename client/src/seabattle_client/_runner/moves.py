@@ -8,8 +8,9 @@ from seabattle_client import errors
 from seabattle_client._chart import Chart
 from seabattle_client._client import Client
 from seabattle_client._link import OVERTAKEN
-from seabattle_client._models import Game, Placement, Ruleset
+from seabattle_client._models import Game, Placement
 from seabattle_client._offline.fleets import read_fleet
+from seabattle_client._rulesets import Ruleset
 
 T = TypeVar("T")
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+from seabattle_client._rulesets import Ruleset
 from seabattle_client._verify.nodes import SEATS, Node, Unreadable, quoted, require
 from seabattle_client._verify.replay import TIMEOUTS_TO_FORFEIT, Replay, Side
-from seabattle_client._verify.rules import Rules, Square, check_legal, read_rules, read_ships
+from seabattle_client._verify.rules import check_legal, read_rules, read_ships
 from seabattle_client.errors import BadRecord
 
 FORMAT = 1
@@ -30,7 +31,7 @@ def verify_record(record: Any, *, commitments: Iterable[str] = ()) -> None:
                 _check_ending(event, replay)
             else:
                 require(event["type"].text() != "game_ended", "the game ends, and then goes on")
-                # A missing shot says more than the gap that it leaves in the events' numbers.
+                # Replayed first, since "shot 2 is missing" tells more than "event 8 is missing".
                 replay.take(event)
                 require(found == number, _gap(number, found))
         except BadRecord as fault:
@@ -57,7 +58,7 @@ def _require_record(record: Any) -> None:
         raise Unreadable(f"its format is {quoted(record['format'])}, and this verifier knows only {FORMAT}")
 
 
-def _sides(last: Node, rules: Rules) -> list[Side]:
+def _sides(last: Node, rules: Ruleset) -> list[Side]:
     sides = []
     for seat, (fleet, salt) in enumerate(zip(last["fleets"].by_seat(), last["salts"].by_seat(), strict=True)):
         ships = [] if fleet.null else read_ships(fleet, rules)
@@ -90,7 +91,7 @@ def _check_ending(event: Node, replay: Replay) -> None:
     else:
         _check_win(winner, reason, replay)
     _check_ratings(result, winner, replay.game)
-    # The converse is not required, since version 0.1.0 rated such games.
+    # A game with no play may still be rated: version 0.1.0 rated them, and its records stay valid.
     if result["unrated_because"].value == "no_play":
         require(not replay.played, "the game is unrated for want of play, but a player made a move")
         require(reason in ("timeout", "disconnected"), f"a game that ends as {quoted(reason)} is not no_play")
@@ -156,18 +157,18 @@ def _check_result(shown: Node, logged: Node) -> None:
         shown[name].expect(logged[name].value)
 
 
-def _check_player(player: Node, side: Side, rules: Rules) -> None:
+def _check_player(player: Node, side: Side, rules: Ruleset) -> None:
     assert side.player is not None
     for name in ("username", "kind", "rating"):
         player[name].expect(side.player[name].value)
     player["ready"].expect(side.commitment is not None)
     player["fleet_commitment"].expect(side.commitment)
     player["timeouts"].expect(side.timeouts)
-    player["afloat"].expect(sum(rules.ships.values()) - len(side.sunk))
+    player["afloat"].expect(sum(kind.count for kind in rules.ships) - len(side.sunk))
     fleet = [] if player["fleet"].null else read_ships(player["fleet"], rules)
     require(fleet == side.fleet, f"{player.path}.fleet is not the fleet that the last event shows")
     require(read_ships(player["sunk"], rules) == side.sunk, f"{player.path}.sunk is not what the shots sank")
-    waters = list(player["waters"])
-    require(len(waters) == rules.rows, f"{player.path}.waters has {len(waters)} rows, not {rules.rows}")
-    for row, marks in enumerate(waters):
-        marks.expect("".join(side.mark(Square(column, row)) for column in range(rules.columns)))
+    board, waters = rules.board, list(player["waters"])
+    require(len(waters) == board.rows, f"{player.path}.waters has {len(waters)} rows, not {board.rows}")
+    for shown, marks in zip(waters, board.waters(map(side.mark, board.squares)), strict=True):
+        shown.expect(marks)

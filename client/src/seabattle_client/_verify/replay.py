@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from seabattle_client._rulesets import Ruleset
 from seabattle_client._verify.nodes import Node, Unreadable, quoted, require
-from seabattle_client._verify.rules import Rules, Ship, Square, commitment, read_ship
+from seabattle_client._verify.rules import Ship, commitment, read_ship, read_square
 
 TIMEOUTS_TO_FORFEIT = 2
 
@@ -18,7 +19,7 @@ class Side:
     commitment: str | None = None
     timeouts: int = 0
     away: bool = False
-    struck: set[Square] = field(default_factory=set)
+    struck: set[str] = field(default_factory=set)
 
     @property
     def sunk(self) -> list[Ship]:
@@ -28,21 +29,21 @@ class Side:
     def beaten(self) -> bool:
         return bool(self.fleet) and self.sunk == self.fleet
 
-    def ship_at(self, square: Square) -> Ship | None:
+    def ship_at(self, square: str) -> Ship | None:
         return next((ship for ship in self.fleet if square in ship.squares), None)
 
-    def answer(self, square: Square) -> str:
+    def answer(self, square: str) -> str:
         ship = self.ship_at(square)
         return "miss" if ship is None else "sunk" if self.struck.issuperset(ship.squares) else "hit"
 
-    def mark(self, square: Square) -> str:
+    def mark(self, square: str) -> str:
         if square in self.struck:
             return {"miss": "o", "hit": "x", "sunk": "#"}[self.answer(square)]
         return "S" if self.ship_at(square) else "."
 
 
 class Replay:
-    def __init__(self, game: Node, rules: Rules, sides: list[Side]) -> None:
+    def __init__(self, game: Node, rules: Ruleset, sides: list[Side]) -> None:
         self.game = game
         self.rules = rules
         self.sides = sides
@@ -116,7 +117,8 @@ class Replay:
     def _shot(self, event: Node) -> None:
         self._require_phase("firing", "a shot is fired")
         shot = event["shot"]
-        number, seat, square = shot["number"].number(), shot["seat"].seat(), self.rules.square(shot["square"])
+        number, seat = shot["number"].number(), shot["seat"].seat()
+        square = read_square(shot["square"], self.rules.board)
         self.shots += 1
         require(number <= self.shots, f"shot {self.shots} is missing: the next one is number {number}")
         require(number == self.shots, f"shot {self.shots} is numbered {number}")

@@ -13,11 +13,10 @@ from pathlib import Path
 from typing import Self
 
 from seabattle_client._chart import Chart
-from seabattle_client._models import Ruleset
-from seabattle_client._offline.board import read_square
 from seabattle_client._offline.built_in import BUILT_IN
 from seabattle_client._offline.fleets import Fleet, read_fleet
 from seabattle_client._offline.game import OfflineGame
+from seabattle_client._rulesets import Ruleset
 from seabattle_client._workbench.misnamed import why_not_python
 from seabattle_client._workbench.process import BotFailed, Process
 
@@ -53,7 +52,7 @@ class Contender(ABC):
     def aim(self, chart: Chart, seed: int | None = None) -> str:
         """A square that has not been tried. `seed` is the game's."""
         try:
-            square = read_square(self._aim(chart, seed).strip("\"'"))
+            square = chart.board.read_square(self._aim(chart, seed).strip("\"'"))
         except ValueError as error:
             raise self._bad_answer(f"named a bad square. {error}") from None
         if square not in chart.unfired:

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from seabattle_client._models import Ruleset
-from seabattle_client._offline.fleets import EXAMPLE, RULESETS, Fleet, read_fleet
+from seabattle_client._offline.fleets import EXAMPLE, Fleet, read_fleet
+from seabattle_client._rulesets import RULESETS, Ruleset
 
 # Comments, and the byte-order marks and Ctrl-Z that joining files can leave.
 _NEXT = re.compile(r"(?:#|//)[^\r\n]*|(?P<value>[^\s\ufeff\x1a])")

@@ -19,11 +19,11 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from seabattle_client._chart import Chart
-from seabattle_client._models import Game, Ruleset
-from seabattle_client._offline.board import read_square
+from seabattle_client._models import Game
 from seabattle_client._offline.built_in import BUILT_IN
 from seabattle_client._offline.fleets import Fleet, read_fleet
 from seabattle_client._offline.game import OfflineGame
+from seabattle_client._rulesets import Ruleset
 
 MODULE = "__bot__"
 
@@ -35,7 +35,7 @@ class Fault(Exception):
 class Host:
     """The file is run afresh for each game, so that its globals belong to that game alone.
 
-    Figures then do not depend on which games a process has had, nor shots on how games interleave.
+    A game then goes the same way whichever games this process played before it, or plays alongside it.
     """
 
     def __init__(self, bot: str, say: Callable[[str], None]) -> None:
@@ -105,7 +105,7 @@ class Host:
 def _square_from(module: ModuleType, chart: Chart) -> str:
     answer = _call(lambda: module.aim(chart))
     try:
-        return read_square(answer)
+        return chart.board.read_square(answer)
     except ValueError as error:
         raise Fault(f"named a bad square. {error}") from None
 

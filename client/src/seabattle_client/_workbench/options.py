@@ -10,7 +10,8 @@ from typing import TypeVar
 
 from seabattle_client._addresses import DEFAULT_URL, server_url, split_tournament_url
 from seabattle_client._offline.built_in import BUILT_IN
-from seabattle_client._offline.fleets import RULESETS, rules_of, ruleset_name
+from seabattle_client._offline.fleets import rules_of, ruleset_name
+from seabattle_client._rulesets import RULESETS
 from seabattle_client._runner.seekers import AT_ONCE
 from seabattle_client._workbench.plot import TYPES
 

@@ -11,11 +11,11 @@ from seabattle_client import errors
 from seabattle_client._addresses import segment
 from seabattle_client._chart import Chart
 from seabattle_client._client import Client
-from seabattle_client._models import Account, Placement, Ruleset
-from seabattle_client._offline.fleets import RULESETS
+from seabattle_client._models import Account, Placement
 from seabattle_client._offline.game import make_chart
 from seabattle_client._printable import printable, printable_lines
 from seabattle_client._retries import log
+from seabattle_client._rulesets import CLASSIC, RULESETS, Ruleset
 from seabattle_client._runner.loop import Loop
 from seabattle_client._runner.seekers import seekers_for
 from seabattle_client._session import token_path
@@ -47,7 +47,7 @@ def _run(asked: Namespace) -> None:
     with client, contender(asked.bot, asked.timeout) as bot:
         mind = _Relay(bot)
         # A bot that cannot even start should cost nobody a game.
-        mind.try_out(RULESETS.get(asked.ruleset, RULESETS["classic"]))
+        mind.try_out(RULESETS.get(asked.ruleset, CLASSIC))
         account = _sign_in(client, asked.user, asked.invite)
         if account.kind != "bot":
             raise ValueError(f"{account.username} is a person's account. Give the bot a name of its own.")

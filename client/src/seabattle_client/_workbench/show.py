@@ -5,7 +5,6 @@ from dataclasses import replace
 from rich.console import Console
 
 from seabattle_client._models import Player, Shot
-from seabattle_client._offline.board import INDEX, SIZE
 from seabattle_client._offline.fleets import Fleet
 from seabattle_client._offline.game import OfflineGame
 from seabattle_client._play.display import board, legend
@@ -58,7 +57,8 @@ def _news(shot: Shot) -> str:
 def _with_ships(game: OfflineGame) -> Player:
     enemy = game.chart.game.opponent
     rows = [list(row) for row in enemy.waters]
-    for row, column in (divmod(INDEX[square], SIZE) for ship in game.fleet for square in ship.squares):
+    occupied = (square for ship in game.fleet for square in ship.squares)
+    for row, column in map(game.rules.board.row_and_column, occupied):
         if rows[row][column] == ".":
             rows[row][column] = "S"
     return replace(enemy, waters=tuple("".join(row) for row in rows))

@@ -9,10 +9,10 @@ from random import Random
 from statistics import fmean
 
 from seabattle_client._chart import Chart
-from seabattle_client._models import Ruleset
 from seabattle_client._offline.fleets import Fleet, random_fleet
 from seabattle_client._offline.game import OfflineGame
 from seabattle_client._printable import printable, printable_lines
+from seabattle_client._rulesets import Ruleset
 from seabattle_client._workbench.bots import SEEDS, Contender, contender
 from seabattle_client._workbench.process import BotFailed, NotStarted
 
