@@ -5,20 +5,19 @@ import logging
 import signal
 import subprocess
 import threading
+from typing import Any
 
 import pytest
-from seabattle_client import Bot, Placement
+from seabattle_client import Bot, Placement, errors
 
-from tests.client.gateway import answer, lose_reply, refuse
+from tests.client.gateway import Gateway, answer, lose_reply, refuse
 from tests.client.opponents import knowing, leave_once_the_bot_is_ready
 from tests.client.workbench import COMMAND
 from tests.support import tasks
 from tests.support.fleets import OCCUPIED
-from tests.support.players import PASSWORD, firing, ok, placing
+from tests.support.players import PASSWORD, Player, firing, ok, placing
 from tests.support.ranked import age_tickets
 from tests.support.service import eventually
-
-REFUSED = {"code": "invalid", "detail": "No.", "errors": [{"field": "house", "code": "no", "detail": "No."}]}
 
 
 def in_rows(rules):
@@ -122,12 +121,8 @@ def test_the_rules_are_read_afresh_for_each_game(bots, connect, gateway, backgro
     assert gateway.count("GET /api/v1/rulesets") == 2
 
 
-def test_a_server_without_my_turn_or_house_bots_or_reasons_is_still_played_on(
-    bots, connect, gateway, background
-):
+def test_a_bot_of_one_ruleset_declines_the_others_and_plays_on(bots, connect, background):
     ada, bob = bots
-    for request in ("status=my_turn", "PUT /api/v1/queue", "/decline"):
-        gateway.on(request, answer(422, REFUSED))
     won, declined = firing(ada, bob, after_hit="fire_again"), bob.create(invite="ada", ruleset="ten_ship")
     running = background(
         Bot(connect(ada), knowing).run, ranked=True, challenges=True, games=2, ruleset="Classic"
@@ -136,7 +131,16 @@ def test_a_server_without_my_turn_or_house_bots_or_reasons_is_still_played_on(
     leave_once_the_bot_is_ready(bob, placing(ada, bob))
     running.result(60)
     assert [ada.look(game)["result"]["reason"] for game in (won, declined)] == ["sunk", "declined"]
-    assert (gateway.plan, gateway.count("status=my_turn")) == ([], 1)
+    assert bob.look(declined)["decline_reason"] == "This bot plays only classic."
+
+
+@pytest.mark.parametrize("request_line", ["status=my_turn", "PUT /api/v1/queue"])
+def test_a_request_that_the_server_does_not_know_stops_the_bot(
+    bots: list[Player], connect: Any, gateway: Gateway, request_line: str
+) -> None:
+    gateway.on(request_line, refuse(422, "invalid"))
+    with pytest.raises(errors.Invalid, match="Refused as invalid"):
+        Bot(connect(bots[0]), knowing).play_ranked()
 
 
 def test_a_log_that_has_been_replaced_is_caught_up_with(bots, connect, gateway, background):

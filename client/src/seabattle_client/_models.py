@@ -59,10 +59,10 @@ class Player:
     away_until: datetime | None
     afloat: int
     fleet_commitment: str | None
+    house: bool
     sunk: tuple[Ship, ...] = ()
     fleet: tuple[Ship, ...] | None = None
     waters: tuple[str, ...] = ()
-    house: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,10 +101,10 @@ class Game:
     rematch: str | None
     players: tuple[Player, ...]
     result: Result | None
-    tournament: str | None = None
-    decline_reason: str | None = None
-    pace: str = "live"
-    plan: tuple[str, ...] | None = None
+    tournament: str | None
+    decline_reason: str | None
+    pace: str
+    plan: tuple[str, ...] | None
 
     @property
     def me(self) -> Player:
@@ -151,7 +151,7 @@ class Rating:
 class Standing(Rating):
     rank: int
     username: str
-    house: bool = False
+    house: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,10 +191,10 @@ class Tournament:
     created_at: datetime
     started_at: datetime | None
     ended_at: datetime | None
-    cancellation: str | None = None
-    has_winner: bool = False
-    you_may: tuple[str, ...] = ()
-    resting_until: datetime | None = None
+    cancellation: str | None
+    has_winner: bool
+    you_may: tuple[str, ...]
+    resting_until: datetime | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -212,7 +212,7 @@ class Entrant:
     win_share_interval: tuple[float, ...]
     mean_shots: float | None
     withdrawn: bool
-    ahead_on: str | None = None
+    ahead_on: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -230,7 +230,7 @@ class Match:
     walkover: bool
     games: tuple[str, ...]
     live_games: tuple[str, ...]
-    winner_seed: int | None = None
+    winner_seed: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -239,5 +239,5 @@ class Site:
     guests: str
     announcement: str
     maintenance: str
-    visitors: str = "on"
-    mail: bool = False
+    visitors: str
+    mail: bool

@@ -18,8 +18,8 @@ class Preferences:
     rulesets: tuple[str, ...]
     timers: tuple[str, ...]
     show_online: bool
-    slow_games: bool = False
-    mail_notices: bool = False
+    slow_games: bool
+    mail_notices: bool
 
 
 @dataclass(frozen=True, kw_only=True)

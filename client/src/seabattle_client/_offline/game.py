@@ -136,6 +136,10 @@ class _View:
             rematch=None,
             players=(self._me, _player(1, afloat, waters, self.sunk, None)),
             result=None if afloat else _WON,
+            tournament=None,
+            decline_reason=None,
+            pace="live",
+            plan=None,
         )
         return Chart(game, self.rules)
 
@@ -159,6 +163,7 @@ def _player(seat: int, afloat: int, waters: tuple[str, ...], sunk: Fleet, fleet:
         away_until=None,
         afloat=afloat,
         fleet_commitment=None,
+        house=False,
         sunk=sunk,
         fleet=fleet,
         waters=waters,

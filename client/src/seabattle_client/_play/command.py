@@ -83,11 +83,9 @@ def _first_game(client: Client, screen: Screen, asked: argparse.Namespace) -> Ga
         return _next_slow_game(client, screen)
     choices = (asked.ruleset, asked.timer, asked.computer, asked.host, asked.challenge)
     if not any(choices):
-        # The pace is not given as a filter, which an older server would refuse.
-        games = list(client.my_games(status="live"))
-        if slow := sum(game.pace == "slow" and needs_a_move(game) for game in games):
+        if slow := sum(map(needs_a_move, client.my_games(status="live", pace="slow"))):
             screen.say(f"Slow games that wait for you: {slow}. --next opens the most pressing.", "yellow")
-        if latest := next((game for game in games if game.pace != "slow"), None):
+        if latest := next(client.my_games(status="live", pace="live"), None):
             screen.say("Resuming your latest game.")
             return client.game(latest.id)
     return client.create_game(

@@ -36,7 +36,6 @@ class Seats:
         self._due: dict[str, Game] = {}
         self._cursor: int | None = None
         self._looked_at = -math.inf
-        self._has_my_turn = True
 
     @property
     def up_to_date(self) -> bool:
@@ -77,20 +76,16 @@ class Seats:
 
     def most_urgent(self, passed_over: set[str]) -> Game | None:
         """If no game needs a move, a request is left waiting for one that does."""
-        if self._has_my_turn and self._due and time.monotonic() > self._looked_at + FRESH_SECONDS:
-            self._errands.attempt("turns", lambda: self._set_due(self._turns(0)))
+        if self._due and time.monotonic() > self._looked_at + FRESH_SECONDS:
+            self._errands.attempt("turns", lambda: self._set_due(self._client.my_turns()))
         due = [game for game in self._due.values() if game.id not in passed_over]
         ready = [game for game in due if self._errands.free(f"move {game.id}")]
-        if not self._has_my_turn:
-            for game_id in self.live.keys() - self._due.keys():
-                held = partial(self._client.game, game_id, wait=LONGEST_WAIT)
-                self._errands.hold(f"turn {game_id}", held, self._note_if_due)
-        elif not ready:
+        if not ready:
             # No move is made until it is answered, so its answer cannot be older than a move of ours.
             pause, self._due = POLL_SECONDS if self._due else 0, {}
             if pause and self._errands.free("turns"):
                 self._errands.rest("turns", pause)
-            self._errands.hold("turns", partial(self._turns, LONGEST_WAIT), self._set_due)
+            self._errands.hold("turns", partial(self._client.my_turns, wait=LONGEST_WAIT), self._set_due)
         return min(ready, key=_deadline, default=None)
 
     def _start_afresh(self) -> None:
@@ -135,15 +130,9 @@ class Seats:
         self._unread.discard(game_id)
         self._over.append(game_id)
 
-    def _turns(self, wait: float) -> list[Game] | None:
-        """None from a server too old to list them. Each of its games then has a request of its own."""
-        with suppress(errors.Invalid):
-            return self._client.my_turns(wait=wait)
-        return None
-
-    def _set_due(self, games: list[Game] | None) -> None:
-        self._has_my_turn, self._due, self._looked_at = games is not None, {}, time.monotonic()
-        for game in games or ():
+    def _set_due(self, games: list[Game]) -> None:
+        self._due, self._looked_at = {}, time.monotonic()
+        for game in games:
             self._note_if_due(game)
 
     def _note_if_due(self, game: Game) -> None:

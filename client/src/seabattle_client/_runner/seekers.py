@@ -74,7 +74,7 @@ class Ranked(Seeker):
 
     def __init__(self, ruleset: str, *, house: bool) -> None:
         # Sent even if false, or a ticket left by an earlier run would keep its own.
-        self._ticket: dict[str, Any] = {"ruleset": ruleset, "house": house}
+        self._ticket = {"ruleset": ruleset, "house": house}
         self._queued = False
         self._last: Any = None
 
@@ -95,14 +95,7 @@ class Ranked(Seeker):
 
     def _queue(self, desk: Desk) -> None:
         self._queued = True
-        try:
-            ticket = desk.client.request("PUT", "/queue", self._ticket)
-        except errors.Invalid as refusal:
-            if [error.field for error in refusal.errors] != ["house"]:
-                raise
-            if self._ticket.pop("house"):
-                log.warning("This server is too old to have house bots, so the wait is for another bot.")
-            ticket = desk.client.request("PUT", "/queue", self._ticket)
+        ticket = desk.client.request("PUT", "/queue", self._ticket)
         self._read(desk, ticket)
         if ticket["status"] == "waiting":
             held = partial(desk.client.request, "GET", "/queue", query={"wait": LONGEST_WAIT})
@@ -166,10 +159,7 @@ class Challenges(Seeker):
             else:
                 desk.seats.note(desk.client.join(game.id))
                 return True
-        try:
-            desk.client.decline(game.id, reason)
-        except errors.Invalid:  # The server is too old to take a reason.
-            desk.client.decline(game.id)
+        desk.client.decline(game.id, reason)
         log.info("Declined game %s from %s: %s", game.id, game.players[0].username or "a guest", reason)
         return False
 
