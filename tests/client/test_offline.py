@@ -2,8 +2,10 @@
 
 import json
 import random
+import re
 from collections import Counter
 from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 from seabattle_client import BUILT_IN, Bot, OfflineGame, Placement, make_chart
@@ -109,7 +111,7 @@ LINE = json.dumps(FLEETS["classic"])
 @pytest.mark.parametrize(
     "content",
     [
-        f"\ufeff{LINE}\r\n\r\n# another\r\n\ufeff{LINE}\r\n\x1a".encode(),
+        f"\ufeff{LINE}\r\n\r\n# another\r\n{LINE}\r\n".encode(),
         json.dumps([FLEETS["classic"], {"ships": FLEETS["classic"], "ready": True}], indent=2).encode(
             "utf-16"
         ),
@@ -144,6 +146,22 @@ def test_a_file_that_the_arena_refuses_is_refused_by_its_line(text, message, tmp
     with pytest.raises(BadFleets):
         read_fleets(text.encode(), RULESETS["classic"].rules)
     with pytest.raises(ValueError, match=message):
+        read_fleet_file(str(tmp_path / "fleets"), CLASSIC)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (f"# Zo\xeb's\n{LINE}".encode("cp1252"), "this is not UTF-8 text. Save it as UTF-8."),
+        (f"{LINE}\n\ufeff{LINE}".encode(), r"line 2, column 1: not JSON (Expecting value). Found '\ufeff'."),
+        (f"{LINE}\n\x1a".encode(), r"line 2, column 1: not JSON (Expecting value). Found '\x1a'."),
+        (LINE[:-1].encode(), "Found the end of the file."),
+    ],
+    ids=["cp1252", "joined", "Ctrl-Z", "cut short"],
+)
+def test_a_damaged_file_is_refused_with_the_cause(content: bytes, message: str, tmp_path: Path) -> None:
+    (tmp_path / "fleets").write_bytes(content)
+    with pytest.raises(ValueError, match=re.escape(message)):
         read_fleet_file(str(tmp_path / "fleets"), CLASSIC)
 
 

@@ -5,7 +5,6 @@ import gzip
 import io
 import json
 import re
-import textwrap
 import tracemalloc
 from itertools import repeat
 
@@ -37,13 +36,9 @@ SAVES = {
     "UTF-32": lambda text: text.encode("utf-32"),
     "sorted, with tabs": lambda text: indented(text, indent="\t", sort_keys=True).encode(),
     "old Mac": lambda text: indented(text).replace("\n", "\r").encode(),
-    "in a code fence": lambda text: f"```json\n{text}\n```\n".encode(),
-    "blank lines and Ctrl-Z": lambda text: f"\n\n  {text}  \n\n\x1a".encode(),
-    "wrapped": lambda text: "\r\n".join(re.findall(".{1,80}", text)).encode(),
-    "pasted from a page": lambda text: textwrap.indent(indented(text), "\xa0\xa0").encode(),
+    "blank lines": lambda text: f"\n\n  {text}  \n\n".encode(),
     "whole numbers as floats": lambda text: json.dumps(json.loads(text, parse_int=float)).encode(),
     "in a list": lambda text: f"[{text}]".encode(),
-    "curl -i": lambda text: f"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\n\r\n{text}".encode(),
 }
 
 
@@ -131,7 +126,17 @@ def test_documents_are_read_across_any_break_and_one_at_a_time():
     [
         (b"", "holds no record"),
         (b"<html>", "starts with: <html>"),
-        (b"\x1b[2J\xff", r"starts with: \x1b[2J"),
+        (b"\x1b[2J", r"starts with: \x1b[2J"),
+        (b'{"format": "\xff"}', "not UTF-8 text (invalid start byte)"),
+        ('{"format": 1}'.encode("utf-16")[:-1], "not UTF-16-LE text (truncated data)"),
+        (b'```json\n{"format": 1}\n```\n', "starts with: ```json"),
+        (b'HTTP/1.1 200 OK\r\n\r\n{"format": 1}', "starts with: HTTP/1.1 200 OK"),
+        ("{\u201cformat\u201d: 1}".encode(), "double quotes) near: {\u201cformat\u201d"),
+        ('{\xa0"format": 1}'.encode(), r"near: {\xa0"),
+        (b'{"for\r\nmat": 1, "game": {}}', r'Invalid control character at) near: {"for\r\nmat'),
+        (b'{"format": 1}\n\x1a', r"after record 1: a record is JSON, but this starts with: \x1a"),
+        ('{"format": 1}'.encode("utf-8-sig") * 2, r"starts with: \ufeff"),
+        (b'{"format": 1, "ga\n', 'cut short after: {"format": 1, "ga'),
         (b'{"format": 1,}', "not JSON"),
         (b'{"format": 1, "format": 1}', 'the field "format" twice'),
         (b'{"format": 2}', "knows only 1"),

@@ -1,4 +1,4 @@
-"""JSON documents, one at a time, from a file, standard input or an address, however they were saved."""
+"""JSON documents, one at a time, from a file, standard input or an address."""
 
 import codecs
 import json
@@ -17,12 +17,8 @@ from seabattle_client._verify.nodes import Unreadable, quoted
 
 CHUNK = 1 << 16
 
-# Records come singly, one to a line, or in a list. Joined files leave byte-order marks in between.
-# One that was pasted from a chat may still be in its code fence.
-_BETWEEN = re.compile(r"(?:[\s\[\],\ufeff\x00\x1a\x1e]|```[a-z]*)*+")
-# No line break means anything in a record, so dropping them all also mends lines that were wrapped.
-_REPLACEMENTS = {ord("\r"): None, ord("\n"): None, 0xA0: " ", 0x201C: '"', 0x201D: '"'}
-_HTTP_HEAD = re.compile(r'HTTP/\d.*?(?=\{\s*"(?:format|game|rules|events|type)")')
+# What may stand between records, which come one after another or in a list.
+_BETWEEN = " \t\r\n[],"
 _LONGEST_TOKEN = len("-Infinity")
 _CONTEXT = 30
 
@@ -49,14 +45,13 @@ def documents(chunks: Iterable[bytes]) -> Iterator[Any]:
     texts, decoder = _decoded(iter(chunks)), json.JSONDecoder(object_pairs_hook=_without_repeats)
     pending, ended = "", False
     while True:
-        for skipped in (_BETWEEN, _HTTP_HEAD):
-            if found := skipped.match(pending):
-                pending = pending[found.end() :]
+        pending = pending.lstrip(_BETWEEN)
         if ended and not pending:
             return
         try:
             document, end = decoder.raw_decode(pending)
         except json.JSONDecodeError as error:
+            # An error at the very end may only mean that the rest is in the next chunk.
             cut = error.msg.startswith("Unterminated") or error.pos >= len(pending) - _LONGEST_TOKEN
             if ended or not cut:
                 raise Unreadable(_error_message(error)) from None
@@ -73,8 +68,8 @@ def _error_message(error: json.JSONDecodeError) -> str:
     near = error.doc[max(error.pos - _CONTEXT, 0) : error.pos + _CONTEXT]
     if error.pos == 0:
         return f"a record is JSON, but this starts with: {near}"
-    if error.msg.startswith("Unterminated") or error.pos >= len(error.doc):
-        return f"the JSON is cut short after: {error.doc[-_CONTEXT:]}"
+    if error.msg.startswith("Unterminated") or error.pos >= len(error.doc.rstrip()):
+        return f"the JSON is cut short after: {error.doc.rstrip()[-_CONTEXT:]}"
     return f"this is not JSON ({error.msg}) near: {near}"
 
 
@@ -84,9 +79,10 @@ def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
         head += chunk
     if head.startswith((b"\x1f\x8b", b"PK\x03\x04")):
         raise Unreadable("this is compressed. Unpack it first")
-    # A record is ASCII, so every 8-bit encoding reads the same.
-    for text in codecs.iterdecode(chain([head], chunks), json.detect_encoding(head), errors="replace"):
-        yield text.translate(_REPLACEMENTS)
+    try:
+        yield from codecs.iterdecode(chain([head], chunks), json.detect_encoding(head))
+    except UnicodeDecodeError as error:
+        raise Unreadable(f"this is not {error.encoding.upper()} text ({error.reason})") from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -9,18 +9,21 @@ from typing import Any
 from seabattle_client._offline.fleets import EXAMPLE, Fleet, read_fleet
 from seabattle_client._rulesets import RULESETS, Ruleset
 
-# Comments, and the byte-order marks and Ctrl-Z that joining files can leave.
-_NEXT = re.compile(r"(?:#|//)[^\r\n]*|(?P<value>[^\s\ufeff\x1a])")
+# A comment, or the first character of a JSON value.
+_NEXT = re.compile(r"(?:#|//)[^\r\n]*|(?P<value>[^ \t\r\n])")
 
 
 def read_fleet_file(name: str, rules: Ruleset) -> list[Fleet]:
+    source = "Standard input" if name == "-" else name
     try:
         content = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
-        return _fleets(content.decode(json.detect_encoding(content), "replace"), rules)
+        return _fleets(content.decode(json.detect_encoding(content)), rules)
     except OSError as error:
         raise ValueError(f"Cannot read {name}: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{source}: this is not {error.encoding.upper()} text. Save it as UTF-8.") from None
     except ValueError as error:
-        raise ValueError(f"{'Standard input' if name == '-' else name}: {error}") from None
+        raise ValueError(f"{source}: {error}") from None
 
 
 def _fleets(text: str, rules: Ruleset) -> list[Fleet]:
@@ -38,7 +41,9 @@ def _fleets(text: str, rules: Ruleset) -> list[Fleet]:
                 which = f", fleet {number}"
                 fleets.append(_fleet(each, rules))
         except json.JSONDecodeError as error:
-            raise ValueError(f"line {error.lineno}, column {error.colno}: not JSON ({error.msg}).") from None
+            where, culprit = f"line {error.lineno}, column {error.colno}", text[error.pos : error.pos + 1]
+            found_there = repr(culprit) if culprit else "the end of the file"
+            raise ValueError(f"{where}: not JSON ({error.msg}). Found {found_there}.") from None
         except (ValueError, RecursionError) as error:
             raise ValueError(f"line {len(text[: found.end()].splitlines())}{which}: {error}") from None
     if not fleets:
