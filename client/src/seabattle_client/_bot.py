@@ -14,7 +14,15 @@ from seabattle_client._rulesets import Ruleset
 from seabattle_client._runner.loop import Loop, summary
 from seabattle_client._runner.moves import Fault, Moves
 from seabattle_client._runner.seats import ENDINGS_KEPT, needs_a_move
-from seabattle_client._runner.seekers import AT_ONCE, Challenges, Computer, Entry, Ranked, Seeker, seekers_for
+from seabattle_client._runner.sources import (
+    AT_ONCE,
+    Challenges,
+    ComputerGames,
+    GameSource,
+    RankedQueue,
+    TournamentEntry,
+    game_sources,
+)
 
 
 class Bot:
@@ -56,17 +64,17 @@ class Bot:
     def play_computer(
         self, *, games: int | None = 1, ruleset: str = "classic", level: str = "normal"
     ) -> None:
-        self._loop([Computer(ruleset, level)], games, unattended=False)
+        self._loop([ComputerGames(ruleset, level)], games, unattended=False)
 
     def play_ranked(self, *, games: int | None = None, ruleset: str = "classic", house: bool = False) -> None:
-        self._loop([Ranked(ruleset, house=house)], games, unattended=False)
+        self._loop([RankedQueue(ruleset, house=house)], games, unattended=False)
 
     def play_challenges(self, *, games: int | None = None, at_once: int = 4) -> None:
         self._loop([Challenges(at_once, None)], games, unattended=False)
 
     def play_tournament(self, tournament_id: str) -> None:
         """Enter it if need be, and play until it has ended or the account is withdrawn."""
-        self._loop([Entry(tournament_id)], None, unattended=True)
+        self._loop([TournamentEntry(tournament_id)], None, unattended=True)
 
     def run(
         self,
@@ -80,7 +88,7 @@ class Bot:
         at_once: int = AT_ONCE,
     ) -> None:
         """Any of these together. A game in which the bot fails is resigned, and the rest go on."""
-        seekers = seekers_for(
+        sources = game_sources(
             ranked=ranked,
             challenges=challenges,
             tournaments=tournaments,
@@ -88,11 +96,11 @@ class Bot:
             house=house,
             at_once=at_once,
         )
-        self._loop(seekers, games, unattended=True)
+        self._loop(sources, games, unattended=True)
 
-    def _loop(self, seekers: list[Seeker], games: int | None, *, unattended: bool) -> None:
+    def _loop(self, sources: list[GameSource], games: int | None, *, unattended: bool) -> None:
         on_end = self._callbacks.report_once
-        Loop(self._client, self._callbacks, seekers, games=games, unattended=unattended, on_end=on_end).run()
+        Loop(self._client, self._callbacks, sources, games=games, unattended=unattended, on_end=on_end).run()
 
 
 class _Callbacks:
@@ -120,7 +128,7 @@ class _Callbacks:
             return [Placement(ship.name, ship.start, ship.direction) for ship in self._place(rules)]
 
     def try_out(self, rules: Ruleset) -> None:
-        """`aim` may keep count of its calls, so it is shown no chart that is not a real game's."""
+        """Does nothing: `aim` may keep count of its calls, so it is only called in real games."""
 
     def forget(self, game_id: str) -> None:
         """Nothing is kept here for a game."""
@@ -132,7 +140,7 @@ class _Callbacks:
                 self._on_end(game)
 
     def report_once(self, game: Game) -> None:
-        """Two threads that each seek one kind of game both see all of the account's games end."""
+        """Each thread that runs this bot sees all of the account's games end, but `on_end` hears once."""
         with self._lock:
             if game.id not in self._reported:
                 self.report(game)

@@ -7,10 +7,10 @@ from seabattle_client._client import Client
 from seabattle_client._models import Game
 from seabattle_client._play.display import name_of
 from seabattle_client._retries import log
-from seabattle_client._runner.errands import Errands
 from seabattle_client._runner.moves import Fault, Mind, Moves
+from seabattle_client._runner.scheduler import RequestScheduler
 from seabattle_client._runner.seats import Seats
-from seabattle_client._runner.seekers import Desk, Seeker
+from seabattle_client._runner.sources import Context, GameSource
 from seabattle_client._signals import exit_on_termination
 from seabattle_client.errors import ApiError, GameOver, NotFound
 
@@ -19,11 +19,11 @@ MOST_RANKED_FAULTS = 3
 
 
 class Loop:
-    """It ends when `games` have been played, or when its seekers are done. With neither, it never does.
+    """It ends when `games` have been played, or when its sources are done. With neither, it never does.
 
-    If it is `unattended`, every game counts, and one in which the bot fails is resigned. If not, only those
-    that were resumed or sought count. A failure then leaves its game as it stands, ends the seeking, and is
-    raised once the other games have ended.
+    If it is `unattended`, every game counts towards `games`, and one in which the bot fails is resigned.
+    Otherwise only games that were resumed, or that came from a source, count. A failure then leaves its game
+    as it stands and stops the sources, and the error is raised once the other games have ended.
 
     A slow game may last for weeks. It is played meanwhile but never waited for, and counts only if it ends.
     """
@@ -32,15 +32,15 @@ class Loop:
         self,
         client: Client,
         mind: Mind,
-        seekers: Sequence[Seeker],
+        sources: Sequence[GameSource],
         *,
         games: int | None,
         unattended: bool,
         on_end: Callable[[Game], object] | None = None,
     ) -> None:
-        client, errands = client._without_retries(), Errands()
-        self._desk = Desk(client, errands, Seats(client, errands), Moves(client, mind))
-        self._seekers, self._wanted, self._unattended, self._on_end = seekers, games, unattended, on_end
+        client, scheduler = client._without_retries(), RequestScheduler()
+        self._context = Context(client, scheduler, Seats(client, scheduler), Moves(client, mind))
+        self._sources, self._wanted, self._unattended, self._on_end = sources, games, unattended, on_end
         self._resuming = True
         self._counted = 0
         self._awaited: set[str] = set()
@@ -54,52 +54,53 @@ class Loop:
                 while self._step():
                     pass
             finally:
-                self._stop_seeking()
+                self._stop_sources()
         if self._error:
             raise self._error
 
     def _step(self) -> bool:
-        seats, errands = self._desk.seats, self._desk.errands
+        seats, scheduler = self._context.seats, self._context.scheduler
         seats.follow()
         self._take_news()
         if seats.up_to_date:
             self._resuming = False
-            self._seek()
+            self._find_games()
         if seats.up_to_date and not self._wants_more and not self._awaited & seats.live.keys():
             return False
         game = seats.most_urgent(set() if self._unattended else self._faulty)
         if game:
-            errands.attempt(f"move {game.id}", partial(self._move, game))
-        errands.deliver(wait=not game and not seats.has_news)
+            scheduler.attempt(f"move {game.id}", partial(self._move, game))
+        scheduler.deliver(wait=not game and not seats.has_news)
         return True
 
     @property
     def _wants_more(self) -> bool:
         if self._error or (self._wanted is not None and self._counted >= self._wanted):
             return False
-        return not self._seekers or not all(seeker.done for seeker in self._seekers)
+        return not self._sources or not all(source.done for source in self._sources)
 
-    def _seek(self) -> None:
-        for seeker in self._seekers:
-            if self._wants_more and not seeker.done and self._desk.seats.up_to_date:
+    def _find_games(self) -> None:
+        for source in self._sources:
+            if self._wants_more and not source.done and self._context.seats.up_to_date:
                 try:
-                    seeker.seek(self._desk)
+                    source.find_game(self._context)
                 except (ValueError, ApiError) as refusal:
                     self._wind_down(refusal)
         if not self._wants_more:
-            self._stop_seeking()
+            self._stop_sources()
 
-    def _stop_seeking(self) -> None:
-        for seeker in self._seekers:
-            seeker.stop(self._desk)
+    def _stop_sources(self) -> None:
+        for source in self._sources:
+            source.stop(self._context)
 
     def _take_news(self) -> None:
-        seats = self._desk.seats
+        seats = self._context.seats
         while seats.begun:
             game = seats.begun.popleft()
             if game.pace == "slow":
                 continue
-            # A game that comes unasked after the last one wanted is played only while the others last.
+            # Once it has enough games, the loop waits for a new one only if the queue has paired it.
+            # It plays any other until the awaited games have ended.
             if self._wants_more or self._resuming or (game.ranked and not game.tournament):
                 self._awaited.add(game.id)
             if self._resuming or self._counts(game):
@@ -112,27 +113,29 @@ class Loop:
                 self._ranked_faults = 0
             self._awaited.discard(game.id)
             self._faulty.discard(game.id)
-            self._desk.moves.forget(game.id)
+            self._context.moves.forget(game.id)
             log.info("%s", summary(game))
             if self._on_end:
                 self._on_end(game)
 
     def _counts(self, game: Game) -> bool:
-        return self._unattended or any(seeker.found(game) for seeker in self._seekers)
+        return self._unattended or any(source.provides(game) for source in self._sources)
 
     def _move(self, game: Game) -> None:
-        desk = self._desk
+        context = self._context
         try:
-            desk.seats.moved(desk.client.leave(game.id) if game.id in self._faulty else desk.moves.make(game))
+            context.seats.moved(
+                context.client.leave(game.id) if game.id in self._faulty else context.moves.make(game)
+            )
         except GameOver:
-            desk.seats.moved(desk.client.game(game.id))
+            context.seats.moved(context.client.game(game.id))
         except NotFound:
-            desk.seats.forget(game.id)
+            context.seats.forget(game.id)
         except Fault as fault:
             self._on_fault(game, fault)
 
     def _on_fault(self, game: Game, fault: Fault) -> None:
-        if self._unattended and not game.turn and self._desk.moves.keep_random_fleet(game):
+        if self._unattended and not game.turn and self._context.moves.keep_random_fleet(game):
             log.warning("Game %s is played with a random fleet.", game.id, exc_info=fault.error)
             return
         self._faulty.add(game.id)

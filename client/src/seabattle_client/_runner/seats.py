@@ -12,24 +12,25 @@ from seabattle_client._client import Client
 from seabattle_client._decoding import field_of
 from seabattle_client._link import LONGEST_WAIT
 from seabattle_client._models import Game
-from seabattle_client._runner.errands import Errands
+from seabattle_client._runner.scheduler import RequestScheduler
 
-# A slow bot looks again this often, in case a game with a nearer deadline has come to need it.
+# The list of games that need a move is read again at this age, in case one has a nearer deadline.
 FRESH_SECONDS = 0.5
-# While a game that needs a move is passed over, the service answers at once and does not hold the request.
+# The pause between polls while the loop skips a game that needs a move. The service then answers each
+# long poll at once, so without a pause the bot would flood it.
 POLL_SECONDS = 0.1
 ENDINGS_KEPT = 2000
 
 
 class Seats:
-    """`begun` and `ended` get each game once, and are for the loop to empty."""
+    """Each game is added once to `begun` and once to `ended`. The loop takes them out."""
 
-    def __init__(self, client: Client, errands: Errands) -> None:
-        self._client, self._errands = client, errands
+    def __init__(self, client: Client, scheduler: RequestScheduler) -> None:
+        self._client, self._scheduler = client, scheduler
         self.live: dict[str, Game] = {}
         self.begun: deque[Game] = deque()
         self.ended: deque[Game] = deque()
-        # Counts of the account's events that concern something else, for whoever waits on those.
+        # These count the account's events of each kind. A source reads its list again when they change.
         self.challenge_news = self.tournament_news = 0
         self._unread: set[str] = set()
         self._over: deque[str] = deque(maxlen=ENDINGS_KEPT)
@@ -44,7 +45,7 @@ class Seats:
     @property
     def has_news(self) -> bool:
         """Whether the loop has something to act on without waiting."""
-        readable = any(self._errands.free(f"read {game_id}") for game_id in self._unread)
+        readable = any(self._scheduler.is_ready(f"read {game_id}") for game_id in self._unread)
         return bool(readable or self.begun or self.ended)
 
     def note(self, game: Game) -> None:
@@ -68,24 +69,26 @@ class Seats:
 
     def follow(self) -> None:
         if self._cursor is None:
-            self._errands.attempt("events", self._start_afresh)
+            self._scheduler.attempt("events", self._start_afresh)
         if self._cursor is not None:
-            self._errands.hold("events", partial(self._await_events, self._cursor), self._hear)
+            self._scheduler.long_poll("events", partial(self._await_events, self._cursor), self._hear)
         for game_id in list(self._unread):
-            self._errands.attempt(f"read {game_id}", partial(self._read, game_id))
+            self._scheduler.attempt(f"read {game_id}", partial(self._read, game_id))
 
     def most_urgent(self, passed_over: set[str]) -> Game | None:
         """If no game needs a move, a request is left waiting for one that does."""
         if self._due and time.monotonic() > self._looked_at + FRESH_SECONDS:
-            self._errands.attempt("turns", lambda: self._set_due(self._client.my_turns()))
+            self._scheduler.attempt("turns", lambda: self._set_due(self._client.my_turns()))
         due = [game for game in self._due.values() if game.id not in passed_over]
-        ready = [game for game in due if self._errands.free(f"move {game.id}")]
+        ready = [game for game in due if self._scheduler.is_ready(f"move {game.id}")]
         if not ready:
-            # No move is made until it is answered, so its answer cannot be older than a move of ours.
+            # With `_due` empty the bot makes no move during the poll, so no move can outdate the reply.
             pause, self._due = POLL_SECONDS if self._due else 0, {}
-            if pause and self._errands.free("turns"):
-                self._errands.rest("turns", pause)
-            self._errands.hold("turns", partial(self._client.my_turns, wait=LONGEST_WAIT), self._set_due)
+            if pause and self._scheduler.is_ready("turns"):
+                self._scheduler.postpone("turns", pause)
+            self._scheduler.long_poll(
+                "turns", partial(self._client.my_turns, wait=LONGEST_WAIT), self._set_due
+            )
         return min(ready, key=_deadline, default=None)
 
     def _start_afresh(self) -> None:
@@ -105,7 +108,7 @@ class Seats:
         return None
 
     def _hear(self, page: Any) -> None:
-        """No page means that the log is not the one that was being read, as after a restore."""
+        """`page` is None if the cursor has expired, as after a restore. `follow` then starts afresh."""
         self._cursor = page and field_of(page, "last_event")
         for event in page["events"] if page else ():
             if event["type"] == "game_started":

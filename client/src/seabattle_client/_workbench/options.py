@@ -12,7 +12,7 @@ from seabattle_client._addresses import DEFAULT_URL, server_url, split_tournamen
 from seabattle_client._offline.built_in import BUILT_IN
 from seabattle_client._offline.fleets import rules_of, ruleset_name
 from seabattle_client._rulesets import RULESETS
-from seabattle_client._runner.seekers import AT_ONCE
+from seabattle_client._runner.sources import AT_ONCE
 from seabattle_client._workbench.plot import TYPES
 
 T = TypeVar("T")

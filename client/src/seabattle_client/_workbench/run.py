@@ -17,7 +17,7 @@ from seabattle_client._printable import printable, printable_lines
 from seabattle_client._retries import log
 from seabattle_client._rulesets import CLASSIC, RULESETS, Ruleset
 from seabattle_client._runner.loop import Loop
-from seabattle_client._runner.seekers import seekers_for
+from seabattle_client._runner.sources import game_sources
 from seabattle_client._session import token_path
 from seabattle_client._workbench.bots import Contender, contender
 from seabattle_client._workbench.process import BotFailed
@@ -41,7 +41,7 @@ def run(asked: Namespace) -> None:
 
 def _run(asked: Namespace) -> None:
     ways = ("ranked", "challenges", "tournaments", "ruleset", "house", "at_once")
-    seekers = seekers_for(**{way: getattr(asked, way) for way in ways})
+    sources = game_sources(**{way: getattr(asked, way) for way in ways})
     # A mistyped address should be reported at once, so signing in is not retried.
     client = Client(asked.url, token_file=token_path(asked.url, asked.user), retry_for=0)
     with client, contender(asked.bot, asked.timeout) as bot:
@@ -52,11 +52,11 @@ def _run(asked: Namespace) -> None:
         if account.kind != "bot":
             raise ValueError(f"{account.username} is a person's account. Give the bot a name of its own.")
         log.info("Playing as %s at %s. Ctrl-C stops.", account.username, client.url)
-        if not seekers:
+        if not sources:
             log.info(
                 "It plays only the games that it is seated in. To find more, add --ranked or --challenges."
             )
-        Loop(client, mind, seekers, games=asked.games, unattended=True).run()
+        Loop(client, mind, sources, games=asked.games, unattended=True).run()
 
 
 def _sign_in(client: Client, username: str, invite_code: str | None) -> Account:

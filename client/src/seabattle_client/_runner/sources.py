@@ -1,4 +1,4 @@
-"""The ways in which a bot comes by games."""
+"""Where a bot gets its games: the computer, the ranked queue, challenges and tournaments."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -14,12 +14,12 @@ from seabattle_client._link import LONGEST_WAIT
 from seabattle_client._models import Game
 from seabattle_client._offline.fleets import ruleset_name
 from seabattle_client._retries import log
-from seabattle_client._runner.errands import Errands
 from seabattle_client._runner.moves import Fault, Moves
+from seabattle_client._runner.scheduler import RequestScheduler
 from seabattle_client._runner.seats import Seats
 from seabattle_client._tournaments import id_of
 
-# For an account that has as many live games as the service allows.
+# How long challenges are left waiting when the account has as many live games as the service allows.
 FULL_SECONDS = 5
 AT_ONCE = 20
 
@@ -27,90 +27,90 @@ _WITHDRAWN = (errors.GameOver, errors.TableFull, errors.NotFound, errors.NotInvi
 
 
 @dataclass(frozen=True)
-class Desk:
-    """What the loop shares with its seekers."""
+class Context:
+    """What the loop shares with its sources."""
 
     client: Client
-    errands: Errands
+    scheduler: RequestScheduler
     seats: Seats
     moves: Moves
 
 
-class Seeker:
+class GameSource:
     done = False
 
-    def seek(self, desk: Desk) -> None:
+    def find_game(self, context: Context) -> None:
         """Called again and again while more games are wanted. It starts one game at most."""
         raise NotImplementedError
 
-    def found(self, game: Game) -> bool:
-        """Whether a game is of the kind that it seeks."""
+    def provides(self, game: Game) -> bool:
+        """Whether a game is of the kind that this source starts."""
         raise NotImplementedError
 
-    def stop(self, desk: Desk) -> None:
+    def stop(self, context: Context) -> None:
         self.done = True
 
 
-class Computer(Seeker):
+class ComputerGames(GameSource):
     def __init__(self, ruleset: str, level: str) -> None:
         self._table = {"ruleset": ruleset, "options": {"computer": level}}
         self._key = uuid4().hex
 
-    def found(self, game: Game) -> bool:
+    def provides(self, game: Game) -> bool:
         return game.options.computer is not None
 
-    def seek(self, desk: Desk) -> None:
-        if not any(map(self.found, desk.seats.live.values())):
-            desk.errands.attempt("computer", partial(self._create, desk))
+    def find_game(self, context: Context) -> None:
+        if not any(map(self.provides, context.seats.live.values())):
+            context.scheduler.attempt("computer", partial(self._create, context))
 
-    def _create(self, desk: Desk) -> None:
-        # The key outlasts a failure, so that a lost reply cannot make two games.
-        desk.seats.note(desk.client._create_game(self._table, self._key))
+    def _create(self, context: Context) -> None:
+        # The idempotency key changes only on success, so retrying after a lost reply makes no second game.
+        context.seats.note(context.client._create_game(self._table, self._key))
         self._key = uuid4().hex
 
 
-class Ranked(Seeker):
-    """The ticket is only ever made on the loop's thread, so none can be made after it is withdrawn."""
+class RankedQueue(GameSource):
+    """Only the loop's thread joins the queue, so no late request can join it again after `stop`."""
 
     def __init__(self, ruleset: str, *, house: bool) -> None:
-        # Sent even if false, or a ticket left by an earlier run would keep its own.
+        # `house` is sent even if false. Otherwise a ticket left by an earlier run would keep its old value.
         self._ticket = {"ruleset": ruleset, "house": house}
         self._queued = False
         self._last: Any = None
 
-    def found(self, game: Game) -> bool:
+    def provides(self, game: Game) -> bool:
         return game.ranked and game.tournament is None
 
-    def seek(self, desk: Desk) -> None:
-        if not any(map(self.found, desk.seats.live.values())):
-            desk.errands.attempt("queue", partial(self._queue, desk))
+    def find_game(self, context: Context) -> None:
+        if not any(map(self.provides, context.seats.live.values())):
+            context.scheduler.attempt("queue", partial(self._queue, context))
 
-    def stop(self, desk: Desk) -> None:
-        super().stop(desk)
-        # A ticket that is merely dropped can still be paired for a few seconds.
+    def stop(self, context: Context) -> None:
+        super().stop(context)
+        # Without this DELETE, the service could still pair the ticket for a few seconds.
         if self._queued:
             self._queued = False
             with suppress(errors.SeaBattleError):
-                self._read(desk, desk.client.request("DELETE", "/queue"))
+                self._read(context, context.client.request("DELETE", "/queue"))
 
-    def _queue(self, desk: Desk) -> None:
+    def _queue(self, context: Context) -> None:
         self._queued = True
-        ticket = desk.client.request("PUT", "/queue", self._ticket)
-        self._read(desk, ticket)
+        ticket = context.client.request("PUT", "/queue", self._ticket)
+        self._read(context, ticket)
         if ticket["status"] == "waiting":
-            held = partial(desk.client.request, "GET", "/queue", query={"wait": LONGEST_WAIT})
-            desk.errands.hold("queue", held, partial(self._read, desk))
+            held = partial(context.client.request, "GET", "/queue", query={"wait": LONGEST_WAIT})
+            context.scheduler.long_poll("queue", held, partial(self._read, context))
 
-    def _read(self, desk: Desk, ticket: Any) -> None:
+    def _read(self, context: Context, ticket: Any) -> None:
         # A game that the opponent leaves at once is only ever seen as `last_game`.
         is_new = self._last and ticket["last_game"] != self._last["last_game"]
         if game_id := ticket["game"] or (is_new and ticket["last_game"]):
-            desk.seats.heard_of(game_id)
+            context.seats.heard_of(game_id)
         self._last = ticket
 
 
-class Challenges(Seeker):
-    """Each pace has `at_once` places of its own, or slow games would keep live ones out for weeks."""
+class Challenges(GameSource):
+    """Up to `at_once` live games and as many slow ones, so that slow games cannot keep live ones out."""
 
     def __init__(self, at_once: int, ruleset: str | None) -> None:
         if at_once < 1:
@@ -119,52 +119,52 @@ class Challenges(Seeker):
         self._news_read = 0
         self._waiting: list[Game] = []
 
-    def found(self, game: Game) -> bool:
+    def provides(self, game: Game) -> bool:
         return game.invite is not None and game.invite == game.me.username
 
-    def seek(self, desk: Desk) -> None:
-        playing = Counter(game.pace for game in desk.seats.live.values() if self.found(game))
+    def find_game(self, context: Context) -> None:
+        playing = Counter(game.pace for game in context.seats.live.values() if self.provides(game))
         if with_room := {pace for pace in ("live", "slow") if playing[pace] < self._at_once}:
-            desk.errands.attempt("challenges", partial(self._answer, desk, with_room))
+            context.scheduler.attempt("challenges", partial(self._answer, context, with_room))
 
-    def _answer(self, desk: Desk, paces: Collection[str]) -> None:
-        if self._news_read != desk.seats.challenge_news:
-            self._waiting = list(desk.client.my_games(status="invited"))
-            self._news_read = desk.seats.challenge_news
+    def _answer(self, context: Context, paces: Collection[str]) -> None:
+        if self._news_read != context.seats.challenge_news:
+            self._waiting = list(context.client.my_games(status="invited"))
+            self._news_read = context.seats.challenge_news
         game = next((game for game in reversed(self._waiting) if game.pace in paces), None)
         if game is None:
             return
         try:
-            joined = self._join_or_decline(desk, game)
+            joined = self._join_or_decline(context, game)
         except errors.TooManyGames:
-            desk.errands.rest("challenges", FULL_SECONDS)
+            context.scheduler.postpone("challenges", FULL_SECONDS)
             return
         except _WITHDRAWN:
             joined = False
         self._waiting.remove(game)
         if not joined:
-            desk.moves.forget(game.id)
+            context.moves.forget(game.id)
         # The next is answered after one move, so that a flood of challenges cannot stop play.
-        desk.errands.rest("challenges", 0)
+        context.scheduler.postpone("challenges", 0)
 
-    def _join_or_decline(self, desk: Desk, game: Game) -> bool:
+    def _join_or_decline(self, context: Context, game: Game) -> bool:
         if self._ruleset not in (None, game.ruleset):
             reason = f"This bot plays only {self._ruleset}."
         else:
             try:
-                desk.moves.rehearse(game)
+                context.moves.rehearse(game)
             except Fault as fault:
                 log.warning("The bot cannot play game %s.", game.id, exc_info=fault.error)
                 reason = f"This bot cannot play {game.ruleset}."
             else:
-                desk.seats.note(desk.client.join(game.id))
+                context.seats.note(context.client.join(game.id))
                 return True
-        desk.client.decline(game.id, reason)
+        context.client.decline(game.id, reason)
         log.info("Declined game %s from %s: %s", game.id, game.players[0].username or "a guest", reason)
         return False
 
 
-class Entry(Seeker):
+class TournamentEntry(GameSource):
     """A tournament starts its own games, so this only enters it and waits for its end."""
 
     def __init__(self, tournament_id: str) -> None:
@@ -172,18 +172,18 @@ class Entry(Seeker):
         self._news_read = 0
         self._entered = False
 
-    def found(self, game: Game) -> bool:
+    def provides(self, game: Game) -> bool:
         return game.tournament == self._id
 
-    def seek(self, desk: Desk) -> None:
-        if self._news_read != desk.seats.tournament_news:
-            desk.errands.attempt(f"tournament {self._id}", partial(self._look, desk))
+    def find_game(self, context: Context) -> None:
+        if self._news_read != context.seats.tournament_news:
+            context.scheduler.attempt(f"tournament {self._id}", partial(self._look, context))
 
-    def _look(self, desk: Desk) -> None:
-        event = desk.client.tournament(self._id)
+    def _look(self, context: Context) -> None:
+        event = context.client.tournament(self._id)
         if event.status == "open" and not (event.entered or event.withdrawn or self._entered):
-            event = desk.client.join_tournament(self._id)
-        self._news_read = desk.seats.tournament_news
+            event = context.client.join_tournament(self._id)
+        self._news_read = context.seats.tournament_news
         if event.status in ("finished", "cancelled"):
             log.info(
                 "%s is %s%s.", event.name, event.status, f", and {event.winner} won" if event.winner else ""
@@ -199,7 +199,7 @@ class Entry(Seeker):
             self._entered = True
 
 
-def seekers_for(
+def game_sources(
     *,
     ranked: bool,
     challenges: bool,
@@ -207,14 +207,14 @@ def seekers_for(
     ruleset: str | None,
     house: bool,
     at_once: int,
-) -> list[Seeker]:
+) -> list[GameSource]:
     """Tournaments come first, so that a refused entry is known before any other game begins."""
-    seekers: list[Seeker] = [
-        Entry(each) for each in ([tournaments] if isinstance(tournaments, str) else tournaments)
+    sources: list[GameSource] = [
+        TournamentEntry(each) for each in ([tournaments] if isinstance(tournaments, str) else tournaments)
     ]
     ruleset = ruleset and ruleset_name(ruleset)
     if challenges:
-        seekers.append(Challenges(at_once, ruleset))
+        sources.append(Challenges(at_once, ruleset))
     if ranked:
-        seekers.append(Ranked(ruleset or "classic", house=house))
-    return seekers
+        sources.append(RankedQueue(ruleset or "classic", house=house))
+    return sources

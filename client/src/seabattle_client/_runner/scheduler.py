@@ -1,4 +1,4 @@
-"""The loop's requests. None is retried on the spot, since that would hold up every other game."""
+"""The loop's requests. One that fails is retried later, since waiting for it would hold up other games."""
 
 import math
 import random
@@ -15,35 +15,37 @@ from seabattle_client.errors import ApiError, SeaBattleError
 T = TypeVar("T")
 
 # Well under the shortest shot timer, so that a returning server finds its players back in time.
-REST_SECONDS = 1.0
+RETRY_SECONDS = 1.0
 # Failures closer together than this are one outage, and get one warning.
 QUIET_SECONDS = 10
 
 
-class Errands:
-    """Each has a name. One that fails for a passing reason rests, and is to be tried again once `free`.
+class RequestScheduler:
+    """Runs requests, each under a name such as "queue" or "move GAME_ID".
 
-    All but the held requests themselves happens on the loop's thread.
+    When one fails for a temporary reason, its name is postponed. The loop asks for it again on every pass,
+    and is ignored until the delay is over. Long polls wait on threads of their own. Everything else,
+    including the handling of their replies, runs on the loop's thread.
     """
 
     def __init__(self) -> None:
-        self._held: set[str] = set()
-        self._resting: dict[str, float] = {}
+        self._polling: set[str] = set()
+        self._postponed: dict[str, float] = {}
         self._replies: SimpleQueue[tuple[str, Callable[[], object]]] = SimpleQueue()
         self._failed_at = -math.inf
 
-    def free(self, name: str) -> bool:
-        return name not in self._held and name not in self._resting
+    def is_ready(self, name: str) -> bool:
+        return name not in self._polling and name not in self._postponed
 
-    def rest(self, name: str, seconds: float) -> None:
-        self._resting[name] = time.monotonic() + seconds
+    def postpone(self, name: str, seconds: float) -> None:
+        self._postponed[name] = time.monotonic() + seconds
 
-    def attempt(self, name: str, errand: Callable[[], object]) -> None:
-        """Carry it out now, unless it is resting."""
-        if not self.free(name):
+    def attempt(self, name: str, request: Callable[[], object]) -> None:
+        """Run it now, unless its name is postponed or has a long poll under way."""
+        if not self.is_ready(name):
             return
         try:
-            errand()
+            request()
         except SeaBattleError as error:
             if not is_temporary(error):
                 raise
@@ -52,10 +54,10 @@ class Errands:
             self._failed_at = time.monotonic()
             asked = error.retry_after if isinstance(error, ApiError) else None
             # The jitter keeps a crowd of bots from coming back in the same instant.
-            self.rest(name, (asked or 0) + REST_SECONDS * random.uniform(0.5, 1))
+            self.postpone(name, (asked or 0) + RETRY_SECONDS * random.uniform(0.5, 1))
 
-    def hold(self, name: str, request: Callable[[], T], then: Callable[[T], object]) -> None:
-        """Wait for `request` on another thread, unless that is being done. `deliver` calls `then`."""
+    def long_poll(self, name: str, request: Callable[[], T], then: Callable[[T], object]) -> None:
+        """Start `request` on another thread, if its name is ready. `deliver` passes the reply to `then`."""
 
         def wait() -> None:
             try:
@@ -63,24 +65,24 @@ class Errands:
             except Exception as error:
                 self._replies.put((name, partial(_raise, error)))
 
-        if self.free(name):
-            self._held.add(name)
+        if self.is_ready(name):
+            self._polling.add(name)
             # A daemon, so that Ctrl-C need not wait for the reply.
             threading.Thread(target=wait, daemon=True).start()
 
     def deliver(self, *, wait: bool) -> None:
-        """Pass on the replies that have come. With `wait`, not before one has, or a rest has ended."""
+        """Handle the long polls' replies. With `wait`, first block until one comes or a delay is over."""
         # Never for long, since on Windows Ctrl-C cannot break into the wait.
-        seconds = min([1, *(until - time.monotonic() for until in self._resting.values())]) if wait else 0
+        seconds = min([1, *(until - time.monotonic() for until in self._postponed.values())]) if wait else 0
         try:
             while True:
                 name, reply = self._replies.get(timeout=max(seconds, 0))
-                self._held.remove(name)
+                self._polling.remove(name)
                 self.attempt(name, reply)
                 seconds = 0
         except Empty:
             now = time.monotonic()
-            self._resting = {name: until for name, until in self._resting.items() if until > now}
+            self._postponed = {name: until for name, until in self._postponed.items() if until > now}
 
 
 def _raise(error: Exception) -> NoReturn:
