@@ -1,4 +1,4 @@
-// Fleets, options and timer lengths are the server's data, so a new ruleset needs no new code here.
+// Boards, fleets, options and timer lengths are the server's data, so a new ruleset needs no new code here.
 
 import { get } from "./http.js";
 

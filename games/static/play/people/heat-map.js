@@ -2,8 +2,8 @@
 
 import { get } from "../api/http.js";
 import { rulesets } from "../api/rulesets.js";
-import { squareAt } from "../rules/squares.js";
-import { rulers } from "../ui/board.js";
+import { boardOf, squareAt } from "../rules/squares.js";
+import { withRulers } from "../ui/board.js";
 import { h } from "../ui/dom.js";
 import { count, label, listed, percent } from "../ui/words.js";
 
@@ -31,8 +31,9 @@ export async function heatMaps(signal) {
 }
 
 function heatMap({ ruleset, games, squares }) {
+  const board = boardOf(squares);
   const cells = squares.flatMap((counts, row) =>
-    counts.map((times, column) => ({ times, square: squareAt(column, row) })),
+    counts.map((times, column) => ({ times, square: squareAt(board, column, row) })),
   );
   const favourites = cells.toSorted((a, b) => b.times - a.times).slice(0, FAVOURITES);
   const summary = `Most often on ${listed(favourites.map(({ square, times }) => `${square} (${percent(times / games)})`))}.`;
@@ -46,12 +47,11 @@ function heatMap({ ruleset, games, squares }) {
     "div",
     { class: "card" },
     h("h3", null, `${label(ruleset)}, in ${count(games, "game")}`),
-    h(
-      "div",
-      { class: "board heat-map", role: "img", "aria-label": `A map of your ships. ${summary}` },
-      rulers(),
-      h("div", { class: "heat" }, cells.map(cell)),
-    ),
+    withRulers(board, h("div", { class: "heat" }, cells.map(cell)), {
+      class: "board heat-map",
+      role: "img",
+      "aria-label": `A map of your ships. ${summary}`,
+    }),
     h("small", { "aria-hidden": "true" }, summary),
   );
 }

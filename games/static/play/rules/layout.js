@@ -1,19 +1,26 @@
 // Moving ships about. The server has the last word on a layout; this lets the player hear it at once.
 
-import { SIZE, placeOf, ringOf, squareAt } from "./squares.js";
+import { placeOf, ringOf, squareAt } from "./squares.js";
 
-/** The ship with its start at that column and row, or as near as it can be while it stays on the board. */
-export function placed(ship, { column, row }, direction = ship.direction) {
+/** @typedef {import("./squares.js").Board} Board */
+
+/**
+ * The ship with its start at that column and row, or as near as it can be while it stays on the board.
+ * @param {Board} board
+ */
+export function placed(board, ship, { column, row }, direction = ship.direction) {
   const [across, down] = direction === "across" ? [1, 0] : [0, 1];
-  const fit = (start, along) => Math.max(0, Math.min(start, SIZE - 1 - along * (ship.length - 1)));
+  const fit = (start, side, along) => Math.max(0, Math.min(start, side - 1 - along * (ship.length - 1)));
+  const [left, top] = [fit(column, board.columns, across), fit(row, board.rows, down)];
   const squares = Array.from({ length: ship.length }, (_, index) =>
-    squareAt(fit(column, across) + across * index, fit(row, down) + down * index),
+    squareAt(board, left + across * index, top + down * index),
   );
   return { ...ship, start: squares[0], direction, squares };
 }
 
-export function turned(ship) {
-  return placed(ship, placeOf(ship.start), ship.direction === "across" ? "down" : "across");
+/** @param {Board} board */
+export function turned(board, ship) {
+  return placed(board, ship, placeOf(ship.start), ship.direction === "across" ? "down" : "across");
 }
 
 /** What is wrong with `ship` in place of `fleet[index]`: `{fault: "overlap" or "touch", other}`, or null. */
@@ -22,7 +29,7 @@ export function clash(rules, fleet, index, ship = fleet[index]) {
   const meeting = (squares) => others.find((other) => other.squares.some((one) => squares.includes(one)));
   const overlapped = meeting(ship.squares);
   if (overlapped) return { fault: "overlap", other: overlapped };
-  const touched = !rules.touching && meeting(ship.squares.flatMap(ringOf));
+  const touched = !rules.touching && meeting(ringOf(rules.board, ship.squares));
   return touched ? { fault: "touch", other: touched } : null;
 }
 

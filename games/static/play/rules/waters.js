@@ -17,7 +17,7 @@ export function watersOf(game, rules, seat) {
   if (!rules.touching && !fleet) {
     // Ships are straight, so what lies at the corner of any hit could only be another ship, touching.
     const hits = shots.filter((shot) => shot.result !== "miss").map((shot) => shot.square);
-    for (const square of [...wreckage.flatMap(ringOf), ...hits.flatMap(cornersOf)])
+    for (const square of [...ringOf(rules.board, wreckage), ...cornersOf(rules.board, hits)])
       marks.set(square, "clear");
   }
   for (const shot of shots) marks.set(shot.square, shot.result);

@@ -63,7 +63,7 @@ export async function gameScreen({ parts: [id], signal }) {
       ended = true;
       closeDialogs();
       if (!document.hidden) markSeen(game);
-      fill(epilogue, ending(game, signal));
+      fill(epilogue, ending(game, rules, signal));
       fill(footnotes, smallPrint(live));
       if (screen.isConnected) focusHeading({ scroll: false });
     }

@@ -5,10 +5,10 @@ import { whileVisible } from "../api/time.js";
 import { company } from "../people/company.js";
 import { awaitsMe, isSlow } from "../rules/game.js";
 import { placed } from "../rules/layout.js";
-import { placeOf } from "../rules/squares.js";
+import { boardOf, placeOf, rowsOf } from "../rules/squares.js";
 import { myGames, takeSeat } from "../shell/seat.js";
 import { unseenEndings } from "../shell/unseen-endings.js";
-import { Board } from "../ui/board.js";
+import { BoardView } from "../ui/board.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h, redrawer, set } from "../ui/dom.js";
 import { gameRow } from "../ui/lists.js";
@@ -38,11 +38,7 @@ export async function homeScreen({ signal }) {
         "div",
         null,
         h("h1", { "data-title": "" }, "Hide your fleet. ", h("em", null, "Find theirs.")),
-        h(
-          "p",
-          null,
-          "A hundred squares of open sea, and somewhere out there an enemy who is looking for you.",
-        ),
+        h("p", null, "A wide stretch of open sea, and somewhere out there an enemy who is looking for you."),
         h(
           "div",
           { class: "actions" },
@@ -85,12 +81,30 @@ function carryOn(signal) {
   return section;
 }
 
+// The shots of the front page's picture, which belongs to no ruleset. Marks are as in a game's `waters`.
+const PICTURE = [
+  ".......o..",
+  "..........",
+  "o.........",
+  "...o.o..x.",
+  "....o...x.",
+  "....##....",
+  "......o...",
+  "...o.....o",
+  "..........",
+  ".o..o.....",
+];
+const MARKS = { o: "miss", x: "hit", "#": "sunk" };
+
 function illustration() {
+  const board = boardOf(PICTURE);
   const ship = (name, length, start, direction, sunk) =>
-    placed({ name, length, direction, sunk }, placeOf(start));
-  const marked = (mark, squares) => squares.split(" ").map((square) => [square, mark]);
-  const board = new Board("A battle under way");
-  board.draw({
+    placed(board, { name, length, direction, sunk }, placeOf(start));
+  const marks = rowsOf(board).flatMap((squares, row) =>
+    squares.map((square, column) => [square, MARKS[PICTURE[row][column]]]),
+  );
+  const view = new BoardView(board, "A battle under way");
+  view.draw({
     ships: [
       ship("carrier", 5, "B2", "across"),
       ship("battleship", 4, "I3", "down"),
@@ -98,12 +112,8 @@ function illustration() {
       ship("submarine", 3, "F9", "across"),
       ship("destroyer", 2, "E6", "across", true),
     ],
-    marks: new Map([
-      ...marked("miss", "H1 A3 D4 F4 E5 J8 D8 G7 B10 E10"),
-      ...marked("hit", "I4 I5"),
-      ...marked("sunk", "E6 F6"),
-    ]),
+    marks: new Map(marks),
     latest: "I5",
   });
-  return h("div", { class: "illustration", inert: true }, board.element);
+  return h("div", { class: "illustration", inert: true }, view.element);
 }

@@ -63,20 +63,22 @@ export class Arrangement {
   }
 
   moveTo(place) {
-    this.#change("move there", (ship) => placed(ship, place), squareAt(place.column, place.row));
+    const { board } = this.rules;
+    const wantedStart = squareAt(board, place.column, place.row);
+    this.#change("move there", (ship) => placed(board, ship, place), wantedStart);
   }
 
   nudge([across, down]) {
     this.#change("move there", (ship) => {
       const { column, row } = placeOf(ship.start);
-      return placed(ship, { column: column + across, row: row + down });
+      return placed(this.rules.board, ship, { column: column + across, row: row + down });
     });
   }
 
   turn() {
     const ship = this.fleet[this.selected];
     if (ship?.length === 1) this.onChange("A ship of one square is the same either way round.", {});
-    else this.#change("turn here", turned, ship?.start);
+    else this.#change("turn here", () => turned(this.rules.board, ship), ship?.start);
   }
 
   #change(verb, change, wantedStart) {

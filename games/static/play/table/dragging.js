@@ -7,8 +7,9 @@ import { placeOf } from "../rules/squares.js";
  * `preview(ship)` shows the selected ship where it would land, and `preview(null)` puts it back.
  * Gives what the keys may do to a ship that is being held.
  */
-export function enableDragging(board, arrangement, preview) {
-  const { grid } = board;
+export function enableDragging(view, arrangement, preview) {
+  const { grid } = view;
+  const { board } = arrangement.rules;
   // `along` counts the squares from the ship's start to the one that is held. `at` is under the pointer.
   let drag = null;
   let dragged = false;
@@ -16,7 +17,7 @@ export function enableDragging(board, arrangement, preview) {
   function landing() {
     const { ship, direction, along, at } = drag;
     const [across, down] = direction === "across" ? [along, 0] : [0, along];
-    return placed(ship, { column: at.column - across, row: at.row - down }, direction);
+    return placed(board, ship, { column: at.column - across, row: at.row - down }, direction);
   }
 
   function show() {
@@ -50,7 +51,7 @@ export function enableDragging(board, arrangement, preview) {
 
   grid.addEventListener("pointermove", (event) => {
     if (!drag) return;
-    const at = board.placeAt(event);
+    const at = view.placeAt(event);
     // Until the pointer leaves its square, this is still a click.
     if (at.column === drag.at.column && at.row === drag.at.row) return;
     drag.at = at;
@@ -74,7 +75,7 @@ export function enableDragging(board, arrangement, preview) {
     if (dragged) event.stopPropagation();
     dragged = false;
   };
-  board.element.addEventListener("click", swallow, { capture: true });
+  view.element.addEventListener("click", swallow, { capture: true });
 
   return {
     get holding() {

@@ -19,7 +19,7 @@ const UNRATED = {
   annulled: "The staff annulled this game, so it no longer counts for the ratings.",
 };
 
-export function ending(game, signal) {
+export function ending(game, rules, signal) {
   const mine = game.players.length === 2 && game.you !== null;
   const others = seatsFrom(game).filter((seat) => seat !== game.you);
   return h(
@@ -37,7 +37,7 @@ export function ending(game, signal) {
         !game.tournament &&
         linkButton("Next ranked game", `#/ranked?ruleset=${game.ruleset}`),
     ),
-    others.map((seat) => fairPlay(game, seat)),
+    others.map((seat) => fairPlay(game, rules, seat)),
   );
 }
 

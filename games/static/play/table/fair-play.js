@@ -23,11 +23,11 @@ export function keepCommitments(game) {
 }
 
 /** The verdict on one seat's fleet, with its working. Null if that fleet was never committed to. */
-export function fairPlay(game, seat) {
+export function fairPlay(game, rules, seat) {
   const ownCopy = kept().get(`${game.id}:${seat}`);
   const commitment = ownCopy ?? playerAt(game, seat)?.fleet_commitment;
   if (!commitment) return null;
-  const { text, hash, unmoved, truthful } = checkFleet(game, seat, commitment);
+  const { text, hash, unmoved, truthful } = checkFleet(game, rules, seat, commitment);
   const fleet = `${whose(game, seat)} fleet`;
 
   let verdict = `✓ ${fleet} ${ownCopy ? "never moved" : "matches its commitment"}, and every answer was true.`;

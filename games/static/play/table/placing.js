@@ -3,7 +3,7 @@
 import { playerAt } from "../rules/game.js";
 import { clash } from "../rules/layout.js";
 import { ringOf } from "../rules/squares.js";
-import { ARROWS, Board } from "../ui/board.js";
+import { ARROWS, BoardView } from "../ui/board.js";
 import { button } from "../ui/controls.js";
 import { h, set } from "../ui/dom.js";
 import { report } from "../ui/messages.js";
@@ -17,7 +17,7 @@ const ownFleet = (game) =>
 
 export function placingView(live, rules, signal) {
   const arrangement = new Arrangement(rules, ownFleet(live.game), changed);
-  const board = new Board("Your waters", (...pick) => arrangement.pickSquare(...pick));
+  const view = new BoardView(rules.board, "Your waters", (...pick) => arrangement.pickSquare(...pick));
   const note = h("p", { class: "note", role: "status" }, opening(live.game));
   const hindrance = h("p", { id: "hindrance", class: "fault" });
   const picks = arrangement.fleet.map((ship, index) =>
@@ -31,7 +31,7 @@ export function placingView(live, rules, signal) {
     "aria-describedby": "hindrance",
   });
 
-  const dragging = enableDragging(board, arrangement, draw);
+  const dragging = enableDragging(view, arrangement, draw);
   let asking = Promise.resolve();
   let sailing = false;
 
@@ -77,7 +77,8 @@ export function placingView(live, rules, signal) {
       selected: key === selected,
       clashing: Boolean(clash(rules, fleet, key)),
     }));
-    board.draw({ ships, marks: rules.touching || selected === null ? undefined : keepClear(ships) });
+    const marks = rules.touching || selected === null ? undefined : keepClear(rules.board, ships);
+    view.draw({ ships, marks });
     ships.forEach((ship, index) => {
       const where = ship.length > 1 ? `${ship.start} ${ship.direction}` : ship.start;
       set(picks[index], { "aria-pressed": String(ship.selected), class: ship.clashing && "clashing" });
@@ -105,7 +106,7 @@ export function placingView(live, rules, signal) {
       "section",
       { class: "waters own placing", "data-in-play": true },
       h("h2", null, "Your waters"),
-      board.element,
+      view.element,
     ),
     h(
       "div",
@@ -138,9 +139,9 @@ export function placingView(live, rules, signal) {
 const isR = ({ key, code }) => (/^[\x20-\x7e]$/.test(key) ? key.toLowerCase() === "r" : code === "KeyR");
 
 /** The squares that the selected ship must stay off, because they lie beside another. */
-function keepClear(ships) {
+function keepClear(board, ships) {
   const taken = ships.flatMap((ship) => ship.squares);
-  const beside = ships.filter((ship) => !ship.selected).flatMap((ship) => ship.squares.flatMap(ringOf));
+  const beside = ships.filter((ship) => !ship.selected).flatMap((ship) => ringOf(board, ship.squares));
   return new Map(beside.filter((square) => !taken.includes(square)).map((square) => [square, "clear"]));
 }
 

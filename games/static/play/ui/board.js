@@ -1,6 +1,6 @@
-// A 10 × 10 sea: ships underneath, and over them a grid of squares that takes clicks and keys.
+// A board on the page: ships underneath, and over them a grid of squares that takes clicks and keys.
 
-import { COLUMNS, SIZE, placeOf, squareAt, step } from "../rules/squares.js";
+import { lettersOf, placeOf, rowsOf, squareAt, step } from "../rules/squares.js";
 import { h, set } from "./dom.js";
 import { shipArt } from "./ship-art.js";
 import { spaced } from "./words.js";
@@ -9,34 +9,53 @@ export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1]
 
 const MARK_WORDS = { clear: "must be empty" };
 
-/** The letters and numbers along two sides of a `.board`. */
-export function rulers() {
-  const ruler = (side, text) =>
+/**
+ * A `.board`: letters and numbers along two sides of `sea`. The style sheets read its size from here.
+ * @param {import("../rules/squares.js").Board} board
+ * @param {HTMLElement} sea
+ * @param {object} [attributes]
+ * @returns {HTMLElement}
+ */
+export function withRulers(board, sea, attributes) {
+  const ruler = (side, labels) =>
     h(
       "div",
       { class: `ruler ${side}`, "aria-hidden": "true" },
-      COLUMNS.map((letter, index) => h("span", null, text(letter, index))),
+      labels.map((text) => h("span", null, text)),
     );
-  return [ruler("columns", (letter) => letter), ruler("rows", (_, row) => row + 1)];
+  const numbers = Array.from({ length: board.rows }, (_, row) => row + 1);
+  return h(
+    "div",
+    { class: "board", vars: { columns: board.columns, rows: board.rows }, ...attributes },
+    ruler("columns", lettersOf(board)),
+    ruler("rows", numbers),
+    sea,
+  );
 }
 
-export class Board {
+export class BoardView {
+  #board;
   #cells = new Map();
   #hulls = new Map();
   #fleet = h("div", { class: "hulls" });
   #cursor = "A1";
 
-  /** `onPick(square, isSecondClick)` is called for a click, Enter or Space. */
-  constructor(name, onPick) {
-    const rows = COLUMNS.map((_, row) =>
+  /**
+   * @param {import("../rules/squares.js").Board} board
+   * @param {string} name
+   * @param {(square: string, isSecondClick?: boolean) => void} [onPick] Called for a click, Enter or Space.
+   */
+  constructor(board, name, onPick) {
+    this.#board = board;
+    const rows = rowsOf(board).map((squares) =>
       h(
         "div",
         { role: "row" },
-        COLUMNS.map((_, column) => this.#cell(squareAt(column, row))),
+        squares.map((square) => this.#cell(square)),
       ),
     );
     this.grid = h("div", { role: "grid", "aria-label": name, "aria-readonly": !onPick && "true" }, rows);
-    this.element = h("div", { class: "board" }, rulers(), h("div", { class: "sea" }, this.#fleet, this.grid));
+    this.element = withRulers(board, h("div", { class: "sea" }, this.#fleet, this.grid));
     set(this.grid, {
       tabindex: onPick && -1,
       onclick: ({ target, detail }) => target.dataset.square && onPick?.(target.dataset.square, detail > 1),
@@ -53,8 +72,8 @@ export class Board {
   placeAt({ clientX, clientY }) {
     const { left, top, width, height } = this.grid.getBoundingClientRect();
     return {
-      column: Math.floor(((clientX - left) / width) * SIZE),
-      row: Math.floor(((clientY - top) / height) * SIZE),
+      column: Math.floor(((clientX - left) / width) * this.#board.columns),
+      row: Math.floor(((clientY - top) / height) * this.#board.rows),
     };
   }
 
@@ -124,14 +143,15 @@ export class Board {
 
   #press(event, onPick) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    const { row } = placeOf(this.#cursor);
+    const [board, cursor] = [this.#board, this.#cursor];
+    const { row } = placeOf(cursor);
     // While the grid itself has the focus no square is chosen, and the first arrow only shows the cursor.
     const onSquare = event.target !== this.grid;
-    if (event.key in ARROWS) this.#focus((onSquare && step(this.#cursor, ARROWS[event.key])) || this.#cursor);
-    else if (event.key === "Home") this.#focus(squareAt(0, row));
-    else if (event.key === "End") this.#focus(squareAt(SIZE - 1, row));
+    if (event.key in ARROWS) this.#focus((onSquare && step(board, cursor, ARROWS[event.key])) || cursor);
+    else if (event.key === "Home") this.#focus(squareAt(board, 0, row));
+    else if (event.key === "End") this.#focus(squareAt(board, board.columns - 1, row));
     else if (event.key !== "Enter" && event.key !== " ") return;
-    else if (onSquare && !event.repeat) onPick?.(this.#cursor);
+    else if (onSquare && !event.repeat) onPick?.(cursor);
     event.preventDefault();
   }
 }

@@ -1,7 +1,7 @@
 // One seat's side of the battle: a heading that counts its ships, its board, and its fleet in miniature.
 
 import { watersOf } from "../rules/waters.js";
-import { Board } from "./board.js";
+import { BoardView } from "./board.js";
 import { fill, h } from "./dom.js";
 import { withNames } from "./names.js";
 import { shipArt } from "./ship-art.js";
@@ -9,21 +9,21 @@ import { count, label, whose } from "./words.js";
 
 export function watersPanel(game, rules, seat, onPick) {
   const name = `${whose(game, seat)} waters`;
-  const board = new Board(name, onPick);
+  const view = new BoardView(rules.board, name, onPick);
   const afloat = h("span", { class: "afloat" });
   const fleet = h("div");
   const element = h(
     "section",
     { class: seat === game.you ? "waters own" : "waters" },
     h("h2", null, h("span", { class: "owner" }, withNames(game, name)), " ", afloat),
-    board.element,
+    view.element,
     fleet,
   );
   let wrecks;
 
   function draw(now, pointers) {
     const waters = watersOf(now, rules, seat);
-    board.draw({ ...waters, ...pointers });
+    view.draw({ ...waters, ...pointers });
     if (waters.wrecks.length === wrecks) return;
     wrecks = waters.wrecks.length;
     afloat.textContent = `${count(waters.afloat, "ship")} afloat`;
