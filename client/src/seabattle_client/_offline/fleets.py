@@ -17,7 +17,7 @@ from seabattle_client._rulesets import RULESETS, Ruleset, ShipClass
 Fleet = tuple[Ship, ...]
 
 EXAMPLE = '[{"name": "carrier", "start": "A1", "direction": "across"}, ...]'
-# At drawing a fleet. Only a board that is too small for its ships uses them up.
+# How often `random_fleet` tries before it decides that the board is too small for the ships.
 MOST_ATTEMPTS = 1_000_000
 
 _DIRECTIONS = {
