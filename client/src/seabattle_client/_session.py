@@ -5,7 +5,6 @@ import os
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -68,7 +67,7 @@ class Session:
 
     def site(self) -> Site:
         index = self._link.send("GET", "")
-        return replace(decode(Site, field_of(index, "site")), mail=index.get("mail", False))
+        return decode(Site, {**field_of(index, "site"), "mail": field_of(index, "mail")})
 
     def me(self) -> Account:
         return decode(Account, self._link.send("GET", "/me"))
