@@ -77,7 +77,7 @@ def test_a_request_or_an_open_stream_puts_a_player_online(web):
     with stream(bob, "/me/events"):
         eventually(lambda: names(web.api, online=True) == ["ada", "bob"], "bob to be online")
         LastSeen.objects.all().delete()
-        web.router._visitors._noted.clear()
+        web.router._last_seen._noted.clear()
         eventually(lambda: names(web.api, online=True) == ["bob"], "the stream alone to count")
 
 
