@@ -6,7 +6,6 @@ then find no session, and its code or old password already used.
 
 import time
 from base64 import urlsafe_b64encode
-from collections.abc import Callable
 from http.cookies import SimpleCookie
 from typing import Any, NamedTuple
 
@@ -16,6 +15,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
+from core.api.gateway import Handler
 from core.redis_client import attempt, client
 
 KEPT_SECONDS = 10
@@ -23,8 +23,6 @@ WAIT_SECONDS = 5
 LOOK_EVERY = 0.05
 UNDER_WAY = b""
 FORM = "application/x-www-form-urlencoded"
-
-Handler = Callable[[HttpRequest], HttpResponse]
 
 
 class Slot(NamedTuple):

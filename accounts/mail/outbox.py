@@ -53,7 +53,7 @@ def _send(mail: Mail, letter: Letter, now: datetime) -> None:
         with transaction.atomic():
             row.delete()
             still_there = Account.objects.filter(id__in=letter.counts_as, deleted_at=None)
-            sent = {"purpose": mail.purpose, "asked_from": mail.asked_from, "sent_at": now, "due_at": None}
+            sent = {"purpose": mail.purpose, "sent_at": now, "due_at": None}
             Mail.objects.bulk_create(
                 Mail(account=account, sent_to=letter.counts_as[account.id], **sent) for account in still_there
             )
