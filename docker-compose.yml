@@ -1,4 +1,4 @@
-# `docker compose up` serves http://127.0.0.1:8000. docs/operations.md says how to put it behind HTTPS.
+# `docker compose up` serves http://127.0.0.1:8000. For HTTPS, see docs/running/operations.md.
 # Passwords and keys are generated into the `secrets` volume at the first start.
 name: seabattle
 

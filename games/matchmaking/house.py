@@ -16,7 +16,7 @@ from games.matchmaking.pairing import Seeker
 from games.models import Rating
 from games.ratings.actions import relist
 
-# From how often each level beats each other: see docs/ranked.md.
+# From how often each level beats each other: see docs/playing/ranked.md.
 RATINGS = {
     "classic": {Level.EASY: 1500, Level.NORMAL: 1640, Level.HARD: 1800, Level.EXPERT: 1815},
     "ten_ship": {Level.EASY: 1500, Level.NORMAL: 1535, Level.HARD: 1670, Level.EXPERT: 1680},

@@ -8,7 +8,8 @@ from math import exp, log, pi, sqrt
 SCALE = 400 / log(10)
 TAU = 0.5
 MAX_DEVIATION = 350.0
-# Below the usual 350: luck decides so many games that it would scatter new ratings. See docs/ranked.md.
+# Below the usual 350: luck decides so many games that it would scatter new ratings.
+# See docs/playing/ranked.md.
 FIRST_DEVIATION = 250.0
 PROVISIONAL_ABOVE = 110.0
 TOLERANCE = 1e-6

@@ -1,4 +1,4 @@
-"""How often honest players and cheats are listed. docs/fair-play.md reports seed 2.
+"""How often honest players and cheats are listed. docs/running/fair-play.md reports seed 2.
 
 python -m tests.bench.fair_play classic --players honest peekers
 python -m tests.bench.fair_play ten_ship --players counting --fleets uniform people --pool 60

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
-GUIDES = [ROOT / "docs" / name for name in ("bots.md", "clients.md", "api.md")]
-API, REFERENCE = GUIDES[-1], ROOT / "docs/python-client.md"
-WORKBENCH = ROOT / "docs/workbench.md"
+BUILDING = ROOT / "docs/building"
+GUIDES = [BUILDING / name for name in ("README.md", "clients.md", "api.md")]
+API, REFERENCE = GUIDES[-1], ROOT / "docs/building/python-client.md"
+WORKBENCH = ROOT / "docs/building/workbench.md"
 BOT, JAVASCRIPT, LIBRARY = "A bot in five minutes", "The same in JavaScript", "From a program of your own"
 TYPED = "A typed client from the schema"
 TESTED_APART = (BOT, JAVASCRIPT, LIBRARY, TYPED)

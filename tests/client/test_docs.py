@@ -121,8 +121,8 @@ def test_the_workbenchs_page_has_every_option(workbench):
 
 
 def test_every_link_in_the_manual_leads_somewhere():
-    root = API.parents[1]
-    for page in [*root.glob("*.md"), *root.glob("docs/*.md"), root / "client/README.md"]:
+    root = API.parents[2]
+    for page in [*root.glob("*.md"), *root.glob("docs/**/*.md"), root / "client/README.md"]:
         prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
         for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", prose):
             target = page.parent / file if file else page

@@ -108,7 +108,8 @@ def test_two_of_the_manuals_bots_are_woken_only_by_webhooks_and_finish_a_game_by
     shared_serve, tmp_path
 ):
     service, api = shared_serve
-    (source,) = [each for each in examples(ROOT / "docs/webhook-bot.md") if each.language == "python"]
+    page = ROOT / "docs/building/webhook-bot.md"
+    (source,) = [each for each in examples(page) if each.language == "python"]
     (tmp_path / "webhook_bot.py").write_text(source.at(service.url))
     env = {"PATH": os.defpath, "SEABATTLE_PASSWORD": PASSWORD}
 

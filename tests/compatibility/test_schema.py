@@ -1,4 +1,4 @@
-"""The committed schema is the contract. `manage.py spectacular` writes it: see docs/development.md."""
+"""The committed schema is the contract. `manage.py spectacular` writes it: see docs/developing/README.md."""
 
 import json
 import os

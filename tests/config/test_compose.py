@@ -25,7 +25,7 @@ from tests.support.tools import program
 
 ROOT = Path(__file__).parents[2]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
-MANUAL = (ROOT / "docs/operations.md").read_text()
+MANUAL = (ROOT / "docs/running/operations.md").read_text()
 
 
 def configured(folder, dot_env):

@@ -96,7 +96,7 @@ def test_the_docs_list_every_metric(api, settings):
     served = re.findall(
         r"^# TYPE seabattle_(\w+)", api.http.get("/metrics", headers=SCRAPER).text, re.MULTILINE
     )
-    page = (Path(__file__).parents[2] / "docs/operations.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/running/operations.md").read_text()
     assert set(served) == set(re.findall(r"`seabattle_(\w+)`", page))
 
 

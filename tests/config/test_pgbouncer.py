@@ -20,7 +20,7 @@ from tests.support.service import Service, clean_environment, eventually
 from tests.support.throwaway import throwaway_services
 from tests.support.tools import program
 
-SECTION = (Path(__file__).parents[2] / "docs/operations.md").read_text().partition("## PgBouncer")[2]
+SECTION = (Path(__file__).parents[2] / "docs/running/operations.md").read_text().partition("## PgBouncer")[2]
 
 pytestmark = pytest.mark.xdist_group("pgbouncer")
 

@@ -1,4 +1,4 @@
-"""The example of docs/oauth.md, as printed: a stock library and a real browser."""
+"""The example of docs/building/oauth.md, as printed: a stock library and a real browser."""
 
 import json
 import os
@@ -14,7 +14,7 @@ import pytest
 from tests.support.players import PASSWORD, Player, firing, sink_all
 from tests.support.tools import chromium
 
-PAGE = (Path(__file__).parents[2] / "docs/oauth.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/building/oauth.md").read_text()
 
 # Playwright runs an event loop, so it gets a process of its own.
 USER = """

@@ -16,7 +16,7 @@ from tests.support.totp import code_for
 
 pytestmark = pytest.mark.xdist_group("public_server")
 
-INVITE_ONLY, RESET, ANNOUNCE, REOPEN = examples(ROOT / "docs/public-server.md")
+INVITE_ONLY, RESET, ANNOUNCE, REOPEN = examples(ROOT / "docs/running/public-server.md")
 
 
 def run(service, example):

@@ -1,4 +1,4 @@
-"""What an account's shots say of how it plays. docs/fair-play.md has the method's figures and limits.
+"""What an account's shots say of how it plays. docs/running/fair-play.md has the method and its limits.
 
 A player who guesses how people place ships beats the chance that assumes uniform fleets. So each
 ship is compared only with its *stand-ins*: the other positions that the same habits would have given
