@@ -9,10 +9,10 @@ from importlib.metadata import version
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from config.data_folder import CannotStart
 from config.environment import read_secret_files
-from config.local.commands import services_for
-from config.local.data_folder import CannotStart
 from config.start_checks import check_before
+from tools.serve.commands import services_for
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
-from config.local.data_folder import CannotStart
+from config.data_folder import CannotStart
 
 
 class Schema(NamedTuple):

@@ -11,7 +11,7 @@ from django.http.request import split_domain_port
 from environ import Env
 
 from config import environment as env
-from config.local.data_folder import data_path
+from config.data_folder import data_path
 
 django_stubs_ext.monkeypatch()
 
@@ -73,6 +73,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "config",
+    "tools",
     "accounts",
     "games",
     "django.contrib.admin",

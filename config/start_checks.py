@@ -12,8 +12,8 @@ from django.db import OperationalError, connection
 from django.http.request import split_domain_port, validate_host
 
 from config import environment
-from config.local.commands import MIGRATION_COMMANDS, ROLES, needs_service
-from config.local.data_folder import CannotStart
+from config.commands import MIGRATION_COMMANDS, ROLES, needs_service
+from config.data_folder import CannotStart
 from config.postgres.pooling import refuse_a_pooler
 from config.schema import Schema, read_schema
 

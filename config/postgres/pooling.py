@@ -5,7 +5,7 @@ from contextlib import closing
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-from config.local.data_folder import CannotStart
+from config.data_folder import CannotStart
 
 LOOKS = 3
 

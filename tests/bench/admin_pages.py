@@ -22,8 +22,8 @@ from django.db.models import F
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from config.local.postgres import temporary_folder
 from tests.support.throwaway import throwaway_services
+from tools.serve.postgres import temporary_folder
 
 MOST_MS = 500
 PAGE = 50

@@ -16,11 +16,11 @@ from unittest.mock import patch
 
 import uvloop
 
-from config.bench.connection import Connection
 from tests.bench.rig import service
 from tests.support.fleets import FLEETS, OPEN_WATER
 from tests.support.players import PASSWORD, firing, ok, placing, sink_all
 from tests.support.tournaments import Cup
+from tools.bench.connection import Connection
 
 # isort: split
 from games.models import Game, Seat

@@ -19,7 +19,7 @@ from tests.bench.rig import service, usage_of
 from tests.support.fault_run import SecondWeb
 
 # isort: split
-from config.bench import load
+from tools.bench import load
 
 MOST_MS = 250
 SEATING_SECONDS = 1200

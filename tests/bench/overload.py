@@ -6,9 +6,9 @@ from collections import Counter
 
 import uvloop
 
-from config.bench import load
-from config.bench.connection import Connection
 from tests.bench.rig import percentile, service
+from tools.bench import load
+from tools.bench.connection import Connection
 
 CONNECTIONS = 3000
 SECONDS = 15

@@ -13,10 +13,10 @@ from django.conf import settings  # noqa: E402
 from django.db import connection  # noqa: E402
 from environ import Env  # noqa: E402
 
-from config.bench.load import Usage  # noqa: E402
 from config.web import allow_many_connections  # noqa: E402
 from tests.support.players import Api  # noqa: E402
 from tests.support.service import ROLES, Service  # noqa: E402
+from tools.bench.load import Usage  # noqa: E402
 
 
 @contextmanager

@@ -6,10 +6,10 @@ import psutil
 import uvloop
 from django.db import connection
 
-from config.bench import load
 from tests.bench.rig import service
 from tests.support.players import ok, placing
 from tests.support.sockets import open_stream, read_until
+from tools.bench import load
 
 STREAMS = 5000
 GAMES = 250

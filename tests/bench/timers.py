@@ -14,7 +14,6 @@ from tests.support.service import eventually
 
 # isort: split
 from accounts.models import Account
-from config.bench.load import Usage
 from core.ids import new_id
 from core.shapes import stamp
 from core.sql import database_time
@@ -27,6 +26,7 @@ from games.models import Game
 from games.play import log
 from games.play.loading import read_many
 from games.play.store import CHANCE, apply, locked
+from tools.bench.load import Usage
 
 RUNS = 3
 

@@ -19,7 +19,6 @@ from tests.support.tournaments import Cup, check_standings
 # isort: split
 from accounts.models import Account
 from ai.chart import Chart
-from config.bench.players import Duel, Player, Score
 from core.board import any_of
 from core.ids import new_id
 from games.engine.rules import CLASSIC
@@ -32,6 +31,7 @@ from games.trials.shooters import density_targets
 from games.trials.solitaire import lengths_of
 from tests.bench.timers import firing_games, lateness
 from tests.support.board import NAMES
+from tools.bench.players import Duel, Player, Score
 
 ENTRANTS = 1000
 BOTS, GAMES_A_MATCH, AT_ONCE = 16, 20, 8

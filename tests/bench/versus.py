@@ -12,9 +12,9 @@ from pathlib import Path
 import psycopg
 import uvloop
 
-from config.bench import load
 from tests.bench.rig import service, spread, usage_of
 from tests.support.fault_run import Faults
+from tools.bench import load
 
 SHOTS = 1500
 AT_ONCE = (1, 16, 64)

@@ -6,12 +6,12 @@ import subprocess
 import psycopg
 import pytest
 
-from config.local.data_folder import prepare_folder
-from config.local.postgres import postgres_user, start_postgres, temporary_folder
-from config.local.processes import module_command
-from config.local.programs import find_postgres
-from config.local.supervisor import lock_folder, supervising
+from config.data_folder import prepare_folder
 from tests.support.service import clean_environment
+from tools.serve.postgres import postgres_user, start_postgres, temporary_folder
+from tools.serve.processes import module_command
+from tools.serve.programs import find_postgres
+from tools.serve.supervisor import lock_folder, supervising
 
 
 @pytest.mark.timeout(600)

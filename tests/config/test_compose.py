@@ -15,13 +15,13 @@ import pytest
 import yaml
 
 from config.environment import MAY_BE_IN_A_FILE
-from config.local.ports import free_port
-from config.local.postgres import temporary_folder
 from tests.support.players import PASSWORD, Api, firing, ok, sink_all
 from tests.support.service import clean_environment, eventually
 from tests.support.streams import stream
 from tests.support.throwaway import throwaway_services
 from tests.support.tools import program
+from tools.serve.ports import free_port
+from tools.serve.postgres import temporary_folder
 
 ROOT = Path(__file__).parents[2]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
@@ -152,7 +152,7 @@ def test_the_manual_asks_for_a_host_of_its_own_since_addresses_start_at_the_root
 
 
 def test_the_manual_has_every_setting():
-    source = "".join(file.read_text() for file in (ROOT / "config").rglob("*.py"))
+    source = "".join(file.read_text() for name in ("config", "tools") for file in (ROOT / name).rglob("*.py"))
     assert set(re.findall(r'"(SEABATTLE_[A-Z_]+)"', source)) <= set(re.findall(r"`(SEABATTLE_\w+)`", MANUAL))
 
 

@@ -5,11 +5,11 @@ import socket
 import httpx
 import pytest
 
-from config.local.data_folder import CannotStart
-from config.local.ports import Address, web_port
+from config.data_folder import CannotStart
 from config.web import listen
 from core.rate_limits import LIMITS
 from tests.support import web
+from tools.serve.ports import Address, web_port
 
 pytestmark = pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="This machine has no IPv6.")
 

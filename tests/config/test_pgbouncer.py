@@ -10,15 +10,15 @@ import httpx
 import psycopg
 import pytest
 
-from config.local.ports import free_port
-from config.local.postgres import postgres_user, temporary_folder
-from config.local.processes import module_command
 from config.postgres.base import TIMEOUTS
 from tests.support.oauth import hidden_fields
 from tests.support.players import PASSWORD, Api, firing, ok, problem
 from tests.support.service import Service, clean_environment, eventually
 from tests.support.throwaway import throwaway_services
 from tests.support.tools import program
+from tools.serve.ports import free_port
+from tools.serve.postgres import postgres_user, temporary_folder
+from tools.serve.processes import module_command
 
 SECTION = (Path(__file__).parents[2] / "docs/running/operations.md").read_text().partition("## PgBouncer")[2]
 

@@ -14,14 +14,14 @@ from kombu.transport import redis as kombu_redis
 
 from config import environment
 from config.celery import app
-from config.local.ports import free_port
-from config.local.postgres import temporary_folder
 from core import redis_client
 from tests.support.blackhole import Blackhole
 from tests.support.players import Api, firing, ok
 from tests.support.service import Service, eventually
 from tests.support.throwaway import throwaway_services
 from tests.support.tools import program
+from tools.serve.ports import free_port
+from tools.serve.postgres import temporary_folder
 
 PASSWORD = "p@ss;w/rd#?+%41:é"
 LOGIN = f":{quote(PASSWORD, safe='')}@"

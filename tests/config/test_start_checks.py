@@ -8,10 +8,10 @@ from select import select
 import psycopg
 import pytest
 
-from config.local.ports import free_port
-from config.local.processes import module_command
 from tests.support.service import Service, clean_environment
 from tests.support.throwaway import throwaway_services
+from tools.serve.ports import free_port
+from tools.serve.processes import module_command
 
 pytestmark = pytest.mark.xdist_group("start_checks")
 

@@ -9,7 +9,6 @@ from pathlib import Path
 import httpx
 import pytest
 
-from config.local.ports import free_port
 from tests.support import fault_run
 from tests.support.fault_run import Faults, retrying
 from tests.support.fleets import OPEN_WATER
@@ -18,6 +17,7 @@ from tests.support.service import eventually
 from tests.support.sockets import open_stream, read_until
 from tests.support.streams import stream
 from tests.support.tools import node_modules, program
+from tools.serve.ports import free_port
 
 pytestmark = pytest.mark.xdist_group("faults")
 

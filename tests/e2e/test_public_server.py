@@ -7,12 +7,12 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from config.local.ports import free_port
 from tests.client.examples import ROOT, examples
 from tests.support.admin import confirm, follow, look, sign_in
 from tests.support.fault_run import retrying
 from tests.support.players import PASSWORD, Api, Player, firing, ok, problem
 from tests.support.totp import code_for
+from tools.serve.ports import free_port
 
 pytestmark = pytest.mark.xdist_group("public_server")
 

@@ -17,11 +17,11 @@ import httpx
 import psutil
 import redis
 
-from config.local.ports import free_port
 from tests.support.fleets import FLEETS, OCCUPIED
 from tests.support.players import Api, Player, ok, unfired
 from tests.support.service import ROLES, eventually
 from tests.support.streams import stream
+from tools.serve.ports import free_port
 
 GAMES = 20
 AGAINST_THE_COMPUTER = 4

@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Self, TypeVar
 
-from config.local.data_folder import cache_path, make_folders
-from config.local.ports import free_port
-from config.local.postgres import temporary_folder
-from config.local.processes import RunState, module_command, module_environment, stop_orphans
-from config.local.supervisor import lock_folder
+from config.data_folder import cache_path, make_folders
+from tools.serve.ports import free_port
+from tools.serve.postgres import temporary_folder
+from tools.serve.processes import RunState, module_command, module_environment, stop_orphans
+from tools.serve.supervisor import lock_folder
 
 T = TypeVar("T")
 

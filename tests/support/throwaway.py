@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from config.local.data_folder import prepare_folder
-from config.local.postgres import start_postgres, temporary_folder
-from config.local.redis import start_redis
-from config.local.supervisor import lock_folder, supervising
+from config.data_folder import prepare_folder
+from tools.serve.postgres import start_postgres, temporary_folder
+from tools.serve.redis import start_redis
+from tools.serve.supervisor import lock_folder, supervising
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 
 from config import dumps
-from config.local.data_folder import data_path
+from config.data_folder import data_path
 from config.postgres.pooling import refuse_a_pooler
 from config.schema import read_schema
 

@@ -1,4 +1,4 @@
-"""Installs a conda-forge package: `python -m config.local.download SPEC PREFIX`.
+"""Installs a conda-forge package: `python -m tools.serve.download SPEC PREFIX`.
 
 It has a process of its own so that it can be stopped at any moment, and nothing else loads rattler.
 """

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from config.local.commands import needs_service
-from config.local.postgres import temporary_folder
-from config.local.processes import RunState, module_command
+from config.commands import needs_service
 from tests.support.service import clean_environment, eventually
+from tools.serve.postgres import temporary_folder
+from tools.serve.processes import RunState, module_command
 
 COUNT_ACCOUNTS = (
     "from accounts.models import Account; print('accounts:', Account.objects.count(), flush=True)"

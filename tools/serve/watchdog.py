@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from config.local.processes import RunState, module_command, module_environment, run_state_path, stop_all
+from tools.serve.processes import RunState, module_command, module_environment, run_state_path, stop_all
 
 
 @contextmanager

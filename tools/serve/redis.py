@@ -2,10 +2,10 @@
 
 import redis
 
-from config.local.data_folder import CannotStart, secret, write_private
-from config.local.ports import LOOPBACK, free_port
-from config.local.programs import find_redis
-from config.local.supervisor import ChildSpec, Supervisor
+from config.data_folder import CannotStart, secret, write_private
+from tools.serve.ports import LOOPBACK, free_port
+from tools.serve.programs import find_redis
+from tools.serve.supervisor import ChildSpec, Supervisor
 
 
 def start_redis(supervisor: Supervisor) -> str:

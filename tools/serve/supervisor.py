@@ -16,8 +16,8 @@ from typing import IO
 
 import psutil
 
-from config.local.data_folder import CannotStart, open_private
-from config.local.processes import (
+from config.data_folder import CannotStart, open_private
+from tools.serve.processes import (
     POLL_SECONDS,
     ProcessRecord,
     RunState,
@@ -27,7 +27,7 @@ from config.local.processes import (
     stop_all,
     stop_orphans,
 )
-from config.local.watchdog import watchdog
+from tools.serve.watchdog import watchdog
 
 _signals_received: list[int] = []
 

@@ -12,12 +12,12 @@ import psycopg
 import pytest
 import redis
 
-from config.local.data_folder import CannotStart, prepare_folder
-from config.local.postgres import cluster_path, start_postgres, temporary_folder
-from config.local.processes import is_alive
-from config.local.supervisor import lock_folder, supervising
+from config.data_folder import CannotStart, prepare_folder
 from tests.support.service import clean_environment, eventually
 from tests.support.throwaway import throwaway_services
+from tools.serve.postgres import cluster_path, start_postgres, temporary_folder
+from tools.serve.processes import is_alive
+from tools.serve.supervisor import lock_folder, supervising
 
 HOLD_THROWAWAY_SERVICES = """
 from tests.support.throwaway import throwaway_services

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from config.local.data_folder import CannotStart, data_path
-from config.local.ports import Address
-from config.local.serve import serve
+from config.data_folder import CannotStart, data_path
+from tools.serve.ports import Address
+from tools.serve.service import serve
 
 READY = """
 Sea Battle is ready at {url}/

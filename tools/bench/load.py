@@ -11,8 +11,8 @@ from typing import Any
 
 import psutil
 
-from config.bench.connection import Connection
-from config.bench.players import BenchFailed, Duel, Player, Score
+from tools.bench.connection import Connection
+from tools.bench.players import BenchFailed, Duel, Player, Score
 
 CONNECT_SECONDS = 10
 SETTING_UP_AT_ONCE = 8

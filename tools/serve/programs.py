@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from config.local.data_folder import CannotStart, cache_path, make_folders
-from config.local.processes import SystemUser, module_command
-from config.local.supervisor import ChildSpec, Supervisor, note, wait_for_lock
+from config.data_folder import CannotStart, cache_path, make_folders
+from tools.serve.processes import SystemUser, module_command
+from tools.serve.supervisor import ChildSpec, Supervisor, note, wait_for_lock
 
 OLDEST_POSTGRES = 14  # Django's own limit.
 OLDEST_REDIS = 6
@@ -114,7 +114,7 @@ def _download(supervisor: Supervisor, needed: Requirement, advice: str) -> None:
     note(f"Downloading {needed.title} (from conda-forge, once)...")
     prefix = cache_path() / needed.prefix
     shutil.rmtree(prefix, ignore_errors=True)
-    command = module_command("config.local.download", f"{needed.package} {needed.versions}", str(prefix))
+    command = module_command("tools.serve.download", f"{needed.package} {needed.versions}", str(prefix))
     child = supervisor.start(ChildSpec("download", command))
     supervisor.finish(child, f"Found no {needed.title}, and the download failed. {advice}")
     (prefix / COMPLETE).touch()

@@ -11,13 +11,13 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from config.bench import load
-from config.bench.load import Usage
-from config.bench.players import Duel
-from config.local.processes import module_command
 from games.models import Event, Game
 from tests.support import burner
 from tests.support.service import clean_environment
+from tools.bench import load
+from tools.bench.load import Usage
+from tools.bench.players import Duel
+from tools.serve.processes import module_command
 
 
 def bench(*arguments):

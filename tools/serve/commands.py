@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from config.local.data_folder import CannotStart, data_path, prepare_folder, secret
-from config.local.postgres import check_postgres, cluster_path, has_tables, start_postgres
-from config.local.processes import RunState, module_command, module_environment
-from config.local.redis import check_redis, start_redis
-from config.local.supervisor import (
+from config.commands import MIGRATION_COMMANDS, ROLES, needs_service
+from config.data_folder import CannotStart, data_path, prepare_folder, secret
+from tools.serve.postgres import check_postgres, cluster_path, has_tables, start_postgres
+from tools.serve.processes import RunState, module_command, module_environment
+from tools.serve.redis import check_redis, start_redis
+from tools.serve.supervisor import (
     ChildSpec,
     Supervisor,
     note,
@@ -21,30 +22,6 @@ from config.local.supervisor import (
     try_lock_folder,
     wait_for_lock,
 )
-
-NEED_NO_SERVICE = {
-    "arena",
-    "bench",
-    "check",
-    "collectstatic",
-    "findstatic",
-    "help",
-    "secrets",
-    "serve",  # It starts its own.
-    "spectacular",
-    "version",
-}
-# These must see the database as it is, even if it is empty.
-MIGRATION_COMMANDS = {"makemigrations", "migrate", "showmigrations", "sqlmigrate", "squashmigrations"}
-ROLES = {"beat", "web", "worker"}
-
-
-def needs_service(arguments: list[str]) -> bool:
-    if not arguments or arguments[0].startswith("-") or {"-h", "--help"} & set(arguments):
-        return False
-    if arguments[0] == "check":
-        return any(argument.startswith("--database") for argument in arguments)
-    return arguments[0] not in NEED_NO_SERVICE
 
 
 @contextmanager

@@ -12,8 +12,8 @@ from typing import Any
 
 import orjson
 
-from config.bench.connection import Connection, Response
 from games.engine.rules import CLASSIC
+from tools.bench.connection import Connection, Response
 
 SQUARES = CLASSIC.rules.board.names
 TRIES = 30

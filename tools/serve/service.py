@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from config.celery import WORKERS
-from config.local.commands import ensure_secret_key, ensure_servers, manage, migrate
-from config.local.data_folder import CannotStart, prepare_folder
-from config.local.ports import Address, web_port
-from config.local.supervisor import (
+from config.data_folder import CannotStart, prepare_folder
+from tools.serve.commands import ensure_secret_key, ensure_servers, manage, migrate
+from tools.serve.ports import Address, web_port
+from tools.serve.supervisor import (
     ChildSpec,
     Interrupted,
     Supervisor,

@@ -13,11 +13,11 @@ import environ
 import psutil
 import psycopg
 
-from config.local.data_folder import CannotStart, is_root, secret
-from config.local.ports import LOOPBACK, free_port
-from config.local.processes import SystemUser, is_alive, kill
-from config.local.programs import find_postgres
-from config.local.supervisor import ChildSpec, Supervisor
+from config.data_folder import CannotStart, is_root, secret
+from tools.serve.ports import LOOPBACK, free_port
+from tools.serve.processes import SystemUser, is_alive, kill
+from tools.serve.programs import find_postgres
+from tools.serve.supervisor import ChildSpec, Supervisor
 
 DATABASE = "seabattle"
 USER = "seabattle"

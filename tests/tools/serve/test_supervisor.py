@@ -11,13 +11,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from config.local import processes
-from config.local.data_folder import CannotStart, prepare_folder
-from config.local.ports import Address, free_port
-from config.local.processes import ProcessRecord, RunState, is_alive, run_state_path, stop_orphans
-from config.local.serve import wait_until_playable
-from config.local.supervisor import ChildSpec, Supervisor, lock_folder, restart_delay, supervising
+from config.data_folder import CannotStart, prepare_folder
 from tests.support.service import eventually
+from tools.serve import processes
+from tools.serve.ports import Address, free_port
+from tools.serve.processes import ProcessRecord, RunState, is_alive, run_state_path, stop_orphans
+from tools.serve.service import wait_until_playable
+from tools.serve.supervisor import ChildSpec, Supervisor, lock_folder, restart_delay, supervising
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def test_a_failed_step_is_reported_in_its_own_words(supervisor):
 
 
 def test_a_full_log_is_set_aside(supervisor, monkeypatch):
-    monkeypatch.setattr("config.local.supervisor.LARGEST_LOG_BYTES", 5)
+    monkeypatch.setattr("tools.serve.supervisor.LARGEST_LOG_BYTES", 5)
     log = supervisor.start(shell("echo far too long; sleep 100")).log.path
     eventually(log.read_text, "output")
 

@@ -14,7 +14,7 @@ from typing import Self, TypedDict
 
 import psutil
 
-from config.local.data_folder import CannotStart, write_private
+from config.data_folder import CannotStart, write_private
 
 SOURCE = Path(__file__).resolve().parents[2]
 

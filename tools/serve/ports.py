@@ -9,7 +9,7 @@ import socket
 from contextlib import closing
 from dataclasses import dataclass
 
-from config.local.data_folder import CannotStart
+from config.data_folder import CannotStart
 
 # An address that means "all of them" can be listened on, but not opened in a browser.
 WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "::1"}

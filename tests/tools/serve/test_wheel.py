@@ -8,10 +8,10 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from config.local.data_folder import cache_path
-from config.local.processes import SOURCE, is_alive
+from config.data_folder import cache_path
 from tests.support.players import Api
 from tests.support.service import Service
+from tools.serve.processes import SOURCE, is_alive
 
 
 def uv(*arguments: str | Path) -> None:

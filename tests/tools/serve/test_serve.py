@@ -8,10 +8,10 @@ import psutil
 import psycopg
 import pytest
 
-from config.local.processes import RunState, is_alive
 from tests.support.players import PASSWORD, Api, Player, ok, unfired
 from tests.support.service import ROLES, Service, eventually
 from tests.support.throwaway import throwaway_services
+from tools.serve.processes import RunState, is_alive
 
 pytestmark = pytest.mark.xdist_group("serve")
 

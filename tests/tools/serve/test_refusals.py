@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
-from config.local.data_folder import is_root, prepare_folder
-from config.local.ports import free_port
-from config.local.postgres import temporary_folder
+from config.data_folder import is_root, prepare_folder
+from tools.serve.ports import free_port
+from tools.serve.postgres import temporary_folder
 
 
 @pytest.fixture

@@ -9,16 +9,16 @@ from urllib.parse import urlsplit
 import uvloop
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from config.bench import load
-from config.bench.load import Usage
-from config.bench.players import BenchFailed
-from config.local.data_folder import cache_path
-from config.local.ports import Address
-from config.local.postgres import temporary_folder
-from config.local.processes import RunState
-from config.local.serve import serve
-from config.local.supervisor import Interrupted, pause
+from config.data_folder import cache_path
 from config.web import allow_many_connections
+from tools.bench import load
+from tools.bench.load import Usage
+from tools.bench.players import BenchFailed
+from tools.serve.ports import Address
+from tools.serve.postgres import temporary_folder
+from tools.serve.processes import RunState
+from tools.serve.service import serve
+from tools.serve.supervisor import Interrupted, pause
 
 
 def _between(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
