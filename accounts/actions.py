@@ -13,10 +13,9 @@ from oauth2_provider.models import Application, Grant
 
 from accounts import second_factor
 from accounts.mail.alerts import alert
-from accounts.models import Account, AccountEvent, Email, Kind, Mail, Purpose, Token, TurnedOffApp
+from accounts.models import Account, Email, Kind, Purpose, Token, TurnedOffApp
 from accounts.oauth import standing
 from accounts.passwords import check_password, require_strong
-from accounts.relations import forget
 from accounts.site import admit_sign_up, require_guests
 from accounts.usernames import is_reserved, retire_names, save_with_name
 from core.api.callers import Scope
@@ -200,7 +199,7 @@ def take_back(account: Account, hashed: str) -> None:
 
 
 def mark_deleted(account: Account) -> None:
-    """Take from a locked account its names, address, password, rights, apps, tokens, log and choices."""
+    """Take from a locked account its names, password, rights, tokens and second factor."""
     retire_names(account)
     account.set_unusable_password()
     account.is_staff = account.is_superuser = False
@@ -209,14 +208,6 @@ def mark_deleted(account: Account) -> None:
     account.groups.clear()
     account.user_permissions.clear()
     revoke(account.id)
-    Application.objects.filter(user=account).delete()
-    forget(account)
-    # These go on counting against their mailboxes, of which they hold only a hash.
-    Mail.objects.filter(account=account, purpose=Purpose.CONFIRM, sent_at__isnull=False).update(account=None)
-    for rows in (Email.objects, Mail.objects, AccountEvent.objects):
-        rows.filter(account=account).delete()
-    if account.kind != Kind.GUEST:
-        Mail.objects.create(purpose=Purpose.ERASE, account=account)
     second_factor.remove(account)
 
 

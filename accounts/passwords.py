@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from accounts.models import Account, name_hash
 from core.addresses import address_of
 from core.problems import Problem, bad_field
-from core.rate_limits import charge, forgive
+from core.rate_limits import charge, clear_count
 
 MAX_PASSWORD_LENGTH = 1024
 
@@ -38,7 +38,7 @@ def check_password(username: str, password: str, address: str) -> Account:
         make_password(password)  # An unknown name takes as long to refuse as a wrong password.
     if account is None or not account.check_password(password):
         raise Problem("invalid_credentials")
-    forgive("wrong_passwords", *guesser)
+    clear_count("wrong_passwords", *guesser)
     return account
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db.models import Q
 
-from accounts.models import Account, Block, Follow, Kind, LastSeen, Preferences
+from accounts.models import Block, Follow, Kind, Preferences
 
 
 def preferences_of(account_id: str) -> Preferences:
@@ -30,10 +30,3 @@ def blocks_among(account_ids: Collection[str]) -> set[frozenset[str]]:
 
 def follows(account_id: str, other_id: str) -> bool:
     return Follow.objects.filter(account=account_id, other=other_id).exists()
-
-
-def forget(account: Account) -> None:
-    for links in (Block.objects, Follow.objects):
-        links.filter(Q(account=account) | Q(other=account)).delete()
-    Preferences.objects.filter(account=account).delete()
-    LastSeen.objects.filter(account=account).delete()

@@ -4,13 +4,12 @@ import os
 from typing import Any
 
 from celery import Celery, signals
-from django.conf import settings
 from django.db import close_old_connections
 
 from core import counters
 from core.background import SCHEDULE, Queue
+from core.jobs import EXPIRES_SECONDS, QUEUES
 from core.subjects import modules_named
-from games.play.jobs import EXPIRES_SECONDS, Job
 
 # Each worker, with the queues that it takes from.
 WORKERS = {"clock": [Queue.CLOCK], "computer": [Queue.COMPUTER], "analysis": [Queue.ANALYSIS, Queue.UPKEEP]}
@@ -30,7 +29,7 @@ for _name in list(os.environ):
 def _configuration() -> dict[str, Any]:
     """Read when it is first needed, by when the subjects' tasks can be imported."""
     modules_named("tasks")
-    queues = {name: task.queue for name, task in SCHEDULE.items()} | {job.value: job.queue for job in Job}
+    queues = {name: task.queue for name, task in SCHEDULE.items()} | QUEUES
     return {
         "broker_connection_retry_on_startup": True,
         "broker_connection_max_retries": None,
@@ -53,7 +52,6 @@ def _configuration() -> dict[str, Any]:
 app = Celery("seabattle", amqp="config.broker:Amqp")
 app.set_default()
 app.add_defaults(_configuration)
-app.autodiscover_tasks(lambda: settings.SUBJECTS)
 
 
 @signals.task_prerun.connect

@@ -90,17 +90,17 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "oauth2_provider",
 ]
-# Each may have `urls.py`, `examples.py` and `tasks.py`. Routes are tried in this order, so play comes first.
+# `core.subjects` gathers what each declares. Routes are tried in this order, so play comes first.
 SUBJECTS = [
     "games.play",
     "games.lobby",
     "games.matchmaking",
     "games.ratings",
+    "games.players",
     "games.records",
     "games.tournaments",
     "games.community",
     "games.staff",
-    "games.housekeeping",
     "accounts",
     "accounts.mail",
     "accounts.oauth",

@@ -22,26 +22,10 @@ class Limit(NamedTuple):
     vital: bool = False
 
 
+# Each subject's `limits.py` adds its own.
 LIMITS = {
     "requests": Limit(12_000, 60, "requests from one account"),
     "anonymous_requests": Limit(6_000, 60, "requests without a valid token from one address"),
-    "sign_ups": Limit(300, 3600, "sign-ups from one address"),
-    "guests": Limit(600, 3600, "new guests from one address"),
-    "new_games": Limit(120, 60, "new games of one account"),
-    "new_tournaments": Limit(60, 3600, "new tournaments of one account"),
-    "abandoned_games": Limit(60, 60, "tournament games that one account left or called off"),
-    "abandoned_from_address": Limit(300, 60, "tournament games left or called off from one address"),
-    "challenges": Limit(10, 600, "unanswered or declined challenges to one player"),
-    "reports": Limit(20, 3600, "reports of one account"),
-    "shuffles": Limit(300, 60, "new layouts of one player in one game"),
-    "repeats": Limit(300, 60, "repeats of one player's move in one game"),
-    "reconnections": Limit(300, 600, "streams opened by one player on one game"),
-    "exports": Limit(30, 600, "exports of records to one address"),
-    "webhook_changes": Limit(60, 600, "new webhooks and tests of one account"),
-    "new_addresses": Limit(5, 3600, "confirmation mails of one account", vital=True),
-    "mail_requests": Limit(60, 3600, "mails asked for from one address", vital=True),
-    "password_checks": Limit(600, 600, "passwords from one address", vital=True),
-    "wrong_passwords": Limit(10, 300, "wrong passwords for one name from one address", vital=True),
 }
 
 _in_this_process = FixedWindowRateLimiter(MemoryStorage())
@@ -83,7 +67,7 @@ def over_the_limit(name: str, wait: int) -> Problem:
     return Problem("rate_limited", detail, limit=name, retry_after=wait)
 
 
-def forgive(name: str, *whose: str) -> None:
+def clear_count(name: str, *whose: str) -> None:
     if settings.RATE_LIMITS:
         redis_client.attempt(lambda: _shared(settings.REDIS_URL).clear(_item(name), name, *whose))
         _in_this_process.clear(_item(name), name, *whose)

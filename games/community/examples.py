@@ -5,7 +5,6 @@ from core.api.examples import ANNE, GAME_ID, MARY, NOW, Example, page
 from games.community import queries as community
 from games.engine.rules import RULESETS
 from games.ratings import queries as ratings
-from games.records.examples import own_account
 
 
 def examples() -> dict[str, Example]:
@@ -24,5 +23,4 @@ def examples() -> dict[str, Example]:
         "create_report": Example(said, report),
         "list_my_reports": Example(reply=page(report)),
         "search_players": Example(reply=page({**listed, "ratings": unrated, "blocked": False})),
-        "export_me": Example(reply={"type": "account", "data": own_account()}),
     }

@@ -12,5 +12,4 @@ urlpatterns = [
     path("me/follows/<name:username>", me.OneFollow.as_view()),
     path("reports", me.Reports.as_view()),
     path("me/reports", me.MyReports.as_view()),
-    path("me/export", me.MyExport.as_view()),
 ]

@@ -56,7 +56,7 @@ def next_expiry(state: State) -> datetime | None:
     return min(filter(None, moments), default=None)
 
 
-def forgive_outage(state: State, now: datetime) -> Step:
+def restart_timers(state: State, now: datetime) -> Step:
     """Start the running timers afresh. None is shortened, since staff may have extended it."""
     timers = state.setup.timers
     if state.closes_at:
@@ -73,7 +73,7 @@ def forgive_outage(state: State, now: datetime) -> Step:
     return _extended(state, "outage", now)
 
 
-def forgive_slow_outages(state: State, outages: Sequence[tuple[datetime, datetime]], now: datetime) -> Step:
+def compensate_slow_game(state: State, outages: Sequence[tuple[datetime, datetime]], now: datetime) -> Step:
     """Give a slow game back what these outages, each a start and an end, took of its turn or its wait.
 
     At least an hour is left after the last of them. Fresh timers would add days at every restart.

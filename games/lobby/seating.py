@@ -105,7 +105,7 @@ def empty_table(
         tournament_id=tournament_id,
         created_at=now,
         due_at=now,
-        forgiven_at=now,
+        compensated_until=now,
         now=now,
     )
 

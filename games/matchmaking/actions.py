@@ -103,13 +103,13 @@ def pair_queue() -> None:
 def choose_matches(now: datetime) -> list[Match]:
     """Those who have waited longest come first."""
     pools = queries.pools(now)
-    crowd = {seeker.id for pool in pools.values() if len(pool) > 1 for seeker in pool}
+    crowd = {player.id for pool in pools.values() if len(pool) > 1 for player in pool}
     barred = queries.resting_pairs(now, crowd) | queries.blocked_pairs(now) if crowd else set()
     matches = []
     for (ruleset, _), pool in pools.items():
         pairs = pair(pool, barred)
         if lonely := ready_for_house(pool, pairs, barred):
-            pairs += pair_with_house(lonely, house.seekers(ruleset))
+            pairs += pair_with_house(lonely, house.as_queued(ruleset))
         matches += [Match(ruleset, found) for found in pairs]
     return sorted(matches, key=lambda match: -match.pair[0].waited)
 
@@ -117,12 +117,12 @@ def choose_matches(now: datetime) -> list[Match]:
 @transaction.atomic
 def start_matches(matches: Sequence[Match], chosen_at: datetime) -> None:
     """But for any whose tickets have changed since it was chosen: cancelled, moved, or paired already."""
-    accounts, offers = lock_players({seeker.id for match in matches for seeker in match.pair})
+    accounts, offers = lock_players({player.id for match in matches for player in match.pair})
     now, blocks = database_time(), blocks_among(accounts)
     tickets = queries.attended(now).filter(waiting_since__lte=chosen_at).in_bulk(accounts)
     pairings, used = [], []
-    for name, seekers in matches:
-        players = [accounts[seeker.id] for seeker in CHANCE.sample(seekers, 2) if seeker.id in accounts]
+    for name, queued in matches:
+        players = [accounts[player.id] for player in CHANCE.sample(queued, 2) if player.id in accounts]
         players.sort(key=lambda account: bool(account.house))
         if len(players) < 2 or not _willing(players, tickets, name):
             continue

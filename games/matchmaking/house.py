@@ -12,7 +12,7 @@ from accounts.models import Account, Kind
 from accounts.usernames import is_taken
 from core.sql import database_time
 from games.engine.rules import Level
-from games.matchmaking.pairing import Seeker
+from games.matchmaking.pairing import QueuedPlayer
 from games.models import Rating
 from games.ratings.actions import relist
 
@@ -25,7 +25,7 @@ DEVIATION = 30
 FOR_EVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 
-def keep_house() -> None:
+def sync_house_bots() -> None:
     """Make the accounts, or put them in or out of play, as `SEABATTLE_HOUSE_BOTS` says."""
     kept = {account.house: account for account in Account.objects.filter(house__isnull=False)}
     for level in Level:
@@ -35,9 +35,9 @@ def keep_house() -> None:
             _switch(kept[level].id)
 
 
-def seekers(ruleset: str) -> list[Seeker]:
+def as_queued(ruleset: str) -> list[QueuedPlayer]:
     bots = Account.objects.filter(house__in=list(Level), suspended_at=None) if settings.HOUSE_BOTS else ()
-    return [Seeker(RATINGS[ruleset][Level(bot.house or "")], bot.id, 0) for bot in bots]
+    return [QueuedPlayer(RATINGS[ruleset][Level(bot.house or "")], bot.id, 0) for bot in bots]
 
 
 def _make(level: Level) -> None:

@@ -11,7 +11,7 @@ ANYONE_AFTER = 18
 HOUSE_AFTER = 3
 
 
-class Seeker(NamedTuple):
+class QueuedPlayer(NamedTuple):
     """They sort by rating. `waited` is in seconds."""
 
     rating: float
@@ -21,7 +21,7 @@ class Seeker(NamedTuple):
     takes_house: bool = False
 
 
-Pair = tuple[Seeker, Seeker]
+Pair = tuple[QueuedPlayer, QueuedPlayer]
 Barred = Container[frozenset[str]]
 
 
@@ -30,60 +30,64 @@ def reach(waited: float) -> float:
     return inf if waited >= ANYONE_AFTER else FIRST_REACH * 2 ** (waited / REACH_DOUBLES_EVERY)
 
 
-def pair(seekers: Sequence[Seeker], barred: Barred = ()) -> list[Pair]:
+def pair(queued: Sequence[QueuedPlayer], barred: Barred = ()) -> list[Pair]:
     """The longest waiter chooses first. Last opponents meet again only if nobody else fits either."""
-    fresh, left = _round(seekers, barred, repeats=False)
+    fresh, left = _round(queued, barred, repeats=False)
     return fresh + _round(left, barred, repeats=True)[0]
 
 
-def ready_for_house(seekers: Sequence[Seeker], pairs: Sequence[Pair], barred: Barred) -> list[Seeker]:
+def ready_for_house(
+    queued: Sequence[QueuedPlayer], pairs: Sequence[Pair], barred: Barred
+) -> list[QueuedPlayer]:
     """Those who are left over and take a house bot, unless another left over will come within reach."""
-    paired = {seeker.id for pair in pairs for seeker in pair}
-    left = [seeker for seeker in seekers if seeker.id not in paired]
+    paired = {player.id for pair in pairs for player in pair}
+    left = [player for player in queued if player.id not in paired]
     return [
-        seeker
-        for seeker in left
-        if seeker.takes_house
-        and seeker.waited >= HOUSE_AFTER
-        and all(other is seeker or frozenset((seeker.id, other.id)) in barred for other in left)
+        player
+        for player in left
+        if player.takes_house
+        and player.waited >= HOUSE_AFTER
+        and all(other is player or frozenset((player.id, other.id)) in barred for other in left)
     ]
 
 
-def pair_with_house(seekers: Sequence[Seeker], house: Sequence[Seeker]) -> list[Pair]:
+def pair_with_house(queued: Sequence[QueuedPlayer], house: Sequence[QueuedPlayer]) -> list[Pair]:
     """The nearest in rating that was not the last opponent. A house bot takes any number at once."""
 
-    def choice(seeker: Seeker) -> Seeker:
-        return min(house, key=lambda bot: (bot.id == seeker.last_opponent, abs(bot.rating - seeker.rating)))
+    def choice(player: QueuedPlayer) -> QueuedPlayer:
+        return min(house, key=lambda bot: (bot.id == player.last_opponent, abs(bot.rating - player.rating)))
 
-    return [(seeker, choice(seeker)) for seeker in seekers if house]
+    return [(player, choice(player)) for player in queued if house]
 
 
-def _round(seekers: Sequence[Seeker], barred: Barred, *, repeats: bool) -> tuple[list[Pair], list[Seeker]]:
-    line = sorted(seekers)
+def _round(
+    queued: Sequence[QueuedPlayer], barred: Barred, *, repeats: bool
+) -> tuple[list[Pair], list[QueuedPlayer]]:
+    line = sorted(queued)
     pairs, left = [], []
-    for seeker in sorted(seekers, key=lambda seeker: -seeker.waited):
-        place = bisect_left(line, seeker)
-        if place == len(line) or line[place] is not seeker:
+    for player in sorted(queued, key=lambda player: -player.waited):
+        place = bisect_left(line, player)
+        if place == len(line) or line[place] is not player:
             continue  # Already chosen by someone who had waited longer.
         # Whoever finds nobody leaves the line: those who come later reach less far.
         del line[place]
-        for index in _nearest_first(line, place, seeker):
+        for index in _nearest_first(line, place, player):
             other = line[index]
-            repeat = seeker.last_opponent == other.id or other.last_opponent == seeker.id
-            if (repeats or not repeat) and frozenset((seeker.id, other.id)) not in barred:
-                pairs.append((seeker, line.pop(index)))
+            repeat = player.last_opponent == other.id or other.last_opponent == player.id
+            if (repeats or not repeat) and frozenset((player.id, other.id)) not in barred:
+                pairs.append((player, line.pop(index)))
                 break
         else:
-            left.append(seeker)
+            left.append(player)
     return pairs, left
 
 
-def _nearest_first(line: list[Seeker], place: int, seeker: Seeker) -> Iterator[int]:
-    """Indexes of those within reach, working outwards from where the seeker stood."""
-    below, above, widest = place - 1, place, reach(seeker.waited)
+def _nearest_first(line: list[QueuedPlayer], place: int, player: QueuedPlayer) -> Iterator[int]:
+    """Indexes of those within reach, working outwards from where the player stood."""
+    below, above, widest = place - 1, place, reach(player.waited)
     while below >= 0 or above < len(line):
-        down = seeker.rating - line[below].rating if below >= 0 else inf
-        up = line[above].rating - seeker.rating if above < len(line) else inf
+        down = player.rating - line[below].rating if below >= 0 else inf
+        up = line[above].rating - player.rating if above < len(line) else inf
         if min(down, up) > widest:
             return
         if down <= up:

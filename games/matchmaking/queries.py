@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from accounts.models import Block
 from core.shapes import open_enum
 from games.engine.rules import RulesetName
-from games.matchmaking.pairing import Seeker
+from games.matchmaking.pairing import QueuedPlayer
 from games.models import Game, Origin, Ticket
 from games.play.loading import read_many
 from games.ratings.store import pair_is_capped
@@ -56,13 +56,13 @@ def attended(now: datetime) -> QuerySet[Ticket]:
     return Ticket.objects.filter(waiting_since__isnull=False, seen_at__gt=now - ATTENDED_FOR)
 
 
-def pools(now: datetime) -> dict[tuple[str, str], list[Seeker]]:
+def pools(now: datetime) -> dict[tuple[str, str], list[QueuedPlayer]]:
     """Those who can be paired now, by ruleset and kind."""
     found = defaultdict(list)
     columns = ("ruleset", "kind", "rating", "account", "waiting_since", "last_opponent", "house")
     for ruleset, kind, rating, account_id, since, *wishes in attended(now).values_list(*columns):
         found[ruleset, kind].append(
-            Seeker(rating, account_id, (now - (since or now)).total_seconds(), *wishes)
+            QueuedPlayer(rating, account_id, (now - (since or now)).total_seconds(), *wishes)
         )
     return found
 

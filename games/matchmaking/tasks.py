@@ -7,6 +7,6 @@ def pair() -> None:
     actions.pair_queue()
 
 
-@periodic("games.keep_house", every=2)
-def keep_house() -> None:
-    house.keep_house()
+@periodic("games.sync_house_bots", every=2)
+def sync_house_bots() -> None:
+    house.sync_house_bots()

@@ -1,7 +1,7 @@
 # ruff: noqa: F401
 from games.models.fair_play import FairPlay
 from games.models.games import Event, Game, Origin, PackedLog, Seat, Visibility
-from games.models.liveness import Eviction, Heartbeat, Outage, Presence, Stall, WebProcess
+from games.models.liveness import AccountToClose, Heartbeat, Outage, Presence, Stall, WebProcess
 from games.models.lobby import Challenge, IdempotencyKey
 from games.models.matchmaking import Ticket
 from games.models.ratings import Rating, RatingChange

@@ -5,7 +5,7 @@ from accounts.models import Account
 
 
 class FairPlay(models.Model):
-    """An account's `Evidence`, as of its latest game to be weighed. It is for staff alone."""
+    """An account's `Evidence`, as of its latest game to be measured. It is for staff alone."""
 
     account = models.OneToOneField(Account, models.CASCADE, primary_key=True, related_name="fair_play")
     games = models.IntegerField()

@@ -66,7 +66,7 @@ class Game(models.Model):
     # When the sweep must next look at the game.
     due_at = models.DateTimeField(null=True)
     # Outages before this have been made up for.
-    forgiven_at = models.DateTimeField()
+    compensated_until = models.DateTimeField()
 
     class Meta:
         permissions = [
@@ -129,7 +129,7 @@ class Seat(models.Model):
     shots = models.SmallIntegerField(null=True)
     hits = models.SmallIntegerField(null=True)
     sank_all = models.BooleanField(null=True)
-    # For fair play: whether the game changed its rating, and its `Figures` once it has been weighed.
+    # For fair play: whether the game changed its rating, and its `Figures` once it has been measured.
     rated = models.BooleanField(null=True)
     figures = models.JSONField(null=True)
 

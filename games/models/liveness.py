@@ -17,7 +17,7 @@ class Heartbeat(models.Model):
     beat_at = models.DateTimeField(null=True)
     # When the latest outage ended, and the latest that every game has been extended for.
     outage_at = models.DateTimeField(null=True)
-    forgiven_for = models.DateTimeField(null=True)
+    compensated_outage_at = models.DateTimeField(null=True)
     # When a sweep last finished, and how overdue the first game that it found was.
     swept_at = models.DateTimeField(null=True)
     lateness = models.FloatField(default=0)
@@ -59,7 +59,10 @@ class Presence(models.Model):
     process = models.ForeignKey(WebProcess, models.PROTECT, related_name="streams")
 
 
-class Eviction(models.Model):
+class AccountToClose(models.Model):
     """A deleted or suspended account that may still have live games, for the sweep to end."""
 
     account = models.OneToOneField(Account, models.CASCADE, primary_key=True, related_name="+")
+
+    class Meta:
+        db_table = "games_eviction"

@@ -1,4 +1,4 @@
-"""A rating changes only under its account's lock, but for housekeeping."""
+"""A rating changes only under its account's lock, but for `unlist_idle_players`."""
 
 from django.db import models
 from django.db.models import Q

@@ -12,11 +12,11 @@ from django.db.models.functions import Now
 
 from core import sql
 from games.engine.expiry import expire
-from games.engine.timers import forgive_outage, forgive_slow_outages, give_back
-from games.models import Eviction, Game, Heartbeat, Outage, Presence, Stall
+from games.engine.timers import compensate_slow_game, give_back, restart_timers
+from games.models import AccountToClose, Game, Heartbeat, Outage, Presence, Stall
 from games.play import presence
+from games.play.closed_accounts import end_games_of
 from games.play.computer import aim
-from games.play.evictions import end_games_of
 from games.play.loading import LoadedGame, UnreadableGame, lock
 from games.play.reminders import warn_after_outage, warn_if_due
 from games.play.store import CHANCE, apply, call_computer, due_at
@@ -32,15 +32,17 @@ logger = logging.getLogger(__name__)
 
 def sweep() -> None:
     heart, _ = Heartbeat.objects.get_or_create(id=Heartbeat.ID)
-    all_forgiven = heart.outage_at in (None, heart.forgiven_for) or _forgive_all(heart.outage_at)
+    all_compensated = heart.outage_at in (None, heart.compensated_outage_at) or _compensate_all(
+        heart.outage_at
+    )
     # Read after the heartbeat, so that every stall up to its beat is here.
     stalled = dict(Stall.objects.order_by("until").values_list("game", "until"))
     lateness = 0.0
     # A deadline expires only once moves have been getting through for as long as it ran.
     if heart.beat_at:
         games = Game.objects.filter(due_at__lte=heart.beat_at).order_by("due_at")
-        if not all_forgiven:
-            games = games.filter(forgiven_at__gte=heart.outage_at)
+        if not all_compensated:
+            games = games.filter(compensated_until__gte=heart.outage_at)
         due = dict(games.values_list("id", "due_at")[:BATCH])
         ended_stalls = [game_id for game_id, until in stalled.items() if until <= heart.beat_at]
         lateness = _expire_all([*(dict.fromkeys(ended_stalls[:BATCH]) | due).items()], heart, stalled)
@@ -51,18 +53,18 @@ def sweep() -> None:
             presence.close_stream(stream_id, game_id)
         if time.monotonic() > stop:
             break
-    for account_id in Eviction.objects.values_list("account", flat=True):
+    for account_id in AccountToClose.objects.values_list("account", flat=True):
         with _isolated(account_id):
             end_games_of(account_id)
     Heartbeat.objects.update(swept_at=Now(), lateness=lateness)
 
 
-def _forgive_all(outage_at: datetime | None) -> bool:
-    """False if there is more to do. A game that is passed over here is forgiven when it falls due.
+def _compensate_all(outage_at: datetime | None) -> bool:
+    """False if there is more to do. A game that is passed over here is compensated when it falls due.
 
     Every slow game is, since there may be very many, and few of them are near their deadlines.
     """
-    owed = Game.objects.filter(slow=False, ended_at=None, forgiven_at__lt=outage_at).order_by("due_at")
+    owed = Game.objects.filter(slow=False, ended_at=None, compensated_until__lt=outage_at).order_by("due_at")
     game_ids = list(owed.values_list("id", flat=True)[:BATCH])
     stop, passed_over = time.monotonic() + SLICE_SECONDS, 0
     for game_id in game_ids:
@@ -71,32 +73,32 @@ def _forgive_all(outage_at: datetime | None) -> bool:
         passed_over += 1
         with _isolated(game_id), transaction.atomic():
             if game := lock(game_id, skip_locked=True):
-                _forgive(game, outage_at)
+                _compensate(game, outage_at)
                 passed_over -= 1
     if len(game_ids) == BATCH and passed_over < BATCH:
         return False
-    Heartbeat.objects.update(forgiven_for=outage_at)
+    Heartbeat.objects.update(compensated_outage_at=outage_at)
     return True
 
 
-def forgive_outages(game: LoadedGame) -> LoadedGame:
+def compensate_for_outages(game: LoadedGame) -> LoadedGame:
     """For a locked game whose timer is about to be changed, which would hide when its turn began."""
-    return _forgive(game, Heartbeat.objects.values_list("outage_at", flat=True).first())
+    return _compensate(game, Heartbeat.objects.values_list("outage_at", flat=True).first())
 
 
-def _forgive(game: LoadedGame, outage_at: datetime | None) -> LoadedGame:
-    if outage_at is None or game.forgiven_at >= outage_at:
+def _compensate(game: LoadedGame, outage_at: datetime | None) -> LoadedGame:
+    if outage_at is None or game.compensated_until >= outage_at:
         return game
-    Game.objects.filter(id=game.id).update(forgiven_at=max(game.now, outage_at))
+    Game.objects.filter(id=game.id).update(compensated_until=max(game.now, outage_at))
     if game.state.slow:
-        outages = Outage.objects.filter(ended_at__gt=game.forgiven_at).order_by("ended_at")
-        spans = [(max(each.began_at, game.forgiven_at), each.ended_at) for each in outages]
+        outages = Outage.objects.filter(ended_at__gt=game.compensated_until).order_by("ended_at")
+        spans = [(max(each.began_at, game.compensated_until), each.ended_at) for each in outages]
         # The latest has no row if an earlier release noted it.
-        step = forgive_slow_outages(game.state, spans or [(outage_at, outage_at)], game.now)
-        forgiven = apply(game, step)
-        warn_after_outage(game, forgiven)
-        return forgiven
-    return apply(game, forgive_outage(game.state, game.now))
+        step = compensate_slow_game(game.state, spans or [(outage_at, outage_at)], game.now)
+        compensated = apply(game, step)
+        warn_after_outage(game, compensated)
+        return compensated
+    return apply(game, restart_timers(game.state, game.now))
 
 
 def _give_back(game: LoadedGame) -> LoadedGame:
@@ -127,7 +129,7 @@ def _expire_each(due: list[tuple[str, datetime | None]], heart: Heartbeat, stall
             # A locked game is being moved in. If it is still due afterwards, the next sweep has it.
             if game := lock(game_id, skip_locked=True):
                 lateness = max(lateness, (game.now - (was_due or game.now)).total_seconds())
-                game = _forgive(game, heart.outage_at)
+                game = _compensate(game, heart.outage_at)
                 _expire(_give_back(game) if game_id in stalled else game, heart.beat_at)
     return lateness
 

@@ -15,7 +15,7 @@ from core.sql import database_time
 from games.models import Heartbeat, Seat, Stall
 
 OUTAGE_SECONDS = 5
-# While no web process ran, nothing noted who was turned away. So a new process forgives a shorter gap.
+# While no web process ran, nothing noted who was turned away. So a new process counts a shorter gap.
 RESTART_SECONDS = 1
 # A player who was refused has this long to try again, on the service's time.
 RETRY_SECONDS = 5

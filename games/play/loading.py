@@ -22,7 +22,7 @@ from games.ratings.actions import SeatRatingChange
 
 # The columns that a `LoadedGame` has just as they are.
 AS_STORED = ["origin", "ranked", "visibility", "rematch_of_id", "rematch_id", "last_event"]
-AS_STORED += ["tournament_id", "decline_reason", "created_at", "ended_at", "due_at", "forgiven_at"]
+AS_STORED += ["tournament_id", "decline_reason", "created_at", "ended_at", "due_at", "compensated_until"]
 
 # Written by hand because every move runs it. The time is taken outside the subquery: after any lock.
 _READ = f"""
@@ -94,7 +94,7 @@ class LoadedGame:
     created_at: datetime
     ended_at: datetime | None = None
     due_at: datetime | None = None
-    forgiven_at: datetime
+    compensated_until: datetime
     now: datetime
     # Of its row, and of its players' rows, when they were read. Postgres changes them with every write.
     version: str = ""

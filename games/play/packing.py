@@ -8,11 +8,12 @@ from django.db import transaction
 from django.db.models.fields.json import KT
 
 from core import sql
+from core.jobs import is_waiting
 from core.shapes import Event
 from games.models import Event as EventRow
 from games.models import PackedLog
+from games.play import jobs
 from games.play.columns import from_columns, to_columns
-from games.play.jobs import Job, is_waiting
 
 # Of the stored format. Logs were first packed in version 2.
 VERSION = 2
@@ -42,7 +43,7 @@ def unpack(data: bytes) -> list[Event]:
 
 def pack_ended_games() -> None:
     stop = time.monotonic() + SECONDS_A_PASS
-    while _pack_a_batch() == BATCH and time.monotonic() < stop and not is_waiting(Job.ANALYSE):
+    while _pack_a_batch() == BATCH and time.monotonic() < stop and not is_waiting(jobs.ANALYSE):
         pass
 
 

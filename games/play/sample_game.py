@@ -65,6 +65,6 @@ def loaded(step: Step) -> LoadedGame:
         last_event=len(step.events),
         created_at=NOW,
         ended_at=now if state.over else None,
-        forgiven_at=NOW,
+        compensated_until=NOW,
         now=now,
     )

@@ -13,6 +13,7 @@ from django.db import OperationalError, transaction
 from accounts.authentication import TOKEN_WORKS
 from core import sql
 from core.api.callers import Bearer
+from core.jobs import send_after_commit
 from core.problems import Problem
 from core.wakeups import wake
 from games.engine.absence import come_back
@@ -23,9 +24,8 @@ from games.engine.state import Refused, State, Step
 from games.engine.storage import dump_setup, dump_state
 from games.engine.timers import next_expiry, warning_time
 from games.models import Event, Game, Seat
-from games.play import cache, log
+from games.play import cache, jobs, log
 from games.play.finish import finish
-from games.play.jobs import Job, send_after_commit
 from games.play.loading import AS_STORED, LoadedGame, lock, no_such_game, read, require_visible
 from games.play.reminders import tell_of_turn
 
@@ -247,7 +247,7 @@ def turn_topic(account_id: str) -> str:
 
 def call_computer(game: LoadedGame) -> None:
     account_id, quick = game.account_ids[0], game.computer_level in (Level.EASY, Level.NORMAL)
-    send_after_commit(Job.COMPUTER_SHOT, game.id, game.state.next_shot, account_id=account_id, quick=quick)
+    send_after_commit(jobs.COMPUTER_SHOT, game.id, game.state.next_shot, account_id=account_id, quick=quick)
 
 
 def due_at(state: State, now: datetime) -> datetime | None:

@@ -6,12 +6,12 @@ from statistics import fmean
 from typing import Annotated, TypedDict
 
 from ai.players import chances
+from core.jobs import send_after_commit
 from games.engine.events import SeatNumber, Shot
 from games.engine.state import SEATS, Refused, Seat, State
 from games.models import Analysis
-from games.play import log
+from games.play import jobs, log
 from games.play.computer import chart_of
-from games.play.jobs import Job, send_after_commit
 from games.play.loading import LoadedGame, read
 
 ASK_AGAIN_AFTER = timedelta(seconds=5)
@@ -49,7 +49,7 @@ def analysis_of(game: LoadedGame, asker_id: str | None = None) -> AnalysisJson |
     if document is None:
         # Each asker queues it, so that nobody waits behind the backlog of whoever asked first.
         may_be_lost = new or bool(overdue.update(asked_at=game.now))
-        send_after_commit(Job.ANALYSE, game.id, account_id=asker_id, may_be_lost=may_be_lost)
+        send_after_commit(jobs.ANALYSE, game.id, account_id=asker_id, may_be_lost=may_be_lost)
     return document
 
 

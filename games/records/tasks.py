@@ -1,9 +1,9 @@
-from celery import shared_task
-
-from games.play.jobs import Job, do_next
+from core.background import Queue
+from core.jobs import job
+from games.play import jobs
 from games.records import analysis
 
 
-@shared_task(name=Job.ANALYSE.value)
+@job(jobs.ANALYSE, queue=Queue.ANALYSIS)
 def analyse(game_id: str) -> None:
-    do_next(Job.ANALYSE, analysis.work_out, game_id)
+    analysis.work_out(game_id)

@@ -1,14 +1,9 @@
 from django.urls import path
 
-from games.records.api.accounts import Accounts, Guests, Me, OnePlayer
 from games.records.api.games import GameAnalysis, GameRecord, PlayerRecords
 from games.records.api.statistics import MyHeatmap, PlayerStats
 
 urlpatterns = [
-    path("accounts", Accounts.as_view()),
-    path("guests", Guests.as_view()),
-    path("me", Me.as_view()),
-    path("players/<name:username>", OnePlayer.as_view()),
     path("games/<name:game_id>/record", GameRecord.as_view()),
     path("games/<name:game_id>/analysis", GameAnalysis.as_view()),
     path("players/<name:username>/records", PlayerRecords.as_view()),

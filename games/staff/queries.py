@@ -19,10 +19,10 @@ from games.engine.rules import Timer
 from games.engine.state import LIVE, Status
 from games.matchmaking.queries import LAPSES_AFTER
 from games.models import (
+    AccountToClose,
     Analysis,
     AuditEntry,
     Entrant,
-    Eviction,
     Game,
     Heartbeat,
     MatchGame,
@@ -34,7 +34,7 @@ from games.models import (
     Tournament,
 )
 from games.play.log import silent_since
-from games.records.profiles import identity, record
+from games.players.profiles import identity, record
 
 GAMES = 20
 OPPONENTS = 10
@@ -244,7 +244,7 @@ def overview() -> dict[str, Any]:
         "slow": live.filter(slow=True).count(),
         "deliveries": Delivery.objects.filter(due_at__isnull=False).count(),
         "mails": _mail_counts(),
-        "evictions": Eviction.objects.count(),
+        "accounts_to_close": AccountToClose.objects.count(),
         "overdue": late[:SHOWN],
         "overdue_count": len(late),
         "swept_ago": (now - heart.swept_at).total_seconds() if heart.swept_at else None,

@@ -15,8 +15,7 @@ from games.play.api.fields import FleetInput, off_board, placements
 
 EXAMPLE = '[{"name": "carrier", "start": "A1", "direction": "across"}, ...]'
 
-# Joining files leaves byte-order marks between them, and Windows' `copy` a closing Ctrl-Z.
-_BETWEEN_FLEETS = re.compile(r"(?:[\s\ufeff\x1a]+|(?:#|//).*)*+")
+_BETWEEN_FLEETS = re.compile(r"(?:\s+|(?:#|//).*)*+")
 
 
 class BadFleets(ValueError):
@@ -25,7 +24,10 @@ class BadFleets(ValueError):
 
 def read_fleets(content: bytes, rules: Rules) -> list[Layout]:
     """Fleets follow one another, each on any number of lines, or are all in one list."""
-    text = io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content), errors="replace").read()
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content)).read()
+    except UnicodeDecodeError as error:
+        raise BadFleets(f"this is not {error.encoding.upper()} text. Save it as UTF-8.") from None
     layouts, end = [], 0
     while (gap := _BETWEEN_FLEETS.match(text, end)) and (start := gap.end()) < len(text):
         which = ""

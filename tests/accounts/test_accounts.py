@@ -2,7 +2,7 @@ import pytest
 from django.core import serializers
 
 from accounts.models import Account, Token
-from games.play import evictions as player_actions
+from games.players import your_data
 from tests.support.clock import sweep_after
 from tests.support.players import PASSWORD, Player, errors, firing, ok, problem, sink_all
 from tests.support.races import at_once
@@ -127,7 +127,7 @@ def test_a_guest_is_deleted_without_a_password(api):
 def test_the_sweep_ends_the_games_that_a_crashed_deletion_left(ada, bob, monkeypatch):
     game = firing(ada, bob)
     with monkeypatch.context() as crash:
-        crash.setattr(player_actions, "end_games_of", lambda _: None)
+        crash.setattr(your_data, "end_games_of", lambda _: None)
         ok(ada.delete("/me", {"password": PASSWORD}))
     assert bob.look(game)["status"] == "firing"
     sweep_after(0)

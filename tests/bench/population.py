@@ -162,7 +162,7 @@ def _add_games(count, originals, rng, now):
             seats.append((game_id, account_id, created_at, not state.over, won, *figures))
         copies.append((game_id, original.number))
     columns = "id status ruleset ranked visibility seat0_id seat1_id setup state result last_event"
-    _copy(Game._meta.db_table, f"{columns} created_at ended_at due_at forgiven_at", games)
+    _copy(Game._meta.db_table, f"{columns} created_at ended_at due_at compensated_until", games)
     figures = "ended_at public ruleset opponent_id shots hits sank_all"
     _copy(Seat._meta.db_table, f"game_id account_id created_at live won {figures}", seats)
     ladder.save()

@@ -6,7 +6,7 @@ from math import log, sqrt
 from random import Random
 from statistics import NormalDist, correlation, fmean, median, quantiles
 
-from games.matchmaking.pairing import Seeker, pair
+from games.matchmaking.pairing import QueuedPlayer, pair
 from games.ratings.glicko import Strength, _expected, _weight, rate
 
 PASS_EVERY = 0.5
@@ -36,7 +36,9 @@ def queue(players, seconds, rng):
         while returning and returning[0][0] <= now:
             since, player = heapq.heappop(returning)
             waiting[player] = since
-        pool = [Seeker(ratings[p], p, now - since, last_opponent.get(p)) for p, since in waiting.items()]
+        pool = [
+            QueuedPlayer(ratings[p], p, now - since, last_opponent.get(p)) for p, since in waiting.items()
+        ]
         for two in pair(pool):
             gaps.append(abs(two[0].rating - two[1].rating))
             for seeker, other in (two, two[::-1]):

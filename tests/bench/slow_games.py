@@ -97,7 +97,9 @@ def restart(site):
     site.running.start()
     ok(site.shoot())
     use_database_of(site.running)
-    eventually(lambda: (heart := Heartbeat.objects.get()).outage_at == heart.forgiven_for, "fresh timers")
+    eventually(
+        lambda: (heart := Heartbeat.objects.get()).outage_at == heart.compensated_outage_at, "fresh timers"
+    )
     return time.perf_counter() - started
 
 

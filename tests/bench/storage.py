@@ -20,7 +20,7 @@ from games.lobby.seating import empty_table
 from games.models import Event
 from games.play.computer import aim
 from games.play.store import apply, locked
-from games.staff.fair_play.weighing import unweighed
+from games.staff.fair_play.measuring import unmeasured
 
 GAMES = 500
 PLAYERS = 100
@@ -61,7 +61,7 @@ def main():
             for _ in range(GAMES):
                 play(ruleset, ranked, rng.sample(accounts, 2), rng)
             eventually(lambda: not Event.objects.exists(), "packing", 60)
-            eventually(lambda: not unweighed().exists(), "weighing", 900)
+            eventually(lambda: not unmeasured().exists(), "weighing", 900)
             grown = {table: (size - before[table]) // GAMES for table, size in sizes().items()}
             tables = {table: size for table, size in grown.items() if size}
             print(f"{name}, {'ranked' if ranked else 'casual'}: {sum(grown.values())} bytes a game:", tables)

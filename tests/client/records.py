@@ -85,7 +85,7 @@ def left_while_placing(ada, bob):
 def left_after_an_eventful_game(ada, bob):
     game = firing(ada, bob)
     _change(_change(game, absence.go_away, 1), absence.come_back, 1)
-    _change(_change(game, timers.extend, 1), timers.forgive_outage)
+    _change(_change(game, timers.extend, 1), timers.restart_timers)
     sweep_after(45)
     return _act(bob, game, "leave")
 

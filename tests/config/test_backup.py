@@ -49,7 +49,9 @@ def test_a_backup_taken_during_play_restores_into_an_empty_service_where_the_gam
         cut_short.write_bytes(backup.read_bytes()[:-200])
         assert "pg_restore failed" in service.manage("restore", str(cut_short), check=False).stderr
         assert "violates check constraint" in service.manage("restore", str(rejected), check=False).stderr
-        service.manage("shell", "--command", "from games.matchmaking.tasks import keep_house; keep_house()")
+        service.manage(
+            "shell", "--command", "from games.matchmaking.tasks import sync_house_bots; sync_house_bots()"
+        )
         assert "Restored 2 accounts" in service.manage("restore", str(backup)).stdout
         service.start()
 

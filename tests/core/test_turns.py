@@ -107,4 +107,5 @@ def test_the_services_own_work_is_not_queued_behind_analyses():
     def queue_of(task):
         return app.amqp.router.route({}, f"games.{task}")["queue"].name
 
-    assert queue_of("analyse") not in map(queue_of, ("pack_logs", "weigh_games", "clear_old_rows"))
+    upkeep = ("pack_logs", "measure_fair_play", "lobby.clear_old_rows", "players.clear_idle_guests")
+    assert (queue_of("analyse"), {*map(queue_of, upkeep)}) == ("analysis", {"upkeep"})

@@ -4,7 +4,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import Account, AccountEvent, Token
-from games.housekeeping import tasks as housekeeping
+from core import old_rows
 from games.models import IdempotencyKey
 from tests.support import tasks
 from tests.support.players import ok
@@ -15,7 +15,7 @@ def age(rows, **span):
 
 
 def test_only_old_guests_who_never_played_are_cleared(api, ada, monkeypatch):
-    monkeypatch.setattr(housekeeping, "BATCH", 2)
+    monkeypatch.setattr(old_rows, "BATCH", 2)
     idle, played = [api.guest() for _ in range(3)], api.guest()
     played.create()
     age(Account.objects, days=7)
@@ -26,7 +26,7 @@ def test_only_old_guests_who_never_played_are_cleared(api, ada, monkeypatch):
 
 
 def test_expired_tokens_old_events_and_old_keys_are_cleared(ada, monkeypatch):
-    monkeypatch.setattr(housekeeping, "BATCH", 2)
+    monkeypatch.setattr(old_rows, "BATCH", 2)
     for name in ("expired", "working"):
         ada.with_token(name=name, expires_at="2999-01-01T00:00:00Z")
     Token.objects.filter(name="expired").update(expires_at=timezone.now())

@@ -1,4 +1,4 @@
-"""What an account chooses about others, and its download."""
+"""What an account chooses about others."""
 
 from django.http import HttpResponse
 from rest_framework import serializers
@@ -14,11 +14,10 @@ from core.api.replies import no_content, reply
 from core.api.routes import Operation, Route
 from core.problems import Problem
 from core.shapes import PageOf
-from games.community import actions, export, queries
+from games.community import actions, queries
 from games.engine.rules import RULESETS
 from games.models import Complaint
 from games.models.reports import MAX_REPORT_LENGTH
-from games.records.api.games import NDJSON, DownloadRoute
 
 
 class SomeOf(serializers.ListField):
@@ -154,19 +153,3 @@ class MyReports(PeopleRoute):
         return newest_first(
             request, self.query, queries.reports_by(self.me.account_id), queries.present_reports
         )
-
-
-class MyExport(DownloadRoute):
-    tag = "Accounts"
-
-    @Operation("export_me", Scope.ACCOUNT, {(200, NDJSON): export.ExportLine})
-    def get(self, request: Request) -> HttpResponse:
-        """Download all that is held about you, an item on each line.
-
-        Others' reports, blocks and follows are theirs, and so are left out, as are the staff's notes.
-        It holds your games, so it needs the `read` scope too.
-        """
-        self.require(Scope.READ)
-        response = self.download(export.everything(self.me.account_id))
-        response["Content-Disposition"] = 'attachment; filename="sea-battle-account.ndjson"'
-        return response

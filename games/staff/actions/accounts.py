@@ -21,7 +21,8 @@ from core.sql import database_time
 from core.wakeups import access_topic, wake
 from games.engine.state import Refused
 from games.models import AuditEntry, StaffAction, Ticket
-from games.play.evictions import end_games_of, erase, evict
+from games.play.closed_accounts import end_games_of, take_out_of_play
+from games.players.your_data import erase
 from games.ratings.actions import relist
 from games.staff.authority import require_over_account
 
@@ -57,7 +58,7 @@ def suspend(staff: Account, account_id: str, reason: str) -> None:
             raise Refused("wrong_phase", "This account is already suspended.")
         account.suspended_at = database_time()
         account.save(update_fields=["suspended_at"])
-        evict(account)
+        take_out_of_play(account)
         standing.refresh(Application.objects.filter(user=account))
     end_games_of(account_id)
     # Last, because it closes the player's streams, which have each `game_ended` to carry first.

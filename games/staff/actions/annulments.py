@@ -15,7 +15,7 @@ from games.play import finish
 from games.play.loading import UnreadableGame
 from games.staff.actions.games import audited
 from games.staff.authority import require_over_account
-from games.staff.fair_play import weighing
+from games.staff.fair_play import measuring
 from games.staff.queries import rated_games
 
 # So that a bot's thousands of games do not outlast the request.
@@ -54,6 +54,6 @@ def _annul(
                 finish.annul(game)
             annulled += 1
             players.update(game.account_ids)
-    weighing.refresh_pairs(players)
+    measuring.refresh_pairs(players)
     remaining = theirs.count()
     return Annulled(annulled, remaining, rated.count() - remaining)

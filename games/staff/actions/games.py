@@ -13,11 +13,11 @@ from games.engine.fleets import Fleet
 from games.engine.state import SEATS, Reason, Refused, Seat, Status, require_live
 from games.models import AuditEntry, Game, StaffAction
 from games.play import finish, unreadable
-from games.play.clock import forgive_outages
+from games.play.clock import compensate_for_outages
 from games.play.loading import LoadedGame, UnreadableGame
 from games.play.store import apply, locked
 from games.staff.authority import require_over_game
-from games.staff.fair_play.weighing import refresh_pairs
+from games.staff.fair_play.measuring import refresh_pairs
 
 
 @contextmanager
@@ -70,7 +70,7 @@ def award(staff: Account, game_id: str, reason: str, winner: Seat) -> None:
 
 def extend(staff: Account, game_id: str, reason: str, seconds: int) -> None:
     with audited(staff, StaffAction.EXTEND, game_id, reason, f"By {seconds} s") as game:
-        game = forgive_outages(game)
+        game = compensate_for_outages(game)
         apply(game, timers.extend(game.state, seconds, game.now))
 
 

@@ -15,8 +15,8 @@ from games.staff.admin.base import Button, DetailAdmin
 from games.staff.admin.forms import PairForm, PasswordForm, RenameForm, RolesForm
 from games.staff.admin.games import game_row
 from games.staff.authority import require_over_account
+from games.staff.fair_play.measuring import unmeasured
 from games.staff.fair_play.pairs import rivalries
-from games.staff.fair_play.weighing import unweighed
 from games.staff.queries import account_details, accounts_matching, listed_accounts, listed_games, rated_games
 
 
@@ -109,7 +109,7 @@ class AccountAdmin(DetailAdmin):
             "standing": self.standing(account),
             "games": games,
             "evidence": FairPlay.objects.filter(account=account).first(),
-            "unweighed": unweighed().filter(account=account).count(),
+            "unmeasured": unmeasured().filter(account=account).count(),
             "rivalries": rivalries(account.id),
         }
 

@@ -8,7 +8,7 @@ from accounts.models import Kind
 from games.models import FairPlay
 from games.staff.admin import names
 from games.staff.admin.base import ListAdmin, staff_of
-from games.staff.fair_play.weighing import standing_out
+from games.staff.fair_play.measuring import standing_out
 
 
 class FairPlayAdmin(ListAdmin):

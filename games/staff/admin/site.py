@@ -28,7 +28,7 @@ from games.staff.admin.reports import ReportAdmin, may_close
 from games.staff.admin.second_factor import SecondFactorView, is_staff, owes_a_code
 from games.staff.admin.site_settings import SiteSettingsAdmin
 from games.staff.admin.tournaments import TournamentAdmin
-from games.staff.fair_play.weighing import standing_out
+from games.staff.fair_play.measuring import standing_out
 from games.staff.queries import games_left, listed_games, overview, report_queue
 
 # Django's ways to reach any model's rows, which no page here needs.

@@ -12,7 +12,7 @@ from accounts.models import Account, AccountEvent, Token
 from core import redis_client, wakeups
 from core.streams import following as sse
 from games.play import log as logs
-from games.play.evictions import end_games_of
+from games.play.closed_accounts import end_games_of
 from tests.support.players import PASSWORD, errors, firing, ok, placing, problem, sink_all
 from tests.support.service import eventually
 from tests.support.sockets import open_stream, read_until

@@ -111,7 +111,7 @@ def test_a_block_after_the_queue_has_chosen_the_pair_stops_it(ada, bob, block, m
 
 
 def test_blocks_cannot_choose_among_the_house_bots(ada):
-    tasks.keep_house()
+    tasks.sync_house_bots()
     assert errors(ada.put("/me/blocks/house-hard")) == [("username", "house_bot")]
 
 

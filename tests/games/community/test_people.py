@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.models import Account, Block, Follow, FormerName, LastSeen, Preferences
 from accounts.online import note_seen
-from games.community import export
+from games.players import your_data
 from tests.games.staff.staff import Staff, audit, text_of
 from tests.support import tasks
 from tests.support.players import PASSWORD, errors, firing, ok, placing, problem
@@ -57,7 +57,7 @@ def test_players_are_found_by_any_word_of_a_name_after_those_that_begin_so(api):
 
 
 def test_online_is_for_those_seen_lately_who_do_not_hide_it(api, ada, bob, eve):
-    tasks.keep_house()
+    tasks.sync_house_bots()
     note_seen([player.account["id"] for player in (ada, bob, eve)])
     LastSeen.objects.filter(account=eve.account["id"]).update(at=timezone.now() - timedelta(minutes=1))
     ok(bob.put("/me/preferences", {"show_online": False}))
@@ -171,7 +171,7 @@ def test_an_account_downloads_all_that_is_held_and_nothing_of_others(web, monkey
     text = ada.get("/me/export").text
     lines = [orjson.loads(line) for line in text.splitlines()]
     counts = {"token": 2, "record": 2, "event": len(ada.news())}
-    assert Counter(line["type"] for line in lines) == dict.fromkeys(export.KINDS, 1) | counts
+    assert Counter(line["type"] for line in lines) == dict.fromkeys(your_data.PARTS, 1) | counts
     [game] = [line["data"] for line in lines if line["type"] == "live_game"]
     assert (game["id"], game["players"][1]["fleet"]) == (live, None)
     assert ("About eve" in text, "About ada" in text, ada.token in text) == (True, False, False)

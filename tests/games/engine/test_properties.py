@@ -16,7 +16,7 @@ from games.engine.placing import declare_ready, shuffle, sit
 from games.engine.rules import RULESETS, AfterHit, FirstShot, Timer
 from games.engine.state import Refused, Side, State
 from games.engine.storage import dump_setup, dump_state, load_setup, load_state
-from games.engine.timers import forgive_outage, next_expiry
+from games.engine.timers import next_expiry, restart_timers
 from tests.support.engine import NOON, at, setup_of
 from tests.support.replay import replay, ship_from
 
@@ -48,7 +48,7 @@ def random_game(setup, rng):
             (come_back, seat, now): 100,
             (shuffle, seat, now, rng): 20,
             (go_away, seat, now): 20,
-            (forgive_outage, now): 5,
+            (restart_timers, now): 5,
             (leave, seat, now): 1,
         }
         [(move, *arguments)] = rng.choices(list(weights), weights.values())

@@ -8,7 +8,7 @@ from games.engine.firing import fire
 from games.engine.placing import declare_ready, shuffle, sit
 from games.engine.rules import TEN_SHIP, Level, Timer
 from games.engine.state import Refused, Side, Step
-from games.engine.timers import extend, forgive_outage
+from games.engine.timers import extend, restart_timers
 from tests.support.board import parse_square
 from tests.support.engine import NOON, at, firing, placing, types, waiting
 from tests.support.fleets import OCCUPIED
@@ -81,7 +81,7 @@ def test_coming_back_stops_the_away_time():
 def test_the_one_away_longer_loses_even_after_an_outage():
     state = go_away(placing(), 1, at(1)).then(go_away, 0, at(2)).state
     assert run_out(state, 80).state.winner == 0
-    assert run_out(forgive_outage(state, at(500)).state, 560).state.winner == 0
+    assert run_out(restart_timers(state, at(500)).state, 560).state.winner == 0
 
 
 def test_the_away_time_starts_no_sooner_than_placing():
@@ -97,18 +97,18 @@ def test_nobody_is_away_with_the_timer_off():
 
 
 def test_an_outage_starts_timers_afresh_but_never_shortens_one():
-    state = forgive_outage(go_away(firing(), 1, NOON).state, at(500)).state
+    state = restart_timers(go_away(firing(), 1, NOON).state, at(500)).state
     assert (state.deadline, state.side(1).away_until) == (at(530), at(560))
-    assert forgive_outage(extend(firing(), 600, NOON).state, at(20)).state.deadline == at(630)
+    assert restart_timers(extend(firing(), 600, NOON).state, at(20)).state.deadline == at(630)
 
 
 def test_only_a_running_timer_can_be_extended():
-    assert forgive_outage(waiting(), at(5)).events == ()
+    assert restart_timers(waiting(), at(5)).events == ()
     with pytest.raises(Refused):
         extend(waiting(), 60, NOON)
 
 
 def test_an_outage_leaves_an_untimed_game_half_an_hour_at_least_but_no_new_week():
     state = placing(timer=Timer.OFF, computer=Level.EASY)
-    assert forgive_outage(state, at(DAY)).state == state
-    assert forgive_outage(state, at(9 * DAY)).state.closes_at == at(9 * DAY + 1800)
+    assert restart_timers(state, at(DAY)).state == state
+    assert restart_timers(state, at(9 * DAY)).state.closes_at == at(9 * DAY + 1800)

@@ -17,7 +17,7 @@ from tests.support.ranked import age_tickets, rating
 
 @pytest.fixture
 def bot(api):
-    tasks.keep_house()
+    tasks.sync_house_bots()
     return api.account("robo", kind="bot")
 
 
@@ -100,8 +100,8 @@ def test_anyone_can_challenge_one_and_it_plays_many_games_at_once(api, bot, ada)
 
 def test_a_name_that_a_user_has_stays_theirs(api):
     user = api.account("House-Easy")
-    at_once(tasks.keep_house, tasks.keep_house)
-    tasks.keep_house()
+    at_once(tasks.sync_house_bots, tasks.sync_house_bots)
+    tasks.sync_house_bots()
     assert (ok(user.get("/me"))["house"], ok(api.get("/players/house-easy-2"))["house"]) == (False, True)
     assert api.get("/players/house-hard-2").status_code == 404
     login = {"username": "house-hard", "password": PASSWORD}
@@ -111,12 +111,12 @@ def test_a_name_that_a_user_has_stays_theirs(api):
 def test_the_setting_takes_them_out_of_play_and_puts_them_back(api, bot, ada, settings):
     ok(bot.act(after_waiting(bot, house=True), "leave"))
     settings.HOUSE_BOTS = False
-    tasks.keep_house()
+    tasks.sync_house_bots()
     assert after_waiting(bot, house=True) is None
     assert ok(api.get("/leaderboard", kind="bot"))["results"] == []
     assert ada.post("/games", {"invite": "house-easy"}).status_code == 422
     settings.HOUSE_BOTS = True
-    tasks.keep_house()
+    tasks.sync_house_bots()
     assert after_waiting(bot)
     assert len(ok(api.get("/leaderboard", kind="bot"))["results"]) == 4
 
@@ -133,7 +133,7 @@ def test_they_are_on_the_leaderboard_before_their_first_game(api, bot):
 
 def test_with_the_setting_off_none_is_made(api, settings):
     settings.HOUSE_BOTS = False
-    tasks.keep_house()
+    tasks.sync_house_bots()
     assert api.get("/players/house-easy").status_code == 404
 
 

@@ -9,8 +9,8 @@ from django.utils import timezone
 from config.celery import WORKERS, app
 from core import redis_client
 from games.models import Game
+from games.play import jobs
 from games.play.computer import take_shot
-from games.play.jobs import Job
 from games.play.loading import read
 from tests.support import tasks
 from tests.support.clock import let_pass, sweep_after
@@ -37,7 +37,11 @@ def computers_turn(player, **options):
 
 
 def test_every_task_that_is_sent_by_name_exists_and_has_a_worker():
-    for name in [*Job, *(entry["task"] for entry in app.conf.beat_schedule.values())]:
+    for name in [
+        jobs.COMPUTER_SHOT,
+        jobs.ANALYSE,
+        *(entry["task"] for entry in app.conf.beat_schedule.values()),
+    ]:
         assert name in app.tasks
         assert app.amqp.router.route({}, name)["queue"].name in {
             name for names in WORKERS.values() for name in names
@@ -53,7 +57,7 @@ def test_the_computers_shot_is_sent_for_and_happens_once_however_often_it_runs(a
     assert [shot["seat"] for shot in ok(ada.get(f"/games/{game}/shots"))["results"]] == [0, 1]
 
 
-@pytest.mark.parametrize("telling", ["games.play.jobs._send", "core.wakeups.publish"])
+@pytest.mark.parametrize("telling", ["core.jobs._send", "core.wakeups.publish"])
 def test_a_stored_shot_is_acknowledged_whatever_goes_wrong_after_its_commit(ada, monkeypatch, telling):
     monkeypatch.setattr(telling, lambda *_: 1 / 0)
     assert read(computers_turn(ada)).state.computer_to_fire

@@ -35,7 +35,7 @@ def trade_shots(player, game, own):
 
 
 def test_only_this_accounts_ended_games_against_expert_in_this_ruleset_count(ada, bob):
-    tasks.keep_house()
+    tasks.sync_house_bots()
     ended(bob)
     ended(ada, "ten_ship")
     ended(ada, options={"computer": "hard"})

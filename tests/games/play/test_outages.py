@@ -64,7 +64,7 @@ def test_a_game_that_the_first_pass_missed_is_still_extended_before_it_expires(
     game = firing(ada, bob)
     last_beat(6)
     heartbeat.beat()
-    monkeypatch.setattr(clock, "_forgive_all", lambda _: True)
+    monkeypatch.setattr(clock, "_compensate_all", lambda _: True)
     tasks.sweep()
     assert later_types(ada, game) == ["deadline_extended"]
 

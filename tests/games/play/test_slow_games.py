@@ -263,7 +263,7 @@ def outage(game, began, ended):
     start = now - timedelta(hours=ended)
     row = Game.objects.get(id=game)
     row.state["deadline"] = stamp(start + timedelta(days=1))
-    row.forgiven_at, row.due_at = start, start + timedelta(hours=20)
+    row.compensated_until, row.due_at = start, start + timedelta(hours=20)
     row.save()
     let_pass(start + timedelta(hours=began))
     heartbeat.beat()
@@ -305,7 +305,8 @@ def test_time_that_staff_add_is_on_top_of_what_an_outage_took(api, ada, bob):
     game, now = slow(ada, bob), database_time()
     deadline = now + timedelta(hours=5)
     Game.objects.update(
-        state={**Game.objects.get().state, "deadline": stamp(deadline)}, forgiven_at=now - timedelta(days=1)
+        state={**Game.objects.get().state, "deadline": stamp(deadline)},
+        compensated_until=now - timedelta(days=1),
     )
     Outage.objects.create(began_at=now - timedelta(hours=18), ended_at=now)
     let_pass(now)

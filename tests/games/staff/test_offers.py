@@ -18,7 +18,7 @@ def buttons(staff, subject):
 
 
 def test_no_link_leads_to_a_refusal(api, mod, root, ada, bob):
-    tasks.keep_house()
+    tasks.sync_house_bots()
     house = Account.objects.filter(house__isnull=False).first()
     own_game = firing(mod.player, ada)
     for name in ("root", "root", "ada"):

@@ -101,7 +101,7 @@ def test_a_games_page_numbers_the_shots_and_tells_the_story(mod, ada, bob):
 def test_the_timeline_tells_of_absence_and_outages():
     step = (
         absence.go_away(engine.firing(), 1, engine.at(0))
-        .then(timers.forgive_outage, engine.at(10))
+        .then(timers.restart_timers, engine.at(10))
         .then(absence.come_back, 1, engine.at(20))
     )
     assert [line.text for line in timeline(step.events, ["ada", "bob"], None)] == [

@@ -5,9 +5,10 @@ import re
 import pytest
 
 from accounts.models import Account
+from core.jobs import send_after_commit
 from games.models import FairPlay
-from games.play.jobs import Job, send_after_commit
-from games.staff.fair_play import weighing
+from games.play import jobs
+from games.staff.fair_play import measuring
 from games.staff.fair_play.evidence import figures_of
 from tests.games.staff.staff import page_of, text_of
 from tests.support import tasks
@@ -29,7 +30,7 @@ def board(api, kind):
 
 def weigh_all():
     for _ in range(20):
-        tasks.weigh_games()
+        tasks.measure_fair_play()
 
 
 def test_a_new_name_shows_everywhere_and_the_old_one_only_signs_its_owner_in(api, ada, bob, mod):
@@ -143,15 +144,15 @@ def test_a_pair_that_trades_wins_is_listed_and_one_action_annuls_just_their_game
 def test_rated_games_are_weighed_in_the_background_and_take_turns_with_analyses(ada, bob, mod, monkeypatch):
     weighed = []
     monkeypatch.setattr(
-        weighing, "figures_of", lambda shots, fleet: weighed.append(shots) or figures_of(shots, fleet)
+        measuring, "figures_of", lambda shots, fleet: weighed.append(shots) or figures_of(shots, fleet)
     )
     game = ranked(ada, bob)
     for player in (ada, bob):
         ok(player.place(game, FLEETS["classic"], ready=True))
     sink_all(game, ada, bob)
     assert "1 to come" in text_of(mod.page(page_of(ada)), "fair-play")
-    send_after_commit(Job.ANALYSE, game)
-    tasks.weigh_games()
+    send_after_commit(jobs.ANALYSE, game)
+    tasks.measure_fair_play()
     assert FairPlay.objects.count() == 1
     tasks.analyse(game)
     weigh_all()

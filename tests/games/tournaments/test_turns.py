@@ -4,7 +4,7 @@ import pytest
 from django.db.models import F
 from django.db.models.functions import Now
 
-from core.rate_limits import LIMITS, forgive
+from core.rate_limits import LIMITS, clear_count
 from games.models import Seat, Tournament
 from games.tournaments import rounds
 from games.tournaments.store import Busy
@@ -46,7 +46,7 @@ def test_an_entrant_who_leaves_every_game_rests_and_nobody_else_does(api, ada, m
     cup.lose(going_on, cup.seated(going_on)[0])
     assert (len(cup.advance().live()), len(Cup(ada, others[:2]).start().live())) == (2, 1)
 
-    forgive("abandoned_games", leaver.account["id"])
+    clear_count("abandoned_games", leaver.account["id"])
     assert (len(cup.advance().live()), cup.look()["resting_until"]) == (4, None)
 
 

@@ -18,7 +18,7 @@ def with_last(**changes):
     return json.dumps([*SHIPS[:-1], {**SHIPS[-1], **changes}])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_files_as_editors_save_them(encoding, line_end):
     text = line_end.join(["# Zoë's fleets", LINE, "", "  ", "// again", f"\t{LINE} "])
@@ -32,7 +32,6 @@ def test_files_as_editors_save_them(encoding, line_end):
         with_last(**ship_at(BOARD, "destroyer", 2, 40, Direction.ACROSS).plain),
         json.dumps(SHIPS[::-1]),
         json.dumps({"ships": SHIPS, "ready": True}),
-        "\ufeff" + LINE,
     ],
 )
 def test_fleets_as_the_api_takes_and_gives_them(line):
@@ -44,8 +43,13 @@ def test_fleets_as_the_api_takes_and_gives_them(line):
 def test_fleets_on_any_number_of_lines_or_in_one_list(fleet, indent):
     one, both = json.dumps(fleet, indent=indent), json.dumps([fleet, fleet], indent=indent)
     assert read_fleets(one.encode(), CLASSIC.rules) == [LAYOUT]
-    for text in (one + one, f"{one}\n# and\n{one}\n\x1a", both):
+    for text in (one + one, f"{one}\n# and\n{one}\n", both):
         assert read_fleets(text.encode(), CLASSIC.rules) == [LAYOUT, LAYOUT]
+
+
+def test_a_file_in_an_old_windows_encoding_is_refused_with_the_cause():
+    with pytest.raises(BadFleets, match="not UTF-8 text"):
+        read_fleets(f"# Zoë's fleets\n{LINE}".encode("cp1252"), CLASSIC.rules)
 
 
 def test_a_bad_fleet_in_a_list_is_named_by_its_place():

@@ -2,49 +2,26 @@
 
 from contextlib import suppress
 
-from django.db import transaction
 from django.db.models import Func, JSONField
 
-from accounts.actions import lock_active, mark_deleted
-from accounts.models import Account, AccountEvent, Kind
-from accounts.passwords import check_password
-from core.problems import bad_field
+from accounts.models import Account, AccountEvent
 from games.engine.endings import end
 from games.engine.state import Reason, Status
-from games.models import Eviction, Game, IdempotencyKey, Seat, Ticket
+from games.models import AccountToClose, Game, Seat, Ticket
 from games.play.loading import UnreadableGame
 from games.play.store import apply, locked
 from games.ratings.actions import relist
 
 
-def delete_account(account_id: str, password: str | None, address: str) -> None:
-    account = Account.objects.get(id=account_id)
-    if account.kind != Kind.GUEST:
-        if password is None:
-            raise bad_field("password", "required", "Give your password to delete your account.")
-        check_password(account.username or "", password, address)
-    with transaction.atomic():
-        erase(lock_active(account_id))
-    end_games_of(account_id)
-
-
-def erase(account: Account) -> None:
-    """Delete a locked account. Follow it with `end_games_of`, which does what needs the games' locks."""
-    mark_deleted(account)
-    evict(account)
-    for rows in (Ticket.objects, IdempotencyKey.objects):
-        rows.filter(account=account).delete()
-
-
-def evict(account: Account) -> None:
+def take_out_of_play(account: Account) -> None:
     """For a locked account, in the transaction that marks it. If we then crash, the sweep ends its games."""
-    Eviction.objects.get_or_create(account=account)
+    AccountToClose.objects.get_or_create(account=account)
     Ticket.objects.filter(account=account).update(waiting_since=None)
     relist(account)
 
 
 def end_games_of(account_id: str) -> None:
-    """Forfeit an evicted account's games, close its tables and turn down the challenges to it."""
+    """Forfeit a deleted or suspended account's games, close its tables and turn down the challenges to it."""
     account = Account.objects.get(id=account_id)
     game_ids = [
         *Seat.objects.filter(account=account, live=True).values_list("game", flat=True),
@@ -65,7 +42,7 @@ def end_games_of(account_id: str) -> None:
     if account.deleted_at:
         _erase_decline_reasons(account_id)
         AccountEvent.objects.filter(account=account).delete()  # Those endings were told to it too.
-    Eviction.objects.filter(account=account).delete()
+    AccountToClose.objects.filter(account=account).delete()
 
 
 def _erase_decline_reasons(account_id: str) -> None:

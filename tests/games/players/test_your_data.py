@@ -9,7 +9,7 @@ from django.db import connection
 
 from accounts.models import Account
 from config import environment
-from games.community.export import KINDS
+from games.players.your_data import PARTS
 from tests.accounts.mailing import ask, send_all
 from tests.games.staff.staff import Staff
 from tests.support.players import PASSWORD, ok, problem
@@ -44,7 +44,7 @@ PLACES = {
     "games.Challenge.recipient": (PASSING, KEPT),
     "games.Challenge.sender": (PASSING, KEPT),
     "games.Entrant.account": ("tournament", KEPT),
-    "games.Eviction.account": (PASSING, ERASED),
+    "games.AccountToClose.account": (PASSING, ERASED),
     "games.FairPlay.account": (OTHERS, KEPT),
     "games.Game.invite": ("challenge", KEPT),
     "games.Game.seat0": ("record", KEPT),
@@ -92,7 +92,7 @@ def whole_database():
 def test_every_reference_to_an_account_has_its_place():
     """If this fails, put the new table in the download and in deletion, and then in `PLACES`."""
     assert references().keys() == PLACES.keys()
-    assert {where for where, _ in PLACES.values()} <= {*KINDS, SECRET, PASSING, OTHERS, UNUSED}
+    assert {where for where, _ in PLACES.values()} <= {*PARTS, SECRET, PASSING, OTHERS, UNUSED}
 
 
 @pytest.mark.parametrize("by_staff", [False, True])

@@ -1,4 +1,4 @@
-"""Weighing rated games in the background, a seat at a time. While an analysis waits, a round is one seat."""
+"""Measuring rated games in the background, a seat at a time. While an analysis waits, a round is one seat."""
 
 import time
 from collections.abc import Collection, Iterator
@@ -8,10 +8,10 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from accounts.models import Kind
+from core.jobs import is_waiting
 from games.models import FairPlay, Seat
-from games.play import log
+from games.play import jobs, log
 from games.play.computer import chart_of
-from games.play.jobs import Job, is_waiting
 from games.play.loading import LoadedGame, read_many
 from games.staff.fair_play.evidence import Figures, FiredShot, figures_of, weigh
 from games.staff.fair_play.pairs import rivalries
@@ -21,18 +21,18 @@ LATEST_GAMES = 200
 BATCH = 200
 
 
-def weigh_some() -> None:
+def measure_new_games() -> None:
     stop = time.monotonic() + SECONDS_A_ROUND
-    for seat in unweighed().order_by("-ended_at")[:BATCH]:
+    for seat in unmeasured().order_by("-ended_at")[:BATCH]:
         Seat.objects.filter(pk=seat.pk).update(figures=_figures(seat))
         refresh(seat.account_id)
-        if time.monotonic() > stop or is_waiting(Job.ANALYSE):
+        if time.monotonic() > stop or is_waiting(jobs.ANALYSE):
             return
 
 
 def refresh(account_id: str) -> None:
-    weighed = Seat.objects.filter(account=account_id, figures__isnull=False).exclude(figures={})
-    latest: Any = weighed.order_by("-created_at").values_list("opponent", "figures")[:LATEST_GAMES]
+    measured = Seat.objects.filter(account=account_id, figures__isnull=False).exclude(figures={})
+    latest: Any = measured.order_by("-created_at").values_list("opponent", "figures")[:LATEST_GAMES]
     evidence = asdict(weigh(list(latest)[::-1]))
     trades_wins = any(rivalry.stands_out for rivalry in rivalries(account_id))
     FairPlay.objects.update_or_create({**evidence, "trades_wins": trades_wins}, account_id=account_id)
@@ -53,12 +53,12 @@ def standing_out() -> QuerySet[FairPlay]:
     return listed.select_related("account").order_by("-hits_score", "account_id")
 
 
-def unweighed() -> QuerySet[Seat]:
+def unmeasured() -> QuerySet[Seat]:
     return Seat.objects.filter(rated=True, figures__isnull=True)
 
 
 def _figures(seat: Seat) -> Figures:
-    """Empty for a game that cannot be weighed, so that it is not tried for ever."""
+    """Empty for a game that cannot be measured, so that it is not tried for ever."""
     for game in read_many([seat.game_id]):
         enemy = game.state.side(1 - game.require_seat(seat.account_id))
         return figures_of(list(_own_shots(game, seat.account_id)), [ship.squares for ship in enemy.fleet])

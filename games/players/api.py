@@ -1,4 +1,4 @@
-"""Signing up, one's own account, and profiles. They are not in `accounts` because they show ratings."""
+"""Signing up, one's own account, and profiles. These are not in `accounts`, because they show ratings."""
 
 from typing import Annotated, TypedDict
 
@@ -14,8 +14,8 @@ from core.api.inputs import Choice, Input, Text
 from core.api.replies import no_content, reply
 from core.api.routes import Operation, Route
 from core.rate_limits import charge
-from games.play.evictions import delete_account
-from games.records import profiles
+from games.players import profiles, your_data
+from games.records.api.games import NDJSON, DownloadRoute
 
 
 class SignUpInput(Input):
@@ -100,7 +100,7 @@ class Me(PlayersRoute):
 
         Its live games are forfeited. All its games are kept, without its name.
         """
-        delete_account(self.me.account_id, self.body.get("password"), self.address)
+        your_data.delete_account(self.me.account_id, self.body.get("password"), self.address)
         return no_content()
 
 
@@ -109,3 +109,19 @@ class OnePlayer(PlayersRoute):
     def get(self, request: Request, username: str) -> HttpResponse:
         """Read a player's profile and record."""
         return reply(profiles.profile(named(username), self.reader))
+
+
+class MyExport(DownloadRoute):
+    tag = "Accounts"
+
+    @Operation("export_me", Scope.ACCOUNT, {(200, NDJSON): your_data.ExportLine})
+    def get(self, request: Request) -> HttpResponse:
+        """Download all that is held about you, an item on each line.
+
+        Others' reports, blocks and follows are theirs, and so are left out, as are the staff's notes.
+        It holds your games, so it needs the `read` scope too.
+        """
+        self.require(Scope.READ)
+        response = self.download(your_data.download(self.me.account_id))
+        response["Content-Disposition"] = 'attachment; filename="sea-battle-account.ndjson"'
+        return response

@@ -1,0 +1,13 @@
+"""There is nothing to erase: a webhook goes with the token that made it."""
+
+from accounts.data_parts import Part, each_row
+from accounts.models import Delivery, Webhook
+from accounts.webhooks.api import present_delivery, present_webhook
+
+DOWNLOAD: dict[str, Part] = {
+    "webhook": each_row(lambda account: Webhook.objects.filter(account=account), present_webhook),
+    "delivery": each_row(
+        lambda account: Delivery.objects.filter(webhook__account=account),
+        lambda delivery: {**present_delivery(delivery), "webhook": delivery.webhook_id},
+    ),
+}

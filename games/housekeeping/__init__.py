@@ -1,1 +1,0 @@
-"""Clearing the rows that are no longer needed."""

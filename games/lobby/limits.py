@@ -1,0 +1,6 @@
+from core.rate_limits import Limit
+
+LIMITS = {
+    "new_games": Limit(120, 60, "new games of one account"),
+    "challenges": Limit(10, 600, "unanswered or declined challenges to one player"),
+}

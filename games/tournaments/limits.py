@@ -1,0 +1,7 @@
+from core.rate_limits import Limit
+
+LIMITS = {
+    "new_tournaments": Limit(60, 3600, "new tournaments of one account"),
+    "abandoned_games": Limit(60, 60, "tournament games that one account left or called off"),
+    "abandoned_from_address": Limit(300, 60, "tournament games left or called off from one address"),
+}
