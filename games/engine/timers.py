@@ -62,7 +62,7 @@ def restart_timers(state: State, now: datetime) -> Step:
     if state.closes_at:
         # Nobody loses by this, so it is only kept from happening before the players can be back.
         return Step(replace(state, closes_at=max(state.closes_at, now + TABLE_STAYS_OPEN)))
-    if timers is None or not _timer_running(state):
+    if timers is None or not timer_running(state):
         return Step(state)
     fresh = start_timer(state, now).deadline
     if state.deadline and fresh:
@@ -110,7 +110,7 @@ def give_back(state: State, seat: Seat, seconds: float, now: datetime) -> Step:
 def extend(state: State, seconds: float, now: datetime) -> Step:
     """Staff add time to every running timer."""
     require_live(state)
-    if not _timer_running(state):
+    if not timer_running(state):
         raise Refused("wrong_phase", "No timer is running in this game.")
     if state.deadline:
         state = replace(state, deadline=after(max(state.deadline, now), seconds))
@@ -120,7 +120,7 @@ def extend(state: State, seconds: float, now: datetime) -> Step:
     return _extended(state, "staff", now)
 
 
-def _timer_running(state: State) -> bool:
+def timer_running(state: State) -> bool:
     return bool(state.deadline) or any(side.away_until for side in state.sides if side)
 
 

@@ -7,6 +7,6 @@ FOLLOWS_OF_THE_BLOCKED = """
 
 
 class Migration(migrations.Migration):
-    dependencies = [("accounts", "0006_people"), ("games", "0020_start_action")]
+    dependencies = [("accounts", "0006_people"), ("games", "0020_any_staff_action")]
 
     operations = [migrations.RunSQL(FOLLOWS_OF_THE_BLOCKED, migrations.RunSQL.noop)]

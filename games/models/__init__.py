@@ -7,5 +7,5 @@ from games.models.matchmaking import Ticket
 from games.models.ratings import Rating, RatingChange
 from games.models.records import Analysis
 from games.models.reports import Complaint, Report, ReportStatus
-from games.models.staff import AuditEntry, StaffAction, SubmittedForm
+from games.models.staff import AuditEntry, SubmittedForm
 from games.models.tournaments import Entrant, Match, MatchGame, Stage, Tournament, Withdrawal

@@ -12,45 +12,14 @@ from games.models.tournaments import Tournament
 MAX_REASON_LENGTH = 500
 
 
-class StaffAction(models.TextChoices):
-    ABORT = "abort", "Abort"
-    AWARD = "award", "Award the win"
-    EXTEND = "extend", "Extend the timer"
-    ANNUL = "annul", "Annul"
-    REVEAL = "reveal", "Reveal the fleets"
-    ANNUL_ALL = "annul_all", "Annul all rated games"
-    SUSPEND = "suspend", "Suspend"
-    RESTORE = "restore", "Restore"
-    REVOKE_TOKENS = "revoke_tokens", "Revoke all tokens"
-    SET_PASSWORD = "set_password", "Set a new password"
-    SET_ROLES = "set_roles", "Set staff roles"
-    START = "start", "Start the tournament"
-    CANCEL = "cancel", "Cancel the tournament"
-    REMOVE_ENTRANT = "remove_entrant", "Remove an entrant"
-    MAKE_RATED = "make_rated", "Make it rated"
-    ACT_ON = "act_on", "Close as acted on"
-    DISMISS = "dismiss", "Dismiss the report"
-    RENAME = "rename", "Rename"
-    DELETE = "delete_account", "Delete the account"
-    MARK_AS_BOT = "mark_as_bot", "Mark as a bot"
-    MARK_AS_HUMAN = "mark_as_human", "Mark as a person again"
-    ANNUL_PAIR = "annul_pair", "Annul a pair's games"
-    TURN_OFF = "turn_off", "Turn the app off"
-    TURN_ON = "turn_on", "Turn the app on"
-    CHANGE_SITE = "change_site", "Change the settings"
-    MAKE_INVITE = "make_invite", "Make an invite code"
-    WITHDRAW_INVITE = "withdraw_invite", "Withdraw an invite code"
-    SET_FACTOR = "second_factor", "Set up a second factor"
-    RESET_FACTOR = "reset_factor", "Reset the second factor"
-
-
 class AuditEntry(models.Model):
     """`detail` names seats, never accounts: names are added on reading, so that a deleted one vanishes."""
 
     at = models.DateTimeField()
     # Null for a command.
     staff = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
-    deed = models.CharField(max_length=16, choices=StaffAction)
+    # The name of a `StaffAction`.
+    deed = models.CharField(max_length=16)
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
     tournament = models.ForeignKey(Tournament, models.PROTECT, null=True, related_name="+")
     report = models.ForeignKey(Report, models.PROTECT, null=True, related_name="+")

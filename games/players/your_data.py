@@ -1,4 +1,4 @@
-"""Downloading and deleting all that is held about an account. Each subject's `account_data.py` has its part."""
+"""Downloading and deleting all that is held about an account. Each `account_data.py` has a part."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, TypedDict

@@ -7,47 +7,18 @@ from django.core.exceptions import PermissionDenied
 
 from accounts.models import Account
 from games.engine.state import Status
-from games.models import Game, Report, Seat, StaffAction, Tournament
+from games.models import Game, Report, Seat
 from games.play.loading import LoadedGame
-from games.tournaments.authority import MANAGE_TOURNAMENTS
+from games.staff.declaring import StaffAction
 
-# Setting roles has no permission, since whoever held it could take all the others.
-PERMISSIONS = {
-    StaffAction.ABORT: "games.adjudicate_game",
-    StaffAction.AWARD: "games.adjudicate_game",
-    StaffAction.EXTEND: "games.adjudicate_game",
-    StaffAction.ANNUL: "games.annul_game",
-    StaffAction.REVEAL: "games.reveal_fleets",
-    StaffAction.ANNUL_ALL: "games.annul_game",
-    StaffAction.SUSPEND: "games.suspend_account",
-    StaffAction.RESTORE: "games.suspend_account",
-    StaffAction.REVOKE_TOKENS: "games.revoke_tokens",
-    StaffAction.SET_PASSWORD: "games.set_password",
-    StaffAction.START: MANAGE_TOURNAMENTS,
-    StaffAction.CANCEL: MANAGE_TOURNAMENTS,
-    StaffAction.REMOVE_ENTRANT: MANAGE_TOURNAMENTS,
-    StaffAction.MAKE_RATED: MANAGE_TOURNAMENTS,
-    StaffAction.ACT_ON: "games.close_report",
-    StaffAction.DISMISS: "games.close_report",
-    StaffAction.RENAME: "games.manage_accounts",
-    StaffAction.DELETE: "games.manage_accounts",
-    StaffAction.MARK_AS_BOT: "games.manage_accounts",
-    StaffAction.MARK_AS_HUMAN: "games.manage_accounts",
-    StaffAction.ANNUL_PAIR: "games.annul_game",
-    StaffAction.TURN_OFF: "games.manage_apps",
-    StaffAction.TURN_ON: "games.manage_apps",
-    StaffAction.CHANGE_SITE: "games.change_site",
-    StaffAction.MAKE_INVITE: "games.change_site",
-    StaffAction.WITHDRAW_INVITE: "games.change_site",
-}
-NOT_TO_ONESELF = (StaffAction.SUSPEND, StaffAction.SET_PASSWORD, StaffAction.SET_ROLES, StaffAction.DELETE)
+REVEAL_FLEETS = "games.reveal_fleets"
 IN_PLAY = (Status.PLACING, Status.FIRING)
 
 
-def permitted(staff: Account, action: StaffAction) -> bool:
+def permitted(staff: Account, permission: str | None) -> bool:
     if not (staff.is_active and staff.is_staff):
         return False
-    return staff.is_superuser or (action in PERMISSIONS and staff.has_perm(PERMISSIONS[action]))
+    return staff.is_superuser or (permission is not None and staff.has_perm(permission))
 
 
 def passes(
@@ -61,7 +32,7 @@ def passes(
 
 
 def require_permission(staff: Account, action: StaffAction) -> None:
-    if not permitted(staff, action):
+    if not permitted(staff, action.permission):
         raise PermissionDenied("You do not have the permission for this. Ask a superuser.")
 
 
@@ -69,19 +40,13 @@ def require_over_game(staff: Account, action: StaffAction, game: LoadedGame | Ga
     """A bare row stands for a game that cannot be read."""
     require_permission(staff, action)
     if isinstance(game, Game):
-        if action is not StaffAction.ABORT:
+        if not action.on_unreadable_game:
             raise PermissionDenied("This game cannot be read, so it can only be aborted.")
         plays = staff.id in (game.seat0_id, game.seat1_id)
     else:
         plays = game.seat_of(staff.id) is not None
-    if plays and (action is StaffAction.REVEAL or not staff.is_superuser):
+    if plays and (action.shows_fleets or not staff.is_superuser):
         raise PermissionDenied("You play in this game. Ask another member of staff.")
-
-
-def require_over_tournament(staff: Account, action: StaffAction, tournament: Tournament) -> None:
-    require_permission(staff, action)
-    if not staff.is_superuser and tournament.entrants.filter(account=staff, withdrawal=None).exists():
-        raise PermissionDenied("You play in this tournament. Ask another member of staff.")
 
 
 def require_over_report(staff: Account, action: StaffAction, report: Report) -> None:
@@ -104,19 +69,17 @@ def require_over_account(staff: Account, action: StaffAction, account: Account) 
     require_permission(staff, action)
     if account.house:
         raise PermissionDenied("This is a house bot. SEABATTLE_HOUSE_BOTS=off takes them out of play.")
-    if account == staff and action in NOT_TO_ONESELF:
+    if account == staff and not action.on_own_account:
         raise PermissionDenied("You cannot do this to your own account.")
     if (account.is_staff or account.is_superuser) and not staff.is_superuser:
         raise PermissionDenied("Only a superuser can act on the account of a member of staff.")
 
-    # A password opens the account's live fleets, so it is held to the rules of a reveal.
-    opens_fleets = action is StaffAction.SET_PASSWORD
     playing = Seat.objects.filter(account=account, live=True, game__status__in=IN_PLAY)
-    if (opens_fleets or not staff.is_superuser) and account.id in _at_a_table_with(staff):
+    if (action.shows_fleets or not staff.is_superuser) and account.id in _at_a_table_with(staff):
         raise PermissionDenied("You are playing against this account. Ask another member of staff.")
     # In a game against the computer there is nobody to tell.
     against_someone = playing.filter(game__seat1__isnull=False)
-    if opens_fleets and not permitted(staff, StaffAction.REVEAL) and against_someone.exists():
+    if action.shows_fleets and not permitted(staff, REVEAL_FLEETS) and against_someone.exists():
         raise PermissionDenied(
             "This account is playing, and its password would show you its fleets. "
             "Wait for its games to end, or end them first."

@@ -22,7 +22,6 @@ from games.models import (
     AccountToClose,
     Analysis,
     AuditEntry,
-    Entrant,
     Game,
     Heartbeat,
     MatchGame,
@@ -107,14 +106,6 @@ def _games_called(term: str) -> Q:
 def accounts_matching(accounts: QuerySet[Account], text: str) -> QuerySet[Account]:
     renamed = FormerName.objects.filter(username__icontains=text).values("account")
     return accounts.filter(Q(username__icontains=text) | Q(id__in=renamed) | Q(id__in=accounts_called(text)))
-
-
-def tournaments_matching(tournaments: QuerySet[Tournament], text: str) -> QuerySet[Tournament]:
-    people = accounts_called(text)
-    entered = Entrant.objects.filter(account__in=people).values("tournament")
-    return tournaments.filter(
-        Q(name__icontains=text) | Q(id=text) | Q(organiser__in=people) | Q(id__in=entered)
-    )
 
 
 def reports_for(staff: Account) -> QuerySet[Report]:

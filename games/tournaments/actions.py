@@ -22,9 +22,9 @@ from core.rate_limits import charge
 from core.sql import database_time
 from games.engine.rules import Options
 from games.lobby import idempotency
-from games.models import AuditEntry, Entrant, StaffAction, Stage, Tournament, Visibility, Withdrawal
+from games.models import AuditEntry, Entrant, Stage, Tournament, Visibility, Withdrawal
 from games.models.tournaments import Cancellation
-from games.tournaments import queries, stages
+from games.tournaments import queries, staff_actions, stages
 from games.tournaments.authority import Power, protect_ratings, require_organiser, require_staff
 from games.tournaments.rules.formats import most_games
 from games.tournaments.rules.matches import Format
@@ -73,7 +73,7 @@ def create(account_id: str, requested: TournamentRequest, idempotency_key: str |
             AuditEntry.objects.create(
                 at=now,
                 staff=organiser,
-                deed=StaffAction.MAKE_RATED,
+                deed=staff_actions.make_rated.name,
                 tournament=tournament,
                 reason="Their own.",
             )

@@ -17,8 +17,9 @@ from django.urls import URLResolver, get_resolver, resolve
 from oauth2_provider.models import Application
 
 from accounts.models import TurnedOffApp
-from games.models import AuditEntry, StaffAction
+from games.models import AuditEntry
 from games.staff.actions.site import make_invite
+from games.staff.declaring import ACTIONS
 from tests.games.staff.staff import Staff, signed_in
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, firing, ok, placing
@@ -242,9 +243,7 @@ def test_the_table_has_every_route_and_every_action():
         for method, path, _ in rows()
     }
     assert wanted - tried == set()
-    assert {deed.value for deed in StaffAction if deed is not StaffAction.RESET_FACTOR} <= {
-        route.split("/")[-2] for _, route in wanted
-    }
+    assert set(ACTIONS) <= {route.split("/")[-2] for _, route in wanted}
 
 
 @pytest.fixture

@@ -3,7 +3,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from accounts.models import SiteSettings
-from games.staff.actions.site import MAX_USES, make_invite
+from games.staff.actions.site import make_invite
+from games.staff.forms import MAX_USES
 
 
 class Command(BaseCommand):

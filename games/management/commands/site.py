@@ -8,7 +8,7 @@ from accounts.models import SignUps, Switch, Visitors
 from accounts.site import current_site, present_site
 from games.engine.state import Refused
 from games.staff.actions.site import change_site
-from games.staff.admin.forms import SiteForm
+from games.staff.forms import SiteForm
 from games.staff.queries import games_left
 
 

@@ -6,10 +6,11 @@ from rest_framework import serializers
 
 from core.api.inputs import Choice, Flag, Input, Text, fold
 from core.board import NotASquare, OffBoard, square_name
-from core.problems import CODES, FieldError, Problem, bad_input
+from core.problems import FieldError, Problem, bad_input
 from games.engine.fleets import Placement
 from games.engine.rules import RULESETS
 from games.engine.ships import Direction
+from games.play.problems import CODES
 
 MAX_SHIPS = 50
 DIRECTION_SYNONYMS = {

@@ -10,12 +10,15 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import Account
 from games.engine.state import Refused
-from games.models import Game, StaffAction
+from games.models import Game
 from games.play import finish
 from games.play.loading import UnreadableGame
-from games.staff.actions.games import audited
+from games.staff.actions.games import ANNUL, audited
 from games.staff.authority import require_over_account
+from games.staff.declaring import StaffAction, staff_action
 from games.staff.fair_play import measuring
+from games.staff.fair_play.pairs import rivalries
+from games.staff.forms import PairForm
 from games.staff.queries import rated_games
 
 # So that a bot's thousands of games do not outlast the request.
@@ -30,13 +33,31 @@ class Annulled(NamedTuple):
     own: int
 
 
+@staff_action(
+    Account,
+    "annul_all",
+    "Annul all rated games",
+    permission=ANNUL,
+    warning="Each rated game, won or lost, is annulled for both players. It cannot be undone. "
+    "Suspend the account first if it is still playing.",
+    offered=lambda account: rated_games(account.id).exists(),
+)
 def annul_all(staff: Account, account_id: str, reason: str) -> Annulled:
-    return _annul(staff, StaffAction.ANNUL_ALL, account_id, reason, rated_games(account_id))
+    return _annul(staff, annul_all, account_id, reason, rated_games(account_id))
 
 
+@staff_action(
+    Account,
+    "annul_pair",
+    "Annul a pair's games",
+    permission=ANNUL,
+    warning="Each rated game between the two is annulled for both. Their other games stand.",
+    offered=lambda account: rivalries(account.id),
+    form=PairForm,
+)
 def annul_pair(staff: Account, account_id: str, reason: str, opponent: str) -> Annulled:
     between = rated_games(account_id).filter(Q(seat0=opponent) | Q(seat1=opponent))
-    return _annul(staff, StaffAction.ANNUL_PAIR, account_id, reason, between)
+    return _annul(staff, annul_pair, account_id, reason, between)
 
 
 def _annul(

@@ -11,13 +11,18 @@ from games.engine import timers
 from games.engine.endings import end
 from games.engine.fleets import Fleet
 from games.engine.state import SEATS, Reason, Refused, Seat, Status, require_live
-from games.models import AuditEntry, Game, StaffAction
+from games.models import AuditEntry, Game
 from games.play import finish, unreadable
 from games.play.clock import compensate_for_outages
 from games.play.loading import LoadedGame, UnreadableGame
 from games.play.store import apply, locked
-from games.staff.authority import require_over_game
+from games.staff import names
+from games.staff.authority import IN_PLAY, REVEAL_FLEETS, require_over_game
+from games.staff.declaring import StaffAction, staff_action
 from games.staff.fair_play.measuring import refresh_pairs
+from games.staff.forms import AwardForm, ExtendForm
+
+ADJUDICATE, ANNUL = "games.adjudicate_game", "games.annul_game"
 
 
 @contextmanager
@@ -36,7 +41,7 @@ def audited(
         AuditEntry.objects.create(
             at=game.now,
             staff=staff,
-            deed=action,
+            deed=action.name,
             game_id=game_id,
             account_id=account_id,
             detail=detail,
@@ -44,9 +49,62 @@ def audited(
         )
 
 
+def _in_play(game: LoadedGame) -> bool:
+    return game.state.status in IN_PLAY
+
+
+def _is_timed(game: LoadedGame) -> bool:
+    return _in_play(game) and timers.timer_running(game.state)
+
+
+def _winner_named(entry: AuditEntry) -> str | None:
+    """The entry stores a seat, so that a deleted name vanishes."""
+    return entry.game and f"To {names.row_name(entry.game, int(entry.detail[-1]))}"
+
+
+@staff_action(
+    Game,
+    "extend",
+    "Extend the timer",
+    permission=ADJUDICATE,
+    warning="Every timer that is running now gets this much longer. The next turn has its usual time.",
+    offered=_is_timed,
+    form=ExtendForm,
+)
+def extend(staff: Account, game_id: str, reason: str, seconds: int) -> None:
+    with audited(staff, extend, game_id, reason, f"By {seconds} s") as game:
+        game = compensate_for_outages(game)
+        apply(game, timers.extend(game.state, seconds, game.now))
+
+
+@staff_action(
+    Game,
+    "award",
+    "Award the win",
+    permission=ADJUDICATE,
+    warning="The game ends now, and both fleets are shown. A ranked game is rated like any other win.",
+    offered=_in_play,
+    form=AwardForm,
+    describe=_winner_named,
+)
+def award(staff: Account, game_id: str, reason: str, winner: Seat) -> None:
+    with audited(staff, award, game_id, reason, f"To seat {winner}") as game:
+        _require_in_play(game)
+        apply(game, end(game.state, winner, Reason.ADJUDICATED, game.now))
+
+
+@staff_action(
+    Game,
+    "abort",
+    "Abort",
+    permission=ADJUDICATE,
+    warning="The game ends now, with no winner and no rating change. It cannot be resumed.",
+    offered=lambda game: not game.ended_at,
+    on_unreadable_game=True,
+)
 def abort(staff: Account, game_id: str, reason: str) -> None:
     try:
-        with audited(staff, StaffAction.ABORT, game_id, reason) as game:
+        with audited(staff, abort, game_id, reason) as game:
             apply(game, end(game.state, None, Reason.STAFF, game.now))
     except UnreadableGame:
         _abort_unreadable(staff, game_id, reason)
@@ -55,36 +113,39 @@ def abort(staff: Account, game_id: str, reason: str) -> None:
 @transaction.atomic
 def _abort_unreadable(staff: Account, game_id: str, reason: str) -> None:
     row = Game.objects.select_for_update(no_key=True).defer("setup", "state").get(id=game_id)
-    require_over_game(staff, StaffAction.ABORT, row)
+    require_over_game(staff, abort, row)
     unreadable.abort(row)
-    AuditEntry.objects.create(
-        at=database_time(), staff=staff, deed=StaffAction.ABORT, game=row, reason=reason
-    )
+    AuditEntry.objects.create(at=database_time(), staff=staff, deed=abort.name, game=row, reason=reason)
 
 
-def award(staff: Account, game_id: str, reason: str, winner: Seat) -> None:
-    with audited(staff, StaffAction.AWARD, game_id, reason, f"To seat {winner}") as game:
-        _require_in_play(game)
-        apply(game, end(game.state, winner, Reason.ADJUDICATED, game.now))
-
-
-def extend(staff: Account, game_id: str, reason: str, seconds: int) -> None:
-    with audited(staff, StaffAction.EXTEND, game_id, reason, f"By {seconds} s") as game:
-        game = compensate_for_outages(game)
-        apply(game, timers.extend(game.state, seconds, game.now))
-
-
-def annul(staff: Account, game_id: str, reason: str) -> None:
-    with audited(staff, StaffAction.ANNUL, game_id, reason) as game:
-        finish.annul(game)
-    refresh_pairs(game.account_ids)
-
-
+@staff_action(
+    Game,
+    "reveal",
+    "Reveal the fleets",
+    permission=REVEAL_FLEETS,
+    warning="You will see both fleets once, while the game goes on. The audit log will say that you looked.",
+    offered=_in_play,
+    shows_fleets=True,
+)
 def reveal(staff: Account, game_id: str, reason: str) -> list[Fleet]:
     """Both fleets, by seat, once the look has been committed to the log. The salts stay hidden."""
-    with audited(staff, StaffAction.REVEAL, game_id, reason) as game:
+    with audited(staff, reveal, game_id, reason) as game:
         _require_in_play(game)
     return [game.state.side(seat).fleet for seat in SEATS]
+
+
+@staff_action(
+    Game,
+    "annul",
+    "Annul",
+    permission=ANNUL,
+    warning="What this game added to each rating, or took from it, is undone for good. Later games stand.",
+    offered=lambda game: game.result and game.result["rated"],
+)
+def annul(staff: Account, game_id: str, reason: str) -> None:
+    with audited(staff, annul, game_id, reason) as game:
+        finish.annul(game)
+    refresh_pairs(game.account_ids)
 
 
 def _require_in_play(game: LoadedGame) -> None:

@@ -1,28 +1,47 @@
 """Closing reports."""
 
-from functools import partial
-
 from django.db import transaction
 
 from accounts.models import Account
 from core.sql import database_time
 from games.community.actions import close_report
 from games.engine.state import Refused
-from games.models import AuditEntry, Report, ReportStatus, StaffAction
+from games.models import AuditEntry, Report, ReportStatus
 from games.staff.authority import require_over_report
+from games.staff.declaring import StaffAction, staff_action
 
-OUTCOMES = {StaffAction.ACT_ON: ReportStatus.ACTED_ON, StaffAction.DISMISS: ReportStatus.DISMISSED}
+CLOSE_REPORT = "games.close_report"
 
 
 @transaction.atomic
-def _close(action: StaffAction, staff: Account, report_id: str, reason: str) -> None:
+def _close(staff: Account, action: StaffAction, report_id: str, reason: str, outcome: ReportStatus) -> None:
     report = Report.objects.select_for_update(no_key=True).get(id=report_id)
     require_over_report(staff, action, report)
     if report.closed_at:
         raise Refused("wrong_phase", "This report has already been closed.")
-    close_report(report, OUTCOMES[action])
-    AuditEntry.objects.create(at=database_time(), staff=staff, deed=action, report=report, reason=reason)
+    close_report(report, outcome)
+    AuditEntry.objects.create(at=database_time(), staff=staff, deed=action.name, report=report, reason=reason)
 
 
-act_on = partial(_close, StaffAction.ACT_ON)
-dismiss = partial(_close, StaffAction.DISMISS)
+@staff_action(
+    Report,
+    "act_on",
+    "Close as acted on",
+    permission=CLOSE_REPORT,
+    warning="The reporter is told that you acted, but not how. This does nothing to the player reported.",
+    offered=lambda report: not report.closed_at,
+)
+def act_on(staff: Account, report_id: str, reason: str) -> None:
+    _close(staff, act_on, report_id, reason, ReportStatus.ACTED_ON)
+
+
+@staff_action(
+    Report,
+    "dismiss",
+    "Dismiss the report",
+    permission=CLOSE_REPORT,
+    warning="The reporter is told that it was dismissed.",
+    offered=lambda report: not report.closed_at,
+)
+def dismiss(staff: Account, report_id: str, reason: str) -> None:
+    _close(staff, dismiss, report_id, reason, ReportStatus.DISMISSED)

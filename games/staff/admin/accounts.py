@@ -6,18 +6,18 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from accounts.models import Account, Kind
-from games.models import FairPlay, StaffAction
-from games.staff.actions import accounts as account_actions
+from accounts.models import Account
+from games.models import FairPlay
+from games.staff import names
 from games.staff.actions import annulments
-from games.staff.admin import filters, names
-from games.staff.admin.base import Button, DetailAdmin
-from games.staff.admin.forms import PairForm, PasswordForm, RenameForm, RolesForm
+from games.staff.admin import filters
+from games.staff.admin.base import DetailAdmin
 from games.staff.admin.games import game_row
 from games.staff.authority import require_over_account
+from games.staff.declaring import StaffAction
 from games.staff.fair_play.measuring import unmeasured
 from games.staff.fair_play.pairs import rivalries
-from games.staff.queries import account_details, accounts_matching, listed_accounts, listed_games, rated_games
+from games.staff.queries import account_details, accounts_matching, listed_accounts, listed_games
 
 
 class AccountAdmin(DetailAdmin):
@@ -32,70 +32,6 @@ class AccountAdmin(DetailAdmin):
     page_template = "admin/account.html"
     describe = staticmethod(str)
     authorise = staticmethod(require_over_account)
-    buttons = {
-        StaffAction.SUSPEND: Button(
-            account_actions.suspend,
-            lambda account: account.is_active,
-            "The account loses its live games, leaves the leaderboards, and is shut out until restored.",
-        ),
-        StaffAction.RESTORE: Button(
-            account_actions.restore,
-            lambda account: account.suspended_at and not account.deleted_at,
-            "Its tokens work again, and it returns to the leaderboards. The games that it lost stay lost.",
-        ),
-        StaffAction.REVOKE_TOKENS: Button(
-            account_actions.revoke_tokens,
-            lambda account: not account.deleted_at,
-            "Every client, app and page is signed out, and its streams close. A guest can never get back in.",
-        ),
-        StaffAction.SET_PASSWORD: Button(
-            account_actions.set_password,
-            lambda account: account.username,
-            "This takes the account back from whoever has it. Its old password, tokens, webhooks, mail "
-            "address and second factor go, and its OAuth apps are turned off. "
-            "Ask the owner to change the password again.",
-            PasswordForm,
-        ),
-        StaffAction.ANNUL_ALL: Button(
-            annulments.annul_all,
-            lambda account: rated_games(account.id).exists(),
-            "Each rated game, won or lost, is annulled for both players. It cannot be undone. "
-            "Suspend the account first if it is still playing.",
-        ),
-        StaffAction.ANNUL_PAIR: Button(
-            annulments.annul_pair,
-            lambda account: rivalries(account.id),
-            "Each rated game between the two is annulled for both. Their other games stand.",
-            PairForm,
-        ),
-        StaffAction.RENAME: Button(
-            account_actions.rename,
-            lambda account: account.username,
-            "The new name shows everywhere, in old games too. The old one still signs its owner in.",
-            RenameForm,
-        ),
-        StaffAction.MARK_AS_BOT: Button(
-            account_actions.mark_as_bot,
-            lambda account: account.username and account.kind == Kind.HUMAN,
-            "It moves to the bots' leaderboards with its ratings, and the queue pairs it with bots alone.",
-        ),
-        StaffAction.MARK_AS_HUMAN: Button(
-            account_actions.mark_as_human,
-            account_actions.was_marked_as_bot,
-            "It returns to people's leaderboards and queue, with the ratings that it has now.",
-        ),
-        StaffAction.DELETE: Button(
-            account_actions.delete,
-            lambda account: not account.deleted_at,
-            "It forfeits its live games, and loses its name, password, tokens and apps. It cannot be undone.",
-        ),
-        StaffAction.SET_ROLES: Button(
-            account_actions.set_roles,
-            lambda account: account.username and not account.is_superuser,
-            "An account with a role can sign in to this admin with its own password. With none, it cannot.",
-            RolesForm,
-        ),
-    }
 
     def find(self, account_id: str) -> Account | None:
         return listed_accounts().filter(id=account_id).first()

@@ -8,16 +8,11 @@ from django.http import HttpRequest
 from oauth2_provider.models import Application
 
 from accounts.models import Token
-from games.models import StaffAction
+from games.staff import names
 from games.staff.actions import site as site_actions
-from games.staff.admin import names
-from games.staff.admin.base import Button, DetailAdmin
+from games.staff.admin.base import DetailAdmin
 from games.staff.authority import require_permission
 from games.staff.queries import accounts_called
-
-
-def _is_off(app: Application) -> bool:
-    return hasattr(app, "turned_off")
 
 
 def _matching(apps: QuerySet[Application], text: str) -> QuerySet[Application]:
@@ -26,6 +21,7 @@ def _matching(apps: QuerySet[Application], text: str) -> QuerySet[Application]:
 
 class AppAdmin(DetailAdmin):
     title = "OAuth apps"
+    section = "Apps"
     list_display = ["name", "developer", "standing", "registered"]
     parameters = set()
     ordering = ["-id"]
@@ -35,16 +31,6 @@ class AppAdmin(DetailAdmin):
     page_template = "admin/app.html"
     describe = staticmethod(str)
     authorise = staticmethod(lambda staff, action, app: require_permission(staff, action))
-    buttons = {
-        StaffAction.TURN_OFF: Button(
-            site_actions.turn_off_app,
-            lambda app: not _is_off(app),
-            "Its tokens stop working, its streams close, and nobody can allow it until it is turned on.",
-        ),
-        StaffAction.TURN_ON: Button(
-            site_actions.turn_on_app, _is_off, "Its tokens work again, unless its developer is suspended."
-        ),
-    }
 
     def subject_for(self, request: HttpRequest, app_id: str) -> Application | None:
         return self.get_queryset(request).filter(id=app_id).first() if app_id.isdecimal() else None
@@ -62,7 +48,11 @@ class AppAdmin(DetailAdmin):
 
     def standing(self, app: Application) -> str:
         return (
-            "turned off" if _is_off(app) else "stopped with its developer" if app.user.suspended_at else "on"
+            "turned off"
+            if site_actions.is_off(app)
+            else "stopped with its developer"
+            if app.user.suspended_at
+            else "on"
         )
 
     @admin.display(description="registered (UTC)")

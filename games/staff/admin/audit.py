@@ -5,8 +5,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from games.models import AuditEntry
-from games.staff.admin import filters, names
+from games.staff import names
+from games.staff.admin import filters
 from games.staff.admin.base import ListAdmin, staff_of
+from games.staff.declaring import detail_of, label_of
 from games.staff.queries import audit_log, entries_matching
 
 
@@ -33,7 +35,7 @@ class AuditAdmin(ListAdmin):
 
     @admin.display(description="action")
     def what(self, entry: AuditEntry) -> str:
-        return entry.get_deed_display()
+        return label_of(entry)
 
     @admin.display(description="about")
     def in_game(self, entry: AuditEntry) -> str | None:
@@ -50,4 +52,4 @@ class AuditAdmin(ListAdmin):
 
     @admin.display(description="detail")
     def details(self, entry: AuditEntry) -> str:
-        return names.detail(entry)
+        return detail_of(entry)

@@ -1,8 +1,7 @@
 """Lists that can be searched but never edited, and pages whose buttons ask for a reason."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any, ClassVar
 
@@ -19,10 +18,10 @@ from django.views.decorators.debug import sensitive_post_parameters
 from accounts.models import Account
 from core.ids import digest, new_id
 from games.engine.state import Refused
-from games.models import AuditEntry, StaffAction, SubmittedForm
-from games.staff.admin import names
-from games.staff.admin.forms import ReasonForm
+from games.models import AuditEntry, SubmittedForm
+from games.staff.actions.games import reveal
 from games.staff.authority import passes
+from games.staff.declaring import StaffAction, actions_on, detail_of, label_of
 from games.staff.queries import audit_log
 
 ENTRIES_SHOWN = 20
@@ -51,6 +50,9 @@ class ListAdmin(admin.ModelAdmin[Any]):
     search_fields = ["id"]
 
     title: ClassVar[str]
+    # Its link in the navigation: the words, if they are not `title`, and a query to start from.
+    section: ClassVar[str] = ""
+    opens_on: ClassVar[str] = ""
     parameters: ClassVar[set[str]]
     matching: Callable[[QuerySet[Any], str], QuerySet[Any]]
 
@@ -84,23 +86,14 @@ class ListAdmin(admin.ModelAdmin[Any]):
         return False
 
 
-@dataclass(frozen=True)
-class Button:
-    """`applies` only decides whether to show the button: the action has the last word."""
-
-    run: Callable[..., Any]
-    applies: Callable[[Any], object]
-    warning: str
-    form: type[ReasonForm] = ReasonForm
-
-
 def staff_of(request: HttpRequest) -> Account:
     assert isinstance(request.user, Account), "the admin's views are behind its sign-in"
     return request.user
 
 
 class DetailAdmin(ListAdmin):
-    buttons: ClassVar[dict[StaffAction, Button]]
+    """Its buttons are the staff actions that are declared on its model."""
+
     page_template: ClassVar[str]
 
     find: Callable[[str], Any]
@@ -115,8 +108,8 @@ class DetailAdmin(ListAdmin):
             *super().get_urls(),
             path(subject, guard(self.page_view), name=self.url_name("change")),
             *(
-                path(f"{subject}{action}/", confirm, {"action": action}, name=self.url_name(action))
-                for action in self.buttons
+                path(f"{subject}{action.name}/", confirm, {"action": action}, name=self.url_name(action.name))
+                for action in actions_on(self.model)
             ),
         ]
 
@@ -125,39 +118,40 @@ class DetailAdmin(ListAdmin):
         return self.page(request, subject, self.details(subject))
 
     def page(self, request: HttpRequest, subject: Any, details: dict[str, Any]) -> HttpResponse:
-        entries = [(entry, names.detail(entry)) for entry in self.entries_about(subject)[:ENTRIES_SHOWN]]
+        entries = [
+            (entry, label_of(entry), detail_of(entry))
+            for entry in self.entries_about(subject)[:ENTRIES_SHOWN]
+        ]
         buttons = self.buttons_for(staff_of(request), subject)
         context = {**self._context(request, subject), **details, "buttons": buttons, "entries": entries}
-        context["offered"] = {action for action in self.buttons if action.label in buttons}
+        context["offered"] = {action.name for action in actions_on(self.model) if action.label in buttons}
         return TemplateResponse(request, self.template_for(subject), context)
 
     def template_for(self, subject: Any) -> str:
         return self.page_template
 
-    def buttons_for(
-        self, staff: Account, subject: Any, among: Container[StaffAction] = tuple(StaffAction)
-    ) -> dict[str, str]:
+    def buttons_for(self, staff: Account, subject: Any, among: Iterable[StaffAction] = ()) -> dict[str, str]:
         """The label and address of each that would not be refused."""
         return {
-            action.label: self._url(action, subject)
-            for action, button in self.buttons.items()
-            if action in among and passes(self.authorise, staff, action, subject) and button.applies(subject)
+            action.label: self._url(action.name, subject)
+            for action in among or actions_on(self.model)
+            if passes(self.authorise, staff, action, subject) and action.offered(subject)
         }
 
     def entries_about(self, subject: Any) -> QuerySet[AuditEntry]:
         return audit_log().filter(**{str(self.opts.model_name): subject.id})
 
     def confirm_view(self, request: HttpRequest, subject_id: str, action: StaffAction) -> HttpResponse:
-        subject, button, staff = self._subject(request, subject_id), self.buttons[action], staff_of(request)
+        subject, staff = self._subject(request, subject_id), staff_of(request)
         self.authorise(staff, action, subject)
-        form = button.form(subject, request.POST if request.method == "POST" else None)
+        form = action.form(subject, request.POST if request.method == "POST" else None)
         status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
         if "opponent" in request.GET:
             form.initial["opponent"] = request.GET["opponent"]
         if form.is_valid():
             try:
                 with _once(request.POST.get("form_id", "")):
-                    answer = button.run(staff, subject_id, **form.cleaned_data)
+                    answer = action(staff, subject_id, **form.cleaned_data)
             except AlreadySent:
                 messages.info(request, f"{action.label}: this form had already been sent, and counts once.")
                 return self.back_to(subject)
@@ -169,10 +163,10 @@ class DetailAdmin(ListAdmin):
         context = {
             **self._context(request, subject),
             "action": action,
-            "warning": button.warning,
+            "warning": action.warning,
             "form": form,
             # A second look at the fleets changes nothing, and has an entry of its own.
-            "form_id": "" if action is StaffAction.REVEAL else new_id(),
+            "form_id": "" if action is reveal else new_id(),
         }
         context |= {"title": action.label, "subtitle": context["title"]}
         return TemplateResponse(request, "admin/confirm.html", context, status=status)

@@ -6,13 +6,14 @@ from django.http import HttpRequest
 
 from accounts.models import Kind
 from games.models import FairPlay
-from games.staff.admin import names
+from games.staff import names
 from games.staff.admin.base import ListAdmin, staff_of
 from games.staff.fair_play.measuring import standing_out
 
 
 class FairPlayAdmin(ListAdmin):
     title = "Accounts that stand out"
+    section = "Fair play"
     list_display = ["who", "signs", "games", "hits", "best_squares"]
     list_display_links = None
     parameters = set()

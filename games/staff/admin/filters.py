@@ -13,7 +13,8 @@ from django.utils import timezone
 from accounts.models import Kind
 from games.engine.rules import RULESETS
 from games.engine.state import LIVE, Status
-from games.models import Complaint, ReportStatus, StaffAction, Stage
+from games.models import Complaint, ReportStatus
+from games.staff.declaring import deeds
 from games.staff.queries import overdue
 
 
@@ -47,11 +48,6 @@ class ByStatus(OneOf):
         if self.value() == "overdue":
             return overdue(queryset, timezone.now())
         return super().queryset(request, queryset)
-
-
-class ByStage(OneOf):
-    title = parameter_name = "status"
-    options = {stage: Q(status=stage) for stage in Stage.values}
 
 
 class ByReportStatus(OneOf):
@@ -91,7 +87,10 @@ class ByStanding(OneOf):
 
 class ByAction(OneOf):
     title = parameter_name = "action"
-    options = {action: Q(deed=action) for action in StaffAction.values}
+
+    @property
+    def options(self) -> dict[str, Q]:  # type: ignore[override]
+        return {deed: Q(deed=deed) for deed in deeds()}
 
 
 class ByDate(admin.ListFilter):

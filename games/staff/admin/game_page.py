@@ -15,7 +15,7 @@ from games.play import log, presenters
 from games.play.loading import LoadedGame
 from games.play.presenters import Player
 from games.records.analysis import AnalysisJson, analysis_of
-from games.staff.admin.names import outcome, seat_name
+from games.staff.names import outcome, seat_name
 
 MARKS = {".": "", "o": "miss", "x": "hit", "#": "sunk", "S": "ship"}
 SIDES = {"across": ("left", "right"), "down": ("top", "bottom")}

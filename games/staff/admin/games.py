@@ -1,6 +1,5 @@
 """Finding a game, and putting it right."""
 
-from datetime import datetime
 from typing import Any
 
 from django.contrib import admin
@@ -8,23 +7,16 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from games.engine.state import SEATS
-from games.models import Game, StaffAction
+from games.models import Game
 from games.play.loading import LoadedGame, UnreadableGame, read
+from games.staff import names
 from games.staff.actions import games as game_actions
-from games.staff.admin import filters, names
-from games.staff.admin.base import Button, DetailAdmin
-from games.staff.admin.forms import AwardForm, ExtendForm
+from games.staff.admin import filters
+from games.staff.admin.base import DetailAdmin
 from games.staff.admin.game_page import game_page
-from games.staff.authority import IN_PLAY, require_over_game
+from games.staff.authority import require_over_game
+from games.staff.declaring import StaffAction
 from games.staff.queries import games_matching, listed_games
-
-
-def _in_play(game: LoadedGame) -> bool:
-    return game.state.status in IN_PLAY
-
-
-def _timers(game: LoadedGame) -> list[datetime | None]:
-    return [game.state.deadline, *(side.away_until for side in game.state.sides if side)]
 
 
 def game_row(game: Game) -> dict[str, Any]:
@@ -44,35 +36,6 @@ class GameAdmin(DetailAdmin):
 
     page_template = "admin/game.html"
     authorise = staticmethod(require_over_game)
-    buttons = {
-        StaffAction.EXTEND: Button(
-            game_actions.extend,
-            lambda game: _in_play(game) and any(_timers(game)),
-            "Every timer that is running now gets this much longer. The next turn has its usual time.",
-            ExtendForm,
-        ),
-        StaffAction.AWARD: Button(
-            game_actions.award,
-            _in_play,
-            "The game ends now, and both fleets are shown. A ranked game is rated like any other win.",
-            AwardForm,
-        ),
-        StaffAction.ABORT: Button(
-            game_actions.abort,
-            lambda game: not game.ended_at,
-            "The game ends now, with no winner and no rating change. It cannot be resumed.",
-        ),
-        StaffAction.REVEAL: Button(
-            game_actions.reveal,
-            _in_play,
-            "You will see both fleets once, while the game goes on. The audit log will say that you looked.",
-        ),
-        StaffAction.ANNUL: Button(
-            game_actions.annul,
-            lambda game: game.result and game.result["rated"],
-            "What this game added to each rating, or took from it, is undone for good. Later games stand.",
-        ),
-    }
 
     def find(self, game_id: str) -> LoadedGame | Game | None:
         try:
@@ -92,7 +55,7 @@ class GameAdmin(DetailAdmin):
         return f"{' v '.join(names.seat_name(game, seat) for seat in SEATS)} ({game.id})"
 
     def done(self, request: HttpRequest, subject: Any, action: StaffAction, answer: Any) -> HttpResponse:
-        if action is StaffAction.REVEAL:
+        if action is game_actions.reveal:
             # No redirect: an address that showed the fleets could be opened again with no entry in the log.
             return self.page(request, subject, game_page(subject, revealed=answer))
         return super().done(request, subject, action, answer)

@@ -8,10 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.text import Truncator
 
 from accounts.models import Account
-from games.models import Report, StaffAction
+from games.models import Report
+from games.staff import names
 from games.staff.actions import reports as report_actions
-from games.staff.admin import filters, names
-from games.staff.admin.base import Button, DetailAdmin, staff_of
+from games.staff.admin import filters
+from games.staff.admin.base import DetailAdmin, staff_of
 from games.staff.authority import passes, require_over_report
 from games.staff.queries import reports_for, reports_matching
 
@@ -20,11 +21,12 @@ OTHERS_SHOWN = 20
 
 def may_close(staff: Account, report: Report) -> bool:
     """The answer is the same for every report on one player."""
-    return passes(require_over_report, staff, StaffAction.DISMISS, report)
+    return passes(require_over_report, staff, report_actions.dismiss, report)
 
 
 class ReportAdmin(DetailAdmin):
     title = "Reports"
+    opens_on = "?status=open"
     list_display = ["made", "about", "reason", "summary", "reporter", "status"]
     list_filter = [filters.ByReportStatus, filters.ByComplaint, filters.ByDate]
     parameters = {"status", "reason", "from", "to"}
@@ -35,18 +37,6 @@ class ReportAdmin(DetailAdmin):
     page_template = "admin/report.html"
     describe = staticmethod(str)
     authorise = staticmethod(require_over_report)
-    buttons = {
-        StaffAction.ACT_ON: Button(
-            report_actions.act_on,
-            lambda report: not report.closed_at,
-            "The reporter is told that you acted, but not how. This does nothing to the player reported.",
-        ),
-        StaffAction.DISMISS: Button(
-            report_actions.dismiss,
-            lambda report: not report.closed_at,
-            "The reporter is told that it was dismissed.",
-        ),
-    }
 
     def subject_for(self, request: HttpRequest, report_id: str) -> Report | None:
         return self.get_queryset(request).filter(id=report_id).first()

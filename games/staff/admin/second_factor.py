@@ -20,8 +20,9 @@ from django_otp.plugins.otp_totp.models import default_key
 from accounts import second_factor
 from accounts.actions import lock_active
 from core.sql import database_time
-from games.models import AuditEntry, StaffAction
+from games.models import AuditEntry
 from games.staff.admin.base import staff_of
+from games.staff.declaring import SET_FACTOR
 
 # It is kept in the session until it is confirmed, so that no other sign-in is shown the same key.
 NEW_KEY = "new_second_factor"
@@ -88,7 +89,7 @@ class SecondFactorView(RedirectURLMixin, FormView[CodeForm]):
             AuditEntry.objects.create(
                 at=database_time(),
                 staff=staff,
-                deed=StaffAction.SET_FACTOR,
+                deed=SET_FACTOR,
                 account=staff,
                 reason="Their own.",
             )

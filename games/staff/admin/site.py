@@ -15,25 +15,27 @@ from oauth2_provider.models import Application
 
 from accounts.models import Account, SiteSettings
 from accounts.site import in_maintenance
-from games.models import AuditEntry, FairPlay, Game, Report, StaffAction, Tournament
+from core.subjects import modules_named
+from games.models import AuditEntry, FairPlay, Game, Report
 from games.play.unreadable import live_and_unreadable
+from games.staff.actions.accounts import mark_as_bot, rename, suspend
+from games.staff.actions.annulments import annul_all
 from games.staff.admin.accounts import AccountAdmin
 from games.staff.admin.apps import AppAdmin
 from games.staff.admin.audit import AuditAdmin
-from games.staff.admin.base import staff_of
+from games.staff.admin.base import ListAdmin, staff_of
 from games.staff.admin.fair_play import FairPlayAdmin
-from games.staff.admin.forms import OwnPasswordForm
 from games.staff.admin.games import GameAdmin, game_row
+from games.staff.admin.own_password import OwnPasswordForm
 from games.staff.admin.reports import ReportAdmin, may_close
 from games.staff.admin.second_factor import SecondFactorView, is_staff, owes_a_code
 from games.staff.admin.site_settings import SiteSettingsAdmin
-from games.staff.admin.tournaments import TournamentAdmin
 from games.staff.fair_play.measuring import standing_out
 from games.staff.queries import games_left, listed_games, overview, report_queue
 
 # Django's ways to reach any model's rows, which no page here needs.
 UNUSED = ("autocomplete", "view_on_site")
-IN_THE_QUEUE = (StaffAction.SUSPEND, StaffAction.RENAME, StaffAction.MARK_AS_BOT, StaffAction.ANNUL_ALL)
+IN_THE_QUEUE = (suspend, annul_all, rename, mark_as_bot)
 
 
 class Site(admin.AdminSite):
@@ -45,6 +47,14 @@ class Site(admin.AdminSite):
     def get_urls(self) -> list[URLResolver | URLPattern]:
         stock = [url for url in super().get_urls() if getattr(url, "name", None) not in UNUSED]
         return [path("second_factor/", self.second_factor, name="second_factor"), *stock]
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        sections = {
+            page.section or page.title: reverse(f"admin:{page.url_name('changelist')}") + page.opens_on
+            for page in self._registry.values()
+            if isinstance(page, ListAdmin) and page.has_view_permission(request)
+        }
+        return {**super().each_context(request), "sections": sections}
 
     def has_permission(self, request: HttpRequest) -> bool:
         if "admitted" not in vars(request):  # Django asks several times.
@@ -103,10 +113,13 @@ class Site(admin.AdminSite):
         return super().admin_view(explained, cacheable)
 
 
+modules_named("staff_actions")
 site = Site()
 site.register(Game, GameAdmin)
 site.register(Account, AccountAdmin)
-site.register(Tournament, TournamentAdmin)
+for module in modules_named("admin"):
+    for model, page in getattr(module, "PAGES", {}).items():
+        site.register(model, page)
 site.register(Report, ReportAdmin)
 site.register(FairPlay, FairPlayAdmin)
 site.register(Application, AppAdmin)

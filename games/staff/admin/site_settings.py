@@ -8,34 +8,20 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts.models import InviteCode, SiteSettings
 from accounts.site import current_site, present_site, working_codes
-from games.models import AuditEntry, StaffAction
-from games.staff.actions import site as site_actions
-from games.staff.admin.base import Button, DetailAdmin
-from games.staff.admin.forms import InviteForm, SiteForm, WithdrawInviteForm
+from games.models import AuditEntry
+from games.staff.admin.base import DetailAdmin
 from games.staff.authority import require_permission
+from games.staff.declaring import StaffAction, actions_on
 from games.staff.queries import audit_log, games_left
 
 CODES_SHOWN = 200
 
 
 class SiteSettingsAdmin(DetailAdmin):
+    title = "Site"
     page_template = "admin/site.html"
     describe = staticmethod(lambda site: "The site")
     authorise = staticmethod(lambda staff, action, site: require_permission(staff, action))
-    buttons = {
-        StaffAction.CHANGE_SITE: Button(
-            site_actions.change_site, bool, "Every web process follows at once, with no restart.", SiteForm
-        ),
-        StaffAction.MAKE_INVITE: Button(
-            site_actions.make_invite, bool, "A code is needed only while sign-ups are by invite.", InviteForm
-        ),
-        StaffAction.WITHDRAW_INVITE: Button(
-            site_actions.withdraw_invite,
-            lambda site: working_codes().exists(),
-            "It admits nobody more. The accounts that it has made stay.",
-            WithdrawInviteForm,
-        ),
-    }
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return self.page_view(request, str(SiteSettings.ID))
@@ -52,7 +38,7 @@ class SiteSettingsAdmin(DetailAdmin):
         }
 
     def entries_about(self, subject: Any) -> QuerySet[AuditEntry]:
-        return audit_log().filter(deed__in=site_actions.SITE_ACTIONS)
+        return audit_log().filter(deed__in=[action.name for action in actions_on(SiteSettings)])
 
     def done(self, request: HttpRequest, subject: Any, action: StaffAction, answer: Any) -> HttpResponse:
         if not isinstance(answer, InviteCode):

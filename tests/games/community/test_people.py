@@ -150,7 +150,7 @@ def test_a_report_names_a_player_and_only_a_game_of_theirs_that_you_can_see(api,
 
 def test_an_account_downloads_all_that_is_held_and_nothing_of_others(web, monkeypatch, settings):
     settings.WEBHOOK_NETWORKS = [ip_network("127.0.0.0/8")]
-    monkeypatch.setattr(export, "BATCH", 1)
+    monkeypatch.setattr("accounts.data_parts.BATCH", 1)
     ada, bob, eve = (web.api.account(name) for name in ("ada", "bob", "eve"))
     rated_win(ada, bob)
     ok(ada.act(placing(ada, bob, visibility="private"), "leave"))

@@ -3,23 +3,35 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from games.models import StaffAction, Tournament
-from games.staff.actions import tournaments as tournament_actions
-from games.staff.admin import filters, names
-from games.staff.admin.base import Button, DetailAdmin
-from games.staff.admin.forms import EntrantForm
-from games.staff.authority import require_over_tournament
-from games.staff.queries import tournaments_matching
+from games.models import Entrant, Stage, Tournament
+from games.staff import names
+from games.staff.admin import filters
+from games.staff.admin.base import DetailAdmin
+from games.staff.queries import accounts_called
 from games.tournaments import presenters, queries
+from games.tournaments.staff_actions import require_over_tournament
+
+
+class ByStage(filters.OneOf):
+    title = parameter_name = "status"
+    options = {stage: Q(status=stage) for stage in Stage.values}
+
+
+def tournaments_matching(tournaments: QuerySet[Tournament], text: str) -> QuerySet[Tournament]:
+    people = accounts_called(text)
+    entered = Entrant.objects.filter(account__in=people).values("tournament")
+    return tournaments.filter(
+        Q(name__icontains=text) | Q(id=text) | Q(organiser__in=people) | Q(id__in=entered)
+    )
 
 
 class TournamentAdmin(DetailAdmin):
     title = "Tournaments"
     list_display = ["name", "organiser", "format", "kind", "status", "visibility", "made"]
-    list_filter = [filters.ByStage, filters.ByDate]
+    list_filter = [ByStage, filters.ByDate]
     parameters = {"status", "from", "to"}
     ordering = ["-created_at", "-id"]
     matching = staticmethod(tournaments_matching)
@@ -28,31 +40,6 @@ class TournamentAdmin(DetailAdmin):
     page_template = "admin/tournament.html"
     describe = staticmethod(str)
     authorise = staticmethod(require_over_tournament)
-    buttons = {
-        StaffAction.START: Button(
-            tournament_actions.start,
-            tournament_actions.can_be_started,
-            "Entries close, and its first games start now. Whoever is not there loses on time.",
-        ),
-        StaffAction.REMOVE_ENTRANT: Button(
-            tournament_actions.remove_entrant,
-            lambda tournament: (
-                not tournament.ended_at and tournament.entrants.filter(withdrawal=None).exists()
-            ),
-            "They forfeit their live games, cannot enter again and cannot win. Their results so far stand.",
-            EntrantForm,
-        ),
-        StaffAction.MAKE_RATED: Button(
-            tournament_actions.make_rated,
-            tournament_actions.can_be_made_rated,
-            "Its games between two people, or two bots, change their ratings. It cannot be undone.",
-        ),
-        StaffAction.CANCEL: Button(
-            tournament_actions.cancel,
-            lambda tournament: not tournament.ended_at,
-            "Its live games are aborted, and it has no winner. It cannot be resumed.",
-        ),
-    }
 
     def find(self, tournament_id: str) -> Tournament | None:
         return queries.tournaments().filter(id=tournament_id).first()
@@ -78,3 +65,6 @@ class TournamentAdmin(DetailAdmin):
     @admin.display(description="made (UTC)")
     def made(self, tournament: Tournament) -> str:
         return names.moment(tournament.created_at)
+
+
+PAGES = {Tournament: TournamentAdmin}

@@ -3,27 +3,21 @@
 from typing import Any
 
 from django import forms
-from django.contrib.admin.forms import AdminPasswordChangeForm
-from django.contrib.auth import authenticate
 from django.contrib.auth.models import Group
 from django.contrib.auth.password_validation import validate_password
-from django.core.validators import MaxLengthValidator
-from django.http import HttpRequest
 
 from accounts.models import Account, SignUps, SiteSettings, Switch, Visitors, validate_username
 from accounts.passwords import MAX_PASSWORD_LENGTH
 from accounts.site import present_site, working_codes
 from games.engine.state import SEATS
-from games.models import Entrant, Tournament
 from games.models.staff import MAX_REASON_LENGTH
 from games.play.loading import LoadedGame
-from games.staff.actions.accounts import change_own_password
-from games.staff.actions.site import MAX_USES
-from games.staff.admin.names import seat_name
 from games.staff.fair_play.pairs import rivalries
+from games.staff.names import seat_name
 
 MAX_EXTENSION = 24 * 3600
 MAX_ANNOUNCEMENT = 500
+MAX_USES = 100_000
 
 
 class ReasonForm(forms.Form):
@@ -146,39 +140,3 @@ class InviteForm(ReasonForm):
 
 class WithdrawInviteForm(ReasonForm):
     invite = forms.ModelChoiceField(working_codes().order_by("-id"), label="Code")
-
-
-class EntrantField(forms.ModelChoiceField[Entrant]):
-    def label_from_instance(self, entrant: Entrant) -> str:
-        return str(entrant.account)
-
-
-class EntrantForm(ReasonForm):
-    def __init__(self, subject: Tournament, data: Any = None) -> None:
-        super().__init__(subject, data)
-        staying = subject.entrants.filter(withdrawal=None).select_related("account")
-        self.fields["entrant"] = EntrantField(
-            staying.order_by("account__username"), to_field_name="account_id"
-        )
-        self.order_fields(["entrant"])
-
-
-class OwnPasswordForm(AdminPasswordChangeForm):
-    """Django's own would save the whole row as it stood before the check, and leave the tokens working."""
-
-    def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.request = request
-        self.fields["new_password1"].validators.append(MaxLengthValidator(MAX_PASSWORD_LENGTH))
-
-    def clean_old_password(self) -> str:
-        """Through the backend, which slows guessing."""
-        old: str = self.cleaned_data["old_password"]
-        if authenticate(self.request, username=self.user.get_username(), password=old) is None:
-            raise forms.ValidationError(self.error_messages["password_incorrect"], "password_incorrect")
-        return old
-
-    def save(self, commit: bool = True) -> Any:
-        assert isinstance(self.user, Account)
-        self.user = change_own_password(self.user, self.cleaned_data["new_password1"])
-        return self.user

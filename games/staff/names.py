@@ -7,7 +7,7 @@ from django.utils.html import format_html
 
 from accounts.models import Account, Kind
 from games.engine.state import Seat
-from games.models import AuditEntry, Game, StaffAction
+from games.models import Game
 from games.play.loading import LoadedGame, Result
 from games.staff.queries import NOBODY
 
@@ -39,17 +39,6 @@ def outcome(result: Result | None, names: list[str]) -> str:
     how = "No winner" if result["winner"] is None else f"{names[result['winner']]} won"
     note = {"annulled": ", annulled", "no_play": ", no play"}.get(result["unrated_because"] or "", "")
     return f"{how} ({result['reason']}){note}"
-
-
-def detail(entry: AuditEntry) -> str:
-    """For an entry from `audit_log`. An award stores a seat, so that a deleted name vanishes."""
-    if entry.deed == StaffAction.AWARD and entry.game:
-        return f"To {row_name(entry.game, int(entry.detail[-1]))}"
-    if entry.deed == StaffAction.RENAME and (former := vars(entry)["former_names"]):
-        return f"Formerly {former_names(former)}"
-    if entry.deed == StaffAction.REMOVE_ENTRANT and entry.account:
-        return f"Removed {entry.account}"
-    return entry.detail
 
 
 def former_names(names: list[str | None]) -> str:
