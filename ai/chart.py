@@ -1,9 +1,8 @@
 """All that a shooter knows of the enemy's waters."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
-from ai.counted_board import COUNTED_BOARD
 from core.board import Board, Squares, positions
 
 
@@ -24,7 +23,7 @@ class Chart:
     sunk: tuple[Squares, ...]
     afloat: tuple[int, ...]
     may_touch: bool
-    board: Board = COUNTED_BOARD
+    board: Board
 
     def __post_init__(self) -> None:
         marked = 0
@@ -45,6 +44,16 @@ class Chart:
         return self.misses | self.hits | sum(self.sunk)
 
     @property
+    def lengths(self) -> tuple[int, ...]:
+        """Of the whole fleet, shortest first."""
+        return tuple(sorted((*self.afloat, *map(int.bit_count, self.sunk))))
+
+    @property
+    def opening(self) -> "Chart":
+        """As it was before the first shot."""
+        return Chart(0, 0, (), self.lengths, self.may_touch, self.board)
+
+    @property
     def free(self) -> Squares:
         """Where ships afloat may lie, open hits included."""
         wrecks = sum(self.sunk)
@@ -53,7 +62,7 @@ class Chart:
         )
 
 
-@cache
+@lru_cache(16)
 def _straight_runs(board: Board) -> frozenset[Squares]:
     lengths = range(1, max(board.columns, board.rows) + 1)
     return frozenset(position for length in lengths for position in positions(board, length))

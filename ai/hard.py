@@ -2,16 +2,20 @@
 
 It does not take all layouts to be equally likely. By Bayes' rule each placing habit weighs its
 prior times the share of its layouts that fit the chart, so a habit that the shots bear out takes over.
+
+Where the layouts are too many to count quickly, it samples them, and takes them all to be equally likely.
 """
 
-from functools import cache, lru_cache
+from functools import lru_cache
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from ai.chart import Chart, ImpossibleChart
-from ai.counting.layouts import count
-from ai.counting.positions import ALL, Floats, by_square, flags_of, likeliest
-from ai.habits import HABITS, Style
+from ai.counting.layouts import TooSlow, count, estimate
+from ai.counting.positions import Floats, flags_of, likeliest, positions_of
+from ai.habits import ANYWHERE, Style, styles_on
 from ai.symmetry import standard_form
 from core.board import Squares
 
@@ -35,52 +39,80 @@ PRIORS: dict[bool, Priors] = {
 # Charts from before the second sinking are slow to count and recur from game to game. Later ones are
 # quick and seldom recur, and would only push those out. Each one kept takes about 1.5 KB.
 _MOST_SUNK_TO_KEEP = 1
+_LARGEST_BOARD_TO_KEEP = 128
 _CHARTS_KEPT = 30_000
+# Sampled chances that differ by less than this share are as good as equal.
+_NOISE = 0.01
+
+
+class Chances(NamedTuple):
+    """Of a ship afloat on each square."""
+
+    odds: Floats
+    exact: bool
 
 
 def targets(chart: Chart, priors: Priors | None = None) -> Squares:
-    return likeliest(_chances(chart, PRIORS[chart.may_touch] if priors is None else priors), chart.fired)
+    odds, exact = _by_square(chart, PRIORS[chart.may_touch] if priors is None else priors, 1)
+    return likeliest(chart, odds) if exact else likeliest(chart, odds, _NOISE)
 
 
-def chances(chart: Chart, priors: Priors = ()) -> list[float]:
-    """The chance of a hit on each square. With no priors, all layouts are equally likely."""
-    return list(np.where(flags_of(chart.fired), 0.0, _chances(chart, priors)).tolist())
+def chances(chart: Chart, priors: Priors = (), effort: float = inf) -> tuple[list[float], bool]:
+    """The chance of a hit on each square, and whether it is exact. With no priors, layouts are all alike."""
+    odds, exact = _by_square(chart, priors, effort)
+    return np.where(flags_of(chart.board, chart.fired), 0.0, np.minimum(odds, 1)).tolist(), exact
 
 
-def _chances(chart: Chart, priors: Priors) -> Floats:
-    if len(chart.sunk) > _MOST_SUNK_TO_KEEP:
-        return _weigh(chart, priors)
+def _by_square(chart: Chart, priors: Priors, effort: float) -> Chances:
+    if len(chart.sunk) > _MOST_SUNK_TO_KEEP or chart.board.area > _LARGEST_BOARD_TO_KEEP:
+        return _add_up(chart, priors, effort)
     standard, symmetry = standard_form(chart)
-    return _weigh_and_keep(standard, priors).take(symmetry)
+    odds, exact = _add_up_and_keep(standard, priors, effort)
+    return Chances(odds.take(symmetry), exact)
 
 
-def _weigh(chart: Chart, priors: Priors) -> Floats:
-    """The chance that each square has a ship afloat on it."""
-    fleet = tuple(sorted((*chart.afloat, *map(int.bit_count, chart.sunk))))
-    total, by_position = 0.0, np.zeros(len(ALL))
-    for style, weight in _layout_weights(fleet, chart.may_touch, priors):
-        if style.admits(chart.sunk):
-            layouts = count(chart, style)
-            total += weight * layouts.total
-            by_position += weight * layouts.by_position
+def _add_up(chart: Chart, priors: Priors, effort: float) -> Chances:
+    total, by_position, exact = weigh(chart, priors, effort)
+    return Chances(positions_of(chart).by_square(by_position) / total, exact)
+
+
+_add_up_and_keep = lru_cache(_CHARTS_KEPT)(_add_up)
+
+
+def weigh(chart: Chart, priors: Priors, effort: float) -> tuple[float, Floats, bool]:
+    """The weight of the layouts that fit, that of those which use each position, and whether it is exact."""
+    total, by_position, exact = 0.0, np.zeros(len(positions_of(chart))), True
+    try:
+        for style, weight in _layout_weights(chart.opening, priors):
+            if style.admits(chart.board, chart.sunk):
+                layouts = (count if chart.fired else _count_and_keep)(chart, style, effort)
+                total += weight * layouts.total
+                by_position += weight * layouts.by_position
+    except TooSlow:
+        by_position, exact = estimate(chart, effort), False
+        total = float(by_position.any())
     if not total:
         raise ImpossibleChart("The ships afloat fit nowhere on this chart.")
-    return by_square(by_position) / total
+    return total, by_position, exact
 
 
-_weigh_and_keep = lru_cache(_CHARTS_KEPT)(_weigh)
+_count_and_keep = lru_cache(256)(count)
 
 
-@cache
-def _layout_weights(fleet: tuple[int, ...], may_touch: bool, priors: Priors) -> list[tuple[Style, float]]:
+@lru_cache(256)
+def _layout_weights(empty: Chart, priors: Priors) -> list[tuple[Style, float]]:
     """How likely one layout of each style is before any shot, up to a common factor."""
+    # A weight of 1 leaves the counts whole, so that a certain hit has a chance of exactly 1.
+    uniform = [(ANYWHERE, 1.0)]
     if not priors:
-        # A weight of 1 leaves the counts whole, so that a certain hit has a chance of exactly 1.
-        return [(style, 1.0) for style in HABITS["uniform"]]
-    empty = Chart(0, 0, (), fleet, may_touch)
-    return [
-        (style, prior / len(HABITS[habit]) / layouts)
-        for habit, prior in (("uniform", 1 - sum(prior for _, prior in priors)), *priors)
-        for style in HABITS[habit]
-        if (layouts := count(empty, style).total)
-    ]
+        return uniform
+    styles = styles_on(empty.board)
+    try:
+        return [
+            (style, prior / len(styles[habit]) / layouts)
+            for habit, prior in (("uniform", 1 - sum(prior for _, prior in priors)), *priors)
+            for style in styles[habit]
+            if (layouts := _count_and_keep(empty, style, 1).total)
+        ]
+    except TooSlow:
+        return uniform

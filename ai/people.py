@@ -6,8 +6,7 @@ github.com/cliambrown/battleship-data (MIT). Those say nothing of how ships lie 
 
 from math import prod
 
-from ai.counted_board import SIZE
-from core.board import Square, Squares, each
+from core.board import Board, Square, Squares, each
 
 # By a square's distance from the nearest edge, then by how much further the nearest other edge is.
 _WEIGHTS = (
@@ -19,10 +18,13 @@ _WEIGHTS = (
 )
 
 
-def square_weight(square: Square) -> float:
-    near, far = sorted(min(line, SIZE - 1 - line) for line in divmod(square, SIZE))
+def square_weight(board: Board, square: Square) -> float:
+    """Beyond the table's reach, an edge is too far away to matter."""
+    row, column = board.row_and_column(square)
+    gaps = min(row, board.rows - 1 - row), min(column, board.columns - 1 - column)
+    near, far = sorted(min(gap, len(_WEIGHTS) - 1) for gap in gaps)
     return _WEIGHTS[near][far - near]
 
 
-def ship_weight(ship: Squares) -> float:
-    return prod(map(square_weight, each(ship)))
+def ship_weight(board: Board, ship: Squares) -> float:
+    return prod(square_weight(board, square) for square in each(ship))

@@ -1,16 +1,16 @@
 """Hard's and Expert's fleets, placed to be harder to find than uniform ones, without NumPy or Numba."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from ai.counted_board import COUNTED_BOARD, POSITIONS
-from core.board import Squares
+from ai.chart import Chart
+from core.board import Board, Squares, positions
 
-_WITH_RING = {
-    position: COUNTED_BOARD.with_ring(position) for positions in POSITIONS.values() for position in positions
-}
-_MOST_TRIES = 100_000
+# About 5 ms. `ten_ship` needs a quarter of them against known openings.
+_MOST_TRIES = 5_000
 
 
 class Care(NamedTuple):
@@ -29,13 +29,12 @@ _FOUND_COST = 16
 
 
 def hide_fleet(
-    lengths: tuple[int, ...],
-    may_touch: bool,
+    empty: Chart,
     rng: Random,
     openings: Sequence[Squares] = (),
     care: Care | None = None,
-) -> tuple[Squares, ...]:
-    """The squares of each ship, in the order of `lengths`.
+) -> tuple[Squares, ...] | None:
+    """The squares of each ship, in the order of `empty.afloat`. None if the board is too crowded to choose.
 
     Of a few uniform layouts of the longer ships, take the one that leaves the most open water,
     counting against it the ships that touch, since finding one of those gives away another.
@@ -45,9 +44,8 @@ def hide_fleet(
     `openings` are the squares that the opponent fired at early, in each of some ended games. A ship
     that they would have found counts against its layout too.
     """
-    if not POSITIONS.keys() >= set(lengths):
-        raise ValueError(f"Ships are 1 to {max(POSITIONS)} squares long, not {lengths}.")
-    candidates, touching_cost = care or CARE[may_touch]
+    board, lengths = empty.board, empty.afloat
+    candidates, touching_cost = care or CARE[empty.may_touch]
     # Thousands of draws follow, and each from the system's secure source would be a system call.
     rng = Random(rng.getrandbits(256))
 
@@ -58,32 +56,35 @@ def hide_fleet(
 
     def exposure(ships: list[Squares]) -> float:
         occupied = sum(ships)
-        touching = sum(_WITH_RING[ship] & occupied != ship for ship in ships)
-        return (
-            COUNTED_BOARD.with_ring(occupied).bit_count()
-            + touching_cost * touching
-            + _FOUND_COST * found(ships)
-        )
+        touching = sum(_rings(board, ship.bit_count())[ship] & occupied != ship for ship in ships)
+        return board.with_ring(occupied).bit_count() + touching_cost * touching + _FOUND_COST * found(ships)
 
     longer = [length for length in lengths if length > 1]
-    large = min((_scatter(longer, 0, may_touch, rng) for _ in range(candidates * tries)), key=exposure)
-    singles = [1] * lengths.count(1)
-    small = min((_scatter(singles, sum(large), may_touch, rng) for _ in range(tries)), key=found)
-    return tuple((large if length > 1 else small).pop(0) for length in lengths)
+    large = min(islice(_scatter(empty, longer, 0, rng), candidates * tries), key=exposure, default=None)
+    if large is None:
+        return None
+    singles = _scatter(empty, [1] * lengths.count(1), sum(large), rng)
+    small = min(islice(singles, tries), key=found, default=None)
+    return None if small is None else tuple((large if length > 1 else small).pop(0) for length in lengths)
 
 
-def _scatter(lengths: list[int], occupied: Squares, may_touch: bool, rng: Random) -> list[Squares]:
-    """A uniform layout in the water left by `occupied`. Any clash discards the whole of it."""
-    closed = occupied if may_touch else COUNTED_BOARD.with_ring(occupied)
-    choices = [POSITIONS[length] for length in lengths]
+def _scatter(empty: Chart, lengths: list[int], occupied: Squares, rng: Random) -> Iterator[list[Squares]]:
+    """Uniform layouts in the water left by `occupied`. Any clash discards the whole of one."""
+    board, may_touch = empty.board, empty.may_touch
+    closed = occupied if may_touch else board.with_ring(occupied)
+    choices = [(positions(board, length), _rings(board, length)) for length in lengths]
     for _ in range(_MOST_TRIES):
         ships, blocked = [], closed
-        for positions in choices:
-            ship = positions[int(rng.random() * len(positions))]
+        for lying, with_ring in choices:
+            ship = lying[int(rng.random() * len(lying))]
             if ship & blocked:
                 break
             ships.append(ship)
-            blocked |= ship if may_touch else _WITH_RING[ship]
+            blocked |= ship if may_touch else with_ring[ship]
         else:
-            return ships
-    raise ValueError("This fleet is too large for the board.")
+            yield ships
+
+
+@lru_cache(64)
+def _rings(board: Board, length: int) -> dict[Squares, Squares]:
+    return {ship: board.with_ring(ship) for ship in positions(board, length)}

@@ -1,7 +1,7 @@
 """The computer players, by level. NumPy and Numba are loaded only when something needs exact counts."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
 from random import Random
@@ -18,11 +18,6 @@ logger = logging.getLogger(__name__)
 Aim = Callable[[Chart], Squares]
 
 HARD_SECONDS = 5.0
-# The empty charts that games start from, which are also the slowest to count.
-OPENINGS = (
-    Chart(0, 0, (), (5, 4, 3, 3, 2), may_touch=True),
-    Chart(0, 0, (), (4, 3, 3, 2, 2, 2, 1, 1, 1, 1), may_touch=False),
-)
 
 _thinker = Thinker()
 
@@ -66,12 +61,12 @@ def choose_square(chart: Chart, level: str, rng: Random, opponent: Opponent = ST
 
 def chances(chart: Chart) -> list[float]:
     """The exact chance of a hit on each square, all layouts being equally likely; 0 where already fired."""
-    exact: list[float] = import_module("ai.hard").chances(chart)
+    exact: list[float] = import_module("ai.hard").chances(chart)[0]
     return exact
 
 
-def warm_up() -> None:
-    """Compile Hard and Expert, or load them from Numba's cache, and work out their first shots."""
-    for chart in OPENINGS:
+def warm_up(openings: Iterable[Chart]) -> None:
+    """Compile Hard and Expert, or load them from Numba's cache, and work out these first shots."""
+    for chart in openings:
         import_module("ai.hard").targets(chart)
         import_module("ai.expert.aiming").targets(chart)

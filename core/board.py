@@ -6,7 +6,7 @@ Squares are numbered from 0 in reading order. A set of squares is one integer, w
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from string import ascii_uppercase
 from unicodedata import normalize
@@ -85,12 +85,17 @@ class Board:
         wide = squares | self._sideways(squares)
         return wide | self._up_and_down(wide)
 
-    def room_for(self, length: int, free: Squares) -> Squares:
-        """The squares that a ship could cover if it lay wholly on `free`."""
+    def starts(self, length: int, free: Squares) -> tuple[Squares, Squares]:
+        """Where a ship that lies wholly on `free` could start: across, and down."""
         across = down = free
         for _ in range(length - 1):
             across &= (across & self._not_leftmost) >> 1
             down &= down >> self.columns
+        return across, down
+
+    def room_for(self, length: int, free: Squares) -> Squares:
+        """The squares that a ship could cover if it lay wholly on `free`."""
+        across, down = self.starts(length, free)
         for _ in range(length - 1):
             across |= across << 1
             down |= down << self.columns
@@ -129,23 +134,21 @@ def any_of(squares: Squares, rng: Random) -> Square:
     return next(each(squares))
 
 
-@cache
+@lru_cache(256)
 def positions(board: Board, length: int) -> tuple[Squares, ...]:
     """The squares under a ship of this length, for each way in which it can lie."""
 
-    def runs(side: int, run: int) -> list[range]:
-        return [range(start, start + run) for start in range(side - run + 1)]
-
-    lying = {
-        board.block(rows, columns)
-        for height, width in ((1, length), (length, 1))
-        for rows in runs(board.rows, height)
-        for columns in runs(board.columns, width)
-    }
+    across, down = board.block(range(1), range(length)), board.block(range(length), range(1))
+    starts = board.starts(length, board.everywhere)
+    lying = {ship << start for ship, some in zip((across, down), starts, strict=True) for start in each(some)}
     return tuple(sorted(lying))
 
 
-@cache
+@lru_cache(256)
 def positions_through(board: Board, length: int) -> list[list[Squares]]:
     """By square."""
-    return [[ship for ship in positions(board, length) if ship >> square & 1] for square in range(board.area)]
+    through: list[list[Squares]] = [[] for _ in range(board.area)]
+    for ship in positions(board, length):
+        for square in each(ship):
+            through[square].append(ship)
+    return through

@@ -1,1 +1,1 @@
-"""Exact counts of whole layouts. Importing `ai.counting.layouts` loads Numba and compiles the counters."""
+"""Counts of whole layouts, exact or sampled. Importing `ai.counting.layouts` compiles the counters."""

@@ -1,39 +1,55 @@
 """The ways in which the ships afloat can still lie together."""
 
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from ai.chart import Chart, ImpossibleChart
-from ai.counting import branching, scanning
-from ai.counting.positions import ALL, Flags, Floats, allowed
+from ai.chart import Chart
+from ai.counting import branching, sampling, scanning
+from ai.counting.positions import Flags, Floats, Positions, positions_of
 from ai.habits import ANYWHERE, Style
 
-# Each further ship would make branching a hundred times slower.
-MOST_TOUCHING_SHIPS = 5
+
+class TooSlow(Exception):
+    """These layouts cannot be counted exactly with the effort allowed."""
 
 
 class Layouts(NamedTuple):
     """Ships of one length count as alike. `by_position` is how many layouts have a ship in each."""
 
-    total: int
+    total: float
     by_position: Floats
 
 
-def count(chart: Chart, style: Style = ANYWHERE) -> Layouts:
-    """Count the layouts in this style that fit the chart. Its sunk ships must be in the style too."""
-    if not style.admits(chart.sunk):
-        return Layouts(0, np.zeros(len(ALL)))
-    if not chart.may_touch:
-        return Layouts(*scanning.count(allowed(chart) & _suiting(style), chart.afloat, chart.hits))
-    if len(chart.afloat) > MOST_TOUCHING_SHIPS:
-        raise ImpossibleChart(f"At most {MOST_TOUCHING_SHIPS} ships that may touch can be counted.")
-    positions = allowed(replace(chart, may_touch=False) if style.apart else chart) & _suiting(style)
-    return Layouts(*branching.count(positions, chart.afloat, chart.hits, may_touch=not style.apart))
+def count(chart: Chart, style: Style = ANYWHERE, effort: float = inf) -> Layouts:
+    """Count the layouts in this style that fit the chart. Its sunk ships must be in the style too.
+
+    An `effort` of 1 is about what the empty boards of `classic` and `ten_ship` take. It is measured
+    in steps and not in seconds, so that every machine gives the same answer.
+    """
+    table = positions_of(chart)
+    if not style.admits(chart.board, chart.sunk):
+        return Layouts(0, np.zeros(len(table)))
+    apart = style.apart or not chart.may_touch
+    allowed = table.allowed(replace(chart, may_touch=False) if style.apart else chart) & suiting(table, style)
+    if not chart.may_touch and scanning.can_scan(chart):
+        counted = scanning.count(table, allowed, chart, effort)
+    else:
+        counted = branching.count(table, allowed, chart, apart, effort)
+    if counted is None:
+        raise TooSlow
+    return Layouts(*counted)
 
 
-@cache
-def _suiting(style: Style) -> Flags:
-    return np.array([position in style.positions for position in ALL])
+def estimate(chart: Chart, effort: float = 1) -> Floats:
+    """The chance of a ship in each position, from a sample of the layouts that fit."""
+    table = positions_of(chart)
+    return sampling.chances(table, table.allowed(chart), chart, effort)
+
+
+@lru_cache(256)
+def suiting(table: Positions, style: Style) -> Flags:
+    return np.array([style.suits(position) for position in table.all])

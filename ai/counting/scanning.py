@@ -10,65 +10,72 @@ The counts are floats, which vectorise better than integers, and are exact below
 """
 
 from collections import Counter
-from functools import cache
+from functools import lru_cache
 from math import prod
 
 import numpy as np
 from numba import njit
 
-from ai.counted_board import AREA, COUNTED_BOARD, LENGTHS
-from ai.counting.positions import (
-    ALL,
-    FIRST_SQUARE,
-    LENGTH,
-    Flags,
-    Floats,
-    Indices,
-    Integers,
-    by_square,
-    flags_of,
-)
-from core.board import Squares
+from ai.chart import Chart
+from ai.counting.positions import Flags, Floats, Indices, Integers, Positions, flags_of
 
-# The ring of the longest ship ends 51 squares after its start, so a window of 56 holds all that is
-# blocked, and leaves 7 bits of a word for the square.
+# A node's key is one word: its square, and above that a window on the squares that are blocked ahead.
+_SQUARE_BITS = 7
 _WINDOW = 56
-_WATER = len(ALL)
 _NONE = -1
 _HASH_FACTOR = 0x2545F4914F6CDD1D
 _FIRST_CAPACITY = 1 << 10
 _EDGES_PER_NODE = 6
-# A square starts at most two positions of each length, or is water.
-_MOST_MOVES = 2 * len(LENGTHS) + 1
-
-# Each position, and last the water, seen from its first square.
-_STARTS = list(zip(ALL, FIRST_SQUARE.tolist(), strict=True))
-_BODIES = np.array([position >> first for position, first in _STARTS] + [0], np.int64)
-_BLOCKS = np.array(
-    [COUNTED_BOARD.with_ring(position) >> first for position, first in _STARTS] + [1], np.int64
-)
-_LENGTH = np.append(LENGTH, 0)
+# For an effort of 1: nodes times tallies, where finding a node takes as long as `_NODE_COST` tallies.
+_STEPS = 16_000_000
+_NODE_COST = 40
 
 
-def count(allowed: Flags, afloat: tuple[int, ...], hits: Squares) -> tuple[int, Floats]:
-    """The number of layouts, and the number that use each position."""
-    in_fleet, strides, has_spare = _tallies(tuple(sorted(afloat)))
+def can_scan(chart: Chart) -> bool:
+    """The ring of the longest ship must end within the window."""
+    reach = max(chart.afloat, default=0) * chart.board.columns + 1
+    return reach < _WINDOW and chart.board.area < 1 << _SQUARE_BITS
+
+
+def count(table: Positions, allowed: Flags, chart: Chart, effort: float) -> tuple[int, Floats] | None:
+    """The number of layouts, and the number that use each position. None if `effort` is too little."""
+    in_fleet, strides, has_spare = _tallies(table, tuple(sorted(chart.afloat)))
+    first, bodies, blocks, lengths = _moves(table)
     allowed = allowed & in_fleet
-    unused, hit = by_square(allowed) == 0, flags_of(hits)
-    uses = np.zeros(_WATER + 1)
+    unused, hit = table.by_square(allowed) == 0, flags_of(chart.board, chart.hits)
+    uses = np.zeros(len(table) + 1)
     if (hit & unused).any():
-        return 0, uses[:_WATER]
-    capacity = _FIRST_CAPACITY
-    while not len(edges := _explore(allowed, FIRST_SQUARE, _BODIES, _BLOCKS, unused, hit, capacity)):
+        return 0, uses[:-1]
+    capacity, most_nodes = _FIRST_CAPACITY, effort * _STEPS / (has_spare.shape[1] + _NODE_COST)
+    while not len(edges := _explore(allowed, first, bodies, blocks, unused, hit, capacity)):
+        if capacity > most_nodes:
+            return None
         capacity *= 4
+    nodes = int(edges[:, :2].max())
+    if nodes > most_nodes:
+        return None
     # Made here because NumPy, unlike Numba, asks for huge pages. The spare row is read past the last.
-    onward = np.zeros((int(edges[:, :2].max()) + 2) * has_spare.shape[1])
-    layouts = _count_paths(edges, _LENGTH, strides, has_spare, onward, uses)
-    return int(layouts), uses[:_WATER]
+    onward = np.zeros((nodes + 2) * has_spare.shape[1])
+    return int(_count_paths(edges, lengths, strides, has_spare, onward, uses)), uses[:-1]
 
 
-@cache
-def _tallies(afloat: tuple[int, ...]) -> tuple[Flags, Indices, Floats]:
+@lru_cache(16)
+def _moves(table: Positions) -> tuple[Integers, Integers, Integers, Integers]:
+    """Each position's first square. Then, with the water last: its body and ring from there, and length."""
+    first, window = table.records["first"].copy(), (1 << _WINDOW) - 1
+    starts = list(zip(table.all, first.tolist(), strict=True))
+    bodies = [ship >> start & window for ship, start in starts]
+    blocks = [table.board.with_ring(ship) >> start & window for ship, start in starts]
+    return (
+        first,
+        np.array([*bodies, 0], np.int64),
+        np.array([*blocks, 1], np.int64),
+        np.append(table.length, 0),
+    )
+
+
+@lru_cache(512)
+def _tallies(table: Positions, afloat: tuple[int, ...]) -> tuple[Flags, Indices, Floats]:
     """A tally is a number with a digit for each length. Water counts as length 0, which never runs out.
 
     Returns the positions of these lengths, what a ship of each length adds to a tally, and
@@ -76,14 +83,14 @@ def _tallies(afloat: tuple[int, ...]) -> tuple[Flags, Indices, Floats]:
     """
     fleet = Counter(afloat)
     tallies = np.arange(prod(ships + 1 for ships in fleet.values()))
-    strides = np.zeros(LENGTHS.stop, np.uint32)
-    has_spare = np.ones((LENGTHS.stop, len(tallies)))
+    strides = np.zeros(table.kinds, np.uint32)
+    has_spare = np.ones((table.kinds, len(tallies)))
     stride = 1
     for length, ships in fleet.items():
         strides[length] = stride
         has_spare[length] = tallies // stride % (ships + 1) < ships
         stride *= ships + 1
-    return np.isin(LENGTH, afloat), strides, has_spare
+    return np.isin(table.length, afloat), strides, has_spare
 
 
 @njit(
@@ -106,36 +113,38 @@ def _explore(
     its start. `unused` squares, which no allowed position covers, are
     blocked in every node, so that nodes which differ only there are one.
     """
-    moves = np.empty((AREA, _MOST_MOVES), np.int64)
-    move_count = np.zeros(AREA, np.int64)
-    for position in range(_WATER):
+    area, water = len(hit), len(allowed)
+    # A square is water, or starts at most two positions of each length.
+    moves = np.empty((area, 2 * _WINDOW), np.int64)
+    move_count = np.zeros(area, np.int64)
+    for position in range(water):
         if allowed[position]:
             square = first_square[position]
             moves[square, move_count[square]] = position
             move_count[square] += 1
-    closed = np.zeros(AREA + 1, np.int64)
-    for square in range(AREA - 1, -1, -1):
+    closed = np.zeros(area + 1, np.int64)
+    for square in range(area - 1, -1, -1):
         closed[square] = (closed[square + 1] << 1 | unused[square]) & (1 << _WINDOW) - 1
         if not hit[square]:
-            moves[square, move_count[square]] = _WATER
+            moves[square, move_count[square]] = water
             move_count[square] += 1
 
     key_of = np.empty(capacity, np.int64)
     edges = np.empty((capacity * _EDGES_PER_NODE, 3), np.uint32)
     # Nodes waiting at each square, as linked lists, and all nodes by key, by open addressing.
-    waiting = np.full(AREA, _NONE, np.int64)
+    waiting = np.full(area, _NONE, np.int64)
     next_waiting = np.empty(capacity, np.int64)
     slots = np.zeros(2 * capacity, np.int32)
 
-    key_of[1], waiting[0] = closed[0] << 7, 1
+    key_of[1], waiting[0] = closed[0] << _SQUARE_BITS, 1
     next_waiting[1] = _NONE
     nodes, edge_count = 2, 0
-    for square in range(AREA):
+    for square in range(area):
         node = waiting[square]
         while node != _NONE:
             if nodes + move_count[square] > capacity or edge_count + move_count[square] > len(edges):
                 return edges[:0]
-            blocked = key_of[node] >> 7
+            blocked = key_of[node] >> _SQUARE_BITS
             for move in range(move_count[square]):
                 position = moves[square, move]
                 if blocked & bodies[position]:
@@ -145,8 +154,8 @@ def _explore(
                     then += 1
                     ahead = ahead >> 1 | closed[then]
                 target = 0
-                if then < AREA:
-                    key = ahead << 7 | then
+                if then < area:
+                    key = ahead << _SQUARE_BITS | then
                     slot = ((key ^ key >> 29) * _HASH_FACTOR >> 32) & len(slots) - 1
                     while slots[slot] and key_of[slots[slot]] != key:
                         slot = slot + 1 & len(slots) - 1

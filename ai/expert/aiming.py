@@ -1,17 +1,22 @@
-"""Expert weighs what it expects by what fits the chart, and takes the square with the best traits."""
+"""Expert weighs what it expects by what fits the chart, and takes the square with the best traits.
+
+Its estimates need open water, so on a crowded board it plays as Hard does.
+"""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from ai import hard
 from ai.chart import Chart, ImpossibleChart
-from ai.counted_board import AREA, COUNTED_BOARD, LENGTHS
-from ai.counting.positions import ALL, Floats, allowed, by_square, flags_of, likeliest
+from ai.counting.layouts import TooSlow
+from ai.counting.positions import Floats, flags_of, likeliest, positions_of
 from ai.expert.estimate import estimate
-from ai.expert.expectations import NUMBERS, Repeat, expect
-from ai.expert.traits import TRAITS, describe
+from ai.expert.expectations import Repeat, expect
+from ai.expert.traits import TRAITS, describe, surroundings
 from ai.opponent import STRANGER, Opponent
 from core.board import Squares
 
@@ -20,42 +25,57 @@ _LEARNT = json.loads(Path(__file__).with_name("worths.json").read_text())
 WORTHS = {fleets: np.array([table[trait] for trait in TRAITS]).T for fleets, table in _LEARNT.items()}
 # Memory can lead to hits all over the board, and each one left open multiplies the ways to cover them.
 _MANY_HITS = 3
+# The share of the board that a fleet may take, by whether ships may touch. Those that may not take a margin.
+_MOST_CROWDED = {True: 0.25, False: 0.5}
 
 
 def targets(chart: Chart, opponent: Opponent = STRANGER) -> Squares:
-    unhit, wounded = _positions(chart, opponent)
-    traits, considered = np.zeros((AREA, len(TRAITS))), np.zeros(AREA, np.bool_)
-    ships = np.bincount(chart.afloat, minlength=LENGTHS.stop)
-    stage = describe(
-        unhit, wounded, flags_of(chart.fired), ships, int(not chart.may_touch), traits, considered
-    )
+    if has_open_water(chart):
+        with suppress(TooSlow, ImpossibleChart):
+            return _best_by_traits(chart, opponent)
+    return hard.targets(chart)
+
+
+def has_open_water(chart: Chart) -> bool:
+    board, margin = chart.board, int(not chart.may_touch)
+    taken = sum((length + margin) * (1 + margin) for length in chart.lengths)
+    return taken <= _MOST_CROWDED[chart.may_touch] * (board.columns + margin) * (board.rows + margin)
+
+
+def _best_by_traits(chart: Chart, opponent: Opponent) -> Squares:
+    table, board = positions_of(chart), chart.board
+    unhit, wounded = by_position(chart, opponent)
+    traits, considered = np.zeros((board.area, len(TRAITS))), np.zeros(board.area, np.bool_)
+    ships = np.bincount(chart.afloat, minlength=table.kinds)
+    fired, gap = flags_of(board, chart.fired), int(not chart.may_touch)
+    stage = describe(*surroundings(table), unhit, wounded, fired, ships, gap, traits, considered)
     if not considered.any():
         raise ImpossibleChart("The ships afloat fit nowhere on this chart.")
     if (
         chart.hits.bit_count() >= _MANY_HITS
-        and (near := considered & flags_of(COUNTED_BOARD.beside(chart.hits))).any()
+        and (near := considered & flags_of(board, board.beside(chart.hits))).any()
     ):
         considered = near
     fleets = "apart" if not chart.may_touch else "people" if opponent.human else "touching"
     scores = (traits * WORTHS[fleets][stage]).sum(axis=1)
-    return likeliest(np.where(considered, scores - scores[considered].min() + 1, 0), chart.fired)
+    return likeliest(chart, np.where(considered, scores - scores[considered].min() + 1, 0))
 
 
 def chances(chart: Chart, opponent: Opponent = STRANGER) -> Floats:
     """The chance, as Expert sees it, that each square has a ship afloat on it."""
-    return by_square(np.add(*_positions(chart, opponent)))
+    return positions_of(chart).by_square(np.add(*by_position(chart, opponent)))
 
 
-def _positions(chart: Chart, opponent: Opponent) -> tuple[Floats, Floats]:
+def by_position(chart: Chart, opponent: Opponent) -> tuple[Floats, Floats]:
     """The chance that each position has a ship that is not yet hit, and a wounded one."""
-    lengths = tuple(sorted((*chart.afloat, *map(int.bit_count, chart.sunk))))
-    spreads, repeats = expect(opponent, lengths, chart.may_touch)
-    total, unhit, wounded = 0.0, np.zeros(len(ALL)), np.zeros(len(ALL))
-    room = allowed(chart)
+    table = positions_of(chart)
+    spreads, repeats = expect(opponent, chart.opening)
+    total, unhit, wounded = 0.0, np.zeros(len(table)), np.zeros(len(table))
+    room = table.allowed(chart)
     for spread in spreads:
-        if chance := spread.chance(chart.sunk):
+        if chance := spread.chance(table, chart.sunk):
             apart = spread.style.apart and chart.may_touch
-            open_to_it = allowed(replace(chart, may_touch=False)) if apart else room
+            open_to_it = table.allowed(replace(chart, may_touch=False)) if apart else room
             found = estimate(chart, spread.weights * open_to_it, apart or not chart.may_touch)
             chance *= found.total
             total += chance
@@ -65,7 +85,7 @@ def _positions(chart: Chart, opponent: Opponent) -> tuple[Floats, Floats]:
         if _fits(repeat, chart):
             total += repeat.chance
             for ship in set(repeat.ships).difference(chart.sunk):
-                (wounded if ship & chart.hits else unhit)[NUMBERS[ship]] += repeat.chance
+                (wounded if ship & chart.hits else unhit)[table.numbers[ship]] += repeat.chance
     if not total:
         raise ImpossibleChart("The ships afloat fit nowhere on this chart.")
     return unhit / total, wounded / total

@@ -6,22 +6,21 @@ started, so a player who changes their ways is not misjudged for long.
 """
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ai import people
 from ai.chart import Chart
-from ai.counting.positions import ALL, Floats
+from ai.counting.layouts import suiting
+from ai.counting.positions import Floats, Positions, positions_of
 from ai.expert.estimate import estimate
 from ai.expert.leanings import Favourites, Leaning
-from ai.habits import ANYWHERE, HABITS, Style
+from ai.habits import ANYWHERE, Style, styles_on
 from ai.opponent import MOST_FLEETS, Layout, Opponent
 from ai.symmetry import images
 from core.board import Squares
-
-NUMBERS = {position: number for number, position in enumerate(ALL)}
 
 # The trust that the named habits start with, by whether ships may touch. It is more than Hard's,
 # because a search pattern is slower to put a habit to the test than the likeliest square is.
@@ -47,9 +46,6 @@ _LAST, _LATELY, _START = 0.6, 0.3, 0.1
 _FADING = 0.9
 _OPPONENTS_KEPT = 256
 
-_EVEN = np.ones(len(ALL))
-_PEOPLE = np.array([people.ship_weight(position) for position in ALL])
-
 
 class Spread(NamedTuple):
     """A layout in this `style` has a chance of `scale` times the product of its ships' `weights`."""
@@ -58,10 +54,10 @@ class Spread(NamedTuple):
     style: Style
     weights: Floats
 
-    def chance(self, layout: Layout) -> float:
-        if not self.style.admits(layout):
+    def chance(self, table: Positions, layout: Layout) -> float:
+        if not self.style.admits(table.board, layout):
             return 0.0
-        return self.scale * float(self.weights.take([NUMBERS[ship] for ship in layout]).prod())
+        return self.scale * float(self.weights.take([table.numbers[ship] for ship in layout]).prod())
 
 
 class Repeat(NamedTuple):
@@ -80,19 +76,19 @@ class Expectation(NamedTuple):
 
 
 @lru_cache(_OPPONENTS_KEPT)
-def expect(opponent: Opponent, lengths: tuple[int, ...], may_touch: bool) -> Expectation:
-    """`lengths` are those of the whole fleet, shortest first."""
-    empty = Chart(0, 0, (), lengths, may_touch)
+def expect(opponent: Opponent, empty: Chart) -> Expectation:
+    """`empty` is a chart's `opening`."""
     fleets = [
         tuple(sorted(fleet))
         for fleet in opponent.fleets[-MOST_FLEETS:]
-        if tuple(sorted(map(int.bit_count, fleet))) == lengths
+        if tuple(sorted(map(int.bit_count, fleet))) == empty.afloat
     ]
-    trust = _first_trust(opponent.human, may_touch)
+    trust = _first_trust(opponent.human, empty.may_touch)
     spreads = {name: _fixed_spreads(name, empty) for name in trust}
     repeats: dict[str, dict[Layout, float]] = {"same": {}, "turned": {}}
     if fleets:
-        trust = _learn(fleets, empty, _PEOPLE if opponent.human else _EVEN, trust, spreads, repeats)
+        start = start_weights(positions_of(empty), opponent.human)
+        trust = _learn(fleets, empty, start, trust, spreads, repeats)
     return Expectation(
         [one._replace(scale=one.scale * trust[name]) for name, some in spreads.items() for one in some],
         [
@@ -111,14 +107,20 @@ def _first_trust(human: bool, may_touch: bool) -> dict[str, float]:
     return habits | {"uniform": rest}
 
 
-@cache
+@lru_cache(16)
+def start_weights(table: Positions, human: bool) -> Floats:
+    return np.array([people.ship_weight(table.board, ship) if human else 1.0 for ship in table.all])
+
+
+@lru_cache(128)
 def _fixed_spreads(name: str, empty: Chart) -> list[Spread]:
-    styles, start = ((ANYWHERE,), _PEOPLE) if name == "people" else (HABITS[name], _EVEN)
-    spreads = []
+    table, spreads = positions_of(empty), []
+    styles = (ANYWHERE,) if name == "people" else styles_on(empty.board)[name]
     for style in styles:
-        weights = start * [position in style.positions for position in ALL]
-        total = estimate(empty, weights, style.apart or not empty.may_touch).total
-        spreads.append(Spread(1 / total / len(styles), style, weights))
+        weights = start_weights(table, name == "people") * suiting(table, style)
+        # On some boards a style leaves the fleet no room.
+        if (total := estimate(empty, weights, style.apart or not empty.may_touch).total) >= 1:
+            spreads.append(Spread(1 / total / len(styles), style, weights))
     return spreads
 
 
@@ -131,10 +133,11 @@ def _learn(
     repeats: dict[str, dict[Layout, float]],
 ) -> dict[str, float]:
     """Add the theories from memory to `spreads` and `repeats`, and return the trust in every theory."""
+    table = positions_of(empty)
     learners: dict[str, Favourites | Leaning] = {
-        "favourites": Favourites(start),
-        "slight": Leaning(start, boldness=0.4),
-        "strong": Leaning(start, boldness=1.2),
+        "favourites": Favourites(table, start),
+        "slight": Leaning(table, start, boldness=0.4),
+        "strong": Leaning(table, start, boldness=1.2),
     }
     names = [*first, *REMEMBERED]
     left = 1 - sum(REMEMBERED.values())
@@ -145,7 +148,7 @@ def _learn(
             foresaw = trust * [
                 repeats[name].get(fleet, 0)
                 if name in repeats
-                else sum(s.chance(fleet) for s in spreads[name])
+                else sum(s.chance(table, fleet) for s in spreads[name])
                 for name in names
             ]
             last = foresaw / foresaw.sum()
@@ -154,9 +157,10 @@ def _learn(
 
         newest = (1 - _FADING) / (1 - _FADING ** (played + 1))
         repeats["same"] = _with(repeats["same"], [fleet], newest)
-        repeats["turned"] = _with(repeats["turned"], zip(*map(images, fleet), strict=True), newest)
-        seen = np.zeros(len(ALL))
-        seen[[NUMBERS[ship] for ship in fleet]] = 1
+        turned = zip(*map(partial(images, empty.board), fleet), strict=True)
+        repeats["turned"] = _with(repeats["turned"], turned, newest)
+        seen = np.zeros(len(table))
+        seen[[table.numbers[ship] for ship in fleet]] = 1
         for name, learner in learners.items():
             learner.learn(seen, expected[name])
             total, expected[name], _ = estimate(empty, learner.weights, not empty.may_touch)

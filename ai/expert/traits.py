@@ -5,11 +5,12 @@ find that ship cheaply. Where ships keep a gap, a miss beside one is wasted, sin
 that square for nothing.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numba import njit
 
-from ai.counted_board import AREA, COUNTED_BOARD, LENGTHS, SIZE
-from ai.counting.positions import ALL, LENGTH, Flags, Floats, Integers, flags_of
+from ai.counting.positions import Flags, Floats, Indices, Integers, Positions, flags_of
 from core.board import each
 
 TRAITS = (
@@ -35,120 +36,142 @@ STAGES = ("following", "singles", "last", "few", "many")
 LEAST_SHARE = 0.5
 
 _TRAITS = len(TRAITS)
-_POSITIONS = len(ALL)
-_KINDS = LENGTHS.stop
 _ROUNDS = 8
 _TINY = 1e-12
-_RIM = flags_of(COUNTED_BOARD.rim).copy()
-# Each position's squares, then those round it.
-_SQUARES = np.zeros((_POSITIONS, 3 * (LENGTHS.stop + 1)), np.uint8)
-_REACH = np.array([COUNTED_BOARD.with_ring(position).bit_count() for position in ALL])
-for _number, _position in enumerate(ALL):
-    _SQUARES[_number, : _REACH[_number]] = [
-        *each(_position),
-        *each(COUNTED_BOARD.with_ring(_position) ^ _position),
-    ]
+
+
+@lru_cache(8)
+def surroundings(table: Positions) -> tuple[int, Flags, Integers, Indices, Integers]:
+    """What `describe` needs to know of the board.
+
+    That is its columns and its rim. Then for each position: its length, its squares followed by those
+    round it, and how many those are in all.
+    """
+    board, squares = table.board, np.zeros((len(table), 3 * (table.kinds + 1)), np.uint32)
+    reach = np.zeros(len(table), np.int64)
+    for number, position in enumerate(table.all):
+        near = [*each(position), *each(board.with_ring(position) ^ position)]
+        squares[number, : len(near)], reach[number] = near, len(near)
+    return board.columns, flags_of(board, board.rim).copy(), table.length, squares, reach
 
 
 @njit(cache=True, error_model="numpy", fastmath=True)
-def _claim(positions: Integers, unhit: Floats, strength: Floats) -> Floats:
+def _claim(
+    lengths: Integers, squares: Indices, positions: Integers, unhit: Floats, strength: Floats
+) -> Floats:
     """Share each position among its squares, by the square of their strength."""
-    claimed = np.zeros(AREA)
+    claimed = np.zeros(len(strength))
     for position in positions:
         whole = _TINY * _TINY
-        for along in range(LENGTH[position]):
-            whole += strength[_SQUARES[position, along]] ** 2
+        for along in range(lengths[position]):
+            whole += strength[squares[position, along]] ** 2
         share = unhit[position] / whole
-        for along in range(LENGTH[position]):
-            square = _SQUARES[position, along]
+        for along in range(lengths[position]):
+            square = squares[position, along]
             claimed[square] += share * strength[square] ** 2
     return claimed
 
 
 @njit(
-    "i8(f8[::1], f8[::1], b1[::1], i8[::1], i8, f8[:, ::1], b1[::1])",
+    "i8(i8, b1[::1], i8[::1], u4[:, ::1], i8[::1],"
+    "f8[::1], f8[::1], b1[::1], i8[::1], i8, f8[:, ::1], b1[::1])",
     cache=True,
     nogil=True,
     error_model="numpy",
 )
 def describe(
-    unhit: Floats, wounded: Floats, fired: Flags, ships: Integers, gap: int, traits: Floats, considered: Flags
+    columns: int,
+    rim: Flags,
+    lengths: Integers,
+    squares: Indices,
+    reach: Integers,
+    unhit: Floats,
+    wounded: Floats,
+    fired: Flags,
+    ships: Integers,
+    gap: int,
+    traits: Floats,
+    considered: Flags,
 ) -> int:
     """Fill in the squares to consider and their `TRAITS`, and return the index of the stage."""
-    shortest = longer = 0
-    for length in range(_KINDS - 1, 1, -1):
+    area, shortest, longer = len(rim), 0, 0
+    for length in range(len(ships) - 1, 1, -1):
         if ships[length]:
             shortest, longer = length, longer + ships[length]
 
-    sums = np.zeros((9, AREA))
+    sums = np.zeros((9, area))
     chance, new, short, single, beside = sums[0], sums[1], sums[2], sums[3], sums[4]
     beside_single, clears, across, sinks = sums[5], sums[6], sums[7], sums[8]
     # The positions in open water, longest first: those of the shortest ship are the last.
-    live, count, first_short, following = np.zeros(_POSITIONS, np.int64), 0, 0, False
-    for position in range(_POSITIONS):
-        length, mass = LENGTH[position], unhit[position]
+    live, count, first_short, following = np.zeros(len(lengths), np.int64), 0, 0, False
+    for position in range(len(lengths)):
+        length, mass = lengths[position], unhit[position]
         if wounded[position]:
             following, left = True, 0
             for along in range(length):
-                left += not fired[_SQUARES[position, along]]
+                left += not fired[squares[position, along]]
             for along in range(length):
-                chance[_SQUARES[position, along]] += wounded[position]
-                sinks[_SQUARES[position, along]] += wounded[position] * (left == 1)
+                chance[squares[position, along]] += wounded[position]
+                sinks[squares[position, along]] += wounded[position] * (left == 1)
         if mass:
             if length > 1:
                 live[count] = position
                 count += 1
                 first_short += length > shortest
             for along in range(length):
-                square = _SQUARES[position, along]
+                square = squares[position, along]
                 chance[square] += mass
                 new[square] += mass
                 short[square] += mass * (length == shortest)
                 single[square] += mass * (length == 1)
-    for position in range(_POSITIONS):
-        length, mass = LENGTH[position], unhit[position] + wounded[position]
+    for position in range(len(lengths)):
+        length, mass = lengths[position], unhit[position] + wounded[position]
         if mass:
             water, ring = 0, beside if length > 1 else beside_single
-            for at in range(length, _REACH[position]):
-                ring[_SQUARES[position, at]] += mass
-                water += new[_SQUARES[position, at]] > 0
-            way = 0 if length == 1 else 1 if _SQUARES[position, 1] - _SQUARES[position, 0] == 1 else -1
+            for at in range(length, reach[position]):
+                ring[squares[position, at]] += mass
+                water += new[squares[position, at]] > 0
+            way = 0 if length == 1 else 1 if squares[position, 1] - squares[position, 0] == 1 else -1
             for along in range(length):
-                clears[_SQUARES[position, along]] += mass * water
-                across[_SQUARES[position, along]] += mass * way
+                clears[squares[position, along]] += mass * water
+                across[squares[position, along]] += mass * way
 
-    claimed = settled = _claim(live[first_short:count], unhit, short)
+    claimed = settled = _claim(lengths, squares, live[first_short:count], unhit, short)
     for _ in range(_ROUNDS // 2):
-        settled = _claim(live[first_short:count], unhit, settled)
-    claimed_all = _claim(live[:count], unhit, _claim(live[:count], unhit, new))
+        settled = _claim(lengths, squares, live[first_short:count], unhit, settled)
+    claimed_all = _claim(
+        lengths, squares, live[:count], unhit, _claim(lengths, squares, live[:count], unhit, new)
+    )
 
     if following and gap:
         # The wounded ship comes first, since sinking it clears the water round it.
-        for square in range(AREA):
+        for square in range(area):
             chance[square] *= chance[square] > new[square]
 
     best = best_new = best_short = _TINY
-    for square in range(AREA):
+    for square in range(area):
         best = max(best, chance[square] * (not fired[square]))
         best_new, best_short = max(best_new, new[square]), max(best_short, short[square])
     # Every nth diagonal, either way, finds a ship of length n. Fewer and fuller squares make a set cheaper.
     period = max(shortest, 1)
-    cost, cheapest = np.zeros((2, _KINDS)), np.inf
-    for square in range(AREA):
-        row, column = divmod(square, SIZE)
+    cost, cheapest = np.zeros((2, len(ships))), np.inf
+    for square in range(area):
+        row, column = divmod(square, columns)
         price = np.sqrt(short[square] / best_short)
         cost[0, (row + column) % period] += price
-        cost[1, (row + SIZE - column) % period] += price
+        cost[1, (row + columns - column) % period] += price
     for diagonal in range(period):
         cheapest = min(cheapest, cost[0, diagonal], cost[1, diagonal])
 
     # While a ship is wounded there may be next to nothing left to find, which must not be scaled up.
     scale = max(best_new, best / 8)
-    for square in range(AREA):
+    for square in range(area):
         considered[square] = not fired[square] and chance[square] >= LEAST_SHARE * best
         if considered[square]:
-            row, column = divmod(square, SIZE)
-            dearer = min(cost[0, (row + column) % period], cost[1, (row + SIZE - column) % period]) - cheapest
+            row, column = divmod(square, columns)
+            dearer = (
+                min(cost[0, (row + column) % period], cost[1, (row + columns - column) % period]) - cheapest
+            )
             values = (
                 np.log(chance[square] / best),
                 new[square] / scale * following,
@@ -163,7 +186,7 @@ def describe(
                 clears[square] / chance[square] / 10,
                 abs(across[square]) / chance[square],
                 sinks[square],
-                1.0 * _RIM[square],
+                1.0 * rim[square],
             )
             for trait in range(_TRAITS):
                 traits[square, trait] = values[trait]

@@ -24,6 +24,7 @@ from games.engine.state import COMPUTER_SEAT, Refused, Seat, Setup, Side, State,
 from games.lobby.queries import ANY_LIVE, seats_of
 from games.models import Game, Origin
 from games.models import Seat as SeatRow
+from games.play.computer import empty_chart
 from games.play.expert_memory import openings_before
 from games.play.loading import LoadedGame, Person
 from games.play.rulesets import timers_for
@@ -136,7 +137,9 @@ def _hidden_fleet(game: LoadedGame) -> Fleet:
     rules = game.state.setup.rules
     openings = openings_before(game) if game.computer_level is Level.EXPERT else ()
     kinds = [kind for kind in rules.ships for _ in range(kind.count)]
-    hidden = hide_fleet(tuple(kind.length for kind in kinds), rules.may_touch, CHANCE, openings)
+    hidden = hide_fleet(empty_chart(rules), CHANCE, openings)
+    if hidden is None:
+        return game.state.side(COMPUTER_SEAT).fleet
     return tuple(
         next(ship for ship in ways_to_lie(rules.board, kind.name, kind.length) if ship.squares == squares)
         for kind, squares in zip(kinds, hidden, strict=True)

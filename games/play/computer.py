@@ -29,6 +29,12 @@ def take_shot(game_id: str, number: int) -> None:
         apply(game, fire(game.state, COMPUTER_SEAT, square, game.now, number=number))
 
 
+def empty_chart(rules: Rules) -> Chart:
+    """Its ships are in the order of the rules."""
+    lengths = tuple(kind.length for kind in rules.ships for _ in range(kind.count))
+    return Chart(0, 0, (), lengths, rules.may_touch, rules.board)
+
+
 def chart_of(rules: Rules, enemy: Side) -> Chart:
     """What whoever fires at `enemy` knows of its waters. This is all of a live game that reaches `ai`."""
     sunk = enemy.sunk

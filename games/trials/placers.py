@@ -1,22 +1,22 @@
 """Where the arena's fleets come from. A placer gives the layout for a game, by its number."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import accumulate
 from random import Random
 
 from ai import people
 from ai.chart import Chart
-from ai.counted_board import COUNTED_BOARD, POSITIONS
 from ai.counting.layouts import Layouts, count
-from ai.counting.positions import ALL, LENGTH
-from ai.habits import ANYWHERE, HABITS, Style
+from ai.counting.positions import positions_of
+from ai.habits import ANYWHERE, HABITS, Style, styles_on
 from ai.opponent import Layout
 from ai.placing import hide_fleet
-from core.board import Squares
+from core.board import Board, Squares, positions
 from games.engine.fleets import random_fleet
 from games.engine.rules import Rules
-from games.trials.solitaire import lengths_of
+from games.play.computer import empty_chart
 
 Placer = Callable[[int, Random], Layout]
 
@@ -42,46 +42,48 @@ def _next_of(layouts: Sequence[Layout], game: int, rng: Random) -> Layout:
 
 def _draw(rules: Rules, habit: str, game: int, rng: Random) -> Layout:
     if habit == HIDDEN:
-        return hide_fleet(lengths_of(rules), rules.may_touch, rng)
+        return hide_fleet(empty_chart(rules), rng) or _draw(rules, "uniform", game, rng)
     if habit == PEOPLE:
         return draw_weighted(rules, people.ship_weight, rng)
-    style = rng.choice(HABITS[habit])
+    style = rng.choice(styles_on(rules.board)[habit])
     if style is ANYWHERE:
         return tuple(ship.squares for ship in random_fleet(rules, rng))
-    return draw_in_style(lengths_of(rules), rules.may_touch, style, rng)
+    return draw_in_style(empty_chart(rules), style, rng)
 
 
-def draw_weighted(rules: Rules, weight: Callable[[Squares], float], rng: Random) -> Layout:
+def draw_weighted(rules: Rules, weight: Callable[[Board, Squares], float], rng: Random) -> Layout:
     """A layout is as likely as the product of its ships' weights. Any clash discards the whole of it."""
-    draws = [(POSITIONS[length], _running_weights(length, weight)) for length in lengths_of(rules)]
+    board, lengths = rules.board, empty_chart(rules).afloat
+    draws = [(positions(board, length), _running_weights(board, length, weight)) for length in lengths]
     while True:
         ships, blocked = [], 0
-        for positions, running in draws:
-            [ship] = rng.choices(positions, cum_weights=running)
+        for lying, running in draws:
+            [ship] = rng.choices(lying, cum_weights=running)
             if ship & blocked:
                 break
             ships.append(ship)
-            blocked |= ship if rules.may_touch else COUNTED_BOARD.with_ring(ship)
+            blocked |= ship if rules.may_touch else board.with_ring(ship)
         else:
             return tuple(ships)
 
 
 @cache
-def _running_weights(length: int, weight: Callable[[Squares], float]) -> list[float]:
-    return list(accumulate(map(weight, POSITIONS[length])))
+def _running_weights(board: Board, length: int, weight: Callable[[Board, Squares], float]) -> list[float]:
+    return list(accumulate(weight(board, ship) for ship in positions(board, length)))
 
 
-def draw_in_style(lengths: tuple[int, ...], may_touch: bool, style: Style, rng: Random) -> Layout:
+def draw_in_style(empty: Chart, style: Style, rng: Random) -> Layout:
     """Every layout of the style is equally likely.
 
     Discarding fleets that clash would take millions of tries in a crowded style. Instead each ship
     takes a position in proportion to the layouts that use it, and is then charted as sunk.
     """
     placed: Layout = ()
-    for index, length in enumerate(lengths):
-        chart = Chart(0, 0, placed, lengths[index:], may_touch)
+    table = positions_of(empty)
+    for index, length in enumerate(empty.afloat):
+        chart = replace(empty, sunk=placed, afloat=empty.afloat[index:])
         layouts = count(chart, style) if index > 1 else _count_and_keep(chart, style)
-        placed += tuple(rng.choices(ALL, (layouts.by_position * (length == LENGTH)).tolist()))
+        placed += tuple(rng.choices(table.all, (layouts.by_position * (length == table.length)).tolist()))
     return placed
 
 

@@ -11,7 +11,6 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ai.counted_board import AREA
 from games.trials.trial import Game
 
 Figures = dict[str, float | None]
@@ -78,17 +77,17 @@ def table(scores: Mapping[str, Score]) -> str:
     return "\n".join("{:<8}{:>14}{:>8}{:>14}{:>17}".format(*row) for row in rows)
 
 
-def plot(scores: Mapping[str, Score], title: str) -> Figure:
+def plot(scores: Mapping[str, Score], title: str, area: int) -> Figure:
     """Games won against shots, a curve for each level."""
     figure = Figure(figsize=(6.4, 4), dpi=130, layout="constrained")
     axes = figure.subplots()
     for level, score in scores.items():
-        won = np.bincount(score.shots, minlength=AREA + 1).cumsum() / len(score.shots)
+        won = np.bincount(score.shots, minlength=area + 1).cumsum() / len(score.shots)
         colour, dashes = _LINES[level]
         axes.plot(won, dashes, color=colour, label=f"{level}: {score}", zorder=2 + (dashes == "--"))
     fewest = min(min(score.shots) for score in scores.values())
     axes.set(title=title, xlabel="Shots", ylabel="Games won within that many shots")
-    axes.set(xlim=((fewest - 1) // 10 * 10, AREA), ylim=(0, 1.01))
+    axes.set(xlim=((fewest - 1) // 10 * 10, area), ylim=(0, 1.01))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)

@@ -6,8 +6,7 @@ import numpy as np
 
 from ai import easy, hard, normal
 from ai.chart import Chart
-from ai.counted_board import LENGTHS
-from ai.counting.positions import LENGTH, allowed, by_square, likeliest, squares_on
+from ai.counting.positions import likeliest, positions_of
 from ai.expert import aiming
 from ai.players import Aim
 from core.board import Squares
@@ -18,9 +17,10 @@ HIT_WEIGHT = 30.0
 
 def density_targets(chart: Chart) -> Squares:
     """The usual strong method, as a yardstick: count each ship's positions as if it were alone."""
-    ships = np.bincount(chart.afloat, minlength=LENGTHS.stop)[LENGTH]
-    weights = allowed(chart) * ships * HIT_WEIGHT ** squares_on(chart.hits)
-    return likeliest(by_square(weights), chart.fired)
+    table = positions_of(chart)
+    ships = np.bincount(chart.afloat, minlength=table.kinds)[table.length]
+    weights = table.allowed(chart) * ships * HIT_WEIGHT ** table.squares_on(chart.hits)
+    return likeliest(chart, table.by_square(weights))
 
 
 SHOOTERS: dict[str, Aim] = {

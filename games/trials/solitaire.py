@@ -10,22 +10,20 @@ from core.board import Square, Squares, any_of
 from games.engine.rules import Rules
 
 
-def lengths_of(rules: Rules) -> tuple[int, ...]:
-    return tuple(kind.length for kind in rules.ships for _ in range(kind.count))
-
-
-def chart_of(layout: Layout, fired: Squares, may_touch: bool) -> Chart:
+def chart_of(layout: Layout, fired: Squares, rules: Rules) -> Chart:
     """What the shooter knows after firing at these squares."""
     occupied = sum(layout)
     sunk = tuple(ship for ship in layout if ship & fired == ship)
     afloat = tuple(ship.bit_count() for ship in layout if ship not in sunk)
-    return Chart(fired & ~occupied, (fired & occupied) - sum(sunk), sunk, afloat, may_touch)
+    return Chart(
+        fired & ~occupied, (fired & occupied) - sum(sunk), sunk, afloat, rules.may_touch, rules.board
+    )
 
 
-def shots(layout: Layout, may_touch: bool, aim: Aim, rng: Random) -> Iterator[tuple[Chart, Square]]:
+def shots(layout: Layout, rules: Rules, aim: Aim, rng: Random) -> Iterator[tuple[Chart, Square]]:
     """Each shot and the chart that it was chosen from, until the fleet is sunk."""
     fired = 0
-    while (chart := chart_of(layout, fired, may_touch)).afloat:
+    while (chart := chart_of(layout, fired, rules)).afloat:
         square = any_of(aim(chart), rng)
         if fired >> square & 1:
             raise RuntimeError(f"The shooter fired at {chart.board.names[square]} twice.")

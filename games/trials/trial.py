@@ -15,9 +15,10 @@ from ai.opponent import MOST_FLEETS, Layout, Opponent
 from ai.players import Aim
 from core.board import Squares
 from games.engine.rules import Rules
+from games.play.computer import empty_chart
 from games.trials.placers import Placer
 from games.trials.shooters import KNOWING
-from games.trials.solitaire import lengths_of, shots
+from games.trials.solitaire import shots
 
 # For each shooter, the seconds of CPU time that each of its shots took to choose.
 Game = dict[str, "array[float]"]
@@ -40,7 +41,7 @@ class Trial:
     def warm_up(self) -> None:
         """As a worker does before its first game, so that no move is charged for it."""
         for aim in self.shooters.values():
-            aim(Chart(0, 0, (), lengths_of(self.rules), self.rules.may_touch))
+            aim(empty_chart(self.rules))
 
     def play(self, game: int) -> Game:
         *earlier, layout = self._fleets(max(game - MOST_FLEETS, 0) if self.remember else game, game)
@@ -71,7 +72,7 @@ class Trial:
             seconds.append(process_time() - start)
             return targets
 
-        for _ in shots(layout, self.rules.may_touch, timed, rng):
+        for _ in shots(layout, self.rules, timed, rng):
             pass
         return seconds
 

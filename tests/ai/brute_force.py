@@ -4,18 +4,17 @@ from collections import Counter
 
 from core.board import each
 from games.engine.ships import ways_to_lie
-from tests.support.board import BOARD
 
 
 def every_layout(chart):
     """The ships afloat in each layout. Ships of one length are alike, so they are listed in one order."""
     lengths = sorted(chart.afloat, reverse=True)
     wrecks = sum(chart.sunk)
-    closed = chart.misses | (wrecks if chart.may_touch else BOARD.with_ring(wrecks))
+    closed = chart.misses | (wrecks if chart.may_touch else chart.board.with_ring(wrecks))
     options = {
         length: [
             (ship.squares, ship.squares if chart.may_touch else ship.with_ring)
-            for ship in ways_to_lie(BOARD, "any", length)
+            for ship in ways_to_lie(chart.board, "any", length)
             if not ship.squares & closed and ship.squares & ~chart.hits
         ]
         for length in lengths
@@ -38,8 +37,8 @@ def every_layout(chart):
     return found
 
 
-def on_each_square(layouts):
-    counts = [0] * 100
+def on_each_square(layouts, area=100):
+    counts = [0] * area
     for ship, times in Counter(ship for layout in layouts for ship in layout).items():
         for square in each(ship):
             counts[square] += times

@@ -30,4 +30,4 @@ def test_the_ring_of_a_sunk_ship_is_closed_only_where_ships_keep_a_gap():
 )
 def test_a_malformed_chart_is_refused(fields, complaint):
     with pytest.raises(ImpossibleChart, match=complaint):
-        Chart(*fields, may_touch=True)
+        Chart(*fields, may_touch=True, board=BOARD)

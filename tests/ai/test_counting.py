@@ -4,21 +4,20 @@ from random import Random
 
 import pytest
 
-from ai.chart import Chart, ImpossibleChart
-from ai.counting.layouts import count
-from ai.counting.positions import by_square
+from ai.counting.layouts import TooSlow, count
 from ai.habits import HABITS
 from games.engine.rules import CLASSIC, TEN_SHIP
+from games.play.computer import empty_chart
 from games.trials.placers import draw_in_style
-from games.trials.solitaire import chart_of, lengths_of
+from games.trials.solitaire import chart_of
 from tests.ai.brute_force import every_layout, on_each_square
-from tests.ai.charts import drawn, each_ruleset, uniform_layouts
+from tests.ai.charts import STYLES, TABLE, drawn, each_ruleset, like_classic, uniform_layouts
 from tests.support.board import BOARD, parse_square
 
 
 def counted(chart, *style):
     layouts = count(chart, *style)
-    return layouts.total, by_square(layouts.by_position).tolist()
+    return layouts.total, TABLE.by_square(layouts.by_position).tolist()
 
 
 def listed(layouts):
@@ -45,7 +44,7 @@ def listed(layouts):
     ids=["classic", "ten_ship"],
 )
 def test_the_empty_board(rules, orders, expected):
-    total, squares = counted(Chart(0, 0, (), lengths_of(rules), rules.may_touch))
+    total, squares = counted(empty_chart(rules))
     found = [total, *(squares[parse_square(name)] for name in ("A1", "C1", "B2", "E5"))]
     assert [orders * int(number) for number in found] == expected
 
@@ -54,11 +53,13 @@ def scattered_chart(layout, may_touch, rng):
     """Random shots, with enough misses that the layouts can be listed."""
     occupied, wounding = sum(layout), rng.uniform(0.05, 0.6)
     fired = sum(1 << square for square in range(100) if occupied >> square & 1 and rng.random() < wounding)
-    afloat = len(chart_of(layout, fired, may_touch).afloat)
+    afloat = len(chart_of(layout, fired, like_classic(may_touch)).afloat)
     water = [square for square in range(100) if not occupied >> square & 1]
     misses = min(14 * afloat - 6, 36 + 5 * afloat, 72)
     return chart_of(
-        layout, fired | sum(1 << square for square in rng.sample(water, max(misses, 0))), may_touch
+        layout,
+        fired | sum(1 << square for square in rng.sample(water, max(misses, 0))),
+        like_classic(may_touch),
     )
 
 
@@ -90,17 +91,17 @@ def test_small_fleets_in_open_water(afloat, may_touch):
 @pytest.mark.parametrize("habit", HABITS)
 def test_a_style_counts_just_the_layouts_that_it_admits(habit, may_touch):
     rng = Random(6)
-    for style in HABITS[habit] * 2:
-        chart = scattered_chart(draw_in_style((4, 3, 2, 2), may_touch, style, rng), may_touch, rng)
+    for style in STYLES[habit] * 2:
+        chart = scattered_chart(draw_in_style(drawn("", (4, 3, 2, 2), may_touch), style, rng), may_touch, rng)
         layouts = every_layout(chart)
-        for tried in (style, *HABITS["inner"], *HABITS["apart"]):
-            admitted = [ships for ships in layouts if tried.admits(ships + chart.sunk)]
+        for tried in (style, *STYLES["inner"], *STYLES["apart"]):
+            admitted = [ships for ships in layouts if tried.admits(BOARD, ships + chart.sunk)]
             assert admitted or tried is not style
             assert counted(chart, tried) == listed(admitted), chart
 
 
 def test_both_counters_agree_on_boards_too_open_to_list():
-    (apart,) = HABITS["apart"]
+    (apart,) = STYLES["apart"]
     for picture, afloat in [("", (4, 3, 2, 2)), ("o..x .o.. ...x", (5, 4, 3, 3, 2))]:
         assert counted(drawn(picture, afloat), apart) == counted(drawn(picture, afloat, may_touch=False))
 
@@ -121,6 +122,6 @@ def test_a_chart_that_nothing_fits_has_no_layouts(chart):
     assert counted(chart) == (0, [0] * 100)
 
 
-def test_a_fleet_too_large_to_count_is_refused():
-    with pytest.raises(ImpossibleChart, match="At most 5 ships"):
-        count(drawn("", (2,) * 6))
+def test_a_fleet_too_large_to_count_quickly_is_refused():
+    with pytest.raises(TooSlow):
+        count(drawn("", (2,) * 6), effort=1)

@@ -20,8 +20,7 @@ def test_mean_shots_over_2000_uniform_fleets(rules):
     rng = Random(2)
     means = {
         level: mean(
-            len(list(shots(layout, rules.may_touch, LEVELS[level], rng)))
-            for layout in uniform_layouts(rules, 2000)
+            len(list(shots(layout, rules, LEVELS[level], rng))) for layout in uniform_layouts(rules, 2000)
         )
         for level in ("easy", "normal")
     }
@@ -48,7 +47,7 @@ def where_a_ship_fits(chart):
 def test_no_target_is_a_square_where_no_ship_fits(rules, aim):
     rng = Random(3)
     for layout in uniform_layouts(rules, 20):
-        for chart, _ in shots(layout, rules.may_touch, aim, rng):
+        for chart, _ in shots(layout, rules, aim, rng):
             assert named(aim(chart) & ~where_a_ship_fits(chart)) == ""
 
 
@@ -77,7 +76,7 @@ def test_normal_returns_to_a_hit_left_over_from_a_sinking():
 
 @pytest.mark.parametrize(("miss", "colour"), [("E5", BOARD.everywhere ^ BOARD.dark), ("E6", BOARD.dark)])
 def test_normal_keeps_to_the_colour_of_its_first_shot(miss, colour):
-    assert normal.targets(Chart(squares(miss), 0, (), (2, 1), False)) == colour ^ squares(miss)
+    assert normal.targets(Chart(squares(miss), 0, (), (2, 1), False, BOARD)) == colour ^ squares(miss)
 
 
 def test_normal_leaves_the_checkerboard_for_one_square_ships():

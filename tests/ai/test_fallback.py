@@ -85,12 +85,15 @@ def test_only_warming_up_loads_numpy_and_numba():
     script = """
 import random, sys
 from ai import placing, players
-for chart in players.OPENINGS:
-    placing.hide_fleet(chart.afloat, chart.may_touch, random.Random(1))
+from ai.chart import Chart
+from core.board import Board
+charts = [Chart(0, 0, (), (4, 3, 2), may_touch, Board(7, 7)) for may_touch in (True, False)]
+for chart in charts:
+    placing.hide_fleet(chart, random.Random(1))
     for level in ("easy", "normal"):
         players.choose_square(chart, level, random.Random(1))
 print(sorted({"numba", "numpy"} & set(sys.modules)))
-players.warm_up()
+players.warm_up(charts)
 print(sorted({"numba", "numpy"} & set(sys.modules)))
 """
     root = Path(players.__file__).parents[1]

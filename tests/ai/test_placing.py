@@ -1,20 +1,17 @@
 from random import Random, SystemRandom
 from statistics import mean
 
-import pytest
-
-from ai.habits import HABITS
 from ai.placing import hide_fleet
 from games.engine.fleets import Placement, build_fleet
 from games.engine.ships import ways_to_lie
-from games.trials.solitaire import lengths_of
-from tests.ai.charts import each_ruleset, uniform_layouts
+from games.play.computer import empty_chart
+from tests.ai.charts import STYLES, drawn, each_ruleset, uniform_layouts
 from tests.support.board import BOARD
 
 
 def hidden_layouts(rules, count):
     rng = Random(1)
-    return [hide_fleet(lengths_of(rules), rules.may_touch, rng) for _ in range(count)]
+    return [hide_fleet(empty_chart(rules), rng) for _ in range(count)]
 
 
 @each_ruleset
@@ -41,11 +38,11 @@ def test_its_longer_ships_lean_to_the_rim_and_seldom_touch(rules):
 
     hidden = hidden_layouts(rules, 100)
     assert on_rim(hidden) > on_rim(uniform_layouts(rules, 100)) + 1
-    assert sum(map(HABITS["apart"][0].admits, hidden)) > 40
+    assert sum(STYLES["apart"][0].admits(BOARD, ships) for ships in hidden) > 40
 
 
 def test_ships_come_in_the_order_asked_for_from_any_source_of_chance():
-    assert [ship.bit_count() for ship in hide_fleet((1, 3, 1, 5, 2), False, SystemRandom())] == [
+    assert [ship.bit_count() for ship in hide_fleet(drawn("", (1, 3, 1, 5, 2), False), SystemRandom())] == [
         1,
         3,
         1,
@@ -54,10 +51,8 @@ def test_ships_come_in_the_order_asked_for_from_any_source_of_chance():
     ]
 
 
-@pytest.mark.parametrize(("lengths", "complaint"), [((6,), "1 to 5 squares"), ((5,) * 20, "too large")])
-def test_a_fleet_that_cannot_be_placed_is_refused(lengths, complaint):
-    with pytest.raises(ValueError, match=complaint):
-        hide_fleet(lengths, False, Random(1))
+def test_no_fleet_is_chosen_on_a_crowded_board():
+    assert hide_fleet(drawn("", (5,) * 9, may_touch=False), Random(1)) is None
 
 
 @each_ruleset
@@ -66,7 +61,7 @@ def test_a_fleet_keeps_away_from_known_openings(rules):
 
     def ships_found(*openings):
         rng = Random(1)
-        fleets = [hide_fleet(lengths_of(rules), rules.may_touch, rng, openings) for _ in range(20)]
+        fleets = [hide_fleet(empty_chart(rules), rng, openings) for _ in range(20)]
         return sum(bool(ship & opening) for fleet in fleets for ship in fleet)
 
     assert ships_found(opening, opening) < 0.6 * ships_found()

@@ -47,7 +47,7 @@ def test_an_unknown_level_is_named():
     [
         (drawn("AA", afloat=()), "Every ship is sunk"),
         (drawn("xo o", afloat=(2,)), "fit nowhere"),
-        (Chart(BOARD.everywhere - 1, 0, (), (2,), True), "fit nowhere"),
+        (Chart(BOARD.everywhere - 1, 0, (), (2,), True, BOARD), "fit nowhere"),
     ],
 )
 def test_a_chart_with_nothing_to_fire_at_is_refused(level, chart, complaint):

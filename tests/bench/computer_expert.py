@@ -13,27 +13,28 @@ from math import sqrt
 from random import Random
 from statistics import fmean, stdev
 
-from ai.chart import Chart
-from ai.counted_board import SIZE
 from ai.expert import aiming
 from ai.opponent import Opponent
 from ai.symmetry import images
 from core.board import each
 from games.engine.rules import RULESETS
+from games.play.computer import empty_chart
 from games.trials import placers, trial
 from games.trials.shooters import SHOOTERS
-from games.trials.solitaire import lengths_of
+from tests.support.board import BOARD
 
 
 def by_squares(weight):
-    return lambda ship: fmean(weight(*divmod(square, SIZE)) for square in each(ship)) ** 2
+    return lambda board, ship: fmean(weight(*board.row_and_column(square)) for square in each(ship)) ** 2
 
 
 # None of these is a named habit.
 LEANINGS = {
     "corner": by_squares(lambda row, column: 0.8 ** (row + column)),
     "diagonal": by_squares(lambda row, column: 0.7 ** abs(row - column)),
-    "second_ring": by_squares(lambda *lines: 3 if min(min(at, SIZE - 1 - at) for at in lines) == 1 else 1),
+    "second_ring": by_squares(
+        lambda *lines: 3 if min(min(at, BOARD.rows - 1 - at) for at in lines) == 1 else 1
+    ),
     "even_rows": by_squares(lambda row, column: 1 if row % 2 else 3),
     "patches": by_squares(lambda row, column: 1 if (row // 3 + column // 3) % 2 else 3),
 }
@@ -49,7 +50,7 @@ def same(rules, past, rng):
 
 
 def turned(rules, past, rng):
-    return rng.choice(list(zip(*map(images, same(rules, past, rng)), strict=True)))
+    return rng.choice(list(zip(*map(partial(images, BOARD), same(rules, past, rng)), strict=True)))
 
 
 def leaning(weight, rules, past, rng):
@@ -58,7 +59,7 @@ def leaning(weight, rules, past, rng):
 
 def contrary(rules, past, rng):
     """Reads Expert's mind: of 100 layouts, the one on the squares where its memory has added the least."""
-    empty = Chart(0, 0, (), lengths_of(rules), rules.may_touch)
+    empty = empty_chart(rules)
     added = aiming.chances(empty, Opponent(fleets=tuple(past))) / aiming.chances(empty)
     layouts = [uniform(rules, past, rng) for _ in range(100)]
     return min(layouts, key=lambda layout: sum(added[square] for square in each(sum(layout))))

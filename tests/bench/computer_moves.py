@@ -14,8 +14,8 @@ from time import process_time
 
 from ai import placing, players
 from games.engine.rules import RULESETS
+from games.play.computer import empty_chart
 from games.trials import placers, scores, trial
-from games.trials.solitaire import lengths_of
 
 # Milliseconds by percentile, and megabytes.
 LIMITS = {"hard": ({50: 10, 99: 300}, 500), "expert": ({99: 1000}, 600)}
@@ -34,7 +34,8 @@ def main():
     parser.add_argument("--level", choices=LIMITS, default="hard")
     options = parser.parse_args()
     most_ms, most_megabytes = LIMITS[options.level]
-    print(f"warm-up: {milliseconds(players.warm_up):.0f} ms")
+    openings = [empty_chart(ruleset.rules) for ruleset in RULESETS.values()]
+    print(f"warm-up: {milliseconds(players.warm_up, openings):.0f} ms")
     within = True
     for name, ruleset in RULESETS.items():
         rules, rng = ruleset.rules, Random(options.seed)
@@ -46,9 +47,7 @@ def main():
             f"{name}: median {score.milliseconds(50):.2f} ms, 99th percentile {score.milliseconds(99):.0f} ms"
             f", slowest {score.milliseconds(100):.0f} ms"
         )
-        hiding = [
-            milliseconds(placing.hide_fleet, lengths_of(rules), rules.may_touch, rng) for _ in range(200)
-        ]
+        hiding = [milliseconds(placing.hide_fleet, empty_chart(rules), rng) for _ in range(200)]
         print(f"{name}: hiding a fleet, median {median(hiding):.2f} ms, slowest {max(hiding):.2f} ms")
     # Linux counts in kibibytes, macOS in bytes.
     peak = (

@@ -8,13 +8,13 @@ from functools import partial
 
 from ai.placing import Care, hide_fleet
 from games.engine.rules import RULESETS
+from games.play.computer import empty_chart
 from games.trials import scores, trial
 from games.trials.shooters import SHOOTERS
-from games.trials.solitaire import lengths_of
 
 
 def hide(rules, care, game, rng):
-    return hide_fleet(lengths_of(rules), rules.may_touch, rng, care=care)
+    return hide_fleet(empty_chart(rules), rng, care=care)
 
 
 def main():

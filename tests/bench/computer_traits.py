@@ -15,17 +15,19 @@ from random import Random
 import numpy as np
 from numba import njit
 
-from ai.counted_board import AREA, LENGTHS
-from ai.counting.positions import ALL, BODY, BODY_AND_RING, LENGTH
-from ai.expert.estimate import propagate
-from ai.expert.traits import STAGES, TRAITS, describe
-from ai.people import ship_weight
+from ai.expert.estimate import geometry, propagate
+from ai.expert.expectations import start_weights
+from ai.expert.traits import STAGES, TRAITS, describe, surroundings
 from games.engine.rules import RULESETS
 from games.trials import placers
+from tests.ai.charts import TABLE
+from tests.support.board import BOARD
 
-KINDS, POSITIONS, WIDTH = LENGTHS.stop, len(ALL), len(TRAITS)
-NUMBERS = {position: number for number, position in enumerate(ALL)}
-THROUGH = np.array([[position >> square & 1 for position in ALL] for square in range(AREA)], np.bool_)
+AREA, ROWS, COLUMNS = BOARD.area, BOARD.rows, BOARD.columns
+KINDS, POSITIONS, WIDTH = TABLE.kinds, len(TABLE), len(TRAITS)
+LENGTH, LINE, RUN = (TABLE.records[field].copy() for field in ("length", "line", "run"))
+BODY, BODY_AND_RING = TABLE.claims
+THROUGH = np.array([[position >> square & 1 for position in TABLE.all] for square in range(AREA)], np.bool_)
 # What is kept of each shot: its columns, then where each group of columns starts.
 GAME, STAGE, MISSED, AFLOAT, UNFOUND, SURPRISE = range(6)
 OUTLOOK, OUTLOOKS = SURPRISE + KINDS, 12
@@ -33,18 +35,18 @@ CHOICE = OUTLOOK + OUTLOOKS
 
 
 @njit(fastmath=True)
-def play(fleets, start, gap, worths, dice, log):
+def play(grids, around, fleets, start, gap, worths, dice, log):
     """Fill `log` with a row for each shot, and return their number."""
     rows, traits, considered = 0, np.zeros((AREA, WIDTH)), np.zeros(AREA, np.bool_)
     for game, fleet in enumerate(fleets):
         weights, fired, ships = start.copy(), np.zeros(AREA, np.bool_), np.zeros(KINDS, np.int64)
-        left, hits = LENGTH[fleet], np.zeros(2, np.int64)
+        left, hits = LENGTH[fleet], np.zeros(ROWS + COLUMNS, np.int64)
         for length in left:
             ships[length] += 1
         while left.any():
             unhit, wounded, odds = np.zeros(POSITIONS), np.zeros(POSITIONS), np.zeros(AREA)
-            total = propagate(weights, ships, hits[0], hits[1], gap, unhit, wounded)
-            stage = describe(unhit, wounded, fired, ships, gap, traits, considered)
+            total = propagate(*grids, weights, ships, hits, gap, unhit, wounded)
+            stage = describe(*around, unhit, wounded, fired, ships, gap, traits, considered)
             good = np.flatnonzero(considered)
             for square in good:
                 for trait in range(WIDTH):
@@ -81,17 +83,17 @@ def play(fleets, start, gap, worths, dice, log):
                     row[MISSED] = 0
                     row[SURPRISE + (left[ship] == LENGTH[position]) * left[ship]] += 1
                     left[ship] -= 1
-                    hits[square // 50] |= 1 << square % 50
+                    hits[square // COLUMNS] |= 1 << square % COLUMNS
+                    hits[ROWS + square % COLUMNS] |= 1 << square // COLUMNS
                     if not left[ship]:
                         ships[LENGTH[position]] -= 1
-                        hits &= ~BODY[:, position]
-                        top, bottom = (BODY_AND_RING if gap else BODY)[:, position]
-                        weights *= (BODY[0] & top | BODY[1] & bottom) == 0
+                        hits &= ~BODY[position]
+                        weights *= (BODY_AND_RING if gap else BODY)[position][LINE] & RUN == 0
             for position in range(POSITIONS):
-                top, bottom = BODY[0, position], BODY[1, position]
-                beside = (BODY_AND_RING[0, position] ^ top) & hits[0]
-                beside |= (BODY_AND_RING[1, position] ^ bottom) & hits[1]
-                whole = not top & ~hits[0] | bottom & ~hits[1]
+                beside = 0
+                for line in range(ROWS):
+                    beside |= (BODY_AND_RING[position, line] ^ BODY[position, line]) & hits[line]
+                whole = not RUN[position] & ~hits[LINE[position]]
                 if (row[MISSED] and THROUGH[square, position]) or whole or (gap and beside):
                     weights[position] = 0
     return rows
@@ -147,12 +149,14 @@ def main():
     start = kept.get(key, {trait: [12.0 * (trait == "chance")] * len(STAGES) for trait in TRAITS})
     weights, place = np.ones(POSITIONS), placers.by_habit(rules, "people" if options.people else "uniform")
     if options.people:
-        key, start, weights = "people", kept.get("people", start), np.array([*map(ship_weight, ALL)])
+        key, start, weights = "people", kept.get("people", start), start_weights(TABLE, human=True)
     worths = np.array([start[trait] for trait in TRAITS]).T.copy()
     space = np.zeros((options.games * AREA, CHOICE + WIDTH))
+    gap = int(not rules.may_touch)
+    board = tuple(geometry(TABLE, gap)), surroundings(TABLE)
     for number in range(options.rounds):
-        fleets = [[NUMBERS[ship] for ship in place(game, rng)] for game in range(options.games)]
-        log = space[: play(np.array(fleets), weights, int(not rules.may_touch), worths, dice, space)]
+        fleets = [[TABLE.numbers[ship] for ship in place(game, rng)] for game in range(options.games)]
+        log = space[: play(*board, np.array(fleets), weights, gap, worths, dice, space)]
         regret, luck = regrets(log)
         for stage in range(len(STAGES)):
             rows = log[:, STAGE] == stage

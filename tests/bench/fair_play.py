@@ -19,16 +19,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ai import hard, normal
-from ai.counted_board import AREA, POSITIONS, SIZE
-from ai.counting.positions import ALL, LENGTH, allowed, by_square, flags_of, likeliest, squares_on
+from ai.counting.positions import flags_of, likeliest
 from ai.habits import HABITS
-from ai.people import square_weight as peoples_weight
+from ai.people import square_weight
 from ai.symmetry import images
-from core.board import each
+from core.board import each, positions
 from games.engine.rules import RULESETS
 from games.staff.fair_play.evidence import FiredShot, figures_of, weigh
 from games.trials import placers, solitaire
 from games.trials.shooters import HIT_WEIGHT, SHOOTERS
+from tests.ai.charts import TABLE
 from tests.support.board import BOARD
 
 # Rivals are met again and again. With other fleets, each game has a new opponent.
@@ -37,21 +37,26 @@ FLEETS = (*placers.PLACINGS, "lopsided", "mix", *RIVALS)
 LEARNING_GAMES = 500
 
 
+peoples_weight = partial(square_weight, BOARD)
+
+
 def lopsided_weight(square):
     """People's, with each square at the bottom right made 1.5 times as likely as at the top left."""
-    return peoples_weight(square) * 1.5 ** (sum(divmod(square, SIZE)) / (2 * SIZE - 2))
+    return peoples_weight(square) * 1.5 ** (sum(divmod(square, BOARD.rows)) / (2 * BOARD.rows - 2))
 
 
 @cache
 def position_weights(weight):
-    return {position: prod(map(weight, each(position))) for position in ALL}
+    return {position: prod(map(weight, each(position))) for position in TABLE.all}
 
 
 def moved(rules, layout, index, choose):
     """The layout with one ship put where `choose` says, of the positions open to it."""
     others = sum(layout) - layout[index]
     closed = others if rules.may_touch else BOARD.with_ring(others)
-    open_to_it = [position for position in POSITIONS[layout[index].bit_count()] if not position & closed]
+    open_to_it = [
+        position for position in positions(BOARD, layout[index].bit_count()) if not position & closed
+    ]
     return (*layout[:index], choose(open_to_it), *layout[index + 1 :])
 
 
@@ -72,7 +77,7 @@ def draw_fleet(rules, fleets, favourite, rng):
     if fleets not in RIVALS:
         return placers.by_habit(rules, fleets)(0, rng)
     if fleets == "mirrored":
-        return rng.choice(list(zip(*map(images, favourite), strict=True)))
+        return rng.choice(list(zip(*map(partial(images, BOARD), favourite), strict=True)))
     layout = favourite
     for index, ship in enumerate(favourite):
         if fleets == "part_kept" and index % 2:
@@ -88,26 +93,28 @@ def _within(area, positions, rng):
 
 
 def densities(chart, weights=1.0):
-    ships = np.bincount(chart.afloat, minlength=LENGTH.max() + 1)[LENGTH]
-    scores = by_square(allowed(chart) * ships * weights * HIT_WEIGHT ** squares_on(chart.hits))
-    return np.where(flags_of(chart.fired), 0, scores)
+    ships = np.bincount(chart.afloat, minlength=TABLE.length.max() + 1)[TABLE.length]
+    scores = TABLE.by_square(
+        TABLE.allowed(chart) * ships * weights * HIT_WEIGHT ** TABLE.squares_on(chart.hits)
+    )
+    return np.where(flags_of(BOARD, chart.fired), 0, scores)
 
 
 def learner(layouts):
     """Density, with each position weighed by how often these fleets used it."""
-    used = dict.fromkeys(ALL, 0.5)
+    used = dict.fromkeys(TABLE.all, 0.5)
     for layout in layouts:
         for ship in layout:
             used[ship] += 1
     weights = np.array(list(used.values()))
-    weights /= np.bincount(LENGTH, weights)[LENGTH]
-    return lambda chart, rng: likeliest(densities(chart, weights), chart.fired)
+    weights /= np.bincount(TABLE.length, weights)[TABLE.length]
+    return lambda chart, rng: likeliest(chart, densities(chart, weights))
 
 
 def by_eye(error, chart, rng):
     """A model of a person: density, with each square misjudged by about this share."""
-    blur = np.random.default_rng(rng.getrandbits(64)).lognormal(0, error, AREA)
-    return likeliest(densities(chart) * blur, chart.fired)
+    blur = np.random.default_rng(rng.getrandbits(64)).lognormal(0, error, BOARD.area)
+    return likeliest(chart, densities(chart) * blur)
 
 
 def honest_aim(name, fleets, seen):
@@ -151,7 +158,7 @@ GROUPS = {
 PLAYERS = {str(player): [player] for group in GROUPS.values() for player in group} | GROUPS
 
 
-def play(layout, may_touch, aim, player, rng):
+def play(layout, rules, aim, player, rng):
     """The player's shots, until the fleet is sunk or the opponent, who needs 35 to 70 shots, has won."""
     occupied = sum(layout)
 
@@ -160,9 +167,9 @@ def play(layout, may_touch, aim, player, rng):
             return aim(chart, rng)
         if player.peek == "any":
             return occupied & ~chart.fired
-        return likeliest(densities(chart) * flags_of(occupied), chart.fired)
+        return likeliest(chart, densities(chart) * flags_of(BOARD, occupied))
 
-    shots = islice(solitaire.shots(layout, may_touch, targets, rng), rng.randint(35, 70))
+    shots = islice(solitaire.shots(layout, rules, targets, rng), rng.randint(35, 70))
     return [FiredShot(chart, square, bool(occupied >> square & 1)) for chart, square in shots]
 
 
@@ -184,7 +191,7 @@ class Opponents:
         return [
             (
                 self.fleets if self.fleets in RIVALS else str(game),
-                figures_of(play(layout, self.rules.may_touch, aim, player, rng), layout),
+                figures_of(play(layout, self.rules, aim, player, rng), layout),
             )
             for game, layout in enumerate(map(self.fleet, range(count)))
         ]

@@ -21,9 +21,7 @@ def turns_needed(ruleset, shooter, target):
     place, needed = by_habit(rules, HIDDEN if target in ("hard", "expert") else "uniform"), []
     for game in range(GAMES):
         layout = place(game, rng)
-        hits = [
-            sum(layout) >> square & 1 for _, square in shots(layout, rules.may_touch, SHOOTERS[shooter], rng)
-        ]
+        hits = [sum(layout) >> square & 1 for _, square in shots(layout, rules, SHOOTERS[shooter], rng)]
         again = ruleset.against_player.after_hit is AfterHit.FIRE_AGAIN
         needed.append(hits.count(0) + 1 if again else len(hits))
     return needed

@@ -11,7 +11,7 @@ from tests.support.players import ok, unfired
 from ai.chart import Chart
 from ai.players import choose_square
 from games.engine.rules import CLASSIC
-from tests.support.board import NAMES, parse_square
+from tests.support.board import BOARD, NAMES, parse_square
 
 LEVELS = ("hard", "easy", "random")
 COPIES = 2
@@ -27,7 +27,7 @@ def aim(game, level, rng):
     )
     sunk = {ship["name"]: sum(1 << parse_square(name) for name in ship["squares"]) for ship in enemy["sunk"]}
     afloat = tuple(ship.length for ship in CLASSIC.rules.ships if ship.name not in sunk)
-    return NAMES[choose_square(Chart(misses, hits, tuple(sunk.values()), afloat, True), level, rng)]
+    return NAMES[choose_square(Chart(misses, hits, tuple(sunk.values()), afloat, True, BOARD), level, rng)]
 
 
 def climb(api, level, copy, enough):

@@ -23,12 +23,12 @@ from core.board import any_of
 from core.ids import new_id
 from games.engine.rules import CLASSIC
 from games.models import Entrant, Match
+from games.play.computer import empty_chart
 from games.play.store import CHANCE
 from games.tournaments.rules.matches import MatchState
 from games.tournaments.rules.swiss import pair
 from games.tournaments.store import locked, save_all
 from games.trials.shooters import density_targets
-from games.trials.solitaire import lengths_of
 from tests.bench.timers import firing_games, lateness
 from tests.support.board import NAMES
 from tools.bench.players import Duel, Player, Score
@@ -95,8 +95,13 @@ def aim(enemy):
     marks = dict(enumerate("".join(enemy["waters"])))
     misses, hits = (sum(1 << square for square in marks if marks[square] == mark) for mark in "ox")
     sunk = tuple(sum(1 << NAMES.index(name) for name in ship["squares"]) for ship in enemy["sunk"])
-    afloat = Counter(lengths_of(CLASSIC.rules)) - Counter(ship.bit_count() for ship in sunk)
-    return NAMES[any_of(density_targets(Chart(misses, hits, sunk, tuple(afloat.elements()), True)), CHANCE)]
+    afloat = Counter(empty_chart(CLASSIC.rules).afloat) - Counter(ship.bit_count() for ship in sunk)
+    return NAMES[
+        any_of(
+            density_targets(Chart(misses, hits, sunk, tuple(afloat.elements()), True, CLASSIC.rules.board)),
+            CHANCE,
+        )
+    ]
 
 
 async def play(bot):

@@ -70,7 +70,7 @@ def test_density_chooses_among_the_same_squares_as_the_arenas(ruleset, monkeypat
         game = OfflineGame(ruleset, seed=seed)
         layout = tuple(bits(ship.squares) for ship in game.fleet)
         while not game.over:
-            theirs = chart_of(layout, bits(shot.square for shot in game.shots), game.rules.touching)
+            theirs = chart_of(layout, bits(shot.square for shot in game.shots), RULESETS[ruleset].rules)
             game.fire(BUILT_IN["density"](game.chart))
             assert bits(offered[-1]) == density_targets(theirs)
 

@@ -9,6 +9,8 @@ from ai.players import warm_up
 from config.celery import WORKERS, app
 from config.postgres.base import limit_waits
 from config.senders import start_sending
+from games.engine.rules import RULESETS
+from games.play.computer import empty_chart
 
 
 class Command(BaseCommand):
@@ -28,7 +30,7 @@ class Command(BaseCommand):
             ready_file.unlink(missing_ok=True)
             signals.worker_ready.connect(lambda **_: ready_file.touch(), weak=False)
         if queue == "computer":
-            warm_up()
+            warm_up(empty_chart(ruleset.rules) for ruleset in RULESETS.values())
         if queue == "analysis":
             os.nice(10)  # On a shared machine, too, a live game's move comes first.
             start_sending()

@@ -102,7 +102,7 @@ class Command(BaseCommand):
             self.stdout.write(f"{title}\n{scores.table(results)}")
         if options["plot"]:
             try:
-                scores.plot(results, title).savefig(options["plot"])
+                scores.plot(results, title, rules.board.area).savefig(options["plot"])
             except OSError as error:
                 raise CommandError(f"Cannot write {options['plot']}: {error.strerror}.") from None
 

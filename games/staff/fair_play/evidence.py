@@ -10,18 +10,16 @@ from base64 import b64decode, b64encode
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from hashlib import blake2b
 from math import sqrt
 from operator import mul
 from typing import Any, NamedTuple
 
 from ai.chart import Chart
-from ai.counted_board import AREA, COUNTED_BOARD, POSITIONS, SIZE
-from ai.habits import HABITS
 from ai.players import chances
-from ai.symmetry import SYMMETRIES, images
-from core.board import Square, Squares, each
+from ai.symmetry import images, symmetries
+from core.board import Board, Square, Squares
+from games.staff.fair_play.stand_ins import squares_of, stand_ins
 
 # tests/bench/fair_play.py is where these come from.
 LISTED_SCORE = 3.5
@@ -37,14 +35,6 @@ FAVOURITE_SHARE = 0.25
 PREDICTABLE_OVERLAP = 1.2
 
 _PULL_STEP = 0.01
-_SQUARES = {position: tuple(each(position)) for positions in POSITIONS.values() for position in positions}
-_WITH_RING = {position: COUNTED_BOARD.with_ring(position) for position in _SQUARES}
-_STYLES = [style for styles in HABITS.values() for style in styles if not style.apart]
-# The named styles that allow each position, a bit for each.
-_STYLES_OF = {
-    position: sum(1 << index for index, style in enumerate(_STYLES) if position in style.positions)
-    for position in _SQUARES
-}
 
 
 class FiredShot(NamedTuple):
@@ -56,6 +46,7 @@ class FiredShot(NamedTuple):
 
 
 # Plain JSON, stored for each player in each game. Empty if the player fired no shot.
+#   board    its columns and rows
 #   ships    for each: its first and last squares, its finds beyond chance, and their variance
 #   layout   the same for fleets whose longer ships are turned or mirrored copies
 #   pull     for each square, the finds that it would explain if ships lay there twice as often
@@ -81,11 +72,12 @@ def figures_of(shots: Sequence[FiredShot], fleet: Sequence[int]) -> Figures:
     """One player's own shots in one game, in order, and the squares of each of the opponent's ships."""
     if not shots:
         return {}
+    board = shots[0].chart.board
     fired_before = [shot.chart.fired for shot in shots]
-    ships, weighed, pull = [], set(), [0.0] * AREA
+    ships, weighed, pull = [], set(), [0.0] * board.area
     for ship in fleet:
         extra = variance = 0.0
-        left = _stand_ins(ship, fleet)
+        left = stand_ins(board, ship, fleet)
         for shot, fired in zip(shots, fired_before, strict=True):
             if ship & fired:
                 break
@@ -98,13 +90,14 @@ def figures_of(shots: Sequence[FiredShot], fleet: Sequence[int]) -> Figures:
                 weighed.add(shot.square)
                 _spread(chance, struck, pull)
                 _spread(-chance, left, pull)
-        ships.append([_SQUARES[ship][0], _SQUARES[ship][-1], round(extra, 2), round(variance, 2)])
+        ships.append([squares_of(ship)[0], squares_of(ship)[-1], round(extra, 2), round(variance, 2)])
     agreed = [verdict for shot in shots if (verdict := _agrees(shot)) is not None]
     steps = array("b", (max(-127, min(127, round(amount / _PULL_STEP))) for amount in pull))
     longer = sum(ship for ship in fleet if ship.bit_count() > 1)
     return {
+        "board": [board.columns, board.rows],
         "ships": ships,
-        "layout": blake2b(str(min(images(longer))).encode(), digest_size=6).hexdigest(),
+        "layout": blake2b(str(min(images(board, longer))).encode(), digest_size=6).hexdigest(),
         "pull": b64encode(steps).decode(),
         "shots": len(weighed),
         "choices": len(agreed),
@@ -112,47 +105,10 @@ def figures_of(shots: Sequence[FiredShot], fleet: Sequence[int]) -> Figures:
     }
 
 
-def _stand_ins(ship: Squares, fleet: Sequence[Squares]) -> list[Squares]:
-    """Where this ship could lie, the others staying put, with no habit the wiser. Its own place is one.
-
-    Each of them has the same stand-ins as the ship. That is what makes an honest shot's expected
-    gain exactly 0, whatever the player's strength.
-    """
-    others, styles = 0, -1
-    for other in fleet:
-        if other != ship:
-            others |= other
-            styles &= _STYLES_OF[other]
-    return [
-        position
-        for position in _positions_by_kind()[_kind(ship)]
-        if not position & others
-        and bool(_WITH_RING[position] & others) == bool(_WITH_RING[ship] & others)
-        and _STYLES_OF[position] & styles == _STYLES_OF[ship] & styles
-    ]
-
-
-def _kind(position: Squares) -> tuple[int, bool, int, int]:
-    """Its length, whether it lies across, and how near its side and its end are to the edge."""
-    top, left = divmod(_SQUARES[position][0], SIZE)
-    bottom, right = divmod(_SQUARES[position][-1], SIZE)
-    gaps = min(top, SIZE - 1 - bottom), min(left, SIZE - 1 - right)
-    side, end = sorted(gaps) if position.bit_count() == 1 else gaps if top == bottom else gaps[::-1]
-    return position.bit_count(), top == bottom, min(side, 2), min(end, 1)
-
-
-@cache
-def _positions_by_kind() -> dict[tuple[int, bool, int, int], list[Squares]]:
-    by_kind = defaultdict(list)
-    for position in _SQUARES:
-        by_kind[_kind(position)].append(position)
-    return by_kind
-
-
 def _spread(amount: float, positions: list[Squares], by_square: list[float]) -> None:
     share = amount / len(positions) / positions[0].bit_count()
     for position in positions:
-        for square in _SQUARES[position]:
+        for square in squares_of(position):
             by_square[square] += share
 
 
@@ -176,6 +132,7 @@ class _Game(NamedTuple):
     """`extra` and `variance` leave out the ships that the player could have remembered."""
 
     opponent: str
+    board: Board
     ships: int
     squares: list[Square]
     extra: float
@@ -223,18 +180,18 @@ def _unremembered(games: list[tuple[str, Figures]]) -> list[_Game]:
     )
     fresh = []
     for opponent, figures in games:
-        ships = len(figures["ships"])
+        board, ships = Board(*figures["board"]), len(figures["ships"])
         often = max(2, FAVOURITE_SHARE * met[opponent, ships])
         squares: list[Square] = []
         extra = variance = 0.0
         for first, last, ship_extra, ship_variance in figures["ships"]:
-            squares += range(first, last + 1, 1 if last - first < SIZE else SIZE)
+            squares += range(first, last + 1, 1 if last - first < board.columns else board.columns)
             if used[opponent, ships, first, last] < often:
                 extra += ship_extra
                 variance += ship_variance
         if variance:
             pull = array("b", b64decode(figures["pull"]))
-            fresh.append(_Game(opponent, ships, squares, extra, variance, pull, figures["shots"]))
+            fresh.append(_Game(opponent, board, ships, squares, extra, variance, pull, figures["shots"]))
     return fresh
 
 
@@ -247,7 +204,7 @@ def _allow_for_leanings(games: list[_Game]) -> tuple[list[_Game], float]:
     """
     kept: list[_Game] = []
     everyone = same_opponent = 0.0
-    for of_ruleset in _grouped((game.ships, game) for game in games):
+    for of_ruleset in _grouped(((game.board, game.ships), game) for game in games):
         rarity, varied = _rarity(of_ruleset), []
         for of_opponent in _grouped((game.opponent, game) for game in of_ruleset):
             if not _predictable(of_opponent, rarity):
@@ -269,8 +226,8 @@ def _rarity(games: list[_Game]) -> list[float]:
     """For each square, 1 over the share of fleets with a ship there, taken over its mirror images."""
     ships_on = Counter(square for game in games for square in game.squares)
     return [
-        len(games) * len(SYMMETRIES) / max(1, sum(ships_on[image] for image in mirrored))
-        for mirrored in zip(*SYMMETRIES, strict=True)
+        len(games) * len(mirrored) / max(1, sum(ships_on[image] for image in mirrored))
+        for mirrored in zip(*symmetries(games[0].board), strict=True)
     ]
 
 
@@ -286,7 +243,7 @@ def _predictable(games: list[_Game], rarity: list[float]) -> bool:
 def _pull_of_others(games: list[_Game], rarity: list[float]) -> float:
     if len(games) < 2:
         return 0.0
-    lean, own = [0.0] * AREA, 0.0
+    lean, own = [0.0] * len(rarity), 0.0
     for game in games:
         for square in game.squares:
             lean[square] += rarity[square]

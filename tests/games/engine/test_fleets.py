@@ -7,7 +7,6 @@ import pytest
 
 from ai.chart import Chart
 from ai.counting.layouts import count
-from ai.counting.positions import ALL
 from core.board import each
 from games.engine.fleets import (
     IllegalFleet,
@@ -19,6 +18,7 @@ from games.engine.fleets import (
     random_fleet,
 )
 from games.engine.rules import CLASSIC, RULESETS, TEN_SHIP
+from tests.ai.charts import TABLE
 from tests.support.board import BOARD, parse_square
 from tests.support.engine import placements
 from tests.support.fleets import FLEETS, ships
@@ -99,14 +99,16 @@ def test_classic_fleets_cover_squares_as_often_as_all_layouts_do():
 def test_ten_ship_fleets_have_each_length_on_each_square_as_often_as_all_layouts_do():
     draws, rng = 4000, Random(2)
     seen = Counter(ship.squares for _ in range(draws) for ship in random_fleet(TEN_SHIP.rules, rng))
-    total, by_position = count(Chart(0, 0, (), (4, 3, 3, 2, 2, 2, 1, 1, 1, 1), may_touch=False))
-    expected = {position: draws * layouts / total for position, layouts in zip(ALL, by_position, strict=True)}
+    total, by_position = count(Chart(0, 0, (), (4, 3, 3, 2, 2, 2, 1, 1, 1, 1), False, BOARD))
+    expected = {
+        position: draws * layouts / total for position, layouts in zip(TABLE.all, by_position, strict=True)
+    }
     chi_squared = [(seen[position] - mean) ** 2 / mean for position, mean in expected.items() if mean]
     assert sum(chi_squared) < len(chi_squared) + 3 * sqrt(2 * len(chi_squared))
 
     # Redrawing only a ship that clashes would show most here: it moves the long ships off the edge.
     inside = sum(1 << row * 10 + column for row in range(1, 9) for column in range(1, 9))
-    carriers = [position for position in ALL if position.bit_count() == 4 and position & ~inside]
+    carriers = [position for position in TABLE.all if position.bit_count() == 4 and position & ~inside]
     assert_near(sum(seen[each] for each in carriers), draws, sum(expected[each] for each in carriers) / draws)
 
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from ai.players import choose_square
+from ai.players import LEVELS, choose_square
 from core.board import Board, OffBoard, each, positions
 from games.engine.firing import fire
 from games.engine.fleets import IllegalFleet, Placement, build_fleet
@@ -29,10 +29,10 @@ def stored_and_read(state):
     return load_state(state.game_id, setup, json.dumps(dump_state(state)))
 
 
-@pytest.mark.parametrize("level", ["easy", "normal"])
+@pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("ruleset", [CLASSIC, TEN_SHIP], ids=["classic", "ten_ship"])
 @pytest.mark.parametrize("board", [TALL, WIDE], ids=["7x12", "12x7"])
-def test_the_computer_plays_a_whole_game_that_is_stored_after_every_shot(board, ruleset, level):
+def test_the_computer_plays_a_whole_game_that_is_stored_after_every_shot(board, ruleset, level, caplog):
     rng, state, shots = Random(1), placing(on(board, ruleset)), []
     for seat in (0, 1):
         state = declare_ready(state, seat, NOON, rng).state
@@ -41,6 +41,7 @@ def test_the_computer_plays_a_whole_game_that_is_stored_after_every_shot(board, 
         square = choose_square(chart_of(state.setup.rules, state.side(1 - state.turn)), level, rng)
         state, events = fire(stored_and_read(state), state.turn, square, NOON)
         shots.append(events[0]["shot"])
+    assert not caplog.records  # A level that fails is logged, and Normal takes its shot.
     hits = {shot["square"] for shot in shots if shot["seat"] == state.winner and shot["result"] != "miss"}
     fleet = state.side(1 - state.winner).fleet
     assert hits == {name for ship in fleet for name in ship.plain["squares"]}

@@ -79,7 +79,7 @@ def test_expert_alone_hides_from_the_players_first_shots(ada, monkeypatch):
     trade_shots(ada, game, ["C3", "H8", "A1"])
     ok(ada.act(game, "leave"))
     told, hide = [], seating.hide_fleet
-    monkeypatch.setattr(seating, "hide_fleet", lambda *asked: told.append(list(asked[3])) or hide(*asked))
+    monkeypatch.setattr(seating, "hide_fleet", lambda *asked: told.append(list(asked[2])) or hide(*asked))
     for level in ("expert", "hard"):
         ada.create(options={"computer": level})
     assert told == [[squares("C3 H8")], []]

@@ -5,16 +5,17 @@ from random import Random
 import pytest
 
 from ai import normal
-from ai.counted_board import POSITIONS
 from ai.habits import HABITS
 from ai.players import chances
-from core.board import each
+from core.board import each, positions
 from games.engine.rules import CLASSIC, RULESETS
 from games.staff.fair_play import evidence
 from games.staff.fair_play.evidence import Evidence, FiredShot, figures_of, weigh
+from games.staff.fair_play.stand_ins import stand_ins
 from games.trials import placers, solitaire
+from tests.ai.charts import STYLES
 from tests.bench.fair_play import Opponents, Player
-from tests.support.board import parse_square
+from tests.support.board import BOARD, parse_square
 
 
 @cache
@@ -28,7 +29,7 @@ def squares(names):
 
 def fired_at(fleet, name, after=""):
     square = parse_square(name)
-    chart = solitaire.chart_of(fleet, squares(after), may_touch=True)
+    chart = solitaire.chart_of(fleet, squares(after), CLASSIC.rules)
     return FiredShot(chart, square, bool(sum(fleet) >> square & 1))
 
 
@@ -75,12 +76,12 @@ def test_an_honest_search_gains_nothing_over_all_the_places_a_ship_could_be():
     others = (squares("A1 A2 A3"), squares("E5 F5 G5 H5"))
     order = Random(1).sample(range(100), 100)
     gains = []
-    for ship in POSITIONS[2]:
+    for ship in positions(BOARD, 2):
         if not ship & sum(others):
             fleet, fired, shots = (ship, *others), 0, []
             for square in order:
                 hit = bool(ship >> square & 1)
-                shots.append(FiredShot(solitaire.chart_of(fleet, fired, may_touch=True), square, hit))
+                shots.append(FiredShot(solitaire.chart_of(fleet, fired, CLASSIC.rules), square, hit))
                 fired |= 1 << square
                 if hit:
                     break
@@ -93,11 +94,11 @@ def test_an_honest_search_gains_nothing_over_all_the_places_a_ship_could_be():
 @pytest.mark.parametrize("habit", HABITS)
 def test_stand_ins_keep_a_habit_and_stand_in_for_each_other(habit):
     ship, *others = fleet = placers.by_habit(CLASSIC.rules, habit)(0, Random(3))[::-1]
-    stand_ins = evidence._stand_ins(ship, fleet)
-    assert ship in stand_ins
-    for position in stand_ins:
-        assert any(style.admits((position, *others)) for style in HABITS[habit])
-        assert evidence._stand_ins(position, (position, *others)) == stand_ins
+    found = stand_ins(BOARD, ship, fleet)
+    assert ship in found
+    for position in found:
+        assert any(style.admits(BOARD, (position, *others)) for style in STYLES[habit])
+        assert stand_ins(BOARD, position, (position, *others)) == found
 
 
 def test_a_ship_that_an_automatic_shot_found_is_no_evidence():
@@ -136,7 +137,7 @@ def test_one_game_of_perfect_agreement_lists_nobody():
 
     shots = [
         FiredShot(chart, square, square in each(sum(fleet)))
-        for chart, square in solitaire.shots(fleet, True, aim, rng)
+        for chart, square in solitaire.shots(fleet, CLASSIC.rules, aim, rng)
     ]
     found = weigh([("bob", figures_of(shots, fleet))])
     assert (found.agreement, found.plays_like_a_program) == (1, False)

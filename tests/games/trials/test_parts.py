@@ -5,25 +5,24 @@ from random import Random
 
 import pytest
 
-from ai.counted_board import POSITIONS
 from ai.habits import HABITS, Style
 from games.engine.rules import CLASSIC, TEN_SHIP
 from games.trials.placers import by_habit, draw_in_style
 from games.trials.scores import add_up, plot
 from games.trials.shooters import density_targets
-from games.trials.solitaire import chart_of, lengths_of, shots
-from tests.ai.charts import drawn, named, squares
+from games.trials.solitaire import chart_of, shots
+from tests.ai.charts import drawn, lengths_of, named, squares
 from tests.support.board import BOARD
 
 
 def test_a_chart_shows_hits_misses_and_sunk_ships():
     layout = (squares("A1 B1"), squares("A2 B2 C2"), squares("J9 J10"))
-    assert chart_of(layout, squares("A1 B1 C1 B2"), True) == drawn("AAo .x", (3, 2))
+    assert chart_of(layout, squares("A1 B1 C1 B2"), CLASSIC.rules) == drawn("AAo .x", (3, 2))
 
 
 def test_a_shooter_that_repeats_itself_is_stopped():
     with pytest.raises(RuntimeError, match="A1 twice"):
-        list(shots((squares("A1 B1"),), True, lambda chart: 1, Random(1)))
+        list(shots((squares("A1 B1"),), CLASSIC.rules, lambda chart: 1, Random(1)))
 
 
 def test_density_searches_the_centre_and_follows_a_line():
@@ -69,9 +68,9 @@ def test_a_habits_fleets_are_legal_and_show_it(rules, habit):
 def test_every_layout_of_a_style_is_drawn_equally_often():
     # Six layouts in one row. Placing ship by ship would draw some twice as often as others.
     row = BOARD.block(range(1), range(7))
-    style = Style(frozenset(ship for ship in POSITIONS[2] + POSITIONS[3] if ship & row == ship))
+    style = Style(lambda ship: ship & row == ship)
     rng = Random(1)
-    drawings = Counter(draw_in_style((3, 2), False, style, rng) for _ in range(3000))
+    drawings = Counter(draw_in_style(drawn("", (3, 2), False), style, rng) for _ in range(3000))
     assert len(drawings) == 6
     assert all(430 < times < 570 for times in drawings.values()), drawings
 
@@ -102,6 +101,6 @@ def test_figures():
 
 
 def test_the_plot_shows_the_share_of_games_won_within_each_number_of_shots():
-    (curve,) = plot(scores_of(20, 30, 30, 100), "title").axes[0].lines
+    (curve,) = plot(scores_of(20, 30, 30, 100), "title", 100).axes[0].lines
     won = dict(curve.get_xydata())
     assert [won[shot] for shot in (19, 20, 29, 30, 99, 100)] == [0, 0.25, 0.25, 0.75, 0.75, 1]
