@@ -1,14 +1,15 @@
 """Each fixture here runs on a real Postgres and Redis. A test that asks for none starts nothing."""
 
+import gc
 import logging
 import os
+import sys
 from contextlib import ExitStack
 
 import environ
 import httpx
 import pytest
 from django.conf import settings
-from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
@@ -17,24 +18,43 @@ from core import redis_client
 from tests.support.mail import Mailbox
 from tests.support.players import Api
 from tests.support.service import Service, shared_numba_cache
+from tests.support.template import keeping_a_template
 from tests.support.throwaway import throwaway_services
 from tests.support.web import WebThread
 
 os.environ.update(shared_numba_cache())
+# Without cached bytecode, every worker and every program that a test starts would compile its imports anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        stack = ExitStack()
+        stack.enter_context(keeping_a_template())
+        config.add_cleanup(stack.close)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported stays for good, so no collection of garbage need look through it, now or later."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.fixture(scope="session")
-def django_db_setup(django_db_blocker):
-    with throwaway_services() as services:
+def django_db_setup():
+    with throwaway_services(migrated=True) as services:
         address = environ.Env.db_url_config(services.database_url)
         settings.DATABASES["default"].update(
             {key: address[key] for key in ("NAME", "USER", "PASSWORD", "HOST", "PORT")}
         )
         settings.REDIS_URL = services.redis_url
         settings.SECRET_KEY = "for tests"
-        with django_db_blocker.unblock():
-            call_command("migrate", verbosity=0)
-            connection.close()
         limit_waits()
         yield
 
@@ -116,10 +136,9 @@ def serve():
     """Starts the real `serve` with these settings, until the module ends. Gives it and its API."""
     with ExitStack() as stack:
 
-        def start(**env):
-            service = stack.enter_context(
-                Service({f"SEABATTLE_{name}": str(value) for name, value in env.items()})
-            )
+        def start(*, durable=False, **changed):
+            env = {f"SEABATTLE_{name}": str(value) for name, value in changed.items()}
+            service = stack.enter_context(Service(env, durable=durable))
             return service, stack.enter_context(Api(service.url))
 
         yield start

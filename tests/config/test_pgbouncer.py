@@ -29,10 +29,8 @@ pytestmark = pytest.mark.xdist_group("pgbouncer")
 def urls():
     """Straight to a migrated Postgres, through PgBouncer, and Redis."""
     pgbouncer = program("pgbouncer")
-    with throwaway_services() as given, temporary_folder() as folder:
+    with throwaway_services(migrated=True) as given, temporary_folder() as folder:
         direct, port = urlsplit(given.database_url), free_port()
-        environment = clean_environment() | {"DATABASE_URL": given.database_url, "SECRET_KEY": "x"}
-        subprocess.run(module_command("manage", "migrate", "-v0"), env=environment, check=True)
 
         def here(text):
             changes = {

@@ -136,7 +136,7 @@ def test_one_failure_rids_a_process_of_all_its_dead_connections(django_db_setup,
 def test_timers_and_the_computer_go_on_after_redis_vanishes_whatever_celery_finds_in_the_environment():
     stray = dict.fromkeys(["CELERY_BROKER_URL", "CELERY_BROKER_READ_URL", "BROKER_URL"], "memory://")
     stray |= dict.fromkeys(["CELERY_RESULT_BACKEND", "CELERY_LOADER", "CELERY_CONFIG_MODULE", "APP"], "other")
-    with throwaway_services() as given, Blackhole(urlsplit(given.redis_url).port) as proxy:
+    with throwaway_services(migrated=True) as given, Blackhole(urlsplit(given.redis_url).port) as proxy:
         env = {"DATABASE_URL": given.database_url, "REDIS_URL": through(proxy, given.redis_url)}
         with Service(env | stray | {"SEABATTLE_SHOT_SECONDS": "1"}) as service, Api(service.url) as api:
             roles = ("beat", "clock", "computer", "analysis")

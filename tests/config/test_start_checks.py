@@ -27,12 +27,8 @@ FROM_THE_FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('g
 
 @pytest.fixture(scope="module")
 def given():
-    with throwaway_services() as services:
-        settings = {"DATABASE_URL": services.database_url, "REDIS_URL": services.redis_url, "SECRET_KEY": "x"}
-        subprocess.run(
-            module_command("manage", "migrate", "-v0"), env=clean_environment() | settings, check=True
-        )
-        yield settings
+    with throwaway_services(migrated=True) as services:
+        yield {"DATABASE_URL": services.database_url, "REDIS_URL": services.redis_url, "SECRET_KEY": "x"}
 
 
 @pytest.fixture

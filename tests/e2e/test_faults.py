@@ -24,7 +24,7 @@ pytestmark = pytest.mark.xdist_group("faults")
 
 @pytest.fixture(scope="module")
 def running(serve):
-    return serve(**fault_run.SETTINGS, AWAY_SECONDS=10)
+    return serve(**fault_run.SETTINGS, AWAY_SECONDS=10, durable=True)
 
 
 @pytest.mark.timeout(600)

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.xdist_group("tournaments")
 
 @pytest.fixture(scope="module")
 def running(serve):
-    return serve(PLACE_SECONDS=8, SHOT_SECONDS=8)
+    return serve(PLACE_SECONDS=8, SHOT_SECONDS=8, durable=True)
 
 
 def play(url, token, stop):

@@ -51,11 +51,18 @@ def check_shape(value, name):
     check(value, {"$ref": f"#/components/schemas/{name}"})
 
 
+@cache
+def _routes(method):
+    return [
+        (re.compile(re.sub(r"\{\w+\}", "[^/]+", template)), operation)
+        for (known_method, template), operation in operations().items()
+        if known_method == method
+    ]
+
+
 def _operation(method, path):
-    for (known_method, template), operation in operations().items():
-        if known_method == method and re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", template), path.rstrip("/")):
-            return operation
-    return None
+    path = path.rstrip("/")
+    return next((operation for route, operation in _routes(method) if route.fullmatch(path)), None)
 
 
 def check_reply(response):

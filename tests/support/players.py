@@ -110,6 +110,8 @@ class Api(Player):
 
     def __init__(self, url, **options):
         hooks = {"response": [check_reply]}
+        if url.startswith("http:"):
+            options.setdefault("verify", False)  # Plain HTTP needs no certificates loaded.
         limits = httpx.Limits(max_connections=None, keepalive_expiry=60)
         super().__init__(httpx.Client(base_url=url, event_hooks=hooks, timeout=60, limits=limits, **options))
         del self.account

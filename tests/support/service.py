@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from typing import Self, TypeVar
 
 from config.data_folder import cache_path, make_folders
+from tests.support.template import copy_template, has_template
 from tools.serve.ports import free_port
 from tools.serve.postgres import temporary_folder
 from tools.serve.processes import RunState, module_command, module_environment, stop_orphans
@@ -52,9 +53,19 @@ class Service:
     """Entering starts it; leaving stops it and removes its folder.
 
     `env` is read at each start, and may be changed in between. `program` stands in for `manage.py`.
+    The database is a copy of the run's template, which is `durable` only for a test that crashes Postgres.
+    A `fresh` service starts from nothing, as a user's first does, and takes several seconds longer.
     """
 
-    def __init__(self, env: dict[str, str] | None = None, program: Sequence[str] | None = None) -> None:
+    def __init__(
+        self,
+        env: dict[str, str] | None = None,
+        program: Sequence[str] | None = None,
+        *,
+        fresh: bool = False,
+        durable: bool = False,
+    ) -> None:
+        self.fresh, self.durable = fresh, durable
         self.env = dict(env or {})
         self.program = list(program or module_command("manage"))
         self.port = 0
@@ -70,6 +81,8 @@ class Service:
             # With a space in its name, every end-to-end test also shows that paths are never split.
             self.folder = self.home / "sea battle"
             self.console = self.home / "console.txt"
+            if has_template() and not self.fresh and "DATABASE_URL" not in self.env:
+                copy_template(self.folder, clean_environment(), durable=self.durable)
             stack.callback(self._clean_up)
             self.start()
             self._stack = stack.pop_all()

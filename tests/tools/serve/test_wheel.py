@@ -41,7 +41,7 @@ def test_the_wheel_plays_a_game_on_downloaded_servers(tmp_path):
     }
     among_strays = ["/bin/sh", "-c", 'cd "$0" && exec "$@"', str(stray), str(seabattle)]
 
-    with Service(env, among_strays) as service, Api(service.url) as api:
+    with Service(env, among_strays, fresh=True) as service, Api(service.url) as api:
         player = api.guest()
         assert player.play_out(player.create(options={"computer": "normal"}))["result"]["reason"] == "sunk"
         assert api.http.get("/api/docs").status_code == 200
