@@ -1,8 +1,9 @@
 """The rulesets, which differ by data alone, and the options of a table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
 
 from core.board import Board
 from core.shapes import open_enum
@@ -47,14 +48,36 @@ class Level(StrEnum):
 class Options:
     """A table's options."""
 
-    after_hit: AfterHit
-    timer: Timer
-    first_shot: FirstShot
+    # Input, storage and `GET /rulesets` follow from these fields. A new one needs a default, for stored games.
+    after_hit: Annotated[AfterHit, "`fire_again`: a hit keeps the turn."]
+    timer: Annotated[
+        Timer, "`daily` and `three_days` make a slow game. `off` is for games against the computer."
+    ]
+    first_shot: Annotated[FirstShot, "`host` is seat 0."]
     computer: Annotated[Level | None, "Null between two players."] = None
+
+    @classmethod
+    def of(cls, plain: Mapping[str, str | None]) -> "Options":
+        chosen: dict[str, Any] = {name: word and OPTIONS[name].choices(word) for name, word in plain.items()}
+        return cls(**chosen)
 
     @property
     def slow(self) -> bool:
         return self.timer in DAYS
+
+
+class Option(NamedTuple):
+    choices: type[StrEnum]
+    about: str
+    may_be_null: bool
+
+
+def _option(hint: Any) -> Option:
+    kind, about = get_args(hint)
+    return Option(get_args(kind)[0], about, True) if get_args(kind) else Option(kind, about, False)
+
+
+OPTIONS = {name: _option(hint) for name, hint in get_type_hints(Options, include_extras=True).items()}
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ import orjson
 from core.board import Board
 from core.shapes import stamp
 from games.engine.events import unstamp
-from games.engine.rules import AfterHit, FirstShot, Level, Options, Rules, ShipClass, Timer, TimerLengths
+from games.engine.rules import Options, Rules, ShipClass, TimerLengths
 from games.engine.ships import Direction, Ship
 from games.engine.state import JsonObject, Reason, Setup, Side, State, Status
 
@@ -49,12 +49,7 @@ def load_setup(text: str) -> Setup:
     ships = tuple(ShipClass(**ship) for ship in rules["ships"])
     return Setup(
         Rules(rules["name"], ships, rules["may_touch"], Board(**rules["board"])),
-        Options(
-            AfterHit(options["after_hit"]),
-            Timer(options["timer"]),
-            FirstShot(options["first_shot"]),
-            options["computer"] and Level(options["computer"]),
-        ),
+        Options.of(options),
         timers and TimerLengths(**timers),
         orjson.loads(text)["version"],
     )

@@ -1,6 +1,6 @@
 """Opening, joining and declining tables, and rematches."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Annotated, Literal
 
 from django.db import transaction
@@ -43,9 +43,7 @@ class GameRequest:
     invite: str | None = None
 
     def fingerprint(self) -> str:
-        """Stored for a day, so an option that is added must not change it for those who leave it out."""
-        options = self.options
-        asked = (self.rules.name, options.after_hit, options.timer, options.first_shot, options.computer)
+        asked = (self.rules.name, *astuple(self.options))
         return digest(" ".join(map(str, (*asked, self.visibility, self.invite and name_hash(self.invite)))))
 
 

@@ -40,9 +40,8 @@ class Tournament(models.Model):
     organiser = models.ForeignKey(Account, models.PROTECT, related_name="+")
     format = models.CharField(max_length=16)
     ruleset = models.CharField(max_length=32)
-    after_hit = models.CharField(max_length=16)
-    timer = models.CharField(max_length=16)
-    first_shot = models.CharField(max_length=16)
+    # The fields of `Options`.
+    options = models.JSONField()
     kind = models.CharField(max_length=8)
     games_per_match = models.IntegerField()
     games_at_once = models.IntegerField()

@@ -7,8 +7,7 @@ from typing import Annotated, TypedDict, TypeVar
 from django.conf import settings
 
 from games.engine.rules import (
-    AfterHit,
-    FirstShot,
+    OPTIONS,
     Level,
     Options,
     Ruleset,
@@ -63,12 +62,7 @@ def describe(ruleset: Ruleset, as_of: int | None = None) -> RulesetJson:
         "board": {"columns": rules.board.columns, "rows": rules.board.rows},
         "ships": list(rules.ships),
         "touching": rules.may_touch,
-        "options": {
-            "after_hit": [*offered(AfterHit)],
-            "timer": [*offered(Timer)],
-            "first_shot": [*offered(FirstShot)],
-            "computer": [*offered(Level)],
-        },
+        "options": {name: [*offered(option.choices)] for name, option in OPTIONS.items()},
         "defaults": {"player": ruleset.against_player, "computer": ruleset.against_computer},
         "timers": {timer.value: timers_for(timer) for timer in offered(Timer)},
     }

@@ -6,7 +6,7 @@ pass from a tournament by repeating one.
 
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -117,10 +117,9 @@ def _room(requested: TournamentRequest) -> int:
 
 
 def _store(organiser: Account, requested: TournamentRequest, now: datetime) -> Tournament:
-    chosen = {name: getattr(requested, name) for name in requested.__slots__ if name != "options"}
-    options = {name: getattr(requested.options, name).value for name in ("after_hit", "timer", "first_shot")}
+    chosen = {name: getattr(requested, name) for name in requested.__slots__}
     return Tournament.objects.create(
-        **{**chosen, **options, "format": requested.format.value},
+        **{**chosen, "options": asdict(requested.options), "format": requested.format.value},
         organiser=organiser,
         created_at=now,
         due_at=now,

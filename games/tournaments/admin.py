@@ -1,5 +1,6 @@
 """Finding a tournament, and stepping in."""
 
+from dataclasses import asdict
 from typing import Any
 
 from django.contrib import admin
@@ -13,6 +14,7 @@ from games.staff.admin.base import DetailAdmin
 from games.staff.queries import accounts_called
 from games.tournaments import presenters, queries
 from games.tournaments.staff_actions import require_over_tournament
+from games.tournaments.store import options_of
 
 
 class ByStage(filters.OneOf):
@@ -55,6 +57,7 @@ class TournamentAdmin(DetailAdmin):
         matches = tournament.matches.filter(round=tournament.round).order_by("position")
         return {
             "tournament": tournament,
+            "options": asdict(options_of(tournament)),
             "standings": rows,
             "matches": presenters.present_matches(tournament, list(matches)),
         }

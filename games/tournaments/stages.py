@@ -84,7 +84,7 @@ def pair_next_round(tournament: Tournament) -> None:
     pairings = formats.pair_round(
         form, number, tournament.entrants.count(), withdrawn_seeds(tournament), earlier
     )
-    by_lot = tournament.first_shot == FirstShot.RANDOM
+    by_lot = tournament.options["first_shot"] == FirstShot.RANDOM
     Match.objects.bulk_create(
         Match(
             tournament=tournament,

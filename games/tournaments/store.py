@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from core import sql
 from core.problems import Problem
-from games.engine.rules import AfterHit, FirstShot, Options, Timer
+from games.engine.rules import Options
 from games.models import Entrant, Match, Tournament
 from games.tournaments.rules.matches import MatchState, Seed
 
@@ -56,7 +56,7 @@ def _busy_if_locked(wait: bool) -> Iterator[None]:
 
 
 def options_of(tournament: Tournament) -> Options:
-    return Options(AfterHit(tournament.after_hit), Timer(tournament.timer), FirstShot(tournament.first_shot))
+    return Options.of(tournament.options)
 
 
 def states_of(matches: QuerySet[Match]) -> list[MatchState]:

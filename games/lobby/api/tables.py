@@ -13,7 +13,7 @@ from core.api.replies import reply
 from core.api.routes import Operation
 from core.problems import bad_field
 from core.shapes import PageOf
-from games.engine.rules import DEFAULT_RULESET, RULESETS, AfterHit, FirstShot, Level, Options, Timer
+from games.engine.rules import DEFAULT_RULESET, OPTIONS, RULESETS, Options, Timer
 from games.engine.state import Status
 from games.lobby import actions, idempotency
 from games.lobby.api.lists import GameListRoute, PublicGamesQuery, game_filter
@@ -25,14 +25,11 @@ from games.play.presenters import GameJson, GameSummary, game_detail
 
 
 class OptionsInput(Input):
-    after_hit = Choice(list(AfterHit), required=False, help_text="`fire_again`: a hit keeps the turn.")
-    timer = Choice(
-        list(Timer),
-        required=False,
-        help_text="`daily` and `three_days` make a slow game. `off` is for games against the computer.",
-    )
-    first_shot = Choice(list(FirstShot), required=False, help_text="`host` is seat 0.")
-    computer = Choice(list(Level), required=False, allow_null=True)
+    def get_fields(self) -> dict[str, Any]:
+        return {
+            name: Choice(list(choices), required=False, allow_null=may_be_null, help_text=about)
+            for name, (choices, about, may_be_null) in OPTIONS.items()
+        }
 
 
 class TableInput(Input):

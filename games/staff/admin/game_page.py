@@ -1,6 +1,7 @@
 """What a game's page shows. It starts from a spectator's view, so a live fleet cannot slip in."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from datetime import datetime
 from typing import NamedTuple
 
@@ -57,6 +58,7 @@ def game_page(game: LoadedGame, revealed: Sequence[Fleet] = ()) -> JsonObject:
         )
     return {
         "game": shown,
+        "options": asdict(state.setup.options),
         "players": players,
         "columns": state.board.letters,
         "decline_reason": game.decline_reason,
