@@ -48,7 +48,7 @@ class Level(StrEnum):
 class Options:
     """A table's options."""
 
-    # Input, storage and `GET /rulesets` follow from these fields. A new one needs a default, for stored games.
+    # Input, storage and `GET /rulesets` follow from these. A new one needs a default, for stored games.
     after_hit: Annotated[AfterHit, "`fire_again`: a hit keeps the turn."]
     timer: Annotated[
         Timer, "`daily` and `three_days` make a slow game. `off` is for games against the computer."
