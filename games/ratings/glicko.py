@@ -9,7 +9,7 @@ SCALE = 400 / log(10)
 TAU = 0.5
 MAX_DEVIATION = 350.0
 # Below the usual 350: luck decides so many games that it would scatter new ratings.
-# See docs/playing/ranked.md.
+# See docs/developing/rating-simulations.md.
 FIRST_DEVIATION = 250.0
 PROVISIONAL_ABOVE = 110.0
 TOLERANCE = 1e-6
