@@ -160,7 +160,7 @@ class Challengers(models.TextChoices):
 
 
 class Preferences(models.Model):
-    """An account with no row has the defaults. A list that is null allows everything."""
+    """An account with no row has the defaults. A null list allows everything, but see `rulesets_taken`."""
 
     account = models.OneToOneField(Account, models.CASCADE, primary_key=True, related_name="preferences")
     challenges = models.CharField(max_length=16, choices=Challengers, default=Challengers.ANYONE)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from core.board import Board, Squares, positions
 
@@ -10,12 +11,21 @@ class ImpossibleChart(ValueError):
     """No game could have led to this chart, or it leaves nothing to fire at."""
 
 
+class NamedHits(NamedTuple):
+    """The open hits that were answered with one name. `afloat` is how many ships of that name are."""
+
+    hits: Squares
+    length: int
+    afloat: int
+
+
 @dataclass(frozen=True, slots=True)
 class Chart:
     """There is no field for a hidden ship, so no player can look at one.
 
     `hits` are the open hits, on ships not yet sunk. `sunk` has the squares of each sunk ship,
-    and `afloat` the lengths of the others, both in any order.
+    and `afloat` the lengths of the others, both in any order. `named` is for rules in which a
+    hit names its ship.
     """
 
     misses: Squares
@@ -24,6 +34,7 @@ class Chart:
     afloat: tuple[int, ...]
     may_touch: bool
     board: Board
+    named: tuple[NamedHits, ...] = ()
 
     def __post_init__(self) -> None:
         marked = 0

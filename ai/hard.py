@@ -8,6 +8,7 @@ Where the layouts are too many to count quickly, it samples them, and takes them
 
 from functools import lru_cache
 from math import inf
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,9 @@ from ai.chart import Chart, ImpossibleChart
 from ai.counting.layouts import TooSlow, count, estimate
 from ai.counting.positions import Floats, flags_of, likeliest, positions_of
 from ai.habits import ANYWHERE, Style, styles_on
+from ai.salvos import spread
 from ai.symmetry import standard_form
-from core.board import Squares
+from core.board import Square, Squares
 
 # Habits and their priors. What is left of 1 goes to uniform placing.
 Priors = tuple[tuple[str, float], ...]
@@ -41,8 +43,8 @@ PRIORS: dict[bool, Priors] = {
 _MOST_SUNK_TO_KEEP = 1
 _LARGEST_BOARD_TO_KEEP = 128
 _CHARTS_KEPT = 30_000
-# Sampled chances that differ by less than this share are as good as equal.
-_NOISE = 0.01
+# Chances that differ by less than this share are as good as equal: if sampled, and if counted.
+_NOISE, _ROUNDING = 0.01, 1e-9
 
 
 class Chances(NamedTuple):
@@ -54,7 +56,12 @@ class Chances(NamedTuple):
 
 def targets(chart: Chart, priors: Priors | None = None) -> Squares:
     odds, exact = _by_square(chart, PRIORS[chart.may_touch] if priors is None else priors, 1)
-    return likeliest(chart, odds) if exact else likeliest(chart, odds, _NOISE)
+    return likeliest(chart, odds, _ROUNDING if exact else _NOISE)
+
+
+def salvo(chart: Chart, size: int, rng: Random) -> list[Square]:
+    total, by_position, exact = weigh(chart, PRIORS[chart.may_touch], 1)
+    return spread(chart, by_position / total, size, rng, _ROUNDING if exact else _NOISE)
 
 
 def chances(chart: Chart, priors: Priors = (), effort: float = inf) -> tuple[list[float], bool]:
@@ -64,7 +71,7 @@ def chances(chart: Chart, priors: Priors = (), effort: float = inf) -> tuple[lis
 
 
 def _by_square(chart: Chart, priors: Priors, effort: float) -> Chances:
-    if len(chart.sunk) > _MOST_SUNK_TO_KEEP or chart.board.area > _LARGEST_BOARD_TO_KEEP:
+    if chart.named or len(chart.sunk) > _MOST_SUNK_TO_KEEP or chart.board.area > _LARGEST_BOARD_TO_KEEP:
         return _add_up(chart, priors, effort)
     standard, symmetry = standard_form(chart)
     odds, exact = _add_up_and_keep(standard, priors, effort)
@@ -81,7 +88,7 @@ _add_up_and_keep = lru_cache(_CHARTS_KEPT)(_add_up)
 
 def weigh(chart: Chart, priors: Priors, effort: float) -> tuple[float, Floats, bool]:
     """The weight of the layouts that fit, that of those which use each position, and whether it is exact."""
-    total, by_position, exact = 0.0, np.zeros(len(positions_of(chart))), True
+    total, by_position, exact = 0.0, np.zeros(len(positions_of(chart))), not _names_mislead(chart)
     try:
         for style, weight in _layout_weights(chart.opening, priors):
             if style.admits(chart.board, chart.sunk):
@@ -94,6 +101,11 @@ def weigh(chart: Chart, priors: Priors, effort: float) -> tuple[float, Floats, b
     if not total:
         raise ImpossibleChart("The ships afloat fit nowhere on this chart.")
     return total, by_position, exact
+
+
+def _names_mislead(chart: Chart) -> bool:
+    """The counters know a ship by its length, which is inexact if a name's several ships share theirs."""
+    return any(1 < afloat < chart.afloat.count(length) for _, length, afloat in chart.named)
 
 
 _count_and_keep = lru_cache(256)(count)

@@ -1,12 +1,20 @@
 """Normal searches on a checkerboard, and follows a line of hits until the ship sinks."""
 
+from random import Random
+
+from ai import easy
 from ai.chart import Chart
 from ai.leads import leads
-from core.board import Squares
+from core.board import Square, Squares
 
 
 def targets(chart: Chart) -> Squares:
     return _follow(chart) if chart.hits else _search(chart)
+
+
+def salvo(chart: Chart, size: int, rng: Random) -> list[Square]:
+    choices = [_follow(chart), easy.follow(chart), _search(chart), easy.search(chart)]
+    return easy.best_first(chart, choices, size, rng)
 
 
 def _follow(chart: Chart) -> Squares:

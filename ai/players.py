@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 Aim = Callable[[Chart], Squares]
 
 HARD_SECONDS = 5.0
+_SQUARES_AT_FULL_EFFORT = 100
 
 _thinker = Thinker()
 
@@ -57,6 +58,32 @@ def choose_square(chart: Chart, level: str, rng: Random, opponent: Opponent = ST
     if not targets:
         raise ImpossibleChart("The ships afloat fit nowhere on this chart.")
     return any_of(targets, rng)
+
+
+def choose_salvo(
+    chart: Chart, size: int, level: str, rng: Random, opponent: Opponent = STRANGER
+) -> list[Square]:
+    """Different squares, all chosen from this one chart."""
+    if size == 1:
+        return [choose_square(chart, level, rng, opponent)]
+    if level in ("easy", "normal"):
+        return (easy if level == "easy" else normal).salvo(chart, size, rng)  # type: ignore[no-any-return]
+    try:
+        player = import_module({"hard": "ai.hard", "expert": "ai.expert.aiming"}[level])
+        known = [opponent] if level == "expert" else []
+        squares: list[Square] = _thinker.think(lambda: player.salvo(chart, size, rng, *known), HARD_SECONDS)
+    except Exception:
+        logger.exception("%s could not choose a salvo, so Normal fires this one: %r", level.title(), chart)
+        return normal.salvo(chart, size, rng)
+    return squares
+
+
+def quick_chances(chart: Chart) -> tuple[list[float], bool]:
+    """As `chances`, but sampled where counting would be slow; and whether they are exact."""
+    # A larger board has more shots to judge.
+    effort = min(1, _SQUARES_AT_FULL_EFFORT / chart.board.area)
+    found: tuple[list[float], bool] = import_module("ai.hard").chances(chart, effort=effort)
+    return found
 
 
 def chances(chart: Chart) -> list[float]:

@@ -129,9 +129,14 @@ def each(squares: Squares) -> Iterator[Square]:
 
 
 def any_of(squares: Squares, rng: Random) -> Square:
-    for _ in range(rng.randrange(squares.bit_count())):
-        squares &= squares - 1
-    return next(each(squares))
+    index, low, high = rng.randrange(squares.bit_count()), 0, squares.bit_length()
+    while high - low > 1:
+        middle = (low + high) // 2
+        if (squares & (1 << middle) - 1).bit_count() <= index:
+            low = middle
+        else:
+            high = middle
+    return low
 
 
 @lru_cache(256)

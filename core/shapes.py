@@ -43,6 +43,10 @@ class Between(NamedTuple):
     most: int
 
 
+class Schema(dict[str, Any]):
+    """A field's JSON Schema, given whole, where its type cannot say it."""
+
+
 class PageOf(NamedTuple):
     shape: type
 

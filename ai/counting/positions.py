@@ -107,6 +107,10 @@ class Positions:
             flags &= self.meeting(~chart.hits)
             if not chart.may_touch:
                 flags &= ~self._meets(self._rings, chart.hits)
+        for hits, length, afloat in chart.named:
+            on_it = self.squares_on(hits)
+            fits = (self.length == length) & ~self.meeting(chart.hits ^ hits)
+            flags &= (on_it == 0) | fits & ((on_it == hits.bit_count()) | (afloat > 1))
         return flags
 
     @cached_property

@@ -86,7 +86,8 @@ def _cover(
 def _survivors(weights: Floats) -> Integers:
     """Systematic resampling: each layout is kept about as many times as its weight says."""
     points = (np.arange(len(weights)) + np.random.random()) / len(weights)
-    return np.minimum(np.searchsorted(weights.cumsum(), points, "right"), np.flatnonzero(weights)[-1])
+    kept: Integers = np.searchsorted(weights.cumsum(), points, "right")
+    return kept.clip(0, np.flatnonzero(weights)[-1])
 
 
 @njit(
@@ -148,7 +149,9 @@ def _sample(
     # before: the claims of the ships that have been dealt with. after[ship]: those of this one and the rest.
     before, after = np.zeros(lines, np.int64), np.zeros((fleet + 1, lines), np.int64)
     others = np.zeros(lines, np.int64)
-    for one in np.flatnonzero(weights):
+    for one in range(crowd):
+        if not weights[one]:
+            continue
         before[:] = 0
         for ship in range(fleet - 1, -1, -1):
             for line in range(lines):

@@ -7,6 +7,7 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
@@ -18,7 +19,8 @@ from ai.expert.estimate import estimate
 from ai.expert.expectations import Repeat, expect
 from ai.expert.traits import TRAITS, describe, surroundings
 from ai.opponent import STRANGER, Opponent
-from core.board import Squares
+from ai.salvos import spread
+from core.board import Square, Squares
 
 # What each trait is worth at each stage. tests/bench/computer_traits.py writes the file.
 _LEARNT = json.loads(Path(__file__).with_name("worths.json").read_text())
@@ -34,6 +36,14 @@ def targets(chart: Chart, opponent: Opponent = STRANGER) -> Squares:
         with suppress(TooSlow, ImpossibleChart):
             return _best_by_traits(chart, opponent)
     return hard.targets(chart)
+
+
+def salvo(chart: Chart, size: int, rng: Random, opponent: Opponent = STRANGER) -> list[Square]:
+    """Its traits are for one shot at a time, so only what it expects of the opponent counts here."""
+    if has_open_water(chart):
+        with suppress(TooSlow, ImpossibleChart):
+            return spread(chart, np.add(*by_position(chart, opponent)), size, rng)
+    return hard.salvo(chart, size, rng)
 
 
 def has_open_water(chart: Chart) -> bool:
@@ -72,11 +82,11 @@ def by_position(chart: Chart, opponent: Opponent) -> tuple[Floats, Floats]:
     spreads, repeats = expect(opponent, chart.opening)
     total, unhit, wounded = 0.0, np.zeros(len(table)), np.zeros(len(table))
     room = table.allowed(chart)
-    for spread in spreads:
-        if chance := spread.chance(table, chart.sunk):
-            apart = spread.style.apart and chart.may_touch
+    for theory in spreads:
+        if chance := theory.chance(table, chart.sunk):
+            apart = theory.style.apart and chart.may_touch
             open_to_it = table.allowed(replace(chart, may_touch=False)) if apart else room
-            found = estimate(chart, spread.weights * open_to_it, apart or not chart.may_touch)
+            found = estimate(chart, theory.weights * open_to_it, apart or not chart.may_touch)
             chance *= found.total
             total += chance
             unhit += chance * found.unhit
@@ -93,6 +103,10 @@ def by_position(chart: Chart, opponent: Opponent) -> tuple[Floats, Floats]:
 
 def _fits(repeat: Repeat, chart: Chart) -> bool:
     if repeat.occupied & chart.misses or chart.hits & ~repeat.occupied:
+        return False
+    if any(
+        ship & hits and ship.bit_count() != length for hits, length, _ in chart.named for ship in repeat.ships
+    ):
         return False
     fired = chart.fired
     return {ship for ship in repeat.ships if not ship & ~fired} == set(chart.sunk)

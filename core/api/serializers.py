@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_or
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
 from rest_framework import serializers
 
-from core.shapes import Between, EventTypes, PageOf, Timestamp, open_enum
+from core.shapes import Between, EventTypes, PageOf, Schema, Timestamp, open_enum
 
 _FIELDS: dict[Any, Any] = {
     str: serializers.CharField,
@@ -51,13 +51,16 @@ def _field(hint: Any, *notes: Any, **options: Any) -> Any:
         return _field(inner[0], *notes, *inner[1:], **options)
     if origin is NotRequired:
         return _field(inner[0], *notes, required=False, **options)
-    if origin in (Union, UnionType):
+    schema = next((note for note in notes if isinstance(note, Schema)), None)
+    if origin in (Union, UnionType) and not schema:
         [only] = set(inner) - {NoneType}
         return _field(only, *notes, allow_null=True, **options)
     if origin is None and isinstance(hint, type) and issubclass(hint, StrEnum):
         return _field(str, *notes, open_enum(hint), **options)
 
     options["help_text"] = " ".join(note for note in notes if isinstance(note, str)) or None
+    if schema:
+        return extend_schema_field(dict(schema))(type("Given", (serializers.JSONField,), {}))(**options)
     for note in notes:
         if isinstance(note, EventTypes):
             return _any_of(note)()

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from accounts.actions import lock_accounts, lock_active, require_active
-from accounts.models import Account, Block, Follow, Preferences
+from accounts.models import Account, Block, Follow, Kind, Preferences
 from accounts.notifications import ACCOUNT_EVENTS, notify
 from accounts.relations import blocks, preferences_of
 from core.problems import Problem, bad_field
@@ -16,6 +16,7 @@ from core.shapes import Stamped, open_enum, stamp
 from core.sql import database_time
 from games.community import queries
 from games.engine.endings import end
+from games.engine.rules import RULESET_NAMES
 from games.engine.state import Reason, Status
 from games.models import Game, Report, ReportStatus
 from games.play.loading import UnreadableGame, read
@@ -37,8 +38,10 @@ class ReportClosed(Stamped):
 
 @transaction.atomic
 def set_preferences(account_id: str, changes: dict[str, Any]) -> Preferences:
-    lock_active(account_id)
-    preferences = preferences_of(account_id)
+    account, preferences = lock_active(account_id), preferences_of(account_id)
+    if account.kind == Kind.BOT and changes.get("rulesets", ()) is None:
+        # A bot that takes them all means today's, since it cannot know those that a later release adds.
+        changes = {**changes, "rulesets": RULESET_NAMES}
     for name, value in changes.items():
         setattr(preferences, name, value)
     preferences.save()

@@ -3,14 +3,14 @@
 from accounts.models import Preferences
 from core.api.examples import ANNE, GAME_ID, MARY, NOW, Example, page
 from games.community import queries as community
-from games.engine.rules import RULESETS
+from games.engine.rules import RANKED
 from games.ratings import queries as ratings
 
 
 def examples() -> dict[str, Example]:
     preferences = community.present_preferences(Preferences(), ANNE.kind)
     listed = {"username": MARY.username, "kind": MARY.kind, "house": False, "online": True}
-    unrated = dict.fromkeys(RULESETS, ratings.present_rating(None, NOW))
+    unrated = dict.fromkeys(RANKED, ratings.present_rating(None, NOW))
     said = {"username": MARY.username, "reason": "cheating", "text": "She never missed.", "game": GAME_ID}
     report = {"id": "n4LcY7hQs0Bv", **said, "status": "open", "created_at": NOW, "closed_at": None}
     blocked = {"id": MARY.id, "username": MARY.username, "kind": MARY.kind, "created_at": NOW}

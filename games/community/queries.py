@@ -14,8 +14,9 @@ from accounts.models import LOWER_NAME, Account, Block, Challengers, Follow, Kin
 from accounts.online import online_among, seen_lately
 from accounts.relations import takes_slow_games
 from core.shapes import open_enum
-from games.engine.rules import RULESETS, RulesetName, Timer
+from games.engine.rules import RULESET_NAMES, RulesetName, Timer
 from games.engine.state import Status
+from games.lobby.challenges import rulesets_taken
 from games.models import Complaint, Game, Report, ReportStatus, Seat, Visibility
 from games.ratings.queries import RatingJson, ratings_of_each
 
@@ -31,7 +32,9 @@ WITH_A_LATER_WORD = """
 
 class PreferencesJson(TypedDict):
     challenges: Annotated[str, "Who may challenge you.", open_enum(Challengers.values)]
-    rulesets: Annotated[list[RulesetName], "Those that you accept challenges in."]
+    rulesets: Annotated[
+        list[RulesetName], "Those that you accept challenges in. At first, a bot's are the ranked ones."
+    ]
     timers: Annotated[list[str], "Those that you accept challenges with."]
     show_online: Annotated[bool, "Whether others see that you are online."]
     slow_games: Annotated[bool, "Whether you accept challenges to slow games. At first, bots do not."]
@@ -133,7 +136,7 @@ def _refusing(account_id: str | None, kind: str) -> Q:
 def present_preferences(preferences: Preferences, kind: str) -> PreferencesJson:
     return {
         "challenges": preferences.challenges,
-        "rulesets": preferences.rulesets or list(RULESETS),
+        "rulesets": rulesets_taken(preferences, kind) or RULESET_NAMES,
         "timers": preferences.timers or CHALLENGE_TIMERS,
         "show_online": preferences.show_online,
         "slow_games": takes_slow_games(preferences, kind),

@@ -33,7 +33,14 @@ def ended(state: State, winner: Seat | None, reason: Reason) -> State:
             state = state.changing(seat, away_since=None, away_until=None, plan=())
     status = Status.ABORTED if winner is None else Status.FINISHED
     return replace(
-        state, status=status, winner=winner, reason=reason, turn=None, deadline=None, closes_at=None
+        state,
+        status=status,
+        winner=winner,
+        reason=reason,
+        turn=None,
+        shots_left=0,
+        deadline=None,
+        closes_at=None,
     )
 
 

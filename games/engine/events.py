@@ -17,6 +17,7 @@ Deadline = Annotated[Timestamp | None, "When the timer runs out. Null with none 
 class Turn(TypedDict):
     seat: SeatNumber
     number: Annotated[int, "The number of the next shot."]
+    shots: Annotated[int, "How many the turn has left, that one included."]
 
 
 class Shot(TypedDict):
@@ -27,6 +28,9 @@ class Shot(TypedDict):
     automatic: Annotated[bool, "Taken for a player whose time ran out."]
     at: Timestamp
     ship: Annotated[ShipJson | None, "Null unless sunk."]
+    ship_name: Annotated[
+        str | None, "The ship that it hit or sank, if the rules have `hits_name_ship`. Else null."
+    ]
 
 
 class Sitter(TypedDict):
@@ -140,7 +144,9 @@ def unstamp(text: str | None) -> datetime | None:
 
 
 def turn_of(state: State) -> Turn | None:
-    return None if state.turn is None else {"seat": state.turn, "number": state.next_shot}
+    if state.turn is None:
+        return None
+    return {"seat": state.turn, "number": state.next_shot, "shots": state.shots_left}
 
 
 def commitment_of(state: State, seat: Seat) -> str | None:

@@ -1,6 +1,6 @@
 """What happens when time runs out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from random import Random
 
@@ -8,18 +8,18 @@ from core.board import Square
 from core.shapes import stamp
 from games.engine.endings import end
 from games.engine.events import TimedOut
-from games.engine.firing import fire
+from games.engine.firing import fire_each
 from games.engine.placing import declare_ready, shuffle
 from games.engine.state import SEATS, Reason, Seat, State, Step
 from games.engine.timers import next_expiry
 
 TIMEOUTS_TO_FORFEIT = 2
 
-Aim = Callable[[State, Seat], Square]
+Aim = Callable[[State, Seat], Sequence[Square]]
 
 
 def expire(state: State, passed: datetime, now: datetime, rng: Random, aim: Aim) -> Step:
-    """Carry out the earliest timer, if it is no later than `passed`. `aim` chooses a shot for a seat."""
+    """Carry out the earliest timer, if it is no later than `passed`. `aim` chooses the rest of a turn."""
     due = next_expiry(state)
     if due is None or due > passed:
         return Step(state)
@@ -34,7 +34,7 @@ def expire(state: State, passed: datetime, now: datetime, rng: Random, aim: Aim)
     step = _time_out(state, seat, now)
     if step.state.side(seat).timeouts >= TIMEOUTS_TO_FORFEIT:
         return step.then(end, 1 - seat, Reason.TIMEOUT, now)
-    return step.then(fire, seat, aim(state, seat), now, automatic=True)
+    return step.then(fire_each, seat, aim(state, seat), now, automatic=True)
 
 
 def _place_for_the_late(state: State, now: datetime, rng: Random) -> Step:

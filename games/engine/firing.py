@@ -1,4 +1,4 @@
-"""A shot: a player's, a planned one, the computer's, or one taken when time ran out."""
+"""Shots: a player's, a planned one, the computer's, or one taken when time ran out."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,26 +8,64 @@ from core.board import Square
 from core.shapes import stamp
 from games.engine.endings import end
 from games.engine.events import Shot, ShotFired, turn_of
-from games.engine.rules import AfterHit
+from games.engine.rules import AFLOAT, AfterHit
 from games.engine.state import Reason, Refused, Seat, State, Status, Step, require_live
-from games.engine.timers import start_timer
+from games.engine.timers import keep_open, start_timer
 
 MAX_PLAN = 20
 
 
-def fire(
-    state: State,
-    seat: Seat,
-    square: Square,
-    now: datetime,
-    *,
-    number: int | None = None,
-    automatic: bool = False,
-) -> Step:
+class WrongCount(Refused):
+    """A salvo has more or fewer squares than the turn has shots."""
+
+    def __init__(self, wanted: int, given: int) -> None:
+        squares = "1 square" if wanted == 1 else f"{wanted} squares"
+        super().__init__(
+            "wrong_count", f"This turn's salvo is {squares}, not {given}. `turn.shots` has the number."
+        )
+
+
+def fire(state: State, seat: Seat, square: Square, now: datetime, *, number: int | None = None) -> Step:
     """`number`, if given, is the shot that the player means this to be."""
-    _require_legal(state, seat, square, number)
-    number = state.next_shot
-    enemy = 1 - seat
+    _require_turn(state, seat, number)
+    if shots_at_once(state) > 1:
+        detail = f"This turn's {state.shots_left} squares are called together. Fire them as one salvo."
+        raise Refused("salvo_required", detail)
+    return fire_each(state, seat, [square], now)
+
+
+def fire_salvo(
+    state: State, seat: Seat, squares: Sequence[Square], now: datetime, *, number: int | None = None
+) -> Step:
+    """All the turn's shots, at these different squares. `number` is that of the first."""
+    if not state.setup.rules.together:
+        raise Refused("not_salvo", "This game's shots are answered one by one. Fire each by itself.")
+    _require_turn(state, seat, number)
+    if len(squares) != state.shots_left:
+        raise WrongCount(state.shots_left, len(squares))
+    return fire_each(state, seat, squares, now)
+
+
+def shots_at_once(state: State) -> int:
+    """How many squares the player to fire must name before any is answered."""
+    return state.shots_left if state.setup.rules.together else 1
+
+
+def fire_each(
+    state: State, seat: Seat, squares: Sequence[Square], now: datetime, *, automatic: bool = False
+) -> Step:
+    """For the player whose turn it is, and no more shots than it has left. Any plan follows."""
+    step = Step(state)
+    for square in squares:
+        step = step.then(_shoot, seat, square, now, automatic=automatic)
+        if step.state.turn is None:
+            return step.then(end, seat, Reason.SUNK, now)
+    return step.then(_follow_plan, now)
+
+
+def _shoot(state: State, seat: Seat, square: Square, now: datetime, *, automatic: bool) -> Step:
+    _require_unfired(state, seat, square)
+    rules, number, enemy = state.setup.rules, state.next_shot, 1 - seat
     state = state.changing(enemy, struck=state.side(enemy).struck | 1 << square)
     if state.side(seat).timeouts and not automatic:
         state = state.changing(seat, timeouts=0)
@@ -37,11 +75,13 @@ def fire(
     sunk = hit if hit and not hit.squares & ~target.struck else None
     if hit and state.side(seat).plan:
         state = state.changing(seat, plan=())
-    won = not target.occupied & ~target.struck
-    if won:
+    # Every square of a salvo has been called, so it is fired to its end even if the last ship sinks first.
+    if not target.occupied & ~target.struck and shots_at_once(state) == 1:
         state = replace(state, turn=None, deadline=None)
+    elif state.shots_left > 1:
+        state = keep_open(replace(state, shots_left=state.shots_left - 1), now)
     else:
-        state = start_timer(replace(state, turn=next_to_fire(state, seat, hit=hit is not None)), now)
+        state = start_turn(state, next_to_fire(state, seat, hit=hit is not None), now)
 
     at, turn, deadline = stamp(now), turn_of(state), stamp(state.deadline)
     shot: Shot = {
@@ -52,13 +92,21 @@ def fire(
         "automatic": automatic,
         "at": at,
         "ship": sunk.plain if sunk else None,
+        "ship_name": hit.name if hit and rules.hits_name_ship else None,
     }
-    step = Step(state, (ShotFired(type="shot_fired", at=at, shot=shot, turn=turn, deadline=deadline),))
-    return step.then(end, seat, Reason.SUNK, now) if won else step.then(_follow_plan, now)
+    return Step(state, (ShotFired(type="shot_fired", at=at, shot=shot, turn=turn, deadline=deadline),))
+
+
+def start_turn(state: State, seat: Seat, now: datetime) -> State:
+    """A turn has one timer, however many shots it has."""
+    shots, own = state.setup.rules.shots, state.side(seat)
+    allowed = len(own.fleet) - len(own.sunk) if shots == AFLOAT else shots
+    unfired = state.board.area - state.side(1 - seat).struck.bit_count()
+    return start_timer(replace(state, turn=seat, shots_left=min(allowed, unfired)), now)
 
 
 def next_to_fire(state: State, shooter: Seat, *, hit: bool) -> Seat:
-    """Whose turn follows a shot that does not end the game."""
+    """Whose turn follows one that does not end the game."""
     return shooter if hit and state.setup.options.after_hit is AfterHit.FIRE_AGAIN else 1 - shooter
 
 
@@ -69,24 +117,28 @@ def plan(state: State, seat: Seat, squares: Sequence[Square], now: datetime) -> 
     _require_firing(state)
     for square in squares:
         _require_unfired(state, seat, square)
+    if state.turn == seat and 0 < len(squares) < shots_at_once(state):
+        raise WrongCount(state.shots_left, len(squares))
     return _follow_plan(state.changing(seat, plan=tuple(squares)), now)
 
 
 def _follow_plan(state: State, now: datetime) -> Step:
+    """A plan that is too short for the salvo is dropped, and its player is left to fire."""
     seat = state.turn
     if seat is None or not (squares := state.side(seat).plan):
         return Step(state)
-    return fire(state.changing(seat, plan=squares[1:]), seat, squares[0], now)
+    size = shots_at_once(state)
+    state = state.changing(seat, plan=squares[size:])
+    return fire_each(state, seat, squares[:size], now) if len(squares) >= size else Step(state)
 
 
-def _require_legal(state: State, seat: Seat, square: Square, number: int | None) -> None:
+def _require_turn(state: State, seat: Seat, number: int | None) -> None:
     _require_firing(state)
     if number is not None and number != state.next_shot:
         detail = f"The next shot is number {state.next_shot}, not {number}. Read the game again."
         raise Refused("stale_shot", detail)
     if state.turn != seat:
         raise Refused("not_your_turn", "It is your opponent's turn. Wait for their shot.")
-    _require_unfired(state, seat, square)
 
 
 def _require_firing(state: State) -> None:

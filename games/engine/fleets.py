@@ -3,20 +3,23 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from hashlib import sha256
-from itertools import combinations, islice
-from math import ceil, prod, sqrt
+from itertools import combinations
 from random import Random
-from typing import NamedTuple
 
-from core.board import each
-from games.engine.rules import Rules
-from games.engine.ships import Direction, Ship, ship_at, ways_to_lie
+from core.board import Squares, each
+from games.engine.layouts import random_layout
+from games.engine.rules import CLASSIC, RULESETS, Rules
+from games.engine.ships import Direction, Ship, ship_at, ship_on
 
 Fleet = tuple[Ship, ...]
 
-TRIES_A_CALL = 16
+# Other names for a ship, by their letters alone, so that `PatrolBoat` and `battle ship` are found too.
+_SHIP_NAMES = {
+    **{kind.name.replace("_", ""): kind.name for each in RULESETS.values() for kind in each.rules.ships},
+    "aircraftcarrier": "carrier",
+    "sub": "submarine",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +58,7 @@ def build_fleet(rules: Rules, placements: Sequence[Placement]) -> Fleet:
     """The fleet, in the order given. Raises `IllegalFleet` with every flaw, `OffBoard` or `NoDirection`."""
     for placement in placements:
         rules.board.square(placement.start)
+    placements = [replace(placement, name=_own_name(rules, placement.name)) for placement in placements]
     _check_ships(rules, placements)
     fleet, flaws = _lay_out(rules, placements)
     if not flaws:
@@ -63,6 +67,15 @@ def build_fleet(rules: Rules, placements: Sequence[Placement]) -> Fleet:
         hint = "The fleet would fit if letters were rows, but here letters are columns and numbers are rows."
         flaws[0] = replace(flaws[0], detail=f"{flaws[0].detail} {hint}")
     raise IllegalFleet(flaws)
+
+
+def _own_name(rules: Rules, name: str) -> str:
+    """A table's own names come first: it may have a `sub` as well as a `submarine`."""
+    own = {kind.name.replace("_", ""): kind.name for kind in rules.ships}
+    letters = name.replace("_", "")
+    if any(kind.name == name for kind in rules.ships):
+        return name
+    return own.get(letters) or _SHIP_NAMES.get(letters, name)
 
 
 def _fits_with_letters_as_rows(rules: Rules, placements: Sequence[Placement]) -> bool:
@@ -103,7 +116,12 @@ def _check_ships(rules: Rules, placements: Sequence[Placement]) -> None:
     for label, ships in (("Missing", missing), ("Extra", extra)):
         if ships:
             detail += f" {label}: {', '.join(f'{count} {name}' for name, count in ships.items())}."
-    if "cruiser" in missing and "patrol_boat" in extra and "destroyer" in given:
+    if (
+        rules.ships == CLASSIC.rules.ships
+        and "cruiser" in missing
+        and "patrol_boat" in extra
+        and "destroyer" in given
+    ):
         # Renaming them unasked would change the length of a ship that the player has named.
         detail += (
             " These are the boxed game's later names, which give the destroyer another length:"
@@ -123,68 +141,13 @@ def _clashes(rules: Rules, ships: dict[int, Ship]) -> Iterator[Flaw]:
 
 
 def random_fleet(rules: Rules, rng: Random) -> Fleet:
-    """A fleet drawn uniformly from all legal ones.
-
-    Any clash discards the whole fleet: redrawing only the clashing ship would favour some layouts.
-    A try is one digit for each ship, and each legal fleet is spelt by exactly one string of digits.
-    """
-    draws = _draws(rules)
-    # A crowded ruleset takes hundreds of tries, and a call to the secure source costs more than a try.
-    tries = 1 if rules.may_touch else TRIES_A_CALL
-    strings = prod(draw.base for draw in draws)
-    while True:
-        batch = rng.randrange(strings**tries)
-        for _ in range(tries):
-            batch, digits = divmod(batch, strings)
-            if fleet := _spelt_by(digits, draws, rules):
-                return fleet
+    return fleet_on(rules, random_layout(rules, rng))
 
 
-class _Draw(NamedTuple):
-    """A ship's digit is below `base`. It picks one of `ships`, or with `among_free` a free square."""
-
-    ships: tuple[Ship, ...]
-    base: int
-    among_free: bool
-
-
-@cache
-def _draws(rules: Rules) -> list[_Draw]:
-    """One-square ships that may not touch are drawn among the free squares, of which there are few.
-
-    Their base must not depend on where the earlier ships lie, so it is a bound on the free squares.
-    Grow each square into a 2x2 block, on a board one larger each way. Ships that do not touch then take
-    2(length + 1) cells each and share none, and n free squares take at least (sqrt(n) + 1)^2 of the rest.
-    """
-    draws, cells = [], (rules.board.columns + 1) * (rules.board.rows + 1)
-    for kind in rules.ships:
-        ships, among_free = (
-            ways_to_lie(rules.board, kind.name, kind.length),
-            kind.length == 1 and not rules.may_touch,
-        )
-        for _ in range(kind.count):
-            base = cells + 1 - ceil(sqrt(4 * cells)) if among_free else len(ships)
-            draws.append(_Draw(ships, base, among_free))
-            cells -= 2 * (kind.length + 1)
-    return draws
-
-
-def _spelt_by(digits: int, draws: list[_Draw], rules: Rules) -> Fleet | None:
-    fleet = []
-    blocked = 0
-    for ships, base, among_free in draws:
-        digits, index = divmod(digits, base)
-        if among_free:
-            free = rules.board.everywhere & ~blocked
-            if index >= free.bit_count():
-                return None
-            index = next(islice(each(free), index, None))
-        ship = ships[index]
-        if ship.squares & blocked:
-            return None
-        blocked |= ship.squares if rules.may_touch else ship.with_ring
-        fleet.append(ship)
-    return tuple(fleet)
+def fleet_on(rules: Rules, layout: Sequence[Squares]) -> Fleet:
+    """The layout has the squares of each ship, in the order of the rules."""
+    kinds = zip(rules.fleet, layout, strict=True)
+    return tuple(ship_on(rules.board, kind.name, squares) for kind, squares in kinds)
 
 
 def commitment(game_id: str, seat: int, salt: str, fleet: Fleet) -> str:

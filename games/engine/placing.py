@@ -7,6 +7,7 @@ from random import Random
 from core.shapes import stamp
 from games.engine.absence import go_away
 from games.engine.events import FiringStarted, PlacingStarted, PlayerReady, SeatTaken, Turn
+from games.engine.firing import start_turn
 from games.engine.fleets import Fleet, commitment, random_fleet
 from games.engine.rules import FirstShot
 from games.engine.state import SEATS, Refused, Seat, Side, State, Status, Step, require_live
@@ -78,8 +79,8 @@ def declare_ready(state: State, seat: Seat, now: datetime, rng: Random, *, autom
 
 def _start_firing(state: State, now: datetime, rng: Random) -> Step:
     first = 0 if state.setup.options.first_shot is FirstShot.HOST else rng.choice(SEATS)
-    state = start_timer(replace(state, status=Status.FIRING, turn=first), now)
-    turn = Turn(seat=first, number=state.next_shot)
+    state = start_turn(replace(state, status=Status.FIRING), first, now)
+    turn = Turn(seat=first, number=state.next_shot, shots=state.shots_left)
     started = FiringStarted(type="firing_started", at=stamp(now), turn=turn, deadline=stamp(state.deadline))
     return Step(state, (started,))
 

@@ -1,12 +1,15 @@
 """The rulesets, which differ by data alone, and the options of a table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
+from typing import Annotated, Any, Final, Literal, NamedTuple, get_args, get_type_hints
 
 from core.board import Board
 from core.shapes import open_enum
+
+AFLOAT: Final = "afloat"
+CUSTOM = "custom"
 
 
 class AfterHit(StrEnum):
@@ -91,12 +94,29 @@ class ShipClass:
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """What makes a fleet legal. A game keeps its own copy."""
+    """What makes a fleet legal, and what a turn is. A game keeps its own copy.
+
+    `name` is a ruleset's if all the rest is, and otherwise `CUSTOM`.
+    """
 
     name: str
     ships: tuple[ShipClass, ...]
     may_touch: bool
     board: Board
+    # In a turn: a number, or one for each of the shooter's ships afloat.
+    shots: int | Literal["afloat"] = 1
+    # A turn's squares are all called before any is answered.
+    together: bool = False
+    hits_name_ship: bool = False
+
+    @property
+    def fleet(self) -> tuple[ShipClass, ...]:
+        """Each ship's kind."""
+        return tuple(kind for kind in self.ships for _ in range(kind.count))
+
+    @property
+    def lengths(self) -> tuple[int, ...]:
+        return tuple(kind.length for kind in self.fleet)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +124,7 @@ class Ruleset:
     rules: Rules
     against_player: Options
     against_computer: Options
+    ranked: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +160,7 @@ CLASSIC = Ruleset(
     ),
     against_player=Options(AfterHit.ALTERNATE, Timer.NORMAL, FirstShot.RANDOM),
     against_computer=Options(AfterHit.ALTERNATE, Timer.NORMAL, FirstShot.RANDOM, Level.NORMAL),
+    ranked=True,
 )
 
 TEN_SHIP = Ruleset(
@@ -155,8 +177,41 @@ TEN_SHIP = Ruleset(
     ),
     against_player=Options(AfterHit.FIRE_AGAIN, Timer.NORMAL, FirstShot.RANDOM),
     against_computer=Options(AfterHit.FIRE_AGAIN, Timer.OFF, FirstShot.HOST, Level.NORMAL),
+    ranked=True,
 )
 
-RULESETS = {ruleset.rules.name: ruleset for ruleset in (CLASSIC, TEN_SHIP)}
+SALVO = replace(
+    CLASSIC, rules=replace(CLASSIC.rules, name="salvo", shots=AFLOAT, together=True), ranked=False
+)
+
+SMALL = replace(
+    CLASSIC,
+    rules=Rules(
+        "small",
+        (ShipClass("battleship", 4), ShipClass("cruiser", 3), ShipClass("destroyer", 2)),
+        may_touch=True,
+        board=Board(7, 7),
+    ),
+    ranked=False,
+)
+
+RULESETS = {ruleset.rules.name: ruleset for ruleset in (CLASSIC, TEN_SHIP, SALVO, SMALL)}
+# Those with ratings, a queue and leaderboards.
+RANKED = [name for name, ruleset in RULESETS.items() if ruleset.ranked]
+# All that a game's `ruleset` can be.
+RULESET_NAMES = [*RULESETS, CUSTOM]
 DEFAULT_RULESET = CLASSIC.rules.name
-RulesetName = Annotated[str, open_enum(RULESETS)]
+RulesetName = Annotated[str, open_enum(RULESET_NAMES)]
+RankedName = Annotated[str, open_enum(RANKED)]
+
+
+def ruleset_of(rules: Rules, like: str = DEFAULT_RULESET) -> Ruleset:
+    """These rules with a table's default options: their own ruleset's, or for house rules those of `like`."""
+    ruleset = RULESETS.get(rules.name) or replace(RULESETS[like], ranked=False)
+    if rules.shots != 1:
+        player, computer = (
+            replace(options, after_hit=AfterHit.ALTERNATE)
+            for options in (ruleset.against_player, ruleset.against_computer)
+        )
+        return Ruleset(rules, player, computer)
+    return replace(ruleset, rules=rules)

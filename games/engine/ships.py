@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, TypedDict
 
 from core.board import Board, Square, Squares, each
+
+# Room for every position of every ruleset's ships. A table's own names must not make a cache grow for ever.
+SHIPS_KEPT = 8192
 
 
 class Direction(StrEnum):
@@ -56,7 +59,7 @@ class Ship:
         }
 
 
-@cache
+@lru_cache(SHIPS_KEPT)
 def ship_at(board: Board, name: str, length: int, start: Square, direction: Direction) -> Ship | None:
     """The ship, or None if it would overhang the board. A one-square ship always lies across."""
     row, column = board.row_and_column(start)
@@ -65,8 +68,9 @@ def ship_at(board: Board, name: str, length: int, start: Square, direction: Dire
     return Ship(board, name, length, start, Direction.ACROSS if length == 1 else direction)
 
 
-@cache
-def ways_to_lie(board: Board, name: str, length: int) -> tuple[Ship, ...]:
-    """Every way in which the ship can lie on an empty board, each once."""
-    ships = (ship_at(board, name, length, start, way) for start in range(board.area) for way in Direction)
-    return tuple(dict.fromkeys(ship for ship in ships if ship))
+@lru_cache(SHIPS_KEPT)
+def ship_on(board: Board, name: str, squares: Squares) -> Ship:
+    """The ship that covers this straight run of squares."""
+    start, length = next(each(squares)), squares.bit_count()
+    across = length == 1 or squares >> start & 2
+    return Ship(board, name, length, start, Direction.ACROSS if across else Direction.DOWN)

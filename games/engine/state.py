@@ -104,6 +104,8 @@ class State:
     closes_at: datetime | None = None
     winner: Seat | None = None
     reason: Reason | None = None
+    # Of the present turn.
+    shots_left: int = 0
 
     @property
     def board(self) -> Board:

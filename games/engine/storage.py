@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import orjson
@@ -11,7 +11,7 @@ from core.board import Board
 from core.shapes import stamp
 from games.engine.events import unstamp
 from games.engine.rules import Options, Rules, ShipClass, TimerLengths
-from games.engine.ships import Direction, Ship
+from games.engine.ships import SHIPS_KEPT, Direction, Ship
 from games.engine.state import JsonObject, Reason, Setup, Side, State, Status
 
 
@@ -26,12 +26,17 @@ def _add_plans(state: JsonObject) -> JsonObject:
     return {**state, "sides": [side and {**side, "plan": []} for side in state["sides"]]}
 
 
-def _add_board(setup: JsonObject) -> JsonObject:
-    return {**setup, "rules": {**setup["rules"], "board": {"columns": 10, "rows": 10}}}
+def _add_house_rules(setup: JsonObject) -> JsonObject:
+    added = {"board": {"columns": 10, "rows": 10}, "shots": 1, "together": False, "hits_name_ship": False}
+    return {**setup, "rules": {**setup["rules"], **added}}
+
+
+def _add_shots_left(state: JsonObject) -> JsonObject:
+    return {**state, "shots_left": int(state["turn"] is not None)}
 
 
 # The first leads from version 1 to 2. Rows are upgraded as they are read, so none may ever be removed.
-UPGRADES: tuple[Upgrade, ...] = (Upgrade(state=_add_plans), Upgrade(setup=_add_board))
+UPGRADES: tuple[Upgrade, ...] = (Upgrade(state=_add_plans), Upgrade(_add_house_rules, _add_shots_left))
 VERSION = 1 + len(UPGRADES)
 
 
@@ -43,16 +48,21 @@ def dump_setup(setup: Setup) -> JsonObject:
 
 @lru_cache(maxsize=512)
 def load_setup(text: str) -> Setup:
-    """From JSON text, of which a service holds only a few kinds."""
+    """From JSON text, which most games share with many others."""
     plain = _upgraded(text, "setup")
-    rules, options, timers = plain["rules"], plain["options"], plain["timers"]
-    ships = tuple(ShipClass(**ship) for ship in rules["ships"])
+    timers = plain["timers"]
     return Setup(
-        Rules(rules["name"], ships, rules["may_touch"], Board(**rules["board"])),
-        Options.of(options),
+        load_rules(plain["rules"]),
+        Options.of(plain["options"]),
         timers and TimerLengths(**timers),
         orjson.loads(text)["version"],
     )
+
+
+def load_rules(plain: JsonObject) -> Rules:
+    """From `asdict` of them."""
+    ships = tuple(ShipClass(**ship) for ship in plain["ships"])
+    return Rules(**{**plain, "ships": ships, "board": Board(**plain["board"])})
 
 
 def dump_state(state: State) -> JsonObject:
@@ -65,6 +75,7 @@ def dump_state(state: State) -> JsonObject:
         "closes_at": stamp(state.closes_at),
         "winner": state.winner,
         "reason": state.reason,
+        "shots_left": state.shots_left,
     }
 
 
@@ -81,6 +92,7 @@ def load_state(game_id: str, setup: Setup, text: str) -> State:
         unstamp(plain["closes_at"]),
         plain["winner"],
         plain["reason"] and Reason(plain["reason"]),
+        plain["shots_left"],
     )
 
 
@@ -112,7 +124,7 @@ def _load_side(board: Board, plain: JsonObject) -> Side:
     )
 
 
-@cache
+@lru_cache(SHIPS_KEPT)
 def _load_ship(board: Board, text: str) -> Ship:
     name, start, direction, length = text.split("/")
     return Ship(board, name, int(length), board.square(start), Direction(direction))

@@ -13,7 +13,7 @@ from core.problems import Problem, bad_field
 from core.shapes import Stamped, stamp
 from games.engine.endings import end
 from games.engine.placing import require_free
-from games.engine.rules import Options, Rules
+from games.engine.rules import CUSTOM, Options, Rules
 from games.engine.state import Reason, Refused, Seat, Status, require_live
 from games.lobby import idempotency
 from games.lobby.challenges import count_challenge, require_unblocked, require_welcome
@@ -43,7 +43,7 @@ class GameRequest:
     invite: str | None = None
 
     def fingerprint(self) -> str:
-        asked = (self.rules.name, *astuple(self.options))
+        asked = (self.rules if self.rules.name == CUSTOM else self.rules.name, *astuple(self.options))
         return digest(" ".join(map(str, (*asked, self.visibility, self.invite and name_hash(self.invite)))))
 
 

@@ -6,11 +6,12 @@ from datetime import timedelta
 from django.conf import settings
 from django.db.models import Q
 
-from accounts.models import Account, Challengers, Kind
+from accounts.models import Account, Challengers, Kind, Preferences
 from accounts.relations import blocks, follows, preferences_of, takes_slow_games
 from core.ids import digest
 from core.problems import Problem
 from core.rate_limits import LIMITS, over_the_limit
+from games.engine.rules import RANKED
 from games.models import Challenge
 from games.play.loading import LoadedGame
 
@@ -20,6 +21,11 @@ def require_unblocked(account_id: str, other: Account) -> None:
     if blocks(account_id, other.id):
         name = other.username or "this guest"
         raise Problem("challenge_refused", f"You have blocked {name}. Unblock them first.")
+
+
+def rulesets_taken(preferences: Preferences, kind: str) -> list[str] | None:
+    """None for all. A bot may know only the ranked rulesets, so it takes others only if it says so."""
+    return preferences.rulesets or (RANKED if kind == Kind.BOT else None)
 
 
 def require_welcome(game: LoadedGame, host: Account, invite: Account) -> None:
@@ -36,7 +42,7 @@ def require_welcome(game: LoadedGame, host: Account, invite: Account) -> None:
         refusal = "accepts only live games, not slow ones"
     else:
         choices = [
-            ("ruleset", setup.rules.name, wishes.rulesets),
+            ("ruleset", setup.rules.name, None if invite.house else rulesets_taken(wishes, invite.kind)),
             ("timer", setup.options.timer, wishes.timers),
         ]
         if all(chosen in (accepted or [chosen]) for _, chosen, accepted in choices):

@@ -1,9 +1,14 @@
 """An example of each operation, for the schema."""
 
+from random import Random
+
 from core.api.examples import ANNE, MARY, NOW, Example, page
 from games.engine import endings
+from games.engine.fleets import random_fleet
+from games.engine.rules import SMALL
 from games.engine.state import Reason
 from games.play import presenters
+from games.play.rulesets import describe
 from games.play.sample_game import loaded, sample, shown
 
 
@@ -14,6 +19,18 @@ def examples() -> dict[str, Example]:
     games = Example(reply=page(presenters.game_summary(loaded(fired), ANNE.id)))
     return {
         "create_game": Example({"opponent": "player", "options": {"first_shot": "host"}}, shown(waiting)),
+        "sample_layout": Example(
+            {
+                "rules": {
+                    "board": {"columns": 7, "rows": 7},
+                    "ships": [{"length": 4}, {"length": 3}, {"length": 2}],
+                }
+            },
+            {
+                "rules": describe(SMALL),
+                "fleet": [ship.plain for ship in random_fleet(SMALL.rules, Random(1))],
+            },
+        ),
         "list_games": games,
         "list_my_games": games,
         "list_player_games": games,

@@ -16,15 +16,14 @@ from core.problems import CODES, Problem
 from core.rate_limits import charge
 from core.shapes import Stamped, stamp
 from core.sql import database_time
-from games.engine.fleets import Fleet
+from games.engine.fleets import Fleet, fleet_on
 from games.engine.placing import declare_ready, place, sit
 from games.engine.rules import Level, Options, Rules
-from games.engine.ships import ways_to_lie
 from games.engine.state import COMPUTER_SEAT, Refused, Seat, Setup, Side, State, Step
 from games.lobby.queries import ANY_LIVE, seats_of
 from games.models import Game, Origin
 from games.models import Seat as SeatRow
-from games.play.computer import empty_chart
+from games.play.charts import empty_chart
 from games.play.expert_memory import openings_before
 from games.play.loading import LoadedGame, Person
 from games.play.rulesets import timers_for
@@ -136,14 +135,8 @@ def ready_computer(game: LoadedGame) -> Step:
 def _hidden_fleet(game: LoadedGame) -> Fleet:
     rules = game.state.setup.rules
     openings = openings_before(game) if game.computer_level is Level.EXPERT else ()
-    kinds = [kind for kind in rules.ships for _ in range(kind.count)]
     hidden = hide_fleet(empty_chart(rules), CHANCE, openings)
-    if hidden is None:
-        return game.state.side(COMPUTER_SEAT).fleet
-    return tuple(
-        next(ship for ship in ways_to_lie(rules.board, kind.name, kind.length) if ship.squares == squares)
-        for kind, squares in zip(kinds, hidden, strict=True)
-    )
+    return fleet_on(rules, hidden) if hidden else game.state.side(COMPUTER_SEAT).fleet
 
 
 def person_of(account: Account) -> Person:

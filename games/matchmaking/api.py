@@ -9,7 +9,7 @@ from core.api.inputs import Choice, Flag, Input
 from core.api.logs import WaitQuery
 from core.api.replies import reply
 from core.api.routes import Operation, Route
-from games.engine.rules import DEFAULT_RULESET, RULESETS
+from games.engine.rules import DEFAULT_RULESET, RANKED
 from games.matchmaking import actions, queries
 
 # Well inside the time for which a ticket counts as attended.
@@ -18,7 +18,7 @@ RENEW_HELD_EVERY = 2
 
 class QueueInput(Input):
     ruleset = Choice(
-        list(RULESETS),
+        RANKED,
         required=False,
         help_text=f"By default that of your waiting ticket, else `{DEFAULT_RULESET}`.",
     )

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from accounts.models import Block
 from core.shapes import open_enum
-from games.engine.rules import RulesetName
+from games.engine.rules import RankedName
 from games.matchmaking.pairing import QueuedPlayer
 from games.models import Game, Origin, Ticket
 from games.play.loading import read_many
@@ -24,7 +24,7 @@ IDLE, WAITING, MATCHED = "idle", "waiting", "matched"
 
 class TicketJson(TypedDict):
     status: Annotated[str, "It stays `matched` while `game` is live.", open_enum([IDLE, WAITING, MATCHED])]
-    ruleset: Annotated[RulesetName | None, "Null while idle."]
+    ruleset: Annotated[RankedName | None, "Null while idle."]
     game: Annotated[str | None, "Null unless matched."]
     last_game: Annotated[str | None, "The last game that the queue led to."]
 

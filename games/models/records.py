@@ -11,3 +11,5 @@ class Analysis(models.Model):
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="analysis")
     asked_at = models.DateTimeField()
     document = models.JSONField(null=True)
+    # Until then, the shots that have been judged so far.
+    judged = models.JSONField(null=True)

@@ -40,7 +40,8 @@ class Tournament(models.Model):
     organiser = models.ForeignKey(Account, models.PROTECT, related_name="+")
     format = models.CharField(max_length=16)
     ruleset = models.CharField(max_length=32)
-    # The fields of `Options`.
+    # The fields of `Rules`, or null if they are a ruleset's; and those of `Options`.
+    rules = models.JSONField(null=True)
     options = models.JSONField()
     kind = models.CharField(max_length=8)
     games_per_match = models.IntegerField()

@@ -1,9 +1,10 @@
 """A player's moves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from core.api.callers import Bearer
+from core.board import Square
 from games.engine import endings, firing, placing
 from games.engine.events import Shot
 from games.engine.fleets import Placement, build_fleet
@@ -18,7 +19,7 @@ class Moved(NamedTuple):
 
     game: LoadedGame
     announced: bool
-    shot: Shot | None = None
+    shots: Sequence[Shot] = ()
 
 
 def place_fleet(game_id: str, bearer: Bearer, ships: Sequence[Placement], *, ready: bool) -> Moved:
@@ -42,22 +43,51 @@ def declare_ready(game_id: str, bearer: Bearer) -> Moved:
 
 
 def fire(game_id: str, bearer: Bearer, name: str, number: int | None = None) -> Moved:
+    def shoot(game: LoadedGame, seat: Seat, squares: list[Square]) -> Step:
+        return firing.fire(game.state, seat, squares[0], game.now, number=number)
+
+    return _fire(game_id, bearer, [name], number, shoot)
+
+
+def fire_salvo(game_id: str, bearer: Bearer, names: Sequence[str], number: int | None = None) -> Moved:
+    def shoot(game: LoadedGame, seat: Seat, squares: list[Square]) -> Step:
+        return firing.fire_salvo(game.state, seat, squares, game.now, number=number)
+
+    return _fire(game_id, bearer, names, number, shoot)
+
+
+def _fire(
+    game_id: str,
+    bearer: Bearer,
+    names: Sequence[str],
+    number: int | None,
+    shoot: Callable[[LoadedGame, Seat, list[Square]], Step],
+) -> Moved:
     """A shot that comes after its deadline stands, so long as the sweep has not been first."""
     repeated: list[Shot] = []
 
     def move(game: LoadedGame, seat: Seat) -> Step:
-        square = game.state.board.square(name)
+        squares = [*map(game.state.board.square, names)]
         if not repeated and number is not None and 0 < number < game.state.next_shot:
-            # The log may be shorter than a remembered game says, if Postgres was taken back in time.
-            for shot in log.shots(game_id)[number - 1 : number]:
-                if (shot["seat"], shot["square"], shot["automatic"]) == (seat, name, False):
-                    repeated.append(shot)
-        return (
-            Step(game.state) if repeated else firing.fire(game.state, seat, square, game.now, number=number)
-        )
+            earlier = _called_from(game, number)
+            if {(shot["seat"], shot["square"], shot["automatic"]) for shot in earlier} == {
+                (seat, name, False) for name in names
+            }:
+                repeated.extend(earlier)
+        return Step(game.state) if repeated else shoot(game, seat, squares)
 
     game, step = store.change(game_id, bearer, move)
-    return Moved(game, announced=not repeated, shot=repeated[0] if repeated else step.events[0]["shot"])
+    shots = repeated or [event["shot"] for event in step.events[: len(names)]]
+    return Moved(game, announced=not repeated, shots=shots)
+
+
+def _called_from(game: LoadedGame, number: int) -> list[Shot]:
+    """The salvo or single shot that starts with this number, if any does.
+
+    The log may be shorter than a remembered game says, if Postgres was taken back in time.
+    """
+    calls = log.as_called(game.state.setup.rules, log.shots(game.id))
+    return next((shots for shots in calls if shots[0]["number"] == number), [])
 
 
 def plan(game_id: str, bearer: Bearer, names: Sequence[str]) -> Moved:

@@ -11,7 +11,7 @@ from django.db.models import Q
 from accounts.models import Kind
 from ai.opponent import MOST_FLEETS, STRANGER, Opponent
 from core.board import Squares
-from games.engine.rules import Level
+from games.engine.rules import CUSTOM, Level
 from games.engine.state import COMPUTER_SEAT
 from games.models import Game, Seat
 from games.play import log
@@ -49,9 +49,12 @@ def openings_before(game: LoadedGame) -> list[Squares]:
 
 
 def _earlier_games(game: LoadedGame, most: int) -> list[str]:
-    """Newest first: in this ruleset, against Expert or its house bot, and ended before this one was made."""
+    """Newest first: in this ruleset, against Expert or its house bot, and ended before this one was made.
+
+    House rules have none, since two games of that name may have nothing else in common.
+    """
     person = game.people[PLAYER_SEAT]
-    if person is None:
+    if person is None or game.state.setup.rules.name == CUSTOM:
         return []
     results = Seat.objects.filter(account=person.id, won__isnull=False, ended_at__lte=game.created_at)
     latest = results.order_by("-ended_at").values("game")[:MOST_RESULTS]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from itertools import groupby
 from typing import Literal
 
 import orjson
@@ -13,6 +14,7 @@ from core.api.logs import PAGE, LogPage, numbered_event
 from core.problems import Problem
 from core.shapes import Event, Stamped, stamp
 from games.engine.events import GAME_EVENTS, LastEvent, Shot
+from games.engine.rules import Rules
 from games.models import Event as EventRow
 from games.play.loading import LoadedGame, Result
 from games.play.packing import unpack
@@ -89,9 +91,18 @@ def whole_logs(games: Sequence[LoadedGame]) -> dict[str, list[Event]]:
 
 def _stored(game_ids: list[str], after: int = 0, last: int = _NO_LIMIT) -> dict[str, list[Event]]:
     return {
-        game_id: unpack(packed)[after:last] if packed else orjson.loads(loose or "[]")
+        game_id: [*map(_filled_in, unpack(packed)[after:last] if packed else orjson.loads(loose or "[]"))]
         for game_id, packed, loose in sql.run(_STORED, [after, last, game_ids])
     }
+
+
+def _filled_in(event: Event) -> Event:
+    """Up to 0.2.0 every turn was one shot, and no hit named its ship, so neither was stored."""
+    if turn := event.get("turn"):
+        turn.setdefault("shots", 1)
+    if shot := event.get("shot"):
+        shot.setdefault("ship_name", None)
+    return event
 
 
 def silent_since(moment: datetime) -> Exists:
@@ -102,6 +113,13 @@ def silent_since(moment: datetime) -> Exists:
 
 def shots(game_id: str) -> list[Shot]:
     return [event["shot"] for event in _stored([game_id])[game_id] if event["type"] == "shot_fired"]
+
+
+def as_called(rules: Rules, fired: list[Shot]) -> list[list[Shot]]:
+    """A game's shots, grouped as they were called: in salvos, or else one by one."""
+    if rules.together and rules.shots != 1:
+        return [list(salvo) for _, salvo in groupby(fired, key=lambda shot: shot["seat"])]
+    return [[shot] for shot in fired]
 
 
 def logs_ahead(heard: Mapping[str, int]) -> dict[str, int]:

@@ -11,6 +11,7 @@ from games.engine.ships import ShipJson
 from games.engine.state import SEATS, Seat, Status
 from games.models import Visibility
 from games.play.loading import LoadedGame, Result
+from games.play.rulesets import RulesJson, present_rules
 
 
 class Participant(Sitter):
@@ -45,6 +46,7 @@ class _Game(TypedDict):
     id: str
     status: Status
     ruleset: RulesetName
+    rules: RulesJson
     ranked: bool
     visibility: Annotated[str, open_enum(Visibility.values)]
     options: Options
@@ -111,6 +113,7 @@ def _game(game: LoadedGame, account_id: str | None) -> _Game:
         "id": game.id,
         "status": state.status,
         "ruleset": state.setup.rules.name,
+        "rules": present_rules(state.setup.rules),
         "ranked": game.ranked,
         "visibility": game.visibility,
         "options": state.setup.options,

@@ -32,7 +32,11 @@ class DeadlineNear(Stamped):
 def tell_of_turn(before: State, game: LoadedGame) -> None:
     """Also to a player who has just moved, if a plan or a hit has brought the turn straight back."""
     state = game.state
-    if state.slow and state.deadline and (state.status, state.next_shot) != (before.status, before.next_shot):
+    if not (state.slow and state.deadline):
+        return
+    fired = state.next_shot - before.next_shot
+    # A turn of several shots is told of once.
+    if state.status != before.status or (fired and fired >= before.shots_left):
         at, deadline = stamp(game.now), stamp(state.deadline)
         turn = YourTurn(type="your_turn", at=at, game=game.id, status=state.status, deadline=deadline)
         notify(_awaited(game), turn)

@@ -1,12 +1,12 @@
 """An example of each operation, for the schema."""
 
 from core.api.examples import ANNE, LOGIN, NOW, SECRET, Example
-from games.engine.rules import RULESETS
+from games.engine.rules import RANKED
 from games.ratings.queries import present_rating
 
 
 def examples() -> dict[str, Example]:
-    unrated = dict.fromkeys(RULESETS, present_rating(None, NOW))
+    unrated = dict.fromkeys(RANKED, present_rating(None, NOW))
     identity = {**ANNE._asdict(), "house": False, "created_at": NOW, "ratings": unrated}
     account = {**identity, "last_event": 0}
     return {

@@ -9,7 +9,7 @@ from accounts.models import Account
 from accounts.notifications import ACCOUNT_EVENTS, notify_each
 from core.shapes import Stamped, stamp
 from games.engine.events import SeatNumber
-from games.engine.rules import RulesetName
+from games.engine.rules import RankedName
 from games.engine.state import SEATS, Seat
 from games.models import Rating, RatingChange
 from games.ratings import store
@@ -38,7 +38,7 @@ class RatingChanged(Stamped):
 
     type: Literal["rating_changed"]
     game: Annotated[str, "The game's id."]
-    ruleset: RulesetName
+    ruleset: RankedName
     before: int
     after: int
 

@@ -13,12 +13,12 @@ from core.api.paging import PageQuery, page, read_cursor
 from core.api.routes import Operation, Route
 from core.problems import Problem
 from core.shapes import PageOf
-from games.engine.rules import DEFAULT_RULESET, RULESETS
+from games.engine.rules import DEFAULT_RULESET, RANKED
 from games.ratings import queries
 
 
 class LeaderboardQuery(PageQuery):
-    ruleset = Choice(list(RULESETS), default=DEFAULT_RULESET)
+    ruleset = Choice(RANKED, default=DEFAULT_RULESET)
     kind = Choice([Kind.HUMAN.value, Kind.BOT.value], required=False, help_text="By default `human`.")
     provisional = serializers.BooleanField(required=False, help_text="`true` adds provisional ratings.")
     around = Text(
@@ -30,7 +30,7 @@ class LeaderboardQuery(PageQuery):
 
 
 class HistoryQuery(PageQuery):
-    ruleset = Choice(list(RULESETS), required=False)
+    ruleset = Choice(RANKED, required=False)
 
 
 class RankedRoute(Route):

@@ -7,7 +7,7 @@ from typing import Annotated, TypedDict
 from django.db.models import QuerySet
 
 from core.shapes import open_enum
-from games.engine.rules import RULESETS, RulesetName
+from games.engine.rules import RANKED, RankedName
 from games.models import Rating, RatingChange
 from games.ratings.glicko import Strength, rested
 
@@ -29,7 +29,7 @@ class Standing(RatingJson):
 
 class RatingChangeJson(TypedDict):
     game: str
-    ruleset: RulesetName
+    ruleset: RankedName
     before: int
     after: int
     deviation: Annotated[int, "After the change."]
@@ -69,7 +69,7 @@ def present_rating(rating: Rating | None, now: datetime) -> RatingJson:
 def ratings_of_each(account_ids: Collection[str], now: datetime) -> dict[str, dict[str, RatingJson]]:
     held = {(each.account_id, each.ruleset): each for each in Rating.objects.filter(account__in=account_ids)}
     return {
-        account_id: {ruleset: present_rating(held.get((account_id, ruleset)), now) for ruleset in RULESETS}
+        account_id: {ruleset: present_rating(held.get((account_id, ruleset)), now) for ruleset in RANKED}
         for account_id in account_ids
     }
 

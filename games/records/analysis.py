@@ -1,29 +1,35 @@
 """How good each shot of an ended game was. It is worked out once, when first asked for."""
 
+import time
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 from statistics import fmean
 from typing import Annotated, TypedDict
 
-from ai.players import chances
+from ai.players import chances, quick_chances
+from core.board import Board, Square
 from core.jobs import send_after_commit
 from games.engine.events import SeatNumber, Shot
+from games.engine.rules import RANKED
 from games.engine.state import SEATS, Refused, Seat, State
 from games.models import Analysis
 from games.play import jobs, log
-from games.play.computer import chart_of
+from games.play.charts import chart_of
 from games.play.loading import LoadedGame, read
 
 ASK_AGAIN_AFTER = timedelta(seconds=5)
+SECONDS_A_SLICE = 0.5
 
 
 class ShotAnalysis(TypedDict):
     """From what the shooter knew, with all the layouts that fitted being equally likely."""
 
     number: int
-    chance: Annotated[float, "The exact chance that this shot had to hit."]
-    best_chance: float
+    chance: Annotated[float, "The chance that this shot had to hit."]
+    best_chance: Annotated[float, "In a salvo, among the squares that it had not yet called."]
     best_square: str
+    estimated: Annotated[bool, "Whether the layouts were too many to count, and were sampled."]
 
 
 class PlayerAnalysis(TypedDict):
@@ -37,6 +43,7 @@ class PlayerAnalysis(TypedDict):
 class AnalysisJson(TypedDict):
     shots: list[ShotAnalysis]
     players: list[PlayerAnalysis]
+    estimated: Annotated[bool, "Whether any shot's chances are. In a ranked ruleset none is."]
 
 
 def analysis_of(game: LoadedGame, asker_id: str | None = None) -> AnalysisJson | None:
@@ -50,34 +57,75 @@ def analysis_of(game: LoadedGame, asker_id: str | None = None) -> AnalysisJson |
         # Each asker queues it, so that nobody waits behind the backlog of whoever asked first.
         may_be_lost = new or bool(overdue.update(asked_at=game.now))
         send_after_commit(jobs.ANALYSE, game.id, account_id=asker_id, may_be_lost=may_be_lost)
+    return document and _filled_in(document)
+
+
+def _filled_in(document: AnalysisJson) -> AnalysisJson:
+    """Up to 0.2.0 every chance was exact, so that was not stored."""
+    for part in (document, *document["shots"]):
+        part.setdefault("estimated", False)
     return document
 
 
 def work_out(game_id: str) -> None:
+    """A slice at a time, so that a long game keeps nobody else's analysis waiting."""
     wanted = Analysis.objects.filter(game=game_id, document__isnull=True)
-    if wanted.exists() and (game := read(game_id)):
-        wanted.update(document=analyse(game.state, log.shots(game_id)))
+    if (analysis := wanted.first()) is None or (game := read(game_id)) is None:
+        return
+    shots, judged = log.shots(game_id), analysis.judged or []
+    stop = time.monotonic() + SECONDS_A_SLICE
+    for verdicts in _judge(game.state, shots, len(judged)):
+        judged += verdicts
+        if time.monotonic() > stop and len(judged) < len(shots):
+            wanted.update(judged=judged)
+            send_after_commit(jobs.ANALYSE, game_id)
+            return
+    wanted.update(document=_document(game.state, shots, judged), judged=None)
 
 
 def analyse(state: State, shots: list[Shot]) -> AnalysisJson:
-    struck = [0, 0]
-    judged: list[ShotAnalysis] = []
-    for shot in shots:
-        enemy, square = 1 - shot["seat"], state.board.square(shot["square"])
-        odds = chances(chart_of(state.setup.rules, replace(state.side(enemy), struck=struck[enemy])))
-        best = max(odds)
-        # Of equally good squares, the one that was chosen is the one to name.
-        best_square = square if odds[square] == best else odds.index(best)
-        judged.append(
-            {
-                "number": shot["number"],
-                "chance": odds[square],
-                "best_chance": best,
-                "best_square": state.board.names[best_square],
-            }
-        )
-        struck[enemy] |= 1 << square
-    return {"shots": judged, "players": [_player(seat, shots, judged) for seat in SEATS if state.sides[seat]]}
+    return _document(state, shots, [verdict for verdicts in _judge(state, shots) for verdict in verdicts])
+
+
+def _judge(state: State, shots: list[Shot], done: int = 0) -> Iterator[list[ShotAnalysis]]:
+    """Each salvo, or single shot, after the first `done` shots."""
+    rules, struck = state.setup.rules, [0, 0]
+    for called in log.as_called(rules, shots):
+        enemy = 1 - called[0]["seat"]
+        squares = [state.board.square(shot["square"]) for shot in called]
+        if called[0]["number"] > done:
+            chart = chart_of(rules, replace(state.side(enemy), struck=struck[enemy]))
+            odds, exact = (chances(chart), True) if rules.name in RANKED else quick_chances(chart)
+            yield [
+                _verdict(state.board, shot["number"], square, odds, estimated=not exact)
+                for shot, square in zip(called, squares, strict=True)
+            ]
+        struck[enemy] |= sum(1 << square for square in squares)
+
+
+def _verdict(
+    board: Board, number: int, square: Square, odds: list[float], *, estimated: bool
+) -> ShotAnalysis:
+    """It takes the square out of `odds`, since a salvo cannot call it again."""
+    chance, best = odds[square], max(odds)
+    # Of equally good squares, the one that was chosen is the one to name.
+    best_square = board.names[square if chance == best else odds.index(best)]
+    odds[square] = 0.0
+    return {
+        "number": number,
+        "chance": chance,
+        "best_chance": best,
+        "best_square": best_square,
+        "estimated": estimated,
+    }
+
+
+def _document(state: State, shots: list[Shot], judged: list[ShotAnalysis]) -> AnalysisJson:
+    return {
+        "shots": judged,
+        "players": [_player(seat, shots, judged) for seat in SEATS if state.sides[seat]],
+        "estimated": any(verdict["estimated"] for verdict in judged),
+    }
 
 
 def _player(seat: Seat, shots: list[Shot], judged: list[ShotAnalysis]) -> PlayerAnalysis:
@@ -88,6 +136,6 @@ def _player(seat: Seat, shots: list[Shot], judged: list[ShotAnalysis]) -> Player
     ]
     return {
         "seat": seat,
-        "accuracy": fmean(chance / best for _, chance, best in own) if own else None,
+        "accuracy": fmean(chance / best if best else 1 for _, chance, best in own) if own else None,
         "luck": float(sum(hit - chance for hit, chance, _ in own)),
     }

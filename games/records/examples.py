@@ -7,7 +7,7 @@ from games.play.sample_game import events_of, sample, shown
 
 
 def examples() -> dict[str, Example]:
-    verdict = {"number": 1, "chance": 0.1435, "best_chance": 0.2136, "best_square": "E5"}
+    verdict = {"number": 1, "chance": 0.1435, "best_chance": 0.2136, "best_square": "E5", "estimated": False}
     skills = [{"seat": 0, "accuracy": 0.6717, "luck": 0.8565}, {"seat": 1, "accuracy": None, "luck": 0.0}]
     totals = {"games": 3, "wins": 2, "losses": 1, "mean_shots": 47.5, "hit_rate": 0.34}
     streaks = {"current": 2, "longest_win": 2, "longest_loss": 1}
@@ -16,7 +16,7 @@ def examples() -> dict[str, Example]:
     return {
         "get_record": record(),
         "export_player_records": record(),
-        "get_analysis": Example(reply={"shots": [verdict], "players": skills}),
+        "get_analysis": Example(reply={"shots": [verdict], "players": skills, "estimated": False}),
         "get_player_stats": Example(reply=stats),
         "get_my_heatmap": Example(
             reply={"ruleset": None, "games": 0, "squares": [[0] * board.columns] * board.rows}

@@ -1,14 +1,13 @@
 """Ended games as self-contained documents."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Annotated, TypedDict
 
 from django.db.models import QuerySet
 
 from core.shapes import Event
 from games.engine.events import GAME_EVENTS
-from games.engine.rules import RULESETS
+from games.engine.rules import ruleset_of
 from games.engine.state import Refused
 from games.lobby.queries import EVERY_GAME, GameFilter, public_seats_of
 from games.models import Seat
@@ -63,6 +62,6 @@ def records_of(games: list[LoadedGame], account_id: str | None) -> list[Record]:
 def _rules(game: LoadedGame) -> RulesetJson:
     """The game's own fleet and timer's lengths, and the choices of its day. Today's may differ."""
     setup = game.state.setup
-    rules = describe(replace(RULESETS[setup.rules.name], rules=setup.rules), setup.stored_in)
+    rules = describe(ruleset_of(setup.rules), setup.stored_in)
     rules["timers"][setup.options.timer.value] = setup.timers
     return rules

@@ -10,7 +10,7 @@ from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Count, Q, QuerySet, Sum
 
 from core.board import each
-from games.engine.rules import DEFAULT_RULESET, RULESETS, RulesetName
+from games.engine.rules import DEFAULT_RULESET, RULESET_NAMES, RULESETS, RulesetName
 from games.lobby.queries import EVERY_GAME, GameFilter
 from games.models import Seat
 from games.play.loading import read_many
@@ -41,7 +41,7 @@ class Stats(Totals):
 
 class Heatmap(TypedDict):
     ruleset: Annotated[RulesetName | None, "Null for all."]
-    games: Annotated[int, f"Your latest in which you fired, up to {FLEETS_MAPPED}."]
+    games: Annotated[int, f"Your latest on this board in which you fired, up to {FLEETS_MAPPED}."]
     squares: Annotated[list[list[int]], "By row, then by column: in how many you had a ship there."]
 
 
@@ -70,7 +70,9 @@ def stats(seats: QuerySet[Seat]) -> Stats:
         **_totals(list(by_ruleset.values())),
         "streaks": _streaks(results),
         "recent": results[-RECENT:],
-        "by_ruleset": {name: _totals([by_ruleset[name]] if name in by_ruleset else []) for name in RULESETS},
+        "by_ruleset": {
+            name: _totals([by_ruleset[name]] if name in by_ruleset else []) for name in RULESET_NAMES
+        },
     }
 
 
@@ -97,7 +99,7 @@ def heatmap(account_id: str, wanted: GameFilter) -> Heatmap:
         results_of(account_id, account_id, wanted).filter(shots__gt=0).order_by("-ended_at")[:FLEETS_MAPPED]
     )
     games = read_many(list(latest.values_list("game", flat=True)))
-    board = RULESETS[wanted.ruleset or DEFAULT_RULESET].rules.board
+    board = RULESETS.get(wanted.ruleset or "", RULESETS[DEFAULT_RULESET]).rules.board
     games = [game for game in games if game.state.board == board]
     ships = Counter(
         board.row_and_column(square)

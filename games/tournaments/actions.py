@@ -20,7 +20,7 @@ from core.ids import digest
 from core.problems import Problem, bad_field
 from core.rate_limits import charge
 from core.sql import database_time
-from games.engine.rules import Options
+from games.engine.rules import CUSTOM, RANKED, Options, Rules
 from games.lobby import idempotency
 from games.models import AuditEntry, Entrant, Stage, Tournament, Visibility, Withdrawal
 from games.models.tournaments import Cancellation
@@ -51,9 +51,11 @@ class TournamentRequest:
     starts_at: datetime | None = None
     visibility: str
     rated: bool
+    rules: Rules
 
     def fingerprint(self) -> str:
-        return digest(repr(astuple(self)))
+        # A ruleset's name stands for its rules.
+        return digest(repr(astuple(self) if self.ruleset == CUSTOM else astuple(self)[:-1]))
 
     def games_with(self, entrants: int) -> int:
         return most_games(self.format, entrants, self.games_per_match, self.rounds)
@@ -86,6 +88,8 @@ def _admit(organiser: Account, requested: TournamentRequest, now: datetime) -> N
         raise bad_field("starts_at", code, "Give a time in the coming year, or leave it out.")
     if requested.rated:
         require_staff(organiser, "Only staff can make a tournament rated")
+    if requested.rated and requested.ruleset not in RANKED:
+        raise bad_field("rated", "conflict", f"Only {' and '.join(RANKED)} have ratings. Leave this out.")
     if requested.rated and requested.options.slow:
         raise bad_field("rated", "conflict", "Slow games are casual, so a slow tournament cannot be rated.")
     if requested.rated and requested.visibility != Visibility.PUBLIC:
@@ -118,6 +122,7 @@ def _room(requested: TournamentRequest) -> int:
 
 def _store(organiser: Account, requested: TournamentRequest, now: datetime) -> Tournament:
     chosen = {name: getattr(requested, name) for name in requested.__slots__}
+    chosen["rules"] = asdict(requested.rules) if requested.ruleset == CUSTOM else None
     return Tournament.objects.create(
         **{**chosen, "options": asdict(requested.options), "format": requested.format.value},
         organiser=organiser,

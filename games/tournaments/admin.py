@@ -8,13 +8,14 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from games.models import Entrant, Stage, Tournament
+from games.play.rulesets import present_rules
 from games.staff import names
 from games.staff.admin import filters
 from games.staff.admin.base import DetailAdmin
 from games.staff.queries import accounts_called
 from games.tournaments import presenters, queries
 from games.tournaments.staff_actions import require_over_tournament
-from games.tournaments.store import options_of
+from games.tournaments.store import options_of, rules_of
 
 
 class ByStage(filters.OneOf):
@@ -57,6 +58,7 @@ class TournamentAdmin(DetailAdmin):
         matches = tournament.matches.filter(round=tournament.round).order_by("position")
         return {
             "tournament": tournament,
+            "rules": present_rules(rules_of(tournament)),
             "options": asdict(options_of(tournament)),
             "standings": rows,
             "matches": presenters.present_matches(tournament, list(matches)),

@@ -15,12 +15,13 @@ from core.shapes import Between, open_enum
 from games.engine.rules import Options, RulesetName
 from games.models import Entrant, Match, MatchGame, Stage, Tournament, Visibility
 from games.models.tournaments import Cancellation
+from games.play.rulesets import RulesJson, present_rules
 from games.tournaments import queries
 from games.tournaments.actions import ANY_KIND
 from games.tournaments.authority import Power, powers_of
 from games.tournaments.rules.matches import Format, points
 from games.tournaments.rules.standings import TIE_BREAKS, Tally, wilson_interval
-from games.tournaments.store import options_of, state_of
+from games.tournaments.store import options_of, rules_of, state_of
 
 Username = Annotated[str | None, "Null for an account that has been deleted."]
 
@@ -31,6 +32,7 @@ class TournamentJson(TypedDict):
     organiser: Username
     format: Format
     ruleset: RulesetName
+    rules: RulesJson
     options: Annotated[Options, "`first_shot` is for a match's first game: by lot, or to the better seed."]
     kind: Annotated[str, "Who may enter.", open_enum([Kind.HUMAN, Kind.BOT, ANY_KIND])]
     games_per_match: int
@@ -115,6 +117,7 @@ def present_tournament(
         "organiser": tournament.organiser.username,
         "format": Format(tournament.format),
         "ruleset": tournament.ruleset,
+        "rules": present_rules(rules_of(tournament)),
         "options": options_of(tournament),
         "kind": tournament.kind,
         "games_per_match": tournament.games_per_match,

@@ -20,7 +20,7 @@ from accounts.site import in_maintenance
 from core import sql
 from core.turns import Asker, Turns
 from games.engine.endings import end
-from games.engine.rules import RULESETS, FirstShot
+from games.engine.rules import FirstShot
 from games.engine.state import SEATS, Reason
 from games.lobby.paired import BATCH, Locked, Pairing, lock_players, start_games
 from games.lobby.seating import MAX_LIVE_GAMES, empty_table
@@ -30,11 +30,13 @@ from games.play import store as games
 from games.play.loading import UnreadableGame
 from games.tournaments import abandoning, results, stages
 from games.tournaments.rules.matches import Format, games_needed
-from games.tournaments.store import Busy, locked, options_of, state_of, withdrawn_seeds
+from games.tournaments.store import Busy, locked, options_of, rules_of, state_of, withdrawn_seeds
 
 # The sweep shares this worker. A turn is one visit, which starts or ends a batch of games.
 SECONDS_A_PASS = 0.2
 ENDINGS_A_VISIT = 18
+# A crowded board's layouts take milliseconds each.
+BATCH_WITH_HOUSE_RULES = 6
 MAX_LIVE_GAMES_OF_BOTS = 64
 LOOK_AT_OPEN_EVERY = timedelta(hours=1)
 LOOK_AT_RUNNING_EVERY = timedelta(seconds=5)
@@ -192,8 +194,9 @@ def _wanting_a_game(tournament: Tournament, playing: Sequence[Match], now: datet
             (of_bots if bots_only else of_people).append(match)
     of_bots.sort(key=lambda match: match.started - match.ended)
     tournament.resting_until = None
-    first = _free_to_start(tournament, of_people, BATCH, now)
-    room = min(BATCH - len(first), max(MAX_LIVE_GAMES_OF_BOTS - live_of_bots, 0))
+    batch = BATCH_WITH_HOUSE_RULES if tournament.rules else BATCH
+    first = _free_to_start(tournament, of_people, batch, now)
+    room = min(batch - len(first), max(MAX_LIVE_GAMES_OF_BOTS - live_of_bots, 0))
     return first + _free_to_start(tournament, of_bots, room, now)
 
 
@@ -215,7 +218,7 @@ def _start_next_games(tournament_id: str, matches: Sequence[Match]) -> bool:
         by_seed = dict(staying.values_list("seed", "account"))
         playing = Match.objects.filter(id__in=[match.id for match in matches], over=False)
         started = dict(playing.values_list("id", "started"))
-        rules, options = RULESETS[tournament.ruleset].rules, options_of(tournament)
+        rules, options = rules_of(tournament), options_of(tournament)
         account_ids = set(by_seed.values())
         accounts, offers = (
             Locked(lock_free_accounts(account_ids)) if options.slow else lock_players(account_ids)

@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 
 from accounts.models import Account
 from core.sql import database_time
+from games.engine.rules import RANKED
 from games.engine.state import Refused
 from games.models import AuditEntry, Entrant, Stage, Tournament, Visibility, Withdrawal
 from games.staff.authority import require_permission
@@ -102,6 +103,7 @@ def remove_entrant(staff: Account, tournament_id: str, reason: str, entrant: Ent
 def can_be_made_rated(tournament: Tournament) -> bool:
     return (
         tournament.status == Stage.OPEN
+        and tournament.ruleset in RANKED
         and tournament.visibility == Visibility.PUBLIC
         and not (tournament.rated or options_of(tournament).slow)
     )
@@ -119,7 +121,8 @@ def make_rated(staff: Account, tournament_id: str, reason: str) -> None:
     with _audited(staff, make_rated, tournament_id, reason) as tournament:
         if not can_be_made_rated(tournament):
             raise Refused(
-                "wrong_phase", "Only an open, public, live tournament can be made rated, and only once."
+                "wrong_phase",
+                "Only an open, public, live tournament in a ranked ruleset can be made rated, once.",
             )
         tournament.rated = True
 

@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 
 from core import sql
 from core.problems import Problem
-from games.engine.rules import Options
+from games.engine.rules import RULESETS, Options, Rules
+from games.engine.storage import load_rules
 from games.models import Entrant, Match, Tournament
 from games.tournaments.rules.matches import MatchState, Seed
 
@@ -53,6 +54,10 @@ def _busy_if_locked(wait: bool) -> Iterator[None]:
         if wait or not sql.is_lock_timeout(error):
             raise
         raise Busy from None
+
+
+def rules_of(tournament: Tournament) -> Rules:
+    return load_rules(tournament.rules) if tournament.rules else RULESETS[tournament.ruleset].rules
 
 
 def options_of(tournament: Tournament) -> Options:

@@ -91,12 +91,15 @@ def _layout(value: Any, rules: Rules) -> Layout:
         raise BadFleets(f"ships[{error.ship}].direction: {error}") from None
     except IllegalFleet as error:
         raise BadFleets(f"{error}{_other_ruleset({ship.name for ship in ships}, rules)}") from None
-    # Longest first, so that the order of a fleet's ships changes nothing.
-    return tuple(sorted((ship.squares for ship in fleet), key=lambda ship: (-ship.bit_count(), ship)))
+    # In the order of the rules, so that the order in which they were given changes nothing.
+    order = [kind.name for kind in rules.ships]
+    return tuple(
+        ship.squares for ship in sorted(fleet, key=lambda ship: (order.index(ship.name), ship.squares))
+    )
 
 
 def _other_ruleset(names: set[str], rules: Rules) -> str:
     for name, other in RULESETS.items():
-        if other.rules != rules and names == {kind.name for kind in other.rules.ships}:
+        if other.rules.ships != rules.ships and names == {kind.name for kind in other.rules.ships}:
             return f" For these ships, use --ruleset {name}."
     return ""

@@ -8,15 +8,15 @@ from random import Random
 
 from ai import people
 from ai.chart import Chart
-from ai.counting.layouts import Layouts, count
+from ai.counting.layouts import Layouts, TooSlow, count
 from ai.counting.positions import positions_of
 from ai.habits import ANYWHERE, HABITS, Style, styles_on
 from ai.opponent import Layout
 from ai.placing import hide_fleet
 from core.board import Board, Squares, positions
-from games.engine.fleets import random_fleet
+from games.engine.layouts import is_crowded, random_layout
 from games.engine.rules import Rules
-from games.play.computer import empty_chart
+from games.play.charts import empty_chart
 
 Placer = Callable[[int, Random], Layout]
 
@@ -47,13 +47,13 @@ def _draw(rules: Rules, habit: str, game: int, rng: Random) -> Layout:
         return draw_weighted(rules, people.ship_weight, rng)
     style = rng.choice(styles_on(rules.board)[habit])
     if style is ANYWHERE:
-        return tuple(ship.squares for ship in random_fleet(rules, rng))
+        return random_layout(rules, rng)
     return draw_in_style(empty_chart(rules), style, rng)
 
 
 def draw_weighted(rules: Rules, weight: Callable[[Board, Squares], float], rng: Random) -> Layout:
     """A layout is as likely as the product of its ships' weights. Any clash discards the whole of it."""
-    board, lengths = rules.board, empty_chart(rules).afloat
+    board, lengths = rules.board, rules.lengths
     draws = [(positions(board, length), _running_weights(board, length, weight)) for length in lengths]
     while True:
         ships, blocked = [], 0
@@ -90,3 +90,17 @@ def draw_in_style(empty: Chart, style: Style, rng: Random) -> Layout:
 @cache
 def _count_and_keep(chart: Chart, style: Style) -> Layouts:
     return count(chart, style)
+
+
+def can_draw(rules: Rules, habit: str) -> bool:
+    """Whether fleets of this habit fit the board, and can be drawn quickly."""
+    if habit in ("uniform", HIDDEN):
+        return True
+    if habit == PEOPLE:
+        return not is_crowded(rules)
+    try:
+        return all(
+            count(empty_chart(rules), style, effort=2).total for style in styles_on(rules.board)[habit]
+        )
+    except TooSlow:
+        return False

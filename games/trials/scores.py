@@ -28,9 +28,10 @@ _LINES = {
 
 @dataclass
 class Score:
-    """One shooter's shots in each game, and its seconds for each move."""
+    """One shooter's shots and turns in each game, and its seconds for each move."""
 
     shots: list[int] = field(default_factory=list)
+    turns: list[int] = field(default_factory=list)
     seconds: "array[float]" = field(default_factory=lambda: array("f"))
 
     @property
@@ -51,6 +52,7 @@ class Score:
             "mean": self.mean,
             "stderr": self.stderr,
             "median": median(self.shots),
+            "turns": fmean(self.turns),
             "move_ms_median": round(self.milliseconds(50), 4),
             "move_ms_p99": round(self.milliseconds(99), 4),
             "move_ms_max": round(self.milliseconds(100), 4),
@@ -63,18 +65,22 @@ class Score:
 def add_up(games: Iterable[Game]) -> dict[str, Score]:
     scores: dict[str, Score] = defaultdict(Score)
     for game in games:
-        for shooter, seconds in game.items():
-            scores[shooter].shots.append(len(seconds))
+        for shooter, (shots, turns, seconds) in game.items():
+            scores[shooter].shots.append(shots)
+            scores[shooter].turns.append(turns)
             scores[shooter].seconds.extend(seconds)
     return dict(scores)
 
 
 def table(scores: Mapping[str, Score]) -> str:
-    rows = [("Level", "Mean shots", "Median", "Median move", "99th percentile")]
+    rows = [("Level", "Mean shots", "Median", "Median move", "99th percentile", "Mean turns")]
     for level, score in scores.items():
         typical, slow = (f"{score.milliseconds(percentile):.3f} ms" for percentile in (50, 99))
-        rows.append((level, str(score), f"{median(score.shots):g}", typical, slow))
-    return "\n".join("{:<8}{:>14}{:>8}{:>14}{:>17}".format(*row) for row in rows)
+        rows.append(
+            (level, str(score), f"{median(score.shots):g}", typical, slow, f"{fmean(score.turns):.2f}")
+        )
+    several_shots = any(score.turns != score.shots for score in scores.values())
+    return "\n".join(("{:<8}{:>14}{:>8}{:>14}{:>17}" + "{:>12}" * several_shots).format(*row) for row in rows)
 
 
 def plot(scores: Mapping[str, Score], title: str, area: int) -> Figure:

@@ -6,22 +6,31 @@ from array import array
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
 from random import Random
 from time import process_time
+from typing import NamedTuple
 
 from ai.chart import Chart
 from ai.opponent import MOST_FLEETS, Layout, Opponent
 from ai.players import Aim
-from core.board import Squares
+from core.board import Square, any_of
 from games.engine.rules import Rules
-from games.play.computer import empty_chart
+from games.play.charts import empty_chart
 from games.trials.placers import Placer
-from games.trials.shooters import KNOWING
-from games.trials.solitaire import shots
+from games.trials.shooters import KNOWING, SALVOS
+from games.trials.solitaire import calls
 
-# For each shooter, the seconds of CPU time that each of its shots took to choose.
-Game = dict[str, "array[float]"]
+
+class Played(NamedTuple):
+    """`seconds` is the CPU time that each shot, or each salvo, took to choose."""
+
+    shots: int
+    turns: int
+    seconds: "array[float]"
+
+
+# By shooter.
+Game = dict[str, Played]
 
 _MOST_GAMES_A_BATCH = 20
 
@@ -48,9 +57,9 @@ class Trial:
         known = {"opponent": Opponent(self.human, tuple(earlier))}
         return {
             name: self._sink(
-                layout, partial(aim, **known) if name in KNOWING else aim, Random(f"{self.seed} {game} shots")
+                layout, name, known if name in KNOWING else {}, Random(f"{self.seed} {game} shots")
             )
-            for name, aim in self.shooters.items()
+            for name in self.shooters
         }
 
     def _fleets(self, first: int, last: int) -> list[Layout]:
@@ -63,18 +72,20 @@ class Trial:
         self._drawn.update(fleets)
         return list(fleets.values())
 
-    def _sink(self, layout: Layout, aim: Aim, rng: Random) -> "array[float]":
+    def _sink(self, layout: Layout, shooter: str, known: dict[str, Opponent], rng: Random) -> Played:
         seconds = array("f")
 
-        def timed(chart: Chart) -> Squares:
+        def timed(chart: Chart, size: int) -> list[Square]:
             start = process_time()
-            targets = aim(chart)
+            if size == 1:
+                squares = [any_of(self.shooters[shooter](chart, **known), rng)]
+            else:
+                squares = SALVOS[shooter](chart, size, rng, **known)
             seconds.append(process_time() - start)
-            return targets
+            return squares
 
-        for _ in shots(layout, self.rules, timed, rng):
-            pass
-        return seconds
+        made = list(calls(layout, self.rules, timed))
+        return Played(sum(len(called.squares) for called in made), made[-1].turn, seconds)
 
 
 def cores() -> int:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from core.board import each
-from games.engine.ships import ways_to_lie
+from tests.support.board import ways_to_lie
 
 
 def every_layout(chart):

@@ -11,13 +11,11 @@ from ai.counting.positions import positions_of
 from ai.habits import styles_on
 from core.board import each
 from games.engine.fleets import random_fleet
-from games.engine.rules import CLASSIC, RULESETS
-from games.play.computer import empty_chart
+from games.engine.rules import CLASSIC, RANKED, RULESETS
+from games.play.charts import empty_chart
 from tests.support.board import BOARD, NAMES, parse_square
 
-each_ruleset = pytest.mark.parametrize(
-    "rules", [ruleset.rules for ruleset in RULESETS.values()], ids=list(RULESETS)
-)
+each_ruleset = pytest.mark.parametrize("rules", [RULESETS[name].rules for name in RANKED], ids=RANKED)
 
 
 def drawn(picture, afloat, may_touch=True):

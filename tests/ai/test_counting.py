@@ -7,7 +7,7 @@ import pytest
 from ai.counting.layouts import TooSlow, count
 from ai.habits import HABITS
 from games.engine.rules import CLASSIC, TEN_SHIP
-from games.play.computer import empty_chart
+from games.play.charts import empty_chart
 from games.trials.placers import draw_in_style
 from games.trials.solitaire import chart_of
 from tests.ai.brute_force import every_layout, on_each_square

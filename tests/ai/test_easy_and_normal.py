@@ -6,10 +6,9 @@ import pytest
 from ai import easy, normal
 from ai.chart import Chart
 from ai.players import LEVELS
-from games.engine.ships import ways_to_lie
 from games.trials.solitaire import shots
 from tests.ai.charts import drawn, each_ruleset, named, squares, uniform_layouts
-from tests.support.board import BOARD
+from tests.support.board import BOARD, ways_to_lie
 
 # What the plain form of each level needs, with a shot to spare.
 MOST_SHOTS = {"classic": {"easy": 63.1, "normal": 52.4}, "ten_ship": {"easy": 64.1, "normal": 59.4}}

@@ -11,7 +11,7 @@ from ai.habits import HABITS
 from ai.players import chances
 from ai.symmetry import images, standard_form
 from games.engine.rules import CLASSIC
-from games.play.computer import empty_chart
+from games.play.charts import empty_chart
 from games.trials.placers import by_habit
 from games.trials.solitaire import shots
 from tests.ai.brute_force import every_layout, on_each_square

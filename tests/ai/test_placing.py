@@ -3,10 +3,9 @@ from statistics import mean
 
 from ai.placing import hide_fleet
 from games.engine.fleets import Placement, build_fleet
-from games.engine.ships import ways_to_lie
-from games.play.computer import empty_chart
+from games.play.charts import empty_chart
 from tests.ai.charts import STYLES, drawn, each_ruleset, uniform_layouts
-from tests.support.board import BOARD
+from tests.support.board import BOARD, ways_to_lie
 
 
 def hidden_layouts(rules, count):

@@ -7,7 +7,7 @@ from ai.players import LEVELS, choose_square
 from games.engine.rules import CLASSIC
 from games.engine.ships import Direction, ship_at
 from games.engine.state import Side
-from games.play.computer import chart_of
+from games.play.charts import chart_of
 from tests.ai.charts import drawn, squares
 from tests.support.board import BOARD, NAMES, parse_square
 

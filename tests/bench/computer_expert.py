@@ -17,8 +17,8 @@ from ai.expert import aiming
 from ai.opponent import Opponent
 from ai.symmetry import images
 from core.board import each
-from games.engine.rules import RULESETS
-from games.play.computer import empty_chart
+from games.engine.rules import RANKED, RULESETS
+from games.play.charts import empty_chart
 from games.trials import placers, trial
 from games.trials.shooters import SHOOTERS
 from tests.support.board import BOARD
@@ -105,7 +105,7 @@ def figure(values):
 
 def main():
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("ruleset", choices=RULESETS)
+    parser.add_argument("ruleset", choices=RANKED)
     parser.add_argument("fleets", nargs="+", choices=[*placers.PLACINGS, *PLAYERS])
     parser.add_argument("--levels", nargs="+", choices=SHOOTERS, default=["hard", "expert"])
     parser.add_argument("--games", type=int, default=60)

@@ -13,9 +13,9 @@ from statistics import median
 from time import process_time
 
 from ai import placing, players
-from games.engine.rules import RULESETS
-from games.play.computer import empty_chart
+from games.play.charts import empty_chart
 from games.trials import placers, scores, trial
+from tests.support.engine import RANKED_RULESETS
 
 # Milliseconds by percentile, and megabytes.
 LIMITS = {"hard": ({50: 10, 99: 300}, 500), "expert": ({99: 1000}, 600)}
@@ -34,10 +34,10 @@ def main():
     parser.add_argument("--level", choices=LIMITS, default="hard")
     options = parser.parse_args()
     most_ms, most_megabytes = LIMITS[options.level]
-    openings = [empty_chart(ruleset.rules) for ruleset in RULESETS.values()]
+    openings = [empty_chart(ruleset.rules) for ruleset in RANKED_RULESETS.values()]
     print(f"warm-up: {milliseconds(players.warm_up, openings):.0f} ms")
     within = True
-    for name, ruleset in RULESETS.items():
+    for name, ruleset in RANKED_RULESETS.items():
         rules, rng = ruleset.rules, Random(options.seed)
         shooters, placer = {options.level: players.LEVELS[options.level]}, placers.by_habit(rules, "uniform")
         planned = trial.Trial(rules, shooters, placer, options.seed, human=True, remember=True)

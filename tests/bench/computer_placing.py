@@ -7,8 +7,8 @@ from argparse import ArgumentParser
 from functools import partial
 
 from ai.placing import Care, hide_fleet
-from games.engine.rules import RULESETS
-from games.play.computer import empty_chart
+from games.engine.rules import RANKED, RULESETS
+from games.play.charts import empty_chart
 from games.trials import scores, trial
 from games.trials.shooters import SHOOTERS
 
@@ -19,7 +19,7 @@ def hide(rules, care, game, rng):
 
 def main():
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("ruleset", choices=RULESETS)
+    parser.add_argument("ruleset", choices=RANKED)
     parser.add_argument("cares", nargs="+", metavar="CANDIDATES[,TOUCHING_COST]")
     parser.add_argument("--levels", nargs="+", choices=SHOOTERS, default=["normal", "density", "hard"])
     parser.add_argument("--games", type=int, default=2000)

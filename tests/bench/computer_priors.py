@@ -9,7 +9,7 @@ from functools import partial
 
 from ai import hard, normal
 from ai.habits import HABITS
-from games.engine.rules import RULESETS
+from games.engine.rules import RANKED, RULESETS
 from games.trials import placers, scores, trial
 
 TRIAL_PRIOR = 0.02
@@ -39,7 +39,7 @@ def main():
     questions = {"alone": alone, "scaled": scaled}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("question", choices=questions)
-    parser.add_argument("ruleset", choices=RULESETS)
+    parser.add_argument("ruleset", choices=RANKED)
     parser.add_argument("--habits", nargs="+", choices=HABITS, default=list(HABITS)[1:])
     parser.add_argument("--scales", nargs="+", type=float, default=[0.5, 1, 2])
     parser.add_argument("--games", type=int, default=400)

@@ -18,7 +18,7 @@ from numba import njit
 from ai.expert.estimate import geometry, propagate
 from ai.expert.expectations import start_weights
 from ai.expert.traits import STAGES, TRAITS, describe, surroundings
-from games.engine.rules import RULESETS
+from games.engine.rules import RANKED, RULESETS
 from games.trials import placers
 from tests.ai.charts import TABLE
 from tests.support.board import BOARD
@@ -135,7 +135,7 @@ def regrets(log):
 
 def main():
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("ruleset", choices=RULESETS)
+    parser.add_argument("ruleset", choices=RANKED)
     parser.add_argument("--rounds", type=int, default=40)
     parser.add_argument("--games", type=int, default=5000, help="in a round")
     parser.add_argument("--step", type=float, default=15)

@@ -24,7 +24,7 @@ from ai.habits import HABITS
 from ai.people import square_weight
 from ai.symmetry import images
 from core.board import each, positions
-from games.engine.rules import RULESETS
+from games.engine.rules import RANKED, RULESETS
 from games.staff.fair_play.evidence import FiredShot, figures_of, weigh
 from games.trials import placers, solitaire
 from games.trials.shooters import HIT_WEIGHT, SHOOTERS
@@ -213,7 +213,7 @@ def report(fleets, player, pool, options):
 
 def main():
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("ruleset", choices=RULESETS)
+    parser.add_argument("ruleset", choices=RANKED)
     parser.add_argument("--fleets", nargs="+", choices=FLEETS, default=FLEETS)
     parser.add_argument("--players", nargs="+", choices=PLAYERS, default=["honest", "peekers"])
     parser.add_argument("--pool", type=int, default=200)

@@ -18,6 +18,7 @@ import uvloop
 
 from tests.bench.rig import service
 from tests.support.fleets import FLEETS, OPEN_WATER
+from tests.support.house_rules import table
 from tests.support.players import PASSWORD, firing, ok, placing, sink_all
 from tests.support.tournaments import Cup
 from tools.bench.connection import Connection
@@ -29,6 +30,7 @@ from tests.bench import background, population
 SHOTS = 60
 PAUSE = 0.04
 LONGEST_FLOOD = 120
+COSTLIEST = table(20, 20, *[8, 7, 6, 5] * 5, touching=False)
 
 
 def flood(url, requests, connections, started, stop, report):
@@ -132,8 +134,8 @@ def routes(api, rival):
 
         return requests
 
-    def create(table):
-        return lambda: [("POST", "/games", api.guest().token, table)]
+    def create(body):
+        return lambda: [("POST", "/games", api.guest().token, body)]
 
     return {
         "GET /games?limit=200": read("/games?limit=200"),
@@ -182,6 +184,36 @@ def peoples_routes(api):
         "GET …/standings.csv": loop("GET", f"{cup.path}/standings.csv"),
         "GET …/matches": loop("GET", f"{cup.path}/matches?limit=200"),
     }
+
+
+def house_rules(running, api):
+    """Each connection has rules of its own, so that few are remembered."""
+
+    def each(path, tables):
+        def requests():
+            token = api.guest().token
+            return [("POST", path, token, each) for each in tables]
+
+        return requests
+
+    def shuffling():
+        guest = api.guest()
+        return [("POST", f"/games/{guest.create(rules=COSTLIEST)}/shuffle", guest.token)]
+
+    sizes = [(columns, rows) for columns in range(11, 21) for rows in range(11, 21)]
+    tight = [table(*size, *[min(10, size[0] * size[1] // 44)] * 20, touching=False) for size in sizes]
+    roomy = [table(*size, *range(1, 9), *range(1, 9), shots="afloat", together=True) for size in sizes]
+    against_hard = [{"rules": rules, "options": {"computer": "hard"}} for rules in roomy]
+    usual = routes(api, api.account())
+    known = {
+        "POST /games, too crowded": each("/games", [{"rules": rules} for rules in tight]),
+        "POST /games, Hard, 100 rules": each("/games", against_hard),
+        "POST /layouts": each("/layouts", [{"rules": COSTLIEST}]),
+        "POST …/shuffle, crowded": shuffling,
+        **{name: usual[name] for name in ("GET /games?limit=200", "POST …/shuffle", "POST /games, Hard")},
+    }
+    each_route(running, api, known)
+    computer(running, api, roomy)
 
 
 def compare(running, api, name, requests, connections):
@@ -252,11 +284,12 @@ def crowds(running, api):
     compare(running, api, "GET /games?limit=200", lambda _: guests, 100)
 
 
-def computer(running, api):
+def computer(running, api, house_rules=()):
     """How long Easy takes to answer, while another guest keeps 99 games against Hard waiting for it."""
     greedy, honest = api.guest(), api.guest()
-    table = {"ruleset": "ten_ship", "options": {"computer": "hard", "after_hit": "alternate"}}
-    games = [greedy.create(**table) for _ in range(99)]
+    options = {"computer": "hard", "after_hit": "alternate", "first_shot": "host"}
+    one_shot = [rules | {"shots": 1} for rules in house_rules[:99]] or [{}] * 99
+    games = [greedy.create(ruleset="ten_ship", rules=rules, options=options) for rules in one_shot]
     own = honest.create(options={"computer": "easy", "first_shot": "host"})
     for player, game in [*((greedy, game) for game in games), (honest, own)]:
         ok(player.act(game, "ready"))
@@ -273,6 +306,7 @@ def computer(running, api):
 
 def main():
     parts = {"routes": each_route, "people": people, "crowds": crowds, "computer": computer}
+    parts["house_rules"] = house_rules
     for name in sys.argv[1:] or [*parts, "background"]:
         if name == "background":
             for load in background.LOADS:

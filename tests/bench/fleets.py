@@ -7,8 +7,8 @@ import time
 from statistics import mean, quantiles
 
 from games.engine.fleets import random_fleet
-from games.engine.rules import RULESETS
 from games.play.store import CHANCE
+from tests.support.engine import RANKED_RULESETS
 
 DRAWS = 2000
 
@@ -20,7 +20,7 @@ def milliseconds(rules):
 
 
 def main():
-    for name, ruleset in RULESETS.items():
+    for name, ruleset in RANKED_RULESETS.items():
         taken = [milliseconds(ruleset.rules) for _ in range(DRAWS)]
         print(f"{name:10} mean {mean(taken):.3f} ms   99th percentile {quantiles(taken, n=100)[-1]:.3f} ms")
 

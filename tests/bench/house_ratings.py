@@ -5,10 +5,11 @@ from math import log10
 from random import Random
 from statistics import fmean
 
-from games.engine.rules import RULESETS, AfterHit
+from games.engine.rules import AfterHit
 from games.trials.placers import HIDDEN, by_habit
 from games.trials.shooters import SHOOTERS
 from games.trials.solitaire import shots
+from tests.support.engine import RANKED_RULESETS
 
 GAMES = 600
 LEVELS = ("easy", "normal", "hard")
@@ -34,7 +35,7 @@ def gap(ruleset, weak, strong):
     return 400 * log10(share / (1 - share))
 
 
-for name, ruleset in RULESETS.items():
+for name, ruleset in RANKED_RULESETS.items():
     above = dict.fromkeys(LEVELS, 0.0)
     for weak, strong in combinations(LEVELS, 2):
         share_of_gap = gap(ruleset, weak, strong) / len(LEVELS)  # Least squares, as every pair has met.

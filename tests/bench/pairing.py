@@ -15,8 +15,8 @@ from tests.support.service import eventually
 
 # isort: split
 from accounts.models import Account
-from games.engine.rules import RULESETS
 from games.models import Game, Ticket
+from tests.support.engine import RANKED_RULESETS
 
 RUNS = 3
 TICKETS = 6000
@@ -29,7 +29,7 @@ def tickets(rng):
     return [
         Ticket(
             account=account,
-            ruleset=rng.choice([*RULESETS]),
+            ruleset=rng.choice([*RANKED_RULESETS]),
             kind="human",
             rating=rng.gauss(1500, 200),
             waiting_since=now - timedelta(seconds=rng.uniform(0, 10)),

@@ -18,15 +18,15 @@ from ai.players import choose_square
 from core.api.callers import Scope
 from core.ids import digest, new_id
 from games.engine import endings, firing, placing, timers
-from games.engine.rules import RULESETS
 from games.engine.state import SEATS, Reason, Setup, Side, State, Step
 from games.engine.storage import dump_setup, dump_state
 from games.models import Game, Rating, RatingChange, Seat
-from games.play.computer import chart_of
+from games.play.charts import chart_of
 from games.play.packing import pack
 from games.play.rulesets import timers_for
 from games.play.store import due_at
 from games.ratings.glicko import Strength, days_until_provisional, rate
+from tests.support.engine import RANKED_RULESETS
 
 PREFIX = "sailor"
 HISTORY = timedelta(days=365)
@@ -98,7 +98,7 @@ def _add_accounts(size, now):
 def _play_originals(rng, now):
     originals, number = {}, 0
     for stage, against in MIX:
-        for ruleset in [*RULESETS.values()] * PLAYED_OF_EACH:
+        for ruleset in [*RANKED_RULESETS.values()] * PLAYED_OF_EACH:
             step = _play(ruleset, stage, against, rng, now)
             stored = _json(dump_setup(step.state.setup)), _json(dump_state(step.state))
             originals.setdefault((stage, against), []).append(Original(number, step, against, *stored))

@@ -17,11 +17,12 @@ from tests.support.players import firing, ok
 from ai.players import choose_square
 from games.engine import firing as rules
 from games.engine import placing
-from games.engine.rules import RULESETS, Timer
+from games.engine.rules import Timer
 from games.engine.state import SEATS, Setup, Side, State, Step
 from games.models import Game, Heartbeat
-from games.play.computer import chart_of
+from games.play.charts import chart_of
 from games.play.rulesets import timers_for
+from tests.support.engine import RANKED_RULESETS
 from tests.support.service import eventually
 
 GAMES = 300
@@ -61,7 +62,7 @@ def visits_and_shots(ruleset, rng, *, stays):
 
 
 def visits():
-    for name, ruleset in RULESETS.items():
+    for name, ruleset in RANKED_RULESETS.items():
         for stays in (False, True):
             rng = Random(1)
             came, shots = map(

@@ -12,7 +12,6 @@ from tests.support.service import eventually
 from accounts.models import Account
 from core.sql import database_time
 from games.engine import firing, placing
-from games.engine.rules import RULESETS
 from games.engine.state import SEATS, Step
 from games.engine.timers import after
 from games.lobby.paired import Pairing, start_games
@@ -21,6 +20,7 @@ from games.models import Event
 from games.play.computer import aim
 from games.play.store import apply, locked
 from games.staff.fair_play.measuring import unmeasured
+from tests.support.engine import RANKED_RULESETS
 
 GAMES = 500
 PLAYERS = 100
@@ -56,7 +56,7 @@ def main():
         accounts = Account.objects.bulk_create(
             Account(kind="human", username=f"p{n}", name_hash=f"p{n}") for n in range(PLAYERS)
         )
-        for ranked, (name, ruleset) in product((False, True), RULESETS.items()):
+        for ranked, (name, ruleset) in product((False, True), RANKED_RULESETS.items()):
             before = sizes()
             for _ in range(GAMES):
                 play(ruleset, ranked, rng.sample(accounts, 2), rng)

@@ -23,7 +23,7 @@ from core.board import any_of
 from core.ids import new_id
 from games.engine.rules import CLASSIC
 from games.models import Entrant, Match
-from games.play.computer import empty_chart
+from games.play.charts import empty_chart
 from games.play.store import CHANCE
 from games.tournaments.rules.matches import MatchState
 from games.tournaments.rules.swiss import pair

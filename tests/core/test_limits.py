@@ -33,6 +33,7 @@ USES = {
     "new_tournaments": lambda api, ada: ada.post("/tournaments", {"name": "Cup", "format": "swiss"}),
     "challenges": lambda api, ada: ada.post("/games", {"invite": someone(api)}),
     "reports": lambda api, ada: ada.post("/reports", {"username": api.account().username, "reason": "name"}),
+    "sample_layouts": lambda api, ada: api.post("/layouts"),
     "shuffles": lambda api, ada: ada.act(a_game_of(ada), "shuffle"),
     "repeats": lambda api, ada: ada.act(a_game_of(ada), "ready"),
     "reconnections": lambda api, ada: ada.get(f"/games/{a_game_of(ada)}/events", ACCEPT),

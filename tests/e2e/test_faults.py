@@ -113,7 +113,7 @@ def test_a_stock_eventsource_follows_a_game_across_a_restart_and_stops_at_its_en
             service.start()
             retrying(lambda: host.act(game, "ready"))
             ok(host.fire(game, "A1"))
-            assert host.look(game, wait=30)["turn"] == {"seat": 0, "number": 3}
+            assert host.look(game, wait=30)["turn"] == {"seat": 0, "number": 3, "shots": 1}
             last = ok(host.act(game, "leave"))["last_event"]
             lines += follower.stdout.read().split()
         finally:

@@ -48,6 +48,7 @@ GET /players/ada                 ok    ok    ok    ok    ok    ok    ok    susp 
 GET /players/ada/games           ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
 GET /players/ada/ratings         ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /players/ada/records         ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+POST /layouts                    ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /rulesets                    ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /leaderboard                 ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 PUT+DELETE /queue                401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
@@ -65,6 +66,7 @@ POST /{placing}/shuffle          401   404   404   ok    scope ok    scope susp 
 POST /{placing}/ready            401   404   404   ok    scope ok    scope susp  404   404   404   404
 POST /{firing}/shots             401   404   404   ok    scope ok    scope susp  404   404   404   404
 POST /{public}/shots             401   seat  seat  ok    scope ok    scope susp  seat  seat  seat  seat
+POST /{salvo}/salvos             401   404   404   ok    scope ok    scope susp  404   404   404   404
 PUT /{slow}/plan                 401   404   404   ok    scope ok    scope susp  404   404   404   404
 GET /{firing}/shots              404   404   404   ok    ok    ok    scope susp  404   404   404   404
 GET /{firing}/events             404   404   404   ok    ok    ok    scope susp  404   404   404   404
@@ -188,6 +190,7 @@ BODIES = {
     "POST apps": {"name": "An app", "redirect_uris": ["http://127.0.0.1/back"]},
     "PUT fleet": {"ships": FLEETS["classic"]},
     "POST shots": {"square": "A1"},
+    "POST salvos": {"squares": ["A1", "A2", "A3", "A4", "A5"]},
     "PUT plan": {"squares": ["A1"]},
     "POST webhooks": {"url": "https://bot.invalid/hook"},
     "PUT email": {"email": "ada@mail.invalid", "password": PASSWORD},
@@ -270,6 +273,7 @@ def world(api, ada, bob, settings):
         "rated": rated_win(ada, bob),
         "public": firing(ada, bob),
         "firing": firing(ada, bob, visibility="private"),
+        "salvo": firing(ada, bob, "salvo", visibility="private"),
         "slow": firing(ada, bob, visibility="private", timer="daily"),
         "hook": ok(ada.post("/webhooks", BODIES["POST webhooks"]))["id"],
         "placing": placing(ada, bob, visibility="private"),

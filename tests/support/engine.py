@@ -6,7 +6,7 @@ from random import Random
 
 from games.engine.fleets import Placement, build_fleet
 from games.engine.placing import place_and_declare, sit
-from games.engine.rules import CLASSIC, FirstShot, TimerLengths
+from games.engine.rules import CLASSIC, RANKED, RULESETS, FirstShot, TimerLengths
 from games.engine.ships import Direction
 from games.engine.state import Setup, Side, State
 from tests.support.fleets import FLEETS
@@ -47,3 +47,6 @@ def firing(ruleset=CLASSIC, **options):
 
 def types(step):
     return [event["type"] for event in step.events]
+
+
+RANKED_RULESETS = {name: RULESETS[name] for name in RANKED}

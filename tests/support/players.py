@@ -35,9 +35,12 @@ def errors(response):
 
 def unfired(game):
     """The enemy's squares that the viewer has not fired at, in reading order."""
-    waters = "".join(game["players"][1 - game["you"]]["waters"])
+    rows = enumerate(game["players"][1 - game["you"]]["waters"], 1)
     return [
-        f"{'ABCDEFGHIJ'[index % 10]}{index // 10 + 1}" for index, mark in enumerate(waters) if mark in ".S"
+        f"{chr(ord('A') + column)}{row}"
+        for row, marks in rows
+        for column, mark in enumerate(marks)
+        if mark in ".S"
     ]
 
 
@@ -95,6 +98,9 @@ class Player:
     def fire(self, game, square, number=None):
         return self.post(f"/games/{game}/shots", {"square": square, "number": number})
 
+    def salvo(self, game, squares, number=None):
+        return self.post(f"/games/{game}/salvos", {"squares": squares, "number": number})
+
     def play_out(self, game):
         """Play to the end as a simple bot does, in reading order. Needs a real server."""
         while (seen := self.look(game, wait=30))["result"] is None:
@@ -148,7 +154,7 @@ def firing(host, guest, ruleset="classic", **options):
     """Both have the fleet from `FLEETS`, and the host is to fire."""
     game = placing(host, guest, ruleset, **options)
     for player in (host, guest):
-        ok(player.place(game, FLEETS[ruleset], ready=True))
+        ok(player.place(game, FLEETS["classic" if ruleset == "salvo" else ruleset], ready=True))
     return game
 
 

@@ -58,7 +58,7 @@ def _land(shot, players):
 
 def _mark(player, squares, mark, over):
     for square in squares:
-        row, column = int(square[1:]) - 1, "ABCDEFGHIJ".index(square[0])
+        row, column = int(square[1:]) - 1, ord(square[0]) - ord("A")
         line = player["waters"][row]
         if line[column] == over:
             player["waters"][row] = line[:column] + mark + line[column + 1 :]

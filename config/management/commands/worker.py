@@ -10,7 +10,7 @@ from config.celery import WORKERS, app
 from config.postgres.base import limit_waits
 from config.senders import start_sending
 from games.engine.rules import RULESETS
-from games.play.computer import empty_chart
+from games.play.charts import empty_chart
 
 
 class Command(BaseCommand):

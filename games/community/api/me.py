@@ -15,7 +15,7 @@ from core.api.routes import Operation, Route
 from core.problems import Problem
 from core.shapes import PageOf
 from games.community import actions, queries
-from games.engine.rules import RULESETS
+from games.engine.rules import RULESET_NAMES
 from games.models import Complaint
 from games.models.reports import MAX_REPORT_LENGTH
 
@@ -42,7 +42,7 @@ class PreferencesInput(Input):
         required=False,
         help_text="`accounts` leaves out guests, and `following` is the players that you follow.",
     )
-    rulesets = SomeOf(list(RULESETS), "Those that you accept challenges in.")
+    rulesets = SomeOf(RULESET_NAMES, "Those that you accept challenges in. `custom` is any house rules.")
     timers = SomeOf(queries.CHALLENGE_TIMERS, "Those that you accept challenges with.")
     show_online = Flag(required=False, help_text="Whether others see that you are online.")
     slow_games = Flag(required=False, help_text="Whether you accept challenges to slow games.")

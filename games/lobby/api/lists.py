@@ -18,7 +18,7 @@ from core.api.paging import PageQuery, newest_first, page, read_cursor
 from core.api.routes import Operation, Route
 from core.problems import bad_field
 from core.shapes import PageOf
-from games.engine.rules import RULESETS, Pace
+from games.engine.rules import RULESET_NAMES, Pace
 from games.engine.state import Status
 from games.lobby import queries
 from games.lobby.queries import ANY_LIVE, GameFilter
@@ -73,7 +73,7 @@ class DayOrTime(Text):
 
 
 class StatsFilterQuery(Input):
-    ruleset = Choice(list(RULESETS), required=False)
+    ruleset = Choice(RULESET_NAMES, required=False)
     since = DayOrTime(
         time.min,
         help_text="Games whose `created_at` is this or later: a date like `2026-01-31`, or a time like "

@@ -13,7 +13,7 @@ from core.api.replies import reply
 from core.api.routes import Operation
 from core.problems import bad_field
 from core.shapes import PageOf
-from games.engine.rules import DEFAULT_RULESET, OPTIONS, RULESETS, Options, Timer
+from games.engine.rules import OPTIONS, AfterHit, Options, Rules, Timer
 from games.engine.state import Status
 from games.lobby import actions, idempotency
 from games.lobby.api.lists import GameListRoute, PublicGamesQuery, game_filter
@@ -21,6 +21,7 @@ from games.lobby.queries import public_games
 from games.models import Game, Visibility
 from games.models.games import MAX_DECLINE_REASON
 from games.play.api.base import GameRoute
+from games.play.api.rules import ChoiceOfRules, chosen_ruleset
 from games.play.presenters import GameJson, GameSummary, game_detail
 
 
@@ -32,8 +33,7 @@ class OptionsInput(Input):
         }
 
 
-class TableInput(Input):
-    ruleset = Choice(list(RULESETS), default=DEFAULT_RULESET)
+class TableInput(ChoiceOfRules):
     opponent = Choice(
         ["computer", "player"], required=False, help_text="`computer`, unless there is an `invite`."
     )
@@ -53,10 +53,10 @@ class DeclineInput(Input):
 
 
 def _game_request(body: dict[str, Any]) -> actions.GameRequest:
-    ruleset, invite = RULESETS[body["ruleset"]], body.get("invite")
+    ruleset, invite = chosen_ruleset(body), body.get("invite")
     against_computer = body.get("opponent", "player" if invite else "computer") == "computer"
     defaults = ruleset.against_computer if against_computer else ruleset.against_player
-    options = replace(defaults, **body.get("options", {}))
+    options = chosen_options(body, ruleset.rules, defaults)
     if against_computer and invite:
         raise bad_field(
             "invite", "conflict", "A game against the computer has no invite. Leave one of them out."
@@ -64,6 +64,13 @@ def _game_request(body: dict[str, Any]) -> actions.GameRequest:
     if not against_computer:
         require_two_players(options)
     return actions.GameRequest(ruleset.rules, options, body["visibility"], invite)
+
+
+def chosen_options(body: dict[str, Any], rules: Rules, defaults: Options) -> Options:
+    options = replace(defaults, **body.get("options", {}))
+    if options.after_hit is AfterHit.FIRE_AGAIN and rules.shots != 1:
+        raise bad_field("options.after_hit", "conflict", "`fire_again` needs rules with one shot in a turn.")
+    return options
 
 
 def require_two_players(options: Options) -> None:
@@ -160,8 +167,8 @@ class Rematch(GameRoute):
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Offer or accept a rematch.
 
-        Gives the next game: the same options, unranked, with two players' seats swapped. The first call
-        makes it as a challenge and the other player's call joins it; the computer accepts at once.
+        Gives the next game: the same rules and options, unranked, with two players' seats swapped. The first
+        call makes it as a challenge and the other player's call joins it; the computer accepts at once.
         Later calls give the same game, unless it was aborted before it filled.
         """
         return self.show(actions.rematch(game_id, self.me.account_id, self.address))

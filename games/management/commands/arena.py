@@ -12,8 +12,10 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from ai.opponent import Layout
-from core.api.inputs import fold
+from core.api.inputs import fold, read
+from core.problems import Problem
 from games.engine.rules import DEFAULT_RULESET, RULESETS, Rules
+from games.play.api.rules import ChoiceOfRules, chosen_ruleset
 from games.trials import placers, scores, trial
 from games.trials.fleet_file import BadFleets, read_fleets
 from games.trials.shooters import SHOOTERS
@@ -30,6 +32,11 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--ruleset", type=fold, choices=RULESETS, default=DEFAULT_RULESET)
+        parser.add_argument(
+            "--rules",
+            metavar="JSON",
+            help='House rules as in the API, such as {"shots": 3}, or a file that has them.',
+        )
         parser.add_argument(
             "--level",
             type=fold,
@@ -76,11 +83,15 @@ class Command(BaseCommand):
         parser.add_argument("--jobs", type=_positive, help="Processes to use; by default one a core.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        rules = RULESETS[options["ruleset"]].rules
+        rules = _rules(options["ruleset"], options["rules"])
         if options["plot"]:
             _check_plot_path(Path(options["plot"]))
         if options["fleets"] is None:
             source = options["habit"] or "uniform"
+            if not placers.can_draw(rules, source):
+                raise CommandError(
+                    f"Cannot draw {source} fleets under these rules. Use uniform or hidden ones."
+                )
             placer, games = placers.by_habit(rules, source), options["games"] or DEFAULT_GAMES
         else:
             layouts = _read(str(options["fleets"]), rules)
@@ -105,6 +116,22 @@ class Command(BaseCommand):
                 scores.plot(results, title, rules.board.area).savefig(options["plot"])
             except OSError as error:
                 raise CommandError(f"Cannot write {options['plot']}: {error.strerror}.") from None
+
+
+def _rules(ruleset: str, given: str | None) -> Rules:
+    try:
+        text = given if given is None or given.lstrip().startswith(("{", "[")) else Path(given).read_bytes()
+        return chosen_ruleset(
+            read(ChoiceOfRules, {"ruleset": ruleset, "rules": text and json.loads(text)})
+        ).rules
+    except OSError as error:
+        raise CommandError(f"--rules is neither a JSON object nor a file: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise CommandError(f"--rules is not JSON: {error}.") from None
+    except Problem as problem:
+        raise CommandError(
+            " ".join(f"{each['field']}: {each['detail']}" for each in problem.errors)
+        ) from None
 
 
 def _positive(text: str) -> int:

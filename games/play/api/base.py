@@ -6,6 +6,7 @@ from core.api.replies import reply
 from core.api.routes import Route
 from core.board import OffBoard
 from core.problems import FieldError, Problem, bad_field
+from games.engine.firing import WrongCount
 from games.engine.fleets import IllegalFleet, NoDirection
 from games.engine.state import Refused
 from games.play import presenters
@@ -47,6 +48,8 @@ class GameRoute(Route):
 
 def _translate(error: Exception) -> Exception:
     match error:
+        case WrongCount():
+            return bad_field("squares", error.code, error.detail)
         case Refused():
             return Problem(error.code, error.detail)
         case NoDirection():

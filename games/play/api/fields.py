@@ -8,7 +8,6 @@ from core.api.inputs import Choice, Flag, Input, Text, fold
 from core.board import NotASquare, OffBoard, square_name
 from core.problems import FieldError, Problem, bad_input
 from games.engine.fleets import Placement
-from games.engine.rules import RULESETS
 from games.engine.ships import Direction
 from games.play.problems import CODES
 
@@ -16,12 +15,6 @@ MAX_SHIPS = 50
 DIRECTION_SYNONYMS = {
     **dict.fromkeys(["a", "h", "horizontal", "horizontally", "right", "east"], Direction.ACROSS),
     **dict.fromkeys(["d", "v", "vertical", "vertically", "south"], Direction.DOWN),
-}
-# By their letters alone, so that `PatrolBoat` and `battle ship` are found too.
-SHIP_NAMES = {
-    **{kind.name.replace("_", ""): kind.name for each in RULESETS.values() for kind in each.rules.ships},
-    "aircraftcarrier": "carrier",
-    "sub": "submarine",
 }
 
 
@@ -77,9 +70,4 @@ def off_board(body: dict[str, Any], error: OffBoard) -> Problem:
 
 
 def placements(ships: list[dict[str, Any]]) -> list[Placement]:
-    return [Placement(_ship_name(ship["name"]), ship["start"], ship.get("direction")) for ship in ships]
-
-
-def _ship_name(typed: str) -> str:
-    name = fold(typed)
-    return SHIP_NAMES.get(name.replace("_", ""), name)
+    return [Placement(fold(ship["name"]), ship["start"], ship.get("direction")) for ship in ships]

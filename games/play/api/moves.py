@@ -17,40 +17,66 @@ from core.rate_limits import charge
 from core.shapes import PageOf
 from games.engine.events import Shot
 from games.engine.firing import MAX_PLAN
+from games.engine.house_rules import MOST_SHIPS
 from games.play import actions, log, presenters
 from games.play.api.base import GameRoute
 from games.play.api.fields import FleetInput, SquareField, placements
 from games.play.presenters import GameJson
 
 PLACING_ERRORS = ["not_a_player", "game_over", "already_ready", "wrong_phase"]
+FIRING_ERRORS = [
+    "not_a_player",
+    "invalid_square",
+    "game_over",
+    "wrong_phase",
+    "stale_shot",
+    "not_your_turn",
+    "already_fired",
+]
+A_LIST = 'Send a list of squares, like ["B7", "C8"].'
+
+
+def shot_number(help_text: str) -> WholeNumber:
+    return WholeNumber(required=False, min_value=-(2**31), max_value=2**31 - 1, help_text=help_text)
 
 
 class ShotInput(Input):
     square = SquareField(help_text="Like `B7`.")
-    number = WholeNumber(
-        required=False,
-        min_value=-(2**31),
-        max_value=2**31 - 1,
-        help_text="The game's `turn.number`. It makes the shot safe to retry.",
-    )
+    number = shot_number("The game's `turn.number`. It makes the shot safe to retry.")
 
 
-class PlanInput(Input):
-    squares = serializers.ListField(
-        child=SquareField(),
-        max_length=MAX_PLAN,
-        help_text="In the order to fire at them. An empty list clears the plan.",
-        error_messages={
-            "max_length": f"Plan at most {MAX_PLAN} shots.",
-            "not_a_list": 'Send a list of squares, like ["B7", "C8"].',
-        },
-    )
-
+class SquaresInput(Input):
     def validate_squares(self, squares: list[str]) -> list[str]:
         for square in squares:
             if squares.count(square) > 1:
                 raise serializers.ValidationError(f"{square} is here twice. Name it once.", "repeated")
         return squares
+
+
+class SalvoInput(SquaresInput):
+    squares = serializers.ListField(
+        child=SquareField(),
+        max_length=MOST_SHIPS,
+        help_text="As many different squares as the game's `turn.shots`.",
+        error_messages={"max_length": f"No salvo has more than {MOST_SHIPS} squares.", "not_a_list": A_LIST},
+    )
+    number = shot_number(
+        "The game's `turn.number`, which the first shot gets. It makes the salvo safe to retry."
+    )
+
+
+class PlanInput(SquaresInput):
+    squares = serializers.ListField(
+        child=SquareField(),
+        max_length=MAX_PLAN,
+        help_text="In the order to fire at them. An empty list clears the plan.",
+        error_messages={"max_length": f"Plan at most {MAX_PLAN} shots.", "not_a_list": A_LIST},
+    )
+
+
+class SalvoFired(TypedDict):
+    shots: list[Shot]
+    game: GameJson
 
 
 class Fired(TypedDict):
@@ -139,21 +165,23 @@ class Ready(MoveRoute):
         return reply(self.game_after(actions.declare_ready(game_id, self.mover)))
 
 
-class Shots(MoveRoute):
+class FiringRoute(MoveRoute):
+    def answer(self, fired: actions.Moved, shots: dict[str, object]) -> HttpResponse:
+        status = 201 if fired.announced else 200
+        if preference(self.request._request, "return") != "minimal":
+            return reply({**shots, "game": self.game_after(fired)}, status)
+        self.count(fired)
+        self.headers["Preference-Applied"] = "return=minimal"
+        return reply(shots, status)
+
+
+class Shots(FiringRoute):
     @Operation(
         "fire",
         Scope.PLAY,
         {201: Fired, 200: Fired},
         body=ShotInput,
-        errors=[
-            "not_a_player",
-            "invalid_square",
-            "game_over",
-            "wrong_phase",
-            "stale_shot",
-            "not_your_turn",
-            "already_fired",
-        ],
+        errors=[*FIRING_ERRORS, "salvo_required"],
         lane="moves",
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
@@ -167,13 +195,7 @@ class Shots(MoveRoute):
         that a client needs if it follows the game's events.
         """
         fired = actions.fire(game_id, self.mover, self.body["square"], self.body.get("number"))
-        assert fired.shot is not None
-        status = 201 if fired.announced else 200
-        if preference(request._request, "return") != "minimal":
-            return reply(Fired(shot=fired.shot, game=self.game_after(fired)), status)
-        self.count(fired)
-        self.headers["Preference-Applied"] = "return=minimal"
-        return reply({"shot": fired.shot}, status)
+        return self.answer(fired, {"shot": fired.shots[0]})
 
     @Operation(
         "list_shots", Open.TO_ANYONE, {200: PageOf(Shot)}, query=ShortListQuery, errors=["missing_scope"]
@@ -181,6 +203,27 @@ class Shots(MoveRoute):
     def get(self, request: Request, game_id: str) -> HttpResponse:
         """List every shot so far, in order."""
         return short_list(request, self.query, log.shots(self.game().id))
+
+
+class Salvos(FiringRoute):
+    @Operation(
+        "fire_salvo",
+        Scope.PLAY,
+        {201: SalvoFired, 200: SalvoFired},
+        body=SalvoInput,
+        errors=[*FIRING_ERRORS, "not_salvo"],
+        lane="moves",
+    )
+    def post(self, request: Request, game_id: str) -> HttpResponse:
+        """Fire a whole turn, in a game whose rules have `together`.
+
+        Every square is fired at, in order, or none is. Each is an ordinary shot in the log. A salvo sent
+        with its `number` happens once: a repeat answers 200 with the same `shots`.
+
+        With `Prefer: return=minimal` the reply has `shots` alone.
+        """
+        fired = actions.fire_salvo(game_id, self.mover, self.body["squares"], self.body.get("number"))
+        return self.answer(fired, {"shots": fired.shots})
 
 
 class Plan(MoveRoute):
@@ -195,7 +238,8 @@ class Plan(MoveRoute):
         """Replace your plan in a slow game.
 
         Whenever it is your turn, which may be at once, its next square is fired at for you. A hit clears
-        the rest. Only you can see it. Sent again after its first shot, it is refused as `already_fired`.
+        the rest. A salvo takes as many squares as it has shots, and a plan with too few is dropped.
+        Only you can see it. Sent again after its first shot, it is refused as `already_fired`.
         """
         moved = actions.plan(game_id, self.mover, self.body["squares"])
         return reply(self.game_after(moved))

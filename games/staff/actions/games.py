@@ -59,7 +59,7 @@ def _is_timed(game: LoadedGame) -> bool:
 
 def _winner_named(entry: AuditEntry) -> str | None:
     """The entry stores a seat, so that a deleted name vanishes."""
-    return entry.game and f"To {names.row_name(entry.game, int(entry.detail[-1]))}"
+    return f"To {names.row_name(entry.game, int(entry.detail[-1]))}" if entry.game else None
 
 
 @staff_action(

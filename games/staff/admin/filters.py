@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.models import Kind
-from games.engine.rules import RULESETS
+from games.engine.rules import RULESET_NAMES
 from games.engine.state import LIVE, Status
 from games.models import Complaint, ReportStatus
 from games.staff.declaring import deeds
@@ -62,7 +62,7 @@ class ByComplaint(OneOf):
 
 class ByRuleset(OneOf):
     title = parameter_name = "ruleset"
-    options = {name: Q(ruleset=name) for name in RULESETS}
+    options = {name: Q(ruleset=name) for name in RULESET_NAMES}
 
 
 class ByRanked(OneOf):

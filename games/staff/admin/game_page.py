@@ -58,6 +58,7 @@ def game_page(game: LoadedGame, revealed: Sequence[Fleet] = ()) -> JsonObject:
         )
     return {
         "game": shown,
+        "rules": shown["rules"],
         "options": asdict(state.setup.options),
         "players": players,
         "columns": state.board.letters,
@@ -137,7 +138,7 @@ def timeline(events: list[Event], names: list[str], analysis: AnalysisJson | Non
         number = event["shot"]["number"] if "shot" in event else 0
         chance = best = ""
         if verdict := verdicts.get(number):
-            chance = f"{verdict['chance']:.0%}"
+            chance = f"{'about ' * verdict['estimated']}{verdict['chance']:.0%}"
             best = f"{verdict['best_chance']:.0%} at {verdict['best_square']}"
         time = datetime.fromisoformat(event["at"]).time().isoformat("milliseconds")
         lines.append(Line(time, str(number or ""), _sentence(event, names), chance, best))
@@ -158,6 +159,8 @@ def _sentence(event: Event, names: list[str]) -> str:
             name = names[shot["seat"]]
             who = f"The timer fired for {name}" if shot["automatic"] else f"{name} fired"
             what = f"sank the {shot['ship']['name'].replace('_', ' ')}" if shot["ship"] else shot["result"]
+            if shot["ship_name"] and not shot["ship"]:
+                what = f"hit the {shot['ship_name'].replace('_', ' ')}"
             return f"{who} at {shot['square']}: {what}"
         case {"type": "timed_out", "seat": seat, "timeouts": timeouts}:
             return f"{names[seat]} ran out of time ({timeouts} in a row)"

@@ -11,7 +11,7 @@ from accounts.models import Kind
 from core.jobs import is_waiting
 from games.models import FairPlay, Seat
 from games.play import jobs, log
-from games.play.computer import chart_of
+from games.play.charts import chart_of
 from games.play.loading import LoadedGame, read_many
 from games.staff.fair_play.evidence import Figures, FiredShot, figures_of, weigh
 from games.staff.fair_play.pairs import rivalries

@@ -15,11 +15,11 @@ from core.api.replies import reply
 from core.api.routes import Operation, Route
 from core.problems import bad_field
 from core.shapes import PageOf
-from games.engine.rules import DEFAULT_RULESET, RULESETS
 from games.lobby import idempotency
-from games.lobby.api.tables import OptionsInput, require_two_players
+from games.lobby.api.tables import OptionsInput, chosen_options, require_two_players
 from games.models import Stage, Tournament, Visibility
 from games.models.tournaments import MAX_NAME_LENGTH
+from games.play.api.rules import ChoiceOfRules, chosen_ruleset
 from games.tournaments import actions, queries
 from games.tournaments.actions import ANY_KIND, TournamentRequest
 from games.tournaments.presenters import TournamentJson, present_tournaments
@@ -30,10 +30,9 @@ MAX_GAMES_A_MATCH_OF_PEOPLE = 25
 MAX_ROUNDS = 50
 
 
-class TournamentInput(Input):
+class TournamentInput(ChoiceOfRules):
     name = Line(max_length=MAX_NAME_LENGTH)
     format = Choice(list(Format), {"roundrobin": Format.ROUND_ROBIN, "knock_out": Format.KNOCKOUT})
-    ruleset = Choice(list(RULESETS), default=DEFAULT_RULESET)
     options = OptionsInput(
         required=False,
         help_text="As for a table of two players. `first_shot` is for a match's first game, where `host` is "
@@ -79,9 +78,11 @@ class TournamentsQuery(PageQuery):
 
 
 def _tournament_request(body: dict[str, Any]) -> TournamentRequest:
-    options = replace(RULESETS[body["ruleset"]].against_player, **body.get("options", {}))
+    ruleset = chosen_ruleset(body)
+    options = chosen_options(body, ruleset.rules, ruleset.against_player)
     require_two_players(options)
-    requested = TournamentRequest(**{**body, "options": options})
+    rules = ruleset.rules
+    requested = TournamentRequest(**{**body, "ruleset": rules.name, "rules": rules, "options": options})
     if requested.rounds and requested.format is not Format.SWISS:
         raise bad_field("rounds", "conflict", "Only a Swiss takes this. Leave it out.")
     if requested.kind != Kind.HUMAN:

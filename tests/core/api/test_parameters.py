@@ -54,7 +54,7 @@ def test_every_list_takes_a_limit(ada):
         reply = operation["responses"].get("200", {}).get("content", {}).get("application/json", {})
         if reply.get("schema", {}).get("$ref", "").endswith("Page"):
             assert {"limit", "cursor"} <= {each["name"] for each in operation["parameters"]}
-    whole, first = ok(ada.get("/rulesets")), ok(ada.get("/rulesets", limit=1))
+    whole, first = ok(ada.get("/rulesets")), ok(ada.get("/rulesets", limit=3))
     second = ok(ada.get(first["next"]))
     assert (first["results"] + second["results"], second["next"]) == (whole["results"], None)
     assert ok(ada.get("/webhooks")) == {"results": [], "next": None}

@@ -34,7 +34,7 @@ def test_a_game_is_held_until_the_caller_has_something_to_do(held, ada, bob):
     reply = held(bob, f"/games/{game}")
     ok(ada.act(game, "ready"))
     ok(ada.fire(game, "A1"))
-    assert ok(reply.result())["turn"] == {"seat": 1, "number": 2}
+    assert ok(reply.result())["turn"] == {"seat": 1, "number": 2, "shots": 1}
 
 
 def test_my_turn_is_held_until_any_game_needs_the_caller(held, ada, bob, monkeypatch):

@@ -9,7 +9,7 @@ from tests.support.races import at_once
 
 DEFAULTS = {
     "challenges": "anyone",
-    "rulesets": ["classic", "ten_ship"],
+    "rulesets": ["classic", "ten_ship", "salvo", "small", "custom"],
     "timers": ["normal", "relaxed", "quick", "daily", "three_days"],
     "show_online": True,
     "slow_games": True,

@@ -12,11 +12,11 @@ from games.engine.fleets import (
     IllegalFleet,
     NoDirection,
     Placement,
-    _draws,
     build_fleet,
     commitment,
     random_fleet,
 )
+from games.engine.layouts import _draws, _shape
 from games.engine.rules import CLASSIC, RULESETS, TEN_SHIP
 from tests.ai.charts import TABLE
 from tests.support.board import BOARD, parse_square
@@ -68,7 +68,7 @@ def test_the_commitment_is_the_documented_hash():
     assert commitment("g", 1, "pepper", fleet) == sha256(text.encode()).hexdigest()
 
 
-@pytest.mark.parametrize("ruleset", RULESETS.values(), ids=RULESETS)
+@pytest.mark.parametrize("ruleset", [CLASSIC, TEN_SHIP], ids=["classic", "ten_ship"])
 def test_random_fleets_are_legal(ruleset):
     rng = Random(1)
     for _ in range(50):
@@ -114,16 +114,14 @@ def test_ten_ship_fleets_have_each_length_on_each_square_as_often_as_all_layouts
 
 def test_the_bound_on_free_squares_holds_where_ships_are_packed_tightest():
     """Were it ever too low, the last free squares of such a layout could not be drawn."""
-    draws, rng, most = _draws(TEN_SHIP.rules), Random(3), Counter()
+    draws, rng, most = _draws(_shape(TEN_SHIP.rules)), Random(3), Counter()
     for _ in range(300):
         blocked = 0
         for number, draw in enumerate(draws):
             if draw.among_free:
                 most[number] = max(most[number], 100 - blocked.bit_count())
-            fitting = [ship for ship in draw.ships if not ship.squares & blocked]
-            blocked |= min(
-                fitting, key=lambda ship: (blocked | ship.with_ring).bit_count() + 3 * rng.random()
-            ).with_ring
+            fitting = [denied for ship, denied in draw.ships if not ship & blocked]
+            blocked |= min(fitting, key=lambda denied: (blocked | denied).bit_count() + 3 * rng.random())
     assert [draws[number].base for number in most] == [60, 56, 53, 49]
     assert all(draws[number].base - 3 <= free <= draws[number].base for number, free in most.items())
 

@@ -16,7 +16,7 @@ from tests.support.engine import NOON, placing
 
 
 def aim(state, seat):
-    return next(each(BOARD.everywhere & ~state.side(1 - seat).struck))
+    return [next(each(BOARD.everywhere & ~state.side(1 - seat).struck))]
 
 
 def neglected_game(rng):
@@ -31,7 +31,7 @@ def neglected_game(rng):
         elif state.status is Status.PLACING:
             step = step.then(declare_ready, seat, now, rng)
         else:
-            step = step.then(fire, state.turn, aim(state, state.turn), now)
+            step = step.then(fire, state.turn, *aim(state, state.turn), now)
     return step
 
 

@@ -12,9 +12,10 @@ from games.engine.firing import fire
 from games.engine.fleets import IllegalFleet, Placement, build_fleet
 from games.engine.placing import declare_ready
 from games.engine.rules import CLASSIC, TEN_SHIP, ShipClass
-from games.engine.ships import Direction, ways_to_lie
+from games.engine.ships import Direction
 from games.engine.storage import dump_setup, dump_state, load_setup, load_state
-from games.play.computer import chart_of
+from games.play.charts import chart_of
+from tests.support.board import ways_to_lie
 from tests.support.engine import NOON, placing
 
 TALL, WIDE = Board(7, 12), Board(12, 7)

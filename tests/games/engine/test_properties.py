@@ -13,16 +13,16 @@ from games.engine.expiry import expire
 from games.engine.firing import fire
 from games.engine.fleets import commitment
 from games.engine.placing import declare_ready, shuffle, sit
-from games.engine.rules import RULESETS, AfterHit, FirstShot, Timer
+from games.engine.rules import AfterHit, FirstShot, Timer
 from games.engine.state import Refused, Side, State
 from games.engine.storage import dump_setup, dump_state, load_setup, load_state
 from games.engine.timers import next_expiry, restart_timers
-from tests.support.engine import NOON, at, setup_of
+from tests.support.engine import NOON, RANKED_RULESETS, at, setup_of
 from tests.support.replay import replay, ship_from
 
 setups = st.builds(
     setup_of,
-    st.sampled_from(list(RULESETS.values())),
+    st.sampled_from(list(RANKED_RULESETS.values())),
     after_hit=st.sampled_from(AfterHit),
     first_shot=st.sampled_from(FirstShot),
     timer=st.sampled_from([Timer.NORMAL, Timer.QUICK, Timer.RELAXED]),
@@ -33,7 +33,9 @@ seeded = settings(max_examples=40, derandomize=True, deadline=None, database=Non
 
 def random_game(setup, rng):
     def aim(state, seat):
-        return rng.choice([square for square in range(100) if not state.side(1 - seat).struck >> square & 1])
+        return rng.sample(
+            [square for square in range(100) if not state.side(1 - seat).struck >> square & 1], 1
+        )
 
     step = sit(State("game", setup), 0, Side(), NOON, rng).then(sit, 1, Side(), NOON, rng)
     yield step
@@ -87,7 +89,7 @@ def test_the_log_replays_to_the_state_and_every_answer_in_it_is_true(setup, rng)
             assert (event["turn"], last["result"]) == (None, {"winner": seat, "reason": "sunk"})
         else:
             again = hit and setup.options.after_hit == "fire_again"
-            assert event["turn"] == {"seat": seat if again else 1 - seat, "number": number + 1}
+            assert event["turn"] == {"seat": seat if again else 1 - seat, "number": number + 1, "shots": 1}
 
 
 @seeded

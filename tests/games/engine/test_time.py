@@ -18,7 +18,7 @@ DAY = 24 * 3600
 
 
 def run_out(state, seconds, square="J10"):
-    return expire(state, at(seconds), at(seconds), RNG, lambda *_: parse_square(square))
+    return expire(state, at(seconds), at(seconds), RNG, lambda *_: [parse_square(square)])
 
 
 def test_nothing_expires_early():

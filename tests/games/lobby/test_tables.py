@@ -32,7 +32,7 @@ def test_defaults_depend_on_the_ruleset_and_the_opponent(api, ada, bob, table, o
 
 
 def test_the_rulesets_are_published_as_data(api):
-    classic, ten_ship = ok(api.get("/rulesets"))["results"]
+    classic, ten_ship, *_ = ok(api.get("/rulesets"))["results"]
     assert [sum(s["length"] * s["count"] for s in each["ships"]) for each in (classic, ten_ship)] == [17, 20]
     assert (classic["touching"], ten_ship["touching"]) == (True, False)
     assert classic["timers"]["quick"] == {"place": 45, "shot": 15, "away": 60}

@@ -6,9 +6,11 @@ from dataclasses import replace
 
 import pytest
 
+from ai.players import choose_salvo
 from games.engine.fleets import build_fleet
 from games.engine.rules import Level
 from games.play import computer
+from games.play.charts import chart_of
 from games.play.loading import read
 from tests.support.engine import placements
 from tests.support.fleets import FLEETS, ships
@@ -75,16 +77,18 @@ def test_moving_unhit_ships_changes_nothing_that_others_receive(api, ada, bob, r
 
 
 @pytest.mark.parametrize("level", Level)
-@pytest.mark.parametrize("ruleset", FLEETS)
-def test_moving_unhit_ships_cannot_change_the_computers_choice(ada, monkeypatch, ruleset, level):
+@pytest.mark.parametrize(
+    ("ruleset", "size"), [("classic", 1), ("classic", 5), ("ten_ship", 1), ("ten_ship", 3)]
+)
+def test_moving_unhit_ships_cannot_change_the_computers_choice(ada, ruleset, size, level):
     state = read(ada.create(ruleset=ruleset)).state
-    choices = []
+    rules, choices = state.setup.rules, []
     for fleets in (FLEETS, MOVED):
-        fleet = build_fleet(state.setup.rules, placements(fleets[ruleset]))
-        monkeypatch.setattr(computer, "CHANCE", random.Random(7))
+        fleet, rng = build_fleet(rules, placements(fleets[ruleset])), random.Random(7)
         # A5 and B5 sink a ship, F10 misses and A1 hits.
         positions = [replace(state.side(0), fleet=fleet, struck=3 << 40 | 1 << 95 | hit) for hit in (0, 1)]
-        choices.append([computer.aim(state.seating(0, side), 1, level) for side in positions * 10])
+        charts = [chart_of(rules, side) for side in positions] * (10 // size)
+        choices.append([choose_salvo(chart, size, level, rng) for chart in charts])
     assert choices[0] == choices[1]
 
 

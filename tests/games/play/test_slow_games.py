@@ -109,7 +109,7 @@ def test_a_plan_fires_at_each_turn_until_it_hits(ada, bob):
     ]
     assert fired(ada, game) == []
     answer = ok(ada.fire(game, WATER[5]), 201)
-    assert (answer["shot"]["number"], answer["game"]["turn"]) == (1, {"seat": 0, "number": 3})
+    assert (answer["shot"]["number"], answer["game"]["turn"]) == (1, {"seat": 0, "number": 3, "shots": 1})
     assert bob.look(game)["plan"] == [SHIPS[0], WATER[1]]
     ok(ada.fire(game, WATER[6]))
     ok(ada.fire(game, WATER[7]))
@@ -122,7 +122,7 @@ def test_two_plans_play_each_other_out_and_only_a_real_wait_is_told(ada, bob):
     before = [len(told(player, "your_turn")) for player in (ada, bob)]
     ok(plan(bob, game, WATER[:20]))
     seen = ok(plan(ada, game, WATER[:20]))
-    assert seen["turn"] == {"seat": 0, "number": 41}
+    assert seen["turn"] == {"seat": 0, "number": 41, "shots": 1}
     assert [len(told(player, "your_turn")) for player in (ada, bob)] == [before[0] + 1, before[1]]
     assert told(ada, "your_turn")[-1]["deadline"] == seen["deadline"]
     assert problem(plan(ada, game, WATER[:20])) == (409, "already_fired")

@@ -18,8 +18,10 @@ ON_A1, ON_E5, LAYOUTS = 2_407_483_864, 6_428_054_040, 30_093_975_536
 def analysed(player, game):
     pending = player.get(f"/games/{game}/analysis")
     assert (pending.status_code, pending.headers["Retry-After"]) == (202, "1")
-    tasks.analyse(game)
-    return ok(player.get(f"/games/{game}/analysis"), 200)
+    while pending.status_code == 202:
+        tasks.analyse(game)
+        pending = player.get(f"/games/{game}/analysis")
+    return ok(pending, 200)
 
 
 def test_a_record_holds_the_game_its_own_rules_and_its_log(api, ada, bob, settings):
@@ -96,7 +98,11 @@ def test_a_whole_ten_ship_game_and_one_with_no_shot_can_be_analysed(ada, bob):
     assert all(0 < shot["chance"] <= shot["best_chance"] <= 1 for shot in analysed(bob, game)["shots"])
     table = ada.create(opponent="player")
     ok(ada.act(table, "leave"))
-    assert analysed(ada, table) == {"shots": [], "players": [{"seat": 0, "accuracy": None, "luck": 0}]}
+    assert analysed(ada, table) == {
+        "shots": [],
+        "players": [{"seat": 0, "accuracy": None, "luck": 0}],
+        "estimated": False,
+    }
 
 
 def test_analysis_is_asked_of_its_own_worker_once_and_then_kept(ada, monkeypatch):

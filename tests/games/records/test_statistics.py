@@ -34,6 +34,7 @@ def test_the_figures_of_a_known_history(api, ada, bob, eve):
     assert (stats(api)["games"], stats(api)["hit_rate"], stats(api)["streaks"]["current"]) == (0, None, 0)
     a_history(ada, bob, eve)
     ten_ship = {"games": 1, "wins": 1, "losses": 0, "mean_shots": 20, "hit_rate": 1}
+    unplayed = {"games": 0, "wins": 0, "losses": 0, "mean_shots": None, "hit_rate": None}
     assert stats(api) == {
         "games": 6,
         "wins": 3,
@@ -45,6 +46,7 @@ def test_the_figures_of_a_known_history(api, ada, bob, eve):
         "by_ruleset": {
             "classic": {"games": 5, "wins": 2, "losses": 3, "mean_shots": 17, "hit_rate": 17 / 33},
             "ten_ship": ten_ship,
+            **dict.fromkeys(["salvo", "small", "custom"], unplayed),
         },
     }
     assert stats(api, ruleset="ten_ship").items() >= ten_ship.items()

@@ -40,8 +40,8 @@ def test_a_reveal_shows_both_fleets_once_and_is_audited(inspector, ada, bob):
 
     hidden = inspector.page(page_of(game))
     assert squares(hidden, 0, "ship") == squares(hidden, 1, "ship") == {}
-    # The carrier has sunk. The battleship has only been hit.
-    assert ("carrier" in hidden, "battleship" in hidden) == (True, False)
+    # The carrier has sunk. The battleship has only been hit, so the rules alone name it.
+    assert (hidden.count("carrier") > 1, hidden.count("battleship")) == (True, 1)
 
 
 def test_not_even_a_superuser_can_reveal_their_own_game(root, ada):

@@ -11,6 +11,7 @@ from tests.support.tournaments import Cup
 NAME_NOBODY = {
     "get_index",
     "list_rulesets",
+    "sample_layout",
     "create_account",
     "create_guest",
     "create_token",

@@ -32,6 +32,7 @@ def test_a_name_and_a_format_are_enough(ada):
         "organiser": "ada",
         "format": "round_robin",
         "ruleset": "classic",
+        "rules": ada.look(ada.create())["rules"],
         "options": {"after_hit": "alternate", "timer": "normal", "first_shot": "random", "computer": None},
         "kind": "any",
         "games_per_match": 1,

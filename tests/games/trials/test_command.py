@@ -36,6 +36,17 @@ def test_the_table_has_a_row_for_each_level_and_progress_goes_to_stderr(capsys):
     assert "2/2" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("encoding", [None, "utf-8-sig", "utf-16"])
+def test_house_rules_come_as_json_or_in_a_file_and_turns_are_counted(encoding, tmp_path):
+    rules = json.dumps({"board": {"columns": 6, "rows": 8}, "shots": 3, "together": True})
+    if encoding:
+        (tmp_path / "rules.json").write_text(rules, encoding)
+    given = shlex.quote(str(tmp_path / "rules.json") if encoding else rules)
+    result = report(f"--ruleset small --rules {given} --games 3 --level normal density exact hard expert")
+    assert result["ruleset"] == "custom"
+    assert all(level["mean"] == pytest.approx(3 * level["turns"]) for level in result["levels"].values())
+
+
 def test_json_leads_with_the_strongest_level():
     result = report("--ruleset Ten-Ship --level NORMAL --level easy --games 5")
     assert (result["ruleset"], result["level"], result["games"]) == ("ten_ship", "normal", 5)
@@ -104,7 +115,11 @@ def test_the_plot_is_written(tmp_path):
         ("--level brutal", "invalid choice"),
         ("--opponent guest", "invalid choice"),
         ("--habit diagonal", "invalid choice"),
-        ("--ruleset salvo", "invalid choice"),
+        ("--ruleset mines", "invalid choice"),
+        ("--rules '{shots: 3}'", "--rules is not JSON"),
+        ("--rules missing.json", "neither a JSON object nor a file"),
+        ("""--rules '{"shots": 9}'""", "rules.shots: Give a number"),
+        ("""--rules '{"ships": [{"length": 9}]}' --habit bunched""", "Cannot draw bunched fleets"),
         ("--habit ring --fleets fleets.jsonl", "not allowed with"),
         ("--fleets missing.jsonl", "Cannot read missing.jsonl"),
         ("--fleets .", "Cannot read"),

@@ -11,6 +11,7 @@ from games.trials.placers import by_habit, draw_in_style
 from games.trials.scores import add_up, plot
 from games.trials.shooters import density_targets
 from games.trials.solitaire import chart_of, shots
+from games.trials.trial import Played
 from tests.ai.charts import drawn, lengths_of, named, squares
 from tests.support.board import BOARD
 
@@ -85,7 +86,7 @@ def test_the_model_of_people_fills_corners_and_centre_as_the_data_does():
 
 
 def scores_of(*games):
-    return add_up({"hard": array("f", [0.002] * length)} for length in games)
+    return add_up({"hard": Played(length, length, array("f", [0.002] * length))} for length in games)
 
 
 def test_figures():
@@ -94,6 +95,7 @@ def test_figures():
         "mean": 40,
         "stderr": pytest.approx((700 / 3) ** 0.5),
         "median": 30,
+        "turns": 40,
         "move_ms_median": 2,
         "move_ms_p99": 2,
         "move_ms_max": 2,

@@ -1,0 +1,106 @@
+"""A table's own rules, as people type them. `arena --rules` reads them with this too."""
+
+from dataclasses import replace
+from typing import Any
+from unicodedata import category
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from core.api.inputs import Choice, Flag, Input, Text, WholeNumber, fold
+from core.board import Board
+from core.problems import bad_field
+from games.engine import house_rules
+from games.engine.house_rules import LARGEST_SIDE, LONGEST_SHIP, MOST_SHIPS, MOST_SHOTS, SMALLEST_SIDE
+from games.engine.rules import AFLOAT, CUSTOM, DEFAULT_RULESET, RULESET_NAMES, RULESETS, Ruleset, ruleset_of
+from games.play.rulesets import ABOUT, SHOTS_SCHEMA
+
+MAX_NAME_LENGTH = 30
+
+
+class ShipName(Text):
+    """A commitment joins names with `/` and `,`, so they are among what no name may hold."""
+
+    default_error_messages = {
+        "invalid_name": "Name a ship with letters, digits, spaces, dashes and apostrophes."
+    }
+
+    def to_internal_value(self, data: Any) -> str:
+        name = fold(super().to_internal_value(data))
+        allowed = all(category(each)[0] in "LMN" or each in "_.'\u2019" for each in name)
+        if not (allowed and any(map(str.isalnum, name)) and name == fold(name)):
+            self.fail("invalid_name")
+        return name
+
+
+@extend_schema_field(dict(SHOTS_SCHEMA))
+class ShotsField(serializers.Field[Any, Any, Any, Any]):
+    default_error_messages = {
+        "invalid": f'Give a number from 1 to {MOST_SHOTS}, without quotes, or "{AFLOAT}".'
+    }
+
+    def to_internal_value(self, data: Any) -> int | str:
+        if isinstance(data, str) and fold(data) == AFLOAT:
+            return AFLOAT
+        if isinstance(data, bool) or data not in range(1, MOST_SHOTS + 1):
+            self.fail("invalid")
+        return int(data)
+
+
+class BoardInput(Input):
+    columns = WholeNumber(min_value=SMALLEST_SIDE, max_value=LARGEST_SIDE, help_text="Lettered from A.")
+    rows = WholeNumber(min_value=SMALLEST_SIDE, max_value=LARGEST_SIDE)
+
+
+class ShipClassInput(Input):
+    name = ShipName(required=False, max_length=MAX_NAME_LENGTH, help_text="By default it goes by the length.")
+    length = WholeNumber(min_value=1, max_value=LONGEST_SHIP)
+    count = WholeNumber(min_value=1, max_value=MOST_SHIPS, default=1)
+
+
+class RulesInput(Input):
+    board = BoardInput(required=False)
+    ships = serializers.ListSerializer(  # type: ignore[var-annotated]
+        child=ShipClassInput(),
+        required=False,
+        allow_empty=False,
+        max_length=MOST_SHIPS,
+        help_text=f"The whole fleet: at most {MOST_SHIPS} ships.",
+        error_messages={
+            "empty": "A fleet needs at least one ship.",
+            "max_length": f"A fleet has at most {MOST_SHIPS} ships.",
+            "not_a_list": 'Send a list, like [{{"length": 4}}, {{"length": 2, "count": 3}}].',
+        },
+    )
+    touching = Flag(required=False, help_text=ABOUT["touching"])
+    shots = ShotsField(required=False, help_text=ABOUT["shots"])
+    together = Flag(required=False, help_text=ABOUT["together"])
+    hits_name_ship = Flag(required=False, help_text=ABOUT["hits_name_ship"])
+
+
+class ChoiceOfRules(Input):
+    ruleset = Choice(
+        RULESET_NAMES,
+        default=DEFAULT_RULESET,
+        help_text=f"`{CUSTOM}` needs `rules`, and starts from `{DEFAULT_RULESET}`.",
+    )
+    rules = RulesInput(required=False, help_text="Each field that is given replaces the ruleset's.")
+
+
+def chosen_ruleset(body: dict[str, Any]) -> Ruleset:
+    """From what a `ChoiceOfRules` has read. A 422 says why they cannot be played."""
+    name, changes = body["ruleset"], dict(body.get("rules", {}))
+    if name == CUSTOM and not changes:
+        raise bad_field("rules", "required", f"Say what the {CUSTOM} rules are, or name a ruleset.")
+    base = RULESETS.get(name, RULESETS[DEFAULT_RULESET]).rules
+    try:
+        if "board" in changes:
+            changes["board"] = Board(**changes["board"])
+        if "touching" in changes:
+            changes["may_touch"] = changes.pop("touching")
+        if "ships" in changes:
+            wanted = [house_rules.WantedShips(**ships) for ships in changes["ships"]]
+            changes["ships"] = house_rules.fleet_of(wanted, base)
+        return ruleset_of(house_rules.playable(replace(base, **changes)), base.name)
+    except house_rules.Unplayable as why:
+        raise bad_field(f"rules.{why.field}", why.code, str(why)) from None
