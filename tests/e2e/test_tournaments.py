@@ -97,7 +97,7 @@ def test_every_format_ends_through_a_no_show_a_withdrawal_and_a_crash(running):
 def test_the_manual_leads_from_nothing_to_a_spreadsheet(running, tmp_path):
     program("curl")
     program("jq")
-    script = "".join(block.at(running[0].url) for block in examples(ROOT / "docs/organising/tournaments.md"))
+    script = "".join(block.at(running[0].url) for block in examples(ROOT / "docs/organising/README.md"))
     shell(f"export XDG_CONFIG_HOME=$PWD XDG_DATA_HOME=$PWD XDG_STATE_HOME=$PWD\n{script}wait", tmp_path)
     rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
     assert {row["username"]: row["games"] for row in rows} == {
