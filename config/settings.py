@@ -76,6 +76,7 @@ INSTALLED_APPS = [
     "tools",
     "accounts",
     "games",
+    "manual",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -14,6 +14,7 @@ urlpatterns = [
     path("metrics", metrics),
     path("", include("accounts.oauth.views")),
     path("", include("accounts.mail.views")),
+    path("", include("manual.views")),
     path("admin/", site.urls),
     path("", include("games.pages")),
 ]

@@ -21,6 +21,7 @@ class Directions(TypedDict):
     name: str
     version: Annotated[str, "The release that this service runs."]
     docs: str
+    manual: Annotated[str, "Where the guides for players, programmers and operators are."]
     schema: str
     site: SiteJson
     mail: Annotated[bool, "Whether it can send mail. If not, promise your users none."]
@@ -30,6 +31,7 @@ def directions(version: str, site: SiteSettings, *, mail: bool) -> Directions:
     return {
         "name": "Sea Battle",
         "docs": "/api/docs",
+        "manual": "/docs/",
         "schema": "/api/schema",
         "version": version,
         "site": present_site(site),
@@ -42,7 +44,7 @@ class Index(Route):
 
     @Operation("get_index", Open.ALWAYS, {200: Directions})
     def get(self, request: Request) -> HttpResponse:
-        """Find the version, the reference, the schema and the site's settings."""
+        """Find the version, the manual, the reference, the schema and the site's settings."""
         return reply(directions(settings.VERSION, current_site(), mail=settings.MAIL))
 
 

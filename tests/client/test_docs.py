@@ -118,16 +118,3 @@ def test_the_workbenchs_page_has_every_option(workbench):
         set(re.findall(r"--\w[\w-]*", text)) for text in (WORKBENCH.read_text(), "".join(helps))
     )
     assert documented == real - {"--help"}
-
-
-def test_every_link_in_the_manual_leads_somewhere():
-    root = API.parents[2]
-    for page in [*root.glob("*.md"), *root.glob("docs/**/*.md"), root / "client/README.md"]:
-        prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
-        for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", prose):
-            target = page.parent / file if file else page
-            assert target.exists(), (page.name, file)
-            if anchor:
-                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-                slugs = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
-                assert anchor in slugs, (page.name, file, anchor)

@@ -44,7 +44,8 @@ def test_the_wheel_plays_a_game_on_downloaded_servers(tmp_path):
     with Service(env, among_strays, fresh=True) as service, Api(service.url) as api:
         player = api.guest()
         assert player.play_out(player.create(options={"computer": "normal"}))["result"]["reason"] == "sunk"
-        assert api.http.get("/api/docs").status_code == 200
+        for path in ("/api/docs", "/docs/", "/docs/images/play.png", "/static/manual/manual.css"):
+            assert api.http.get(path).status_code == 200, path
 
         with psycopg.connect(service.database_url) as database:
             assert "conda" in database.execute("SELECT version()").fetchone()[0]

@@ -1,0 +1,1 @@
+"""Shows the Markdown pages of `docs/` at `/docs/`. See docs/developing/manual.md."""
