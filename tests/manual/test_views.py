@@ -10,8 +10,9 @@ from manual.rendering import render
 
 
 @pytest.fixture(autouse=True)
-def secret_key(settings):
-    settings.SECRET_KEY = "for the middleware of pages"
+def without_messages(settings):
+    """That middleware needs the secret key, which the tests set only along with a database."""
+    settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if not name.endswith("MessageMiddleware")]
 
 
 def test_every_file_is_reached_from_the_front_page(client):
