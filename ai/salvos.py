@@ -14,17 +14,24 @@ from ai.counting.positions import Floats, likeliest, positions_of
 from core.board import Square, any_of
 
 # What a hit is worth beside the first on a ship: one on a ship that is already wounded, and one on a ship
-# that this salvo would be the first to hit. tests/bench/computer_salvos.py is where they come from.
-WOUNDED, AGAIN = 0.5, 0.1
+# that this salvo would be the first to hit. None in tests/bench/computer_salvos.py does clearly better.
+WORTHS = (0.5, 0.25)
 
 
-def spread(chart: Chart, by_position: Floats, size: int, rng: Random, margin: float = 1e-9) -> list[Square]:
+def spread(
+    chart: Chart,
+    by_position: Floats,
+    size: int,
+    rng: Random,
+    margin: float = 1e-9,
+    worths: tuple[float, float] = WORTHS,
+) -> list[Square]:
     """`by_position` is the chance of a ship in each. Scores within `margin` are left to chance."""
     table = positions_of(chart)
     wounded, called = table.meeting(chart.hits), 0
     squares: list[Square] = []
     for _ in range(size):
-        worth = np.where(wounded, WOUNDED, np.where(table.meeting(called), AGAIN, 1.0))
+        worth = np.where(wounded, worths[0], np.where(table.meeting(called), worths[1], 1.0))
         scores = table.by_square(by_position * worth)
         scores[squares] = 0
         # With fewer squares left that could hit than there are shots, the rest go anywhere.

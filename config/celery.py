@@ -24,6 +24,8 @@ for _name in list(os.environ):
         "RESULT_BACKEND",
     ):
         del os.environ[_name]
+# Django's system checks would load every view and the admin into each worker.
+os.environ["CELERY_SKIP_CHECKS"] = "true"
 
 
 def _configuration() -> dict[str, Any]:

@@ -27,7 +27,7 @@ _HASH_FACTOR = 0x2545F4914F6CDD1D
 _FIRST_CAPACITY = 1 << 10
 _EDGES_PER_NODE = 6
 # For an effort of 1: nodes times tallies, where finding a node takes as long as `_NODE_COST` tallies.
-_STEPS = 16_000_000
+_STEPS = 32_000_000
 _NODE_COST = 40
 
 

@@ -38,7 +38,9 @@ def spread(values):
 def played(rules, levels, options):
     shooters = {level: SHOOTERS[level] for level in levels}
     planned = trial.Trial(rules, shooters, placers.by_habit(rules, "uniform"), options.seed)
-    return scores.add_up(trial.run(planned, options.games, options.jobs))
+    # A game on a large board takes ten times as long.
+    games = options.games if rules.board.area <= 100 else max(options.games // 5, 2)
+    return scores.add_up(trial.run(planned, games, options.jobs))
 
 
 def levels(options):

@@ -45,14 +45,11 @@ def serve(folder: Path, host: str, port: int, on_ready: Callable[[Address], None
 
 def _prepare(supervisor: Supervisor) -> None:
     ensure_secret_key(supervisor.folder)
-    # It needs no database, so it runs while that starts.
-    collecting = supervisor.start(
-        ChildSpec("collectstatic", *manage(supervisor.folder, "collectstatic", "--no-input"))
-    )
+    # The web process serves static files from the code, but WhiteNoise warns if this folder is missing.
+    (supervisor.folder / "static").mkdir(exist_ok=True)
     urls = ensure_servers(supervisor)
     migrate(supervisor)
     supervisor.publish(urls)
-    supervisor.finish(collecting, "Could not collect the static files.")
 
 
 def _start_roles(supervisor: Supervisor, address: Address) -> None:
