@@ -19,8 +19,8 @@ from ai.chart import Chart
 from ai.counting.positions import RECORDS, Flags, Floats, Integers, Positions, Records
 
 # For an effort of 1: the size of the crowd, times the positions that one layout looks at.
-_STEPS = 20_000_000
-_CROWD = (200, 8_000)
+_STEPS = 8_000_000
+_CROWD = (200, 5_000)
 
 
 def chances(table: Positions, allowed: Flags, chart: Chart, effort: float) -> Floats:

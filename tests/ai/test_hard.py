@@ -7,6 +7,7 @@ import pytest
 
 from ai import hard, normal
 from ai.chart import Chart, ImpossibleChart
+from ai.counting import layouts as counting
 from ai.habits import HABITS
 from ai.players import chances
 from ai.symmetry import images, standard_form
@@ -102,3 +103,8 @@ def test_hard_finishes_a_game_firing_only_where_a_ship_can_be(rules):
     layout = uniform_layouts(rules, 1)[0][len(lengths_of(rules)) // 3 :]
     for chart, square in shots(layout, rules, hard.targets, Random(8)):
         assert chances(chart)[square] > 0
+
+
+@each_ruleset
+def test_a_ranked_rulesets_opening_is_counted_and_not_sampled(rules):
+    assert counting.count(empty_chart(rules), effort=0.9).total > 10**10

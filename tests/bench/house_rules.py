@@ -1,6 +1,6 @@
 """The computer under house rules, and how evenly a crowded board's layouts are drawn.
 
-python -m tests.bench.house_rules levels --games 40
+python -m tests.bench.house_rules levels
 python -m tests.bench.house_rules salvo --games 400
 python -m tests.bench.house_rules layouts
 """
@@ -30,30 +30,31 @@ from games.trials.shooters import SALVOS, SHOOTERS
 from tests.support.engine import NOON, placing
 from tests.support.house_rules import GERMAN, VARIETY, random_rules, ruleset_for, table
 
+# Enough to tell Hard from Normal, as far as time allows.
+GAMES = dict(zip(VARIETY, [1000, 1000, 1500, 40, 60, 80, 30, 30, 24, 30, 8], strict=True))
+
 
 def spread(values):
     return f"{fmean(values):.2f} ± {stdev(values) / sqrt(len(values)):.2f}"
 
 
-def played(rules, levels, options):
+def played(rules, levels, games, options):
     shooters = {level: SHOOTERS[level] for level in levels}
     planned = trial.Trial(rules, shooters, placers.by_habit(rules, "uniform"), options.seed)
-    # A game on a large board takes ten times as long.
-    games = options.games if rules.board.area <= 100 else max(options.games // 5, 2)
     return scores.add_up(trial.run(planned, games, options.jobs))
 
 
 def levels(options):
-    print("rules | turns of normal | hard | expert | hard's lead | first move | slowest of hard | of expert")
+    print("rules | games | turns: normal | hard | expert | hard's lead | ms: first | slowest hard | expert")
     for name, asked in VARIETY.items():
         rules, start = ruleset_for(asked).rules, process_time()
         SHOOTERS["hard"](empty_chart(rules))
-        first = process_time() - start
-        normal, hard, expert = played(rules, ["normal", "hard", "expert"], options).values()
+        first, games = process_time() - start, GAMES[name]
+        normal, hard, expert = played(rules, ["normal", "hard", "expert"], games, options).values()
         turns = " | ".join(f"{fmean(score.turns):.1f}" for score in (normal, hard, expert))
         lead = spread(np.subtract(normal.turns, hard.turns).tolist())
         slowest = f"{first * 1000:.0f} | {hard.milliseconds(100):.0f} | {expert.milliseconds(100):.0f} ms"
-        print(f"{name} | {turns} | {lead} | {slowest}", flush=True)
+        print(f"{name} | {games} | {turns} | {lead} | {slowest}", flush=True)
 
 
 def first_player_wins(seed):
@@ -69,7 +70,7 @@ def first_player_wins(seed):
 
 
 def salvo(options):
-    likeliest, hard = played(SALVO.rules, ["exact", "hard"], options).values()
+    likeliest, hard = played(SALVO.rules, ["exact", "hard"], options.games, options).values()
     print(f"turns: likeliest squares {spread(likeliest.turns)}, hard {spread(hard.turns)}")
     print(f"margin: {spread(np.subtract(likeliest.turns, hard.turns).tolist())}")
     with ProcessPoolExecutor(options.jobs) as pool:
@@ -107,7 +108,7 @@ if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parts = {part.__name__: part for part in (levels, salvo, layouts)}
     parser.add_argument("part", choices=parts)
-    parser.add_argument("--games", type=int, default=40)
+    parser.add_argument("--games", type=int, default=400, help="for salvo")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=trial.cores())
     chosen = parser.parse_args()
