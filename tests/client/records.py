@@ -1,5 +1,7 @@
 """Games that end in every way, played through the real API."""
 
+from itertools import islice
+
 from games.engine import absence, timers
 from games.engine.endings import end
 from games.engine.state import Reason
@@ -7,7 +9,7 @@ from games.play import computer
 from games.play import finish as annulment
 from games.play.store import apply, locked
 from tests.support.clock import sweep_after
-from tests.support.fleets import FLEETS
+from tests.support.fleets import FLEETS, OCCUPIED, OPEN_WATER
 from tests.support.players import PASSWORD, firing, ok, placing, sink_all, unfired
 from tests.support.ranked import ranked, rated_win
 
@@ -69,6 +71,46 @@ def against_the_computer(ada, bob):
             computer.take_shot(game, turn["number"])
         seen = ada.look(game)
     return game
+
+
+@ending("sunk")
+def salvos(ada, bob):
+    """Seat 0 sinks the last ship with the second square of its fourth salvo."""
+    game, squares = firing(ada, bob, "salvo"), iter([*OCCUPIED["classic"], *OPEN_WATER])
+    while turn := ok(ada.salvo(game, list(islice(squares, 5))))["game"]["turn"]:
+        ok(bob.salvo(game, unfired(bob.look(game))[-turn["shots"] :]))
+    return game
+
+
+def _three_shots(ada, bob, timer="normal", **rules):
+    options = {"first_shot": "host", "timer": timer}
+    game = ada.create(opponent="player", rules={"shots": 3, **rules}, options=options)
+    ok(bob.act(game, "join"))
+    for player in (ada, bob):
+        ok(player.place(game, FLEETS["classic"], ready=True))
+    return game
+
+
+@ending("timeout")
+def timed_out_after_a_named_hit(ada, bob):
+    game = _three_shots(ada, bob, hits_name_ship=True)
+    ok(ada.fire(game, "A1"))
+    return _let_time_out(game, ada)
+
+
+@ending("timeout")
+def planned_salvos(ada, bob):
+    game = _three_shots(ada, bob, "daily", together=True)
+    for player in (bob, ada):
+        ok(player.put(f"/games/{game}/plan", {"squares": OPEN_WATER[:7]}))
+    return _let_time_out(game, ada)
+
+
+@ending("left")
+def left_in_the_middle_of_a_turn(ada, bob):
+    game = _three_shots(ada, bob)
+    ok(ada.fire(game, "A1"))
+    return _act(ada, game, "leave")
 
 
 @ending("left")

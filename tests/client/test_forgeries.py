@@ -62,6 +62,26 @@ def swap_ratings(record):
         change["seat"] = 1 - change["seat"]
 
 
+def insert(record, index, **event):
+    record["events"].insert(index, event)
+    renumber(record)
+
+
+def restate(record, **changes):
+    for rules in (record["rules"], record["game"]["rules"]):
+        rules.update(changes)
+
+
+def as_of_0_2(record):
+    del record["game"]["rules"]
+    for field in ("shots", "together", "hits_name_ship", "ranked"):
+        del record["rules"][field]
+    for event in record["events"]:
+        (event.get("turn") or {}).pop("shots", None)
+        event.get("shot", {}).pop("ship_name", None)
+
+
+NAMED = "timed_out_after_a_named_hit"
 # In `classic`, seat 0 hits from A1 on in events 7, 9 and so on, and seat 1 only misses.
 FORGERIES = [
     ("classic", lambda r: move(r, 0, "destroyer", "I10", "J10"), "event 4: seat 0's commitment"),
@@ -117,6 +137,28 @@ FORGERIES = [
     ("timed_out_firing", lambda r: first(r, "timed_out").update(seat=1), "no move to make"),
     ("timed_out_firing", lambda r: shot(r, 1).update(automatic=False), "follows a time-out"),
     ("timed_out_firing", lambda r: end_as(r, reason="left"), "timed out twice, and so forfeited"),
+    ("classic", lambda r: shot(r, 1).update(ship_name="carrier"), "but the rules give null"),
+    ("classic", lambda r: r["game"]["rules"].update(shots=2), "game.rules.shots is not the same"),
+    ("classic", lambda r: r["game"].pop("rules"), "game.rules is missing"),
+    ("classic", lambda r: restate(r, hits_name_ship=True), "hits_name_ship is not classic's"),
+    ("salvos", lambda r: restate(r, together=False), "together is not salvo's"),
+    ("salvos", lambda r: r["game"].update(ranked=True), "its rules are not"),
+    ("salvos", lambda r: r["game"]["options"].update(after_hit="fire_again"), "only in turns of one shot"),
+    ("salvos", lambda r: r["events"][10]["turn"].update(shots=5), "turn.shots is 5, but the rules give 4"),
+    ("salvos", lambda r: r["events"][7]["turn"].pop("shots"), "turn.shots is missing"),
+    ("salvos", lambda r: drop(r, -2), "the game ends before the rest of a salvo"),
+    ("salvos", lambda r: insert(r, 8, type="timed_out", seat=0, timeouts=1), "timed_out comes before"),
+    ("salvos", lambda r: shot(r, 2).update(at="2030-01-01T00:00:00Z"), "with shot 1, but has another time"),
+    ("salvos", as_of_0_2, "shots is not salvo's"),
+    (NAMED, lambda r: shot(r, 1).update(ship_name="cruiser"), 'but the rules give "carrier"'),
+    (NAMED, lambda r: shot(r, 1).pop("ship_name"), "ship_name is missing"),
+    (NAMED, lambda r: shot(r, 3).update(automatic=False), "only one of them is automatic"),
+    (NAMED, lambda r: shot(r, 4).update(automatic=False), "shot 4 follows a time-out"),
+    (NAMED, lambda r: insert(r, 9, type="player_away", seat=1), "the rest of a turn that timed out"),
+    (NAMED, lambda r: restate(r, together=True), "before the rest of a salvo: shot 2"),
+    (NAMED, lambda r: restate(r, shots=0), "gives a turn no shot"),
+    (NAMED, lambda r: r["rules"]["ships"][0].update(name="cruiser"), "two kinds of ship"),
+    (NAMED, lambda r: r["rules"]["ships"][0].update(name="a/A1/down,b"), "a slash or a comma"),
 ]  # fmt: skip
 
 
@@ -141,6 +183,15 @@ def test_a_ship_moved_with_a_new_commitment_is_caught_only_by_one_that_was_kept(
     verify_record(record, commitments=player["fleet_commitment"])
     with pytest.raises(BadRecord, match="that you kept"):
         verify_record(record, commitments=[kept])
+
+
+def test_a_record_from_before_house_rules_is_accepted_but_may_not_name_a_hit(record_of):
+    record = record_of("classic")
+    as_of_0_2(record)
+    verify_record(record)
+    shot(record, 1)["ship_name"] = "carrier"
+    with pytest.raises(BadRecord, match="ship_name"):
+        verify_record(record)
 
 
 def test_what_a_later_release_may_add_is_accepted(record_of):

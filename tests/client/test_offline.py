@@ -10,12 +10,13 @@ from pathlib import Path
 import pytest
 from seabattle_client import BUILT_IN, Bot, OfflineGame, Placement, make_chart
 from seabattle_client._offline import fleets
+from seabattle_client._offline.house_rules import rules_of
 from seabattle_client._rulesets import CLASSIC
 from seabattle_client._workbench.fleet_file import read_fleet_file
 
 from core.board import NotASquare
 from games.engine.fleets import random_fleet
-from games.engine.rules import RULESETS
+from games.engine.rules import RANKED, RULESETS
 from games.trials.fleet_file import BadFleets, read_fleets
 from games.trials.shooters import density_targets
 from games.trials.solitaire import chart_of
@@ -32,7 +33,7 @@ def known(chart):
     return (*marks, enemy.waters, enemy.sunk, enemy.afloat, enemy.fleet, chart.game.my_turn)
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", RANKED)
 def test_offline_play_and_the_service_give_the_same_charts(web, connect, ruleset):
     ada, bob = web.api.account("ada"), web.api.account("bob")
     offline = OfflineGame(ruleset, seed=5)
@@ -62,7 +63,7 @@ def test_offline_play_and_the_service_give_the_same_charts(web, connect, ruleset
     assert [(shot.square, shot.result, shot.ship) for shot in offline.shots] == theirs
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", RANKED)
 def test_density_chooses_among_the_same_squares_as_the_arenas(ruleset, monkeypatch):
     offered = []
     monkeypatch.setattr(random, "choice", lambda squares: offered.append(squares) or squares[-1])
@@ -77,7 +78,7 @@ def test_density_chooses_among_the_same_squares_as_the_arenas(ruleset, monkeypat
 
 @pytest.mark.parametrize(("ruleset", "draws"), [("classic", 4000), ("ten_ship", 300)])
 def test_fleets_are_legal_and_lie_where_the_services_do(ruleset, draws):
-    rng, rules = random.Random(1), fleets.rules_of(ruleset)
+    rng, rules = random.Random(1), rules_of(ruleset)
     ours = [fleets.random_fleet(rules, rng) for _ in range(draws)]
     theirs = [random_fleet(RULESETS[ruleset].rules, rng) for _ in range(draws)]
     assert all(fleets.read_fleet(fleet, rules) == fleet for fleet in ours[:50])

@@ -1,9 +1,8 @@
-"""The client takes the board from the rules. No service offers another yet, so these tests make their own."""
+"""The client takes the board from the rules."""
 
 import json
 import random
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any
 
 import pytest
@@ -24,12 +23,10 @@ from seabattle_client._rulesets import CLASSIC, RULESETS, TEN_SHIP
 from seabattle_client.errors import BadRecord
 
 from core import board as servers
-from games.engine.rules import CLASSIC as SERVERS_CLASSIC
-from games.engine.rules import RULESETS as SERVERS_RULESETS
 from tests.client.gateway import answer
 from tests.client.workbench import Workbench
 from tests.support.fleets import FLEETS, OCCUPIED
-from tests.support.players import Player, firing, ok
+from tests.support.players import Player, ok
 from tests.support.tools import program
 
 TALL, WIDE = Board(columns=7, rows=12), Board(columns=12, rows=7)
@@ -74,12 +71,14 @@ def test_a_ruleset_that_names_no_board_has_the_published_one() -> None:
 
 
 def test_a_board_too_small_for_its_fleet_is_refused() -> None:
-    with pytest.raises(ValueError, match="could not be fitted"):
+    with pytest.raises(ValueError, match="too long for a board of 4 by 4"):
         OfflineGame(replace(CLASSIC, board=Board(columns=4, rows=4)))
 
 
 def test_rulesets_come_with_the_services_boards(connect: Any, gateway: Any, web: Any) -> None:
-    assert connect().rulesets() == RULESETS
+    rulesets = connect().rulesets()
+    assert rulesets == RULESETS
+    assert [rules.ranked for rules in rulesets.values()] == [rules.ranked for rules in RULESETS.values()]
     listed = ok(web.api.guest().get("/rulesets"))
     listed["results"][0]["board"] = asdict(TALL)
     gateway.on("GET /api/v1/rulesets", answer(200, listed))
@@ -98,45 +97,49 @@ def test_the_terminal_draws_every_square_and_lists_every_ship() -> None:
     assert [line[44:].split()[-2] for line in lines[2:]] == [ship.start for ship in me.fleet]
 
 
+@pytest.mark.parametrize(
+    ("columns", "width", "headings"), [(10, 80, 1), (16, 80, 1), (20, 80, 2), (20, 140, 1), (20, 45, 2)]
+)
+def test_the_boards_fit_the_terminal(columns: int, width: int, headings: int) -> None:
+    rules = {"board": {"columns": columns, "rows": 20}, "ships": [{"name": "x" * 30, "length": 2}]}
+    game = make_chart(rules=rules).game
+    boards, layout = display.boards(game, (), width).plain, display.layout(game.me, width).plain
+    assert max(map(len, f"{boards}\n{layout}".splitlines())) <= width
+    assert (boards.count("\n20 "), "x" * 30 in layout) == (headings, True)
+
+
 @pytest.mark.parametrize(("language", "bot"), [("python", "bot.py"), ("javascript", "exec:node bot.js")])
-def test_the_workbench_tests_and_shows_each_starter(
-    workbench: Workbench, monkeypatch: pytest.MonkeyPatch, language: str, bot: str
-) -> None:
+def test_the_workbench_tests_and_shows_each_starter(workbench: Workbench, language: str, bot: str) -> None:
     if language == "javascript":
         program("node")
-    monkeypatch.setitem(RULESETS, "strait", STRAIT)
     workbench.run("new", "--language", language)
     fleet = [*FLEETS["classic"][:-1], {"name": "destroyer", "start": "F12", "direction": "across"}]
-    options = ["--ruleset", "strait", "--fleets", workbench.write("fleets.json", json.dumps(fleet))]
+    options = [
+        "--rules",
+        json.dumps({"board": asdict(TALL)}),
+        "--fleets",
+        workbench.write("fleets.json", json.dumps(fleet)),
+    ]
     (figures,) = workbench.figures(bot, *options, games=1)
     *_, last_row, verdict = workbench.run("show", bot, *options).splitlines()
     assert (last_row.split()[0], last_row.split()[6:]) == ("12", ["#", "#"])
     assert verdict == f"{bot} sank the fleet in {figures['mean']:g} shots."
 
 
-def test_a_program_is_told_the_board(workbench: Workbench, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setitem(RULESETS, "strait", STRAIT)
-    bot = workbench.program("open('asked.json', 'w').write(input()); print('random')")
-    workbench.figures(bot, "--ruleset", "strait", "--placing", games=1)
-    assert json.loads(Path("asked.json").read_text())["rules"]["board"] == {"columns": 7, "rows": 12}
-
-
-def test_the_verifier_checks_a_record_on_its_own_board(
-    ada: Player, bob: Player, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    rules = replace(SERVERS_CLASSIC.rules, board=servers.Board(7, 12))
-    monkeypatch.setitem(SERVERS_RULESETS, "classic", replace(SERVERS_CLASSIC, rules=rules))
-    game = firing(ada, bob, after_hit="fire_again")
+def test_the_verifier_checks_a_record_on_its_own_board(ada: Player, bob: Player) -> None:
+    options = {"after_hit": "fire_again", "first_shot": "host"}
+    game = ada.create(opponent="player", rules={"board": asdict(TALL)}, options=options)
+    ok(bob.act(game, "join"))
+    for player in (ada, bob):
+        ok(player.place(game, FLEETS["classic"], ready=True))
     ok(ada.fire(game, "G12"))
     ok(bob.fire(game, "A11"))
     for square in OCCUPIED["classic"]:
         ok(ada.fire(game, square))
     record = ok(ada.get(f"/games/{game}/record"))
-    with pytest.raises(BadRecord, match="not classic's"):
-        verify_record(record)
-
-    record["rules"]["name"] = record["game"]["ruleset"] = "strait"
-    verify_record(record)
+    verify_record(record, rules=STRAIT)
+    with pytest.raises(BadRecord, match="board is not as in the rules that you kept"):
+        verify_record(record, rules=CLASSIC)
     next(event["shot"] for event in record["events"] if "shot" in event)["square"] = "H1"
     with pytest.raises(BadRecord, match="no square of the board"):
         verify_record(record)

@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 from seabattle_client import Bot, Placement, errors
 
-from tests.client.gateway import Gateway, answer, lose_reply, refuse
+from tests.client.gateway import Gateway, lose_reply, refuse
 from tests.client.opponents import knowing, leave_once_the_bot_is_ready
 from tests.client.workbench import COMMAND
 from tests.support import tasks
@@ -109,18 +109,6 @@ def test_a_game_whose_shots_are_refused_holds_up_no_other_and_is_aimed_at_once(b
     assert (aimed[:2], aimed.count(stuck), aimed.count(free)) == ([stuck, free], 17, 17)
 
 
-def test_the_rules_are_read_afresh_for_each_game(bots, connect, gateway, background):
-    ada, bob = bots
-    before_the_upgrade = ok(ada.get("/rulesets"))
-    del before_the_upgrade["results"][1:]
-    gateway.on("GET /api/v1/rulesets", answer(200, before_the_upgrade))
-    running = background(Bot(connect(ada), knowing).play_challenges, games=2)
-    for ruleset in ("classic", "ten_ship"):
-        leave_once_the_bot_is_ready(bob, bob.create(invite="ada", ruleset=ruleset))
-    running.result(60)
-    assert gateway.count("GET /api/v1/rulesets") == 2
-
-
 def test_a_bot_of_one_ruleset_declines_the_others_and_plays_on(bots, connect, background):
     ada, bob = bots
     won, declined = firing(ada, bob, after_hit="fire_again"), bob.create(invite="ada", ruleset="ten_ship")
@@ -162,7 +150,7 @@ def test_run_survives_a_program_that_dies_and_stops_cleanly(web, bots, workbench
         for line in sys.stdin:
             asked = json.loads(line)
             marks = "".join(asked.get("waters", []))
-            if not asked["rules"]["touching"] and (asked["type"] == "place" or "x" in marks):
+            if asked["rules"]["name"] != "classic" and (asked["type"] == "place" or "x" in marks):
                 sys.exit("\\x1b[2Jtoo many ships")
             print({json.dumps(OCCUPIED["classic"])}[100 - marks.count(".")] if marks else "RANDOM")
     """)
@@ -172,7 +160,7 @@ def test_run_survives_a_program_that_dies_and_stops_cleanly(web, bots, workbench
     command = [COMMAND, "run", program, "--url", web.url, "--user", "Ada", "--ranked", "--challenges"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as running:
         try:
-            lines = [running.stdout.readline() for _ in range(4)]
+            lines = [running.stdout.readline() for _ in range(5)]
             queued(ada)
         finally:
             running.send_signal(signal.SIGTERM)

@@ -1,5 +1,6 @@
 """`seabattle-play`, through a terminal."""
 
+import json
 import re
 import socket
 
@@ -66,6 +67,33 @@ def test_a_player_signs_up_joins_by_a_link_times_out_once_and_wins(web, play):
     assert terminal.ends()[0] == 0
 
 
+def test_a_salvo_is_typed_over_several_lines_on_a_wide_board(web, computer, play):
+    ships = [{"name": "[red]", "length": 2}]
+    status, shown = play(web.url, "--rules", json.dumps({"ships": ships})).ends()
+    assert (status, "rules.ships[0].name: Name a ship with" in shown) == (1, True)
+
+    ships = [{"name": "Zo\xeb's 2", "length": 6}]
+    rules = {"board": {"columns": 20, "rows": 12}, "ships": ships, "shots": 3}
+    terminal = play(web.url, "--ruleset", "salvo", "--rules", json.dumps(rules), "--computer", "easy")
+    shown = plain(terminal.answer(r"Ready\?", "Zo\xeb's 2 T7 d"))
+    assert "20 across and 12 down. Ships may touch.\r\nThe fleet is zo\xeb's 2 (6)." in shown
+    assert re.search("zo\xeb's 2 +T7 +down", plain(terminal.answer(r"Ready\?", "")))
+    shown = plain(terminal.answer("Call 3 squares", "a1"))
+    assert max(map(len, shown.splitlines())) <= 80
+    terminal.answer("Call 2 more", "clear")
+    terminal.answer("Call 3 squares", "t12, b 2")
+    terminal.answer("Call 1 more", "B2")
+    assert "B2 is already in this salvo" in terminal.answer("Call 1 more", "c3 d4")
+    assert "only 1 can be called" in terminal.answer("Call 1 more", "c3")
+    assert re.findall(r"You fire at (\w+)", terminal.answer("Call 3 squares", "resign")) == [
+        "T12",
+        "B2",
+        "C3",
+    ]
+    terminal.answer("Give this game up", "y")
+    assert "no ship moved" in terminal.answer("Play again", "n")
+
+
 def test_ctrl_c_closes_an_empty_table_and_leaves_the_queue(web, play):
     ada = web.api.account("ada")
     terminal = play(web.url, "--user", "ada", "--host")
@@ -105,6 +133,8 @@ FLEET = [
     Ship("carrier", "A1", length=2, squares=("A1", "B1")),
     Ship("patrol_boat", "J10", length=1, squares=("J10",)),
     Ship("cruiser", "C3", "down", length=2, squares=("C3", "C4")),
+    Ship("ship_1", "E7", length=2, squares=("E7", "F7")),
+    Ship("ship_10", "E9", length=2, squares=("E9", "F9")),
 ]
 
 
@@ -117,6 +147,8 @@ FLEET = [
         ("carrier 2 d", 0, "2 d", "across"),
         ("patrol boat e5", 1, "e5", "across"),
         ("10j e5", 1, "e5", "across"),
+        ("ship 1 d", 3, "E7", "down"),
+        ("ship_10 a 9", 4, "a 9", "across"),
         ("c4 h1", 2, "h1", "down"),
         ("c-04 horizontal", 2, "C3", "across"),
     ],

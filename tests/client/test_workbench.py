@@ -103,6 +103,51 @@ def test_a_program_is_understood_whatever_its_line_ends_case_and_spaces(workbenc
     assert ([bot["mean"] for bot in in_rows], uniform["mean"] > 60) == ([42, 42], True)
 
 
+def test_salvos_are_measured_in_turns_and_the_command_to_show_one_keeps_the_rules(workbench):
+    Path("my rules.json").write_text(
+        '{"ruleset": "Small", "rules": {"shots": 3, "together": true}}', "utf-16"
+    )
+    report = workbench.run("test", "density", "--rules", "my rules.json", "--games", 3, "--jobs", 1)
+    assert "A turn is 3 shots, all called before any is answered.\nTurns to sink a fleet" in report
+    turns = int(re.search(r"\((\d+) turns", report)[1])
+    shown = workbench.run(*shlex.split(re.search(r"seabattle-bot (show .*)", report)[1]))
+    assert shown.count("A  B  C  D  E  F  G\n") == turns
+    assert shown.splitlines()[-1] == f"density sank the fleet in {turns} turns, with {3 * turns} shots."
+
+
+def test_a_program_is_asked_for_a_salvo_until_it_has_named_enough_squares(workbench):
+    program = workbench.program("""
+        import json, sys
+        for line in sys.stdin:
+            open("asked.json", "a").write(line)
+            asked = json.loads(line)
+            marks = enumerate("".join(asked["waters"]))
+            free = [f"{'abcde'[at % 5]} {at // 5 + 1}" for at, mark in marks if mark == "."]
+            print(", ".join(free[: min(2, asked["to_call"])]), flush=True)
+    """)
+    rules = {
+        "board": {"columns": 5, "rows": 6},
+        "ships": [{"name": "sloop", "length": 4, "count": 1}],
+        "touching": True,
+        "shots": 3,
+        "together": True,
+        "hits_name_ship": True,
+    }
+    fleets = workbench.write("fleets.json", '[{"name": "Sloop", "start": "B1", "direction": "across"}]')
+    result = json.loads(
+        workbench.run("test", program, "--rules", json.dumps(rules), "--fleets", fleets, "--json")
+    )
+    assert (result["unit"], result["rules"], result["bots"][0]["mean"]) == ("turns", rules, 2)
+    asked = [json.loads(line) for line in Path("asked.json").read_text().splitlines()]
+    assert [(each["waters"][0], each["called"], each["to_call"]) for each in asked] == [
+        (".....", [], 3), ("??...", ["A1", "B1"], 1), ("oxx..", [], 3), ("oxx??", ["D1", "E1"], 1),
+    ]  # fmt: skip
+    assert (asked[2]["hit_names"], asked[2]["rules"]) == (
+        {"B1": "sloop", "C1": "sloop"},
+        {"name": "custom", **rules},
+    )
+
+
 @pytest.mark.parametrize(
     ("third_shot", "told"),
     [
@@ -111,6 +156,7 @@ def test_a_program_is_understood_whatever_its_line_ends_case_and_spaces(workbenc
         ("os._exit(3)", ["exited with status 3"]),
         ("'A1'", ["A1 has already been fired at"]),
         ("(1, 2)", ["(1, 2) is not a square"]),
+        ("['C1', 'D1']", ["2 squares, and only 1 can be called"]),
     ],
 )
 def test_a_fault_is_told_with_the_game_the_board_and_the_bots_output(workbench, third_shot, told):
@@ -158,7 +204,18 @@ def test_a_programs_fault_is_told_too(workbench, code, told):
         ("test random --plot plot.txt", 1, ".png"),
         ("test random --plot plot.png", 1, "pip install matplotlib"),
         ("test random --games 0", 2, "1 or more"),
-        ("show random --ruleset salvo", 2, "classic or ten_ship"),
+        ("show random --ruleset pirates", 2, "classic, ten_ship, salvo, small"),
+        ("test random --rules nothing.json", 2, "neither a JSON object nor a file"),
+        ("test random --rules {shots:3}", 2, "If your shell drops quotes"),
+        ("test random --rules empty.py", 2, "Found the end at line 1"),
+        ("test random --rules [3]", 2, "takes a JSON object"),
+        ("""test random --rules '{"shots": 2, "shots": 3}'""", 2, "given twice"),
+        ("""test random --rules '{"ruleset": "small"}' --ruleset salvo""", 2, "Give only one"),
+        (
+            """test random --rules '{"ships": [{"length": 9}]}' --ruleset small""",
+            2,
+            "too long for a board of 7",
+        ),
     ],
 )
 def test_a_slip_is_named(workbench, monkeypatch, words, status, told):

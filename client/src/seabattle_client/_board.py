@@ -5,6 +5,7 @@ A square is its name, like `B7`. Where speed matters, a set of squares is one in
 
 import re
 import reprlib
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,7 @@ MOST_COLUMNS, MOST_ROWS = len(ascii_uppercase), 99
 DIRECTIONS = ("across", "down")
 
 _TYPED = re.compile(r"([A-Z])[\s_-]*0*([1-9][0-9]?)|0*([1-9][0-9]?)[\s_-]*([A-Z])")
+_BETWEEN_SQUARES = re.compile(r"""[\s,;"'\[\]]+""")
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,19 @@ def square_name(typed: str) -> str | None:
     """`B7` for each spelling that the API allows, such as `b7`, `B-7` and `7B`."""
     found = _TYPED.fullmatch(normalize("NFKC", typed).strip().upper())
     return (found[1] or found[4]) + (found[2] or found[3]) if found else None
+
+
+def split_squares(typed: str) -> list[str]:
+    """The squares in `B7 C8`, `b 7, 8c` or a JSON list. Any other text is given back whole, to be refused."""
+    text = normalize("NFKC", typed).upper()
+    if _BETWEEN_SQUARES.sub("", _TYPED.sub("", text)):
+        return [typed]
+    return [(found[1] or found[4]) + (found[2] or found[3]) for found in _TYPED.finditer(text)] or [typed]
+
+
+def nth_bit(bits: int, index: int) -> int:
+    """The number of the bit that has `index` set bits below it."""
+    return bisect_right(range(bits.bit_length()), index, key=lambda top: (bits & (2 << top) - 1).bit_count())
 
 
 @lru_cache

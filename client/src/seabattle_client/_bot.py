@@ -5,12 +5,12 @@ import threading
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
 
-from seabattle_client._chart import Chart
+from seabattle_client._chart import Aim, Answer, Chart, is_answer
 from seabattle_client._client import Client
 from seabattle_client._link import LONGEST_WAIT
 from seabattle_client._models import Game, Placement
 from seabattle_client._retries import log
-from seabattle_client._rulesets import Ruleset
+from seabattle_client._rulesets import HouseRules, Ruleset
 from seabattle_client._runner.loop import Loop, summary
 from seabattle_client._runner.moves import Fault, Moves
 from seabattle_client._runner.seats import ENDINGS_KEPT, needs_a_move
@@ -28,13 +28,14 @@ from seabattle_client._runner.sources import (
 class Bot:
     """`aim` chooses each shot, `place` the fleet, and `on_end` hears of each result.
 
+    For a salvo, `aim` is called until it has named enough squares, one or several at a time.
     No two calls of them overlap, even if several threads use the bot.
     """
 
     def __init__(
         self,
         client: Client,
-        aim: Callable[[Chart], str],
+        aim: Aim,
         *,
         place: Callable[[Ruleset], Iterable[Placement]] | None = None,
         on_end: Callable[[Game], object] | None = None,
@@ -62,9 +63,14 @@ class Bot:
         return game
 
     def play_computer(
-        self, *, games: int | None = 1, ruleset: str = "classic", level: str = "normal"
+        self,
+        *,
+        games: int | None = 1,
+        ruleset: str = "classic",
+        rules: HouseRules | None = None,
+        level: str = "normal",
     ) -> None:
-        self._loop([ComputerGames(ruleset, level)], games, unattended=False)
+        self._loop([ComputerGames(ruleset, rules, level)], games, unattended=False)
 
     def play_ranked(self, *, games: int | None = None, ruleset: str = "classic", house: bool = False) -> None:
         self._loop([RankedQueue(ruleset, house=house)], games, unattended=False)
@@ -106,7 +112,7 @@ class Bot:
 class _Callbacks:
     def __init__(
         self,
-        aim: Callable[[Chart], str],
+        aim: Aim,
         place: Callable[[Ruleset], Iterable[Placement]] | None,
         on_end: Callable[[Game], object] | None,
     ) -> None:
@@ -114,12 +120,12 @@ class _Callbacks:
         self._lock = threading.RLock()
         self._reported: deque[str] = deque(maxlen=ENDINGS_KEPT)
 
-    def aim(self, chart: Chart) -> str:
+    def aim(self, chart: Chart) -> Answer:
         with self._lock:
-            square = self._aim(chart)
-        if not isinstance(square, str):
-            raise TypeError(f"`aim` must return a square like 'B7', not {square!r}.")
-        return square
+            answer = self._aim(chart)
+        if not is_answer(answer):
+            raise TypeError(f"`aim` must return a square like 'B7', or a list of squares, not {answer!r}.")
+        return answer
 
     def place(self, game_id: str, rules: Ruleset) -> list[Placement] | None:
         if self._place is None:

@@ -6,14 +6,16 @@ from typing import Any, Unpack
 from uuid import uuid4
 
 from seabattle_client._addresses import segment
+from seabattle_client._board import split_squares
+from seabattle_client._chart import Chart
 from seabattle_client._decoding import decode, field_of
 from seabattle_client._filters import Filters, ListFilters, as_query, given
 from seabattle_client._link import LONGEST_WAIT, Link
 from seabattle_client._mail import Mail
-from seabattle_client._models import Event, Game, Placement, Shot, Standing
+from seabattle_client._models import Analysis, Event, Game, Layout, Placement, Shot, Standing
 from seabattle_client._people import People
 from seabattle_client._retries import log
-from seabattle_client._rulesets import Ruleset
+from seabattle_client._rulesets import HouseRules, Ruleset, as_json
 from seabattle_client._tournaments import Tournaments
 from seabattle_client._webhooks import Webhooks
 from seabattle_client.errors import SeaBattleError
@@ -24,6 +26,11 @@ class Client(Tournaments, People, Webhooks, Mail):
 
     def rulesets(self) -> dict[str, Ruleset]:
         return {entry["name"]: decode(Ruleset, entry) for entry in self._link.pages("/rulesets")}
+
+    def sample_layout(self, *, ruleset: str = "classic", rules: HouseRules | None = None) -> Layout:
+        """Check some rules as `create_game` would, with no table opened. It needs no token."""
+        body = given(ruleset=ruleset, rules=as_json(rules))
+        return decode(Layout, self._link.send("POST", "/layouts", body=body))
 
     def games(self, *, status: str | None = None, **filters: Unpack[ListFilters]) -> Iterator[Game]:
         """Public games, newest first. `status="waiting"` is the lobby. Slow ones need a `pace`."""
@@ -66,13 +73,15 @@ class Client(Tournaments, People, Webhooks, Mail):
         self,
         *,
         ruleset: str = "classic",
+        rules: HouseRules | None = None,
         opponent: str | None = None,
         invite: str | None = None,
         visibility: str | None = None,
         **options: str | None,
     ) -> Game:
         """Against the computer, unless `opponent="player"` or there is an `invite`."""
-        table = given(ruleset=ruleset, opponent=opponent, invite=invite, visibility=visibility)
+        table = given(ruleset=ruleset, rules=as_json(rules))
+        table |= given(opponent=opponent, invite=invite, visibility=visibility)
         return self._create_game({**table, "options": given(**options)}, uuid4().hex)
 
     def find_ranked_game(self, *, ruleset: str = "classic", house: bool = False) -> Game:
@@ -102,8 +111,7 @@ class Client(Tournaments, People, Webhooks, Mail):
 
     def fire(self, game: Game, square: str) -> tuple[Shot, Game]:
         """Take the next shot of `game` as you saw it. If the game has moved on, this is `StaleShot`."""
-        # With no turn in sight, the only shot that could be meant is the first.
-        body = {"square": square, "number": game.turn.number if game.turn else 1}
+        body = {"square": square, "number": _next_shot(game)}
         reply = self._link.send("POST", _path(game.id, "/shots"), body=body)
         return decode(Shot, reply["shot"]), decode(Game, reply["game"])
 
@@ -113,11 +121,30 @@ class Client(Tournaments, People, Webhooks, Mail):
         reply = self._link.send("POST", _path(game_id, "/shots"), body=body, headers=headers)
         return decode(Shot, reply["shot"])
 
+    def fire_salvo(self, game: Game, squares: Iterable[str]) -> tuple[list[Shot], Game]:
+        """Take the whole turn of `game` as you saw it. Every square is fired at, or none is."""
+        body = {"squares": _listed(squares), "number": _next_shot(game)}
+        reply = self._link.send("POST", _path(game.id, "/salvos"), body=body)
+        return [decode(Shot, shot) for shot in reply["shots"]], decode(Game, reply["game"])
+
+    def fire_salvo_at(self, game_id: str, squares: Iterable[str], number: int) -> list[Shot]:
+        """The salvo whose first shot has that number. Like `fire_at`, it spares the service the game."""
+        body, headers = {"squares": _listed(squares), "number": number}, {"Prefer": "return=minimal"}
+        reply = self._link.send("POST", _path(game_id, "/salvos"), body=body, headers=headers)
+        return [decode(Shot, shot) for shot in reply["shots"]]
+
+    def chart(self, game: Game) -> Chart:
+        """Your chart of `game`. Where hits name their ships, it reads the shots for those names."""
+        chart = Chart(game)
+        if not (game.rules.hits_name_ship and chart.hits):
+            return chart
+        own = (shot for shot in self.shots(game.id) if shot.seat == game.you)
+        return Chart(game, hit_names={shot.square: shot.ship_name for shot in own if shot.ship_name})
+
     def set_plan(self, game_id: str, squares: Iterable[str]) -> Game:
         """Replace your plan in a slow game. If it is your turn, the first square is fired at now."""
-        planned = squares.replace(",", " ").split() if isinstance(squares, str) else list(squares)
         # A repeat fires nothing twice: once one of its squares has been fired at, it is `AlreadyFired`.
-        return self._on_game("PUT", game_id, "/plan", body={"squares": planned})
+        return self._on_game("PUT", game_id, "/plan", body={"squares": _listed(squares)})
 
     def shots(self, game_id: str) -> list[Shot]:
         return [decode(Shot, shot) for shot in self._link.pages(_path(game_id, "/shots"))]
@@ -132,6 +159,11 @@ class Client(Tournaments, People, Webhooks, Mail):
     def record(self, game_id: str) -> dict[str, Any]:
         """Left as JSON, to be saved or given to `verify_record`."""
         return dict(self._link.send("GET", _path(game_id, "/record")))
+
+    def analysis(self, game_id: str) -> Analysis | None:
+        """How good each shot of an ended game was. It is None until the service has worked that out."""
+        reply = self._link.send("GET", _path(game_id, "/analysis"))
+        return decode(Analysis, reply) if reply and "shots" in reply else None
 
     def events(self, game_id: str, *, after: int = 0, presence: bool = True) -> Generator[Event]:
         """Follow a game to its end. A player who stops early is away, unless `presence` is false."""
@@ -160,6 +192,17 @@ class Client(Tournaments, People, Webhooks, Mail):
 
 def _path(game_id: str, route: str) -> str:
     return f"/games/{segment(game_id)}{route}"
+
+
+def _next_shot(game: Game) -> int:
+    """With no turn in sight, the only shot that could be meant is the first."""
+    return game.turn.number if game.turn else 1
+
+
+def _listed(squares: Iterable[str]) -> list[str]:
+    if isinstance(squares, str):
+        return split_squares(squares) if squares.strip(", \t\r\n") else []
+    return list(squares)
 
 
 def _await_match(link: Link, wanted: Mapping[str, object]) -> str:

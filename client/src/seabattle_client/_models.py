@@ -1,9 +1,11 @@
 """The API's replies as frozen values. Words are plain strings, since the server may learn new ones."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
+
+from seabattle_client._rulesets import Ruleset
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,16 @@ class Shot:
     automatic: bool
     at: datetime
     ship: Ship | None
+    ship_name: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Turn:
+    """`shots` is how many the turn has left."""
+
     seat: int
     number: int
+    shots: int = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,10 +88,20 @@ class Result:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Game:
+class _PlayedByRules:
+    ruleset: str
+    rules: Ruleset
+
+    def __post_init__(self) -> None:
+        # The API gives the name beside the rules, and not in them.
+        if self.rules.name != self.ruleset:
+            object.__setattr__(self, "rules", replace(self.rules, name=self.ruleset))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(_PlayedByRules):
     id: str
     status: str
-    ruleset: str
     ranked: bool
     visibility: str
     options: Options
@@ -130,6 +146,39 @@ class Game:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Layout:
+    """Rules as a table would have them, and a random fleet that keeps to them."""
+
+    rules: Ruleset
+    fleet: tuple[Ship, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShotAnalysis:
+    number: int
+    chance: float
+    best_chance: float
+    best_square: str
+    estimated: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayerAnalysis:
+    seat: int
+    accuracy: float | None
+    luck: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    """`estimated` says that some chances were sampled, because the layouts were too many to count."""
+
+    shots: tuple[ShotAnalysis, ...]
+    players: tuple[PlayerAnalysis, ...]
+    estimated: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Event:
     """`data` is the whole event as it was sent, so one of an unknown `type` loses nothing."""
 
@@ -165,14 +214,13 @@ class Account:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tournament:
+class Tournament(_PlayedByRules):
     """`entered`, `withdrawn` and `you_may` are about the caller."""
 
     id: str
     name: str
     organiser: str | None
     format: str
-    ruleset: str
     options: Options
     kind: str
     games_per_match: int

@@ -9,6 +9,7 @@ from seabattle_client._addresses import segment, split_tournament_url
 from seabattle_client._decoding import decode
 from seabattle_client._filters import given
 from seabattle_client._models import Entrant, Match, Tournament
+from seabattle_client._rulesets import HouseRules, as_json
 from seabattle_client._session import Session
 
 
@@ -21,6 +22,7 @@ class Tournaments(Session):
         format: str,  # noqa: A002  (The API's name for it.)
         *,
         ruleset: str | None = None,
+        rules: HouseRules | None = None,
         kind: str | None = None,
         games_per_match: int | None = None,
         games_at_once: int | None = None,
@@ -36,6 +38,7 @@ class Tournaments(Session):
             name=name,
             format=format,
             ruleset=ruleset,
+            rules=as_json(rules),
             kind=kind,
             games_per_match=games_per_match,
             games_at_once=games_at_once,

@@ -129,6 +129,14 @@ class StaleShot(ApiError):
     code = "stale_shot"
 
 
+class SalvoRequired(ApiError):
+    code = "salvo_required"
+
+
+class NotSalvo(ApiError):
+    code = "not_salvo"
+
+
 class WrongPhase(ApiError):
     code = "wrong_phase"
 

@@ -15,9 +15,10 @@ from seabattle_client._play.match import Match
 from seabattle_client._play.screen import Quit, Screen
 from seabattle_client._printable import printable
 from seabattle_client._retries import log
+from seabattle_client._rules_option import RULES_HELP, read_rules_option
 from seabattle_client._runner.seats import needs_a_move
 from seabattle_client._session import token_path
-from seabattle_client.errors import NotAuthenticated, NotFound, SeaBattleError
+from seabattle_client.errors import Invalid, NotAuthenticated, NotFound, SeaBattleError
 
 # Long enough to sit out a restart of the server.
 RETRY_FOR = 120
@@ -39,6 +40,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         pass
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Invalid as refusal:
+        for reason in [f"{error.field}: {error.detail}" for error in refusal.errors] or [refusal.detail]:
+            print(f"seabattle-play: {printable(reason)}", file=sys.stderr)
+        return 1
     except (SeaBattleError, OSError, ValueError) as error:
         print(f"seabattle-play: {printable(error)}", file=sys.stderr)
         return 1
@@ -81,7 +86,7 @@ def _first_game(client: Client, screen: Screen, asked: argparse.Namespace) -> Ga
         return _queue(client, screen, asked.ruleset or "classic")
     if asked.next:
         return _next_slow_game(client, screen)
-    choices = (asked.ruleset, asked.timer, asked.computer, asked.host, asked.challenge)
+    choices = (asked.ruleset, asked.rules, asked.timer, asked.computer, asked.host, asked.challenge)
     if not any(choices):
         if slow := sum(map(needs_a_move, client.my_games(status="live", pace="slow"))):
             screen.say(f"Slow games that wait for you: {slow}. --next opens the most pressing.", "yellow")
@@ -90,6 +95,7 @@ def _first_game(client: Client, screen: Screen, asked: argparse.Namespace) -> Ga
             return client.game(latest.id)
     return client.create_game(
         ruleset=asked.ruleset or "classic",
+        rules=asked.rules,
         opponent="player" if asked.host else None,
         invite=asked.challenge,
         computer=asked.computer,
@@ -126,7 +132,8 @@ def _read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     )
     parser.add_argument("--user", metavar="NAME", help="sign in or sign up, and not play as a guest")
     parser.add_argument("--invite", metavar="CODE", help="to sign up where that needs an invite code")
-    parser.add_argument("--ruleset", metavar="NAME", help="classic (the default) or ten_ship")
+    parser.add_argument("--ruleset", metavar="NAME", help="classic (the default), ten_ship, salvo or small")
+    parser.add_argument("--rules", metavar="JSON_OR_FILE", help=RULES_HELP)
     parser.add_argument(
         "--timer",
         metavar="PACE",
@@ -145,16 +152,20 @@ def _read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
         if asked.computer or asked.host or asked.challenge or asked.ranked or asked.next:
             parser.error("a game's link means joining that game, so it cannot go with another opponent")
         asked.url, asked.join = link
-    if (asked.join or asked.next) and (asked.ruleset or asked.timer):
-        parser.error("a game that you join has its ruleset and timer already")
+    if (asked.join or asked.next) and (asked.ruleset or asked.rules or asked.timer):
+        parser.error("a game that you join has its rules and timer already")
+    if asked.ranked and asked.rules:
+        parser.error("ranked games have no house rules")
     if asked.ranked and not asked.user:
         parser.error("--ranked needs an account: add --user NAME")
     if asked.ranked and asked.timer:
         parser.error("ranked games always have the normal timer")
     try:
         asked.url = server_url(asked.url)
+        if asked.rules is not None:
+            asked.ruleset, asked.rules = read_rules_option(asked.ruleset, asked.rules)
     except ValueError as error:
-        parser.error(str(error))
+        parser.error(printable(error))
     return asked
 
 

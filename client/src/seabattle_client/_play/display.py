@@ -4,11 +4,13 @@ import math
 from collections.abc import Collection
 from itertools import zip_longest
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from seabattle_client._board import board_of
 from seabattle_client._models import Game, Player, Shot
 from seabattle_client._printable import printable
+from seabattle_client._rules_in_words import spoken
 
 _WINS = {
     "sunk": ("Every enemy ship is sunk.", "Your last ship is sunk."),
@@ -26,6 +28,8 @@ _ABORTS = {
 
 # Spaces between a board and what stands to its right.
 GAP = 5
+USUAL_WIDTH = 80
+NAME_WIDTH = 12
 
 # Each mark has a character of its own, so colour is only a help.
 _MARKS = {
@@ -67,9 +71,11 @@ def shot_news(shot: Shot, game: Game) -> str:
     who = "You fire" if mine else f"{name_of(game.opponent)} fires"
     if shot.automatic:
         who = f"Time ran out, so a shot is fired for {'you' if mine else 'your opponent'}"
-    if shot.ship is None:
-        return f"{who} at {shot.square}: {shot.result}."
-    return f"{who} at {shot.square}: {'their' if mine else 'your'} {shot.ship.name.replace('_', ' ')} sinks!"
+    whose = "their" if mine else "your"
+    if shot.ship:
+        return f"{who} at {shot.square}: {whose} {spoken(shot.ship.name)} sinks!"
+    named = f" on {whose} {spoken(shot.ship_name)}" if shot.ship_name else ""
+    return f"{who} at {shot.square}: {shot.result}{named}."
 
 
 def outcome(game: Game) -> str:
@@ -96,19 +102,44 @@ def waiting(game: Game) -> str:
     return f"Waiting for {who}, who can open this link, or give it to seabattle-play:"
 
 
-def boards(game: Game, latest: Collection[tuple[int, str]]) -> Text:
-    """Side by side. `latest` holds the squares to highlight, each with the seat whose waters it is in."""
-    mine = board(f"Your waters: {game.me.afloat} afloat", game.me, latest)
+def boards(game: Game, latest: Collection[tuple[int, str]], width: int = USUAL_WIDTH) -> Text:
+    """Side by side if they fit in `width`, with narrow squares if need be. Otherwise the enemy's is below.
+
+    `latest` holds the squares to highlight, each with the seat whose waters it is in.
+    """
     enemy = game.opponent
-    theirs = board(f"{name_of(enemy)}: {enemy.afloat} afloat", enemy, latest)
-    return _side_by_side(mine, theirs)
+    titled = (
+        (f"Your waters: {game.me.afloat} afloat", game.me),
+        (f"{name_of(enemy)}: {enemy.afloat} afloat", enemy),
+    )
+    drawn = [
+        [board(title, player, latest, narrow=narrow) for title, player in titled] for narrow in (False, True)
+    ]
+    return _fitted([join(*pair) for join in (_side_by_side, _stacked) for pair in drawn], width)
 
 
-def layout(me: Player) -> Text:
-    """The player's own waters, with a list of their ships beside them."""
-    ships = [f"{ship.name.replace('_', ' '):12} {ship.start:3} {ship.direction}" for ship in me.fleet or ()]
-    beside = [Text(printable(line)) for line in ("", "", *ships)]
-    return _side_by_side(board("Your waters", me, ()), beside)
+def layout(me: Player, width: int = USUAL_WIDTH) -> Text:
+    """The player's own waters, with a list of their ships beside them or below."""
+    fleet = me.fleet or ()
+    names = [Text(spoken(ship.name)) for ship in fleet]
+    longest = max([NAME_WIDTH, *(name.cell_len for name in names)])
+    ships = [
+        Text.assemble(name, " " * (longest - name.cell_len), printable(f" {ship.start:3} {ship.direction}"))
+        for name, ship in zip(names, fleet, strict=True)
+    ]
+    drawn = [board("Your waters", me, (), narrow=narrow) for narrow in (False, True)]
+    beside = [_side_by_side(waters, [Text(), Text(), *ships]) for waters in drawn]
+    return _fitted([*beside, *(_stacked(waters, ships) for waters in drawn)], width)
+
+
+def _fitted(pictures: list[Text], width: int) -> Text:
+    """The first that is no wider than `width`, or else the last."""
+    fitting = (each for each in pictures if max(map(cell_len, each.plain.splitlines())) <= width)
+    return next(fitting, pictures[-1])
+
+
+def _stacked(upper: list[Text], lower: list[Text]) -> Text:
+    return Text("\n").join([*upper, Text(), *lower])
 
 
 def _side_by_side(left: list[Text], right: list[Text]) -> Text:
@@ -125,14 +156,19 @@ def legend() -> Text:
     )
 
 
-def board(title: str, player: Player, latest: Collection[tuple[int, str]]) -> list[Text]:
-    shape = board_of(player.waters)
-    lines = [Text.assemble((printable(f"    {title}"), "bold")), Text("    " + "  ".join(shape.letters))]
+def board(
+    title: str, player: Player, latest: Collection[tuple[int, str]], *, narrow: bool = False
+) -> list[Text]:
+    shape, margin = board_of(player.waters), "" if narrow else " "
+    lines = [
+        Text.assemble((printable(f"    {title}"), "bold")),
+        Text("    " + f"{margin} ".join(shape.letters)),
+    ]
     for row, marks in enumerate(player.waters):
         line = Text(f"{row + 1:2} ")
         for column, mark in enumerate(marks):
             _, style = _MARKS.get(mark, ("", "none"))
             fresh = (player.seat, shape.square_at(row, column)) in latest
-            line.append(f" {printable(mark)} ", f"{style} reverse" if fresh else style)
+            line.append(f" {printable(mark)}{margin}", f"{style} reverse" if fresh else style)
         lines.append(line)
     return lines

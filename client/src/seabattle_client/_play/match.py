@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from seabattle_client import errors
+from seabattle_client._chart import Chart
 from seabattle_client._client import Client
 from seabattle_client._decoding import decode
 from seabattle_client._link import LONGEST_WAIT, OVERTAKEN
@@ -13,14 +14,24 @@ from seabattle_client._models import Game, Shot
 from seabattle_client._play import display
 from seabattle_client._play.moving import HOW, moved
 from seabattle_client._play.screen import Screen
+from seabattle_client._rules_in_words import rules_in_words
 from seabattle_client._runner.seats import needs_a_move
 from seabattle_client._verify.record import verify_record
 from seabattle_client.errors import SeaBattleError
 
 _WAYS_OUT = "resign gives the game up. quit keeps it for later, with its timer running."
 _PLACING_HELP = ("Enter keeps this layout, and shuffle draws another.", HOW, _WAYS_OUT)
-_FIRING_HELP = ("Type a square in the right-hand board, like B7.", _WAYS_OUT)
-_PLAN_HELP = "plan B7 C8 D9 fires at those for you, one a turn, until one hits. plan alone clears it."
+_FIRING_HELP = ("Type a square in the enemy's waters, like B7.", _WAYS_OUT)
+_SALVO_HELP = (
+    "Type the salvo's squares, like B7 C8 D9, on one line or on several.",
+    "It is fired when you give the last. Until then, clear starts it again.",
+    _WAYS_OUT,
+)
+_PLAN_HELP = "plan B7 C8 D9 fires at those for you, one at a time, until one hits. plan alone clears it."
+_SALVO_PLAN_HELP = (
+    "plan B7 C8 D9 ... fires whole salvos of those for you, until one hits or too few are left. "
+    "plan alone clears it."
+)
 _IDLE_HELP = ("You need not wait here: quit keeps the game for later. Enter looks again.",)
 _MISTAKES = (errors.InvalidSquare, errors.AlreadyFired, errors.IllegalFleet, errors.Invalid, errors.TooLarge)
 _MOVES = ("placing_started", "firing_started", "shot_fired")
@@ -38,10 +49,17 @@ class Match:
         self._new_shots: list[Shot] = []
         self._commitment: str | None = None
         self._knows_of_plans = False
+        self._plan_help = _SALVO_PLAN_HELP if game.rules.together and game.rules.shots != 1 else _PLAN_HELP
+        self._salvo_advice = list(_SALVO_HELP[:2])
+        # With the squares of this turn's salvo that have been typed so far.
+        self._salvo: Chart | None = None
+        self._rules = game.rules
         self.game = game
 
     def play(self) -> Game:
         self._screen.say(display.heading(self.game), "bold")
+        for line in rules_in_words(self._rules):
+            self._screen.say(line)
         if self.game.pace == "slow" and self.game.turn:
             self._recall_last_shots()
         while self.game.result is None:
@@ -59,11 +77,14 @@ class Match:
         return self.game
 
     def _recall_last_shots(self) -> None:
-        """From the player's own latest on, since days may have passed."""
+        """From the player's own latest turn on, since days may have passed."""
         assert self.game.turn is not None
         shots = self._client.shots(self.game.id)[: self.game.turn.number - 1]
         own = [index for index, shot in enumerate(shots) if shot.seat == self.game.you]
-        self._new_shots = shots[max(own, default=0) :]
+        first = max(own, default=0)
+        while self._rules.shots != 1 and first - 1 in own:
+            first -= 1
+        self._new_shots = shots[first:]
 
     def _keep_commitment(self) -> None:
         """Only before our first shot: a commitment seen after an answer proves nothing about it."""
@@ -75,14 +96,22 @@ class Match:
     def _step(self) -> Game:
         game = self.game
         if game.my_turn:
+            assert game.turn is not None
             if self._is_new(game.turn):
                 self._show_boards()
                 self._mention_plans()
-            return self._ask_for_move("Fire at", _FIRING_HELP)
+                self._salvo = Chart(game) if game.rules.together and game.turn.shots > 1 else None
+            if self._salvo is None:
+                left = f", {game.turn.shots} shot{'s' * (game.turn.shots > 1)} left" * (game.rules.shots != 1)
+                return self._ask_for_move(f"Fire at{left}", _FIRING_HELP)
+            while self._salvo_advice:
+                self._screen.say(self._salvo_advice.pop(0))
+            wanted = f"{self._salvo.to_call} {'more' if self._salvo.called else 'squares'}"
+            return self._ask_for_move(f"Call {wanted}", _SALVO_HELP)
         if game.status == "placing" and not game.me.ready:
             if self._is_new(game.me.fleet):
                 self._screen.say()
-                self._screen.draw(display.layout(game.me))
+                self._screen.draw(display.layout(game.me, self._screen.width))
             while self._advice:
                 self._screen.say(self._advice.pop(0))
             return self._ask_for_move("Ready?", _PLACING_HELP)
@@ -102,7 +131,7 @@ class Match:
 
     def _mention_plans(self) -> None:
         if self.game.pace == "slow" and self.game.turn and not self._knows_of_plans:
-            self._screen.say(_PLAN_HELP)
+            self._screen.say(self._plan_help)
             self._knows_of_plans = True
 
     def _ask_for_move(self, prompt: str, hints: tuple[str, ...]) -> Game:
@@ -122,13 +151,13 @@ class Match:
                 return client.leave(game.id)
         elif order in ("help", "h", "?") or (game.my_turn and not order):
             self._screen.draw(display.legend())
-            for line in (*hints, _PLAN_HELP) if takes_plans else hints:
+            for line in (*hints, self._plan_help) if takes_plans else hints:
                 self._screen.say(line)
         elif not needs_a_move(game):
             if order:
                 self._screen.say("It is not your move. Type help to see what you can do.", "yellow")
         elif game.my_turn:
-            return client.fire(game, order)[1]
+            return self._call(self._salvo, order) if self._salvo else client.fire(game, order)[1]
         elif order in ("", "ready", "r", "yes", "y"):
             return client.ready(game.id)
         elif order in ("shuffle", "s", "no", "n"):
@@ -139,6 +168,18 @@ class Match:
             except ValueError as mistake:
                 self._screen.say(mistake, "yellow")
         return client.game(game.id)
+
+    def _call(self, salvo: Chart, order: str) -> Game:
+        """Add to the salvo, and fire it once it is whole. A line with a mistake in it adds nothing."""
+        try:
+            salvo = Chart(self.game) if order == "clear" else salvo.calling(order)
+        except ValueError as mistake:
+            self._screen.say(mistake, "yellow")
+        if not salvo.to_call:
+            return self._client.fire_salvo(self.game, salvo.called)[1]
+        self._salvo = salvo
+        self._screen.say(f"Called so far: {' '.join(salvo.called) or 'none'}.")
+        return self._client.game(self.game.id)
 
     def _is_new(self, scene: object) -> bool:
         """A mistyped order gets a line in reply, and not the whole picture again."""
@@ -162,9 +203,8 @@ class Match:
 
     def _show_boards(self) -> None:
         self._screen.say()
-        self._screen.draw(
-            display.boards(self.game, {(1 - shot.seat, shot.square) for shot in self._new_shots})
-        )
+        latest = {(1 - shot.seat, shot.square) for shot in self._new_shots}
+        self._screen.draw(display.boards(self.game, latest, self._screen.width))
         self._screen.draw(display.legend())
         for shot in self._new_shots:
             self._screen.say(display.shot_news(shot, self.game), _SHOT_STYLES.get(shot.result, ""))
@@ -178,7 +218,7 @@ class Match:
         if self._commitment is None:
             return
         try:
-            verify_record(self._client.record(game.id), commitments=[self._commitment])
+            verify_record(self._client.record(game.id), commitments=[self._commitment], rules=self._rules)
         except errors.BadRecord as fault:
             self._screen.say(f"The game's record does not check out: {fault}", "bold red")
         else:

@@ -22,6 +22,10 @@ class Screen(logging.Handler):
         super().__init__()
         self._console = Console(soft_wrap=True)
 
+    @property
+    def width(self) -> int:
+        return self._console.width
+
     def say(self, words: object = "", style: str = "") -> None:
         self.draw(Text(printable(words), style))
 

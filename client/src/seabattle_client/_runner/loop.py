@@ -135,7 +135,8 @@ class Loop:
             self._on_fault(game, fault)
 
     def _on_fault(self, game: Game, fault: Fault) -> None:
-        if self._unattended and not game.turn and self._context.moves.keep_random_fleet(game):
+        if self._unattended and not game.turn:
+            self._context.moves.keep_random_fleet(game)
             log.warning("Game %s is played with a random fleet.", game.id, exc_info=fault.error)
             return
         self._faulty.add(game.id)

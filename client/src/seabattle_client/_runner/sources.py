@@ -10,10 +10,12 @@ from uuid import uuid4
 
 from seabattle_client import errors
 from seabattle_client._client import Client
+from seabattle_client._filters import given
 from seabattle_client._link import LONGEST_WAIT
 from seabattle_client._models import Game
-from seabattle_client._offline.fleets import ruleset_name
+from seabattle_client._offline.house_rules import ruleset_name
 from seabattle_client._retries import log
+from seabattle_client._rulesets import CUSTOM, HouseRules, as_json
 from seabattle_client._runner.moves import Fault, Moves
 from seabattle_client._runner.scheduler import RequestScheduler
 from seabattle_client._runner.seats import Seats
@@ -52,8 +54,8 @@ class GameSource:
 
 
 class ComputerGames(GameSource):
-    def __init__(self, ruleset: str, level: str) -> None:
-        self._table = {"ruleset": ruleset, "options": {"computer": level}}
+    def __init__(self, ruleset: str, rules: HouseRules | None, level: str) -> None:
+        self._table = given(ruleset=ruleset, rules=as_json(rules), options={"computer": level})
         self._key = uuid4().hex
 
     def provides(self, game: Game) -> bool:
@@ -149,13 +151,15 @@ class Challenges(GameSource):
 
     def _join_or_decline(self, context: Context, game: Game) -> bool:
         if self._ruleset not in (None, game.ruleset):
-            reason = f"This bot plays only {self._ruleset}."
+            reason = f"This bot plays only {'house rules' if self._ruleset == CUSTOM else self._ruleset}."
         else:
             try:
                 context.moves.rehearse(game)
             except Fault as fault:
                 log.warning("The bot cannot play game %s.", game.id, exc_info=fault.error)
-                reason = f"This bot cannot play {game.ruleset}."
+                reason = (
+                    f"This bot cannot play {'these house rules' if game.ruleset == CUSTOM else game.ruleset}."
+                )
             else:
                 context.seats.note(context.client.join(game.id))
                 return True

@@ -38,6 +38,10 @@ class Node:
         require(name in self.value, f"{path} is missing")
         return Node(self.value[name], path)
 
+    def __contains__(self, name: str) -> bool:
+        self._must_be(isinstance(self.value, dict), "an object")
+        return name in self.value
+
     def __iter__(self) -> Iterator["Node"]:
         self._must_be(isinstance(self.value, list), "a list")
         return (Node(item, f"{self.path}[{index}]") for index, item in enumerate(self.value))

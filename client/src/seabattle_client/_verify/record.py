@@ -6,7 +6,7 @@ from typing import Any
 from seabattle_client._rulesets import Ruleset
 from seabattle_client._verify.nodes import SEATS, Node, Unreadable, quoted, require
 from seabattle_client._verify.replay import TIMEOUTS_TO_FORFEIT, Replay, Side
-from seabattle_client._verify.rules import check_legal, read_rules, read_ships
+from seabattle_client._verify.rules import check_legal, first_difference, read_rules, read_ships, states_turns
 from seabattle_client.errors import BadRecord
 
 FORMAT = 1
@@ -15,14 +15,16 @@ _WINS = ("sunk", "left", "timeout", "disconnected", "adjudicated")
 _ABORTS = ("cancelled", "declined", "expired", "staff")
 
 
-def verify_record(record: Any, *, commitments: Iterable[str] = ()) -> None:
-    """Raise `BadRecord` at the first thing wrong. `commitments` are any that you kept from the game."""
+def verify_record(record: Any, *, commitments: Iterable[str] = (), rules: Ruleset | None = None) -> None:
+    """Raise `BadRecord` at the first thing wrong. `commitments` and `rules` are any that you kept."""
     _require_record(record)
     root = Node(record)
-    rules, events = read_rules(root), list(root["events"])
+    stated, events = read_rules(root), list(root["events"])
+    if rules and (field := first_difference(stated, rules)):
+        raise BadRecord(f"rules.{field} is not as in the rules that you kept")
     require(events and events[-1]["type"].text() == "game_ended", "the events do not end with game_ended")
     last = events[-1]
-    replay = Replay(root["game"], rules, _sides(last, rules))
+    replay = Replay(root["game"], stated, _sides(last, stated), states_turns=states_turns(root))
     for number, event in enumerate(events, 1):
         found = event["id"].number()
         try:
@@ -70,6 +72,7 @@ def _sides(last: Node, rules: Ruleset) -> list[Side]:
 
 def _check_ending(event: Node, replay: Replay) -> None:
     """The result must follow from the play."""
+    replay.require_no_shots_owed("the game ends")
     result = event["result"]
     reason, winner = result["reason"].text(), None if result["winner"].null else result["winner"].seat()
     event["status"].expect("aborted" if winner is None else "finished", "the result gives")

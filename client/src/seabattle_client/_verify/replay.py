@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from seabattle_client._rulesets import Ruleset
 from seabattle_client._verify.nodes import Node, Unreadable, quoted, require
 from seabattle_client._verify.rules import Ship, commitment, read_ship, read_square
+from seabattle_client.errors import BadRecord
 
 TIMEOUTS_TO_FORFEIT = 2
 
@@ -43,18 +44,26 @@ class Side:
 
 
 class Replay:
-    def __init__(self, game: Node, rules: Ruleset, sides: list[Side]) -> None:
+    def __init__(self, game: Node, rules: Ruleset, sides: list[Side], *, states_turns: bool) -> None:
+        """Without `states_turns`, the record may lack `turn.shots` and `ship_name`."""
+        self.states_turns = states_turns
         self.game = game
         self.rules = rules
         self.sides = sides
         self.phase = "waiting"
         self.turn: int | None = None
         self.shots = 0
+        self.shots_left = 0
+        # The last shot, if the turn's next was fired at once with it: in one salvo, or for one time-out.
+        self.fired_with: Node | None = None
         self.played = False  # Whether anyone has made a move that the timer did not make for them.
         self.late: int | None = None  # The seat whose time-out has yet to take effect.
         self.after_hit = game["options"]["after_hit"].text()
         if self.after_hit not in ("alternate", "fire_again"):
             raise Unreadable(f"after_hit is {quoted(self.after_hit)}, which needs a newer verifier")
+        require(
+            self.after_hit == "alternate" or rules.shots == 1, "a hit fires again only in turns of one shot"
+        )
 
     def take(self, event: Node) -> None:
         """Events of other types change nothing that is checked."""
@@ -68,8 +77,15 @@ class Replay:
             "player_away": self._away,
             "player_back": self._back,
         }
-        if step := steps.get(event["type"].text()):
+        if step := steps.get(kind := event["type"].text()):
+            if kind != "shot_fired":
+                self.require_no_shots_owed(f"{kind} comes")
             step(event)
+
+    def require_no_shots_owed(self, what: str) -> None:
+        if self.fired_with is not None:
+            whole = "salvo" if self.rules.together else "turn that timed out"
+            raise BadRecord(f"{what} before the rest of a {whole}: shot {self.shots + 1} is missing")
 
     def _joined(self, event: Node) -> None:
         self._require_phase("waiting", "a player joins")
@@ -100,7 +116,8 @@ class Replay:
     def _firing_started(self, event: Node) -> None:
         self._require_phase("placing", "firing starts")
         require(all(side.commitment for side in self.sides), "firing starts before both players are ready")
-        self.phase, self.turn = "firing", event["turn"]["seat"].seat()
+        self.phase = "firing"
+        self._start_turn(event["turn"]["seat"].seat())
         hosts = self.game["options"]["first_shot"].text() == "host"
         require(self.turn == 0 or not hosts, "seat 1 gets the first shot, which is the host's")
         self._check_turn(event["turn"])
@@ -126,8 +143,14 @@ class Replay:
         require(self.turn == seat, f"shot {number} is fired by seat {seat}, out of turn")
         shooter, target = self.sides[seat], self.sides[1 - seat]
         require(shooter.timeouts < TIMEOUTS_TO_FORFEIT, f"seat {seat} plays on after two time-outs in a row")
-        self._settle_time_out(seat, shot["automatic"].flag(), f"shot {number}")
-        if not shot["automatic"].flag():
+        automatic = shot["automatic"].flag()
+        if (earlier := self.fired_with) is None:
+            self._settle_time_out(seat, automatic, f"shot {number}")
+        else:
+            as_one = f"shot {number} is fired at once with shot {number - 1}"
+            require(automatic == earlier["automatic"].flag(), f"{as_one}, but only one of them is automatic")
+            require(shot["at"].time() == earlier["at"].time(), f"{as_one}, but has another time")
+        if not automatic:
             shooter.timeouts = 0
 
         require(square not in target.struck, f"shot {number} is seat {seat}'s second at {square}")
@@ -140,9 +163,29 @@ class Replay:
         shown = None if shot["ship"].null else read_ship(shot["ship"], self.rules)
         require(shown == sank, f"shot {number} sank {sank or 'no ship'}, but shows {shown or 'none'}")
 
-        again = answer != "miss" and self.after_hit == "fire_again"
-        self.turn = None if target.beaten else seat if again else 1 - seat
+        if self.states_turns or "ship_name" in shot:
+            hit = target.ship_at(square)
+            shot["ship_name"].expect(
+                hit.name if hit and self.rules.hits_name_ship else None, "the rules give"
+            )
+
+        self.shots_left -= 1
+        # A salvo is fired to its end, even if the last ship sinks first.
+        goes_on = self.shots_left > 0 and (self.rules.together or not target.beaten)
+        self.fired_with = shot if goes_on and (self.rules.together or automatic) else None
+        if target.beaten and not goes_on:
+            self.turn = None
+        elif not goes_on:
+            self._start_turn(seat if answer != "miss" and self.after_hit == "fire_again" else 1 - seat)
         self._check_turn(event["turn"])
+
+    def _start_turn(self, seat: int) -> None:
+        shooter, target = self.sides[seat], self.sides[1 - seat]
+        afloat, unfired = (
+            len(shooter.fleet) - len(shooter.sunk),
+            len(self.rules.board.squares) - len(target.struck),
+        )
+        self.turn, self.shots_left = seat, self.rules.shots_in_turn(afloat, unfired)
 
     def _away(self, event: Node) -> None:
         seat = event["seat"].seat()
@@ -166,6 +209,8 @@ class Replay:
         else:
             turn["seat"].expect(self.turn, "the rules give")
             turn["number"].expect(self.shots + 1, "the rules give")
+            if self.states_turns or "shots" in turn:
+                turn["shots"].expect(self.shots_left, "the rules give")
 
     def _require_phase(self, phase: str, what: str) -> None:
         require(self.phase == phase, f"{what} while the game is {self.phase}")

@@ -9,6 +9,7 @@ import shlex
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -16,7 +17,7 @@ from seabattle_client._chart import Chart
 from seabattle_client._offline.built_in import BUILT_IN
 from seabattle_client._offline.fleets import Fleet, read_fleet
 from seabattle_client._offline.game import OfflineGame
-from seabattle_client._rulesets import Ruleset
+from seabattle_client._rulesets import Ruleset, as_json
 from seabattle_client._workbench.misnamed import why_not_python
 from seabattle_client._workbench.process import BotFailed, Process
 
@@ -49,15 +50,12 @@ class Contender(ABC):
     @abstractmethod
     def forget(self, game_id: str) -> None: ...
 
-    def aim(self, chart: Chart, seed: int | None = None) -> str:
-        """A square that has not been tried. `seed` is the game's."""
+    def aim(self, chart: Chart, seed: int | None = None) -> list[str]:
+        """From one to `chart.to_call` squares that have not been tried. `seed` is the game's."""
         try:
-            square = chart.board.read_square(self._aim(chart, seed).strip("\"'"))
+            return chart.calling(self._aim(chart, seed)).called[len(chart.called) :]
         except ValueError as error:
             raise self._bad_answer(f"named a bad square. {error}") from None
-        if square not in chart.unfired:
-            raise self._bad_answer(f"named a bad square. {square} has already been fired at.")
-        return square
 
     def place(self, game_id: str, rules: Ruleset, seed: int | None = None) -> Fleet | None:
         """A legal fleet, or None for a random one."""
@@ -72,11 +70,11 @@ class Contender(ABC):
         except ValueError as error:
             raise self._bad_answer(f"placed an illegal fleet. {error}") from None
 
-    def sink(self, game_id: str, rules: Ruleset, fleet: Fleet, seed: int) -> Iterator[str]:
-        """The squares that it fires at, until the fleet has sunk."""
+    def sink(self, game_id: str, rules: Ruleset, fleet: Fleet, seed: int) -> Iterator[list[str]]:
+        """The squares of each shot or salvo that it fires, until the fleet has sunk."""
         game = OfflineGame(rules, fleet=fleet, game_id=game_id)
         while not game.over:
-            yield game.fire(self.aim(game.chart, seed)).square
+            yield [shot.square for shot in game.move(partial(self.aim, seed=seed))]
 
     def take_output(self) -> str:
         return self._process.take_output() if self._process else ""
@@ -116,19 +114,19 @@ class PythonBot(Contender):
         # With -P, a file in the current folder cannot stand in for a module that the host needs.
         super().__init__(name, [sys.executable, "-P", "-m", f"{__package__}.host", source], timeout)
 
-    def sink(self, game_id: str, rules: Ruleset, fleet: Fleet, seed: int) -> Iterator[str]:
+    def sink(self, game_id: str, rules: Ruleset, fleet: Fleet, seed: int) -> Iterator[list[str]]:
         process = self._running()
-        square = _call(process, "sink", game_id, rules, fleet, seed)
-        while square:
-            yield square
-            square = _answer(process)
+        squares = _call(process, "sink", game_id, rules, fleet, seed)
+        while squares:
+            yield squares.split()
+            squares = _answer(process)
 
     def forget(self, game_id: str) -> None:
         if self._process and self._process.usable:
             _call(self._process, "forget", game_id)
 
     def _aim(self, chart: Chart, seed: int | None) -> str:
-        return _call(self._running(), "aim", chart.game, chart.rules, seed)
+        return _call(self._running(), "aim", chart, seed)
 
     def _place(self, game_id: str, rules: Ruleset, seed: int | None) -> str:
         return _call(self._running(), "place", game_id, rules, seed)
@@ -162,7 +160,8 @@ class Program(Contender):
 
     def _aim(self, chart: Chart, seed: int | None) -> str:
         tried = sum(len(row) - row.count(".") for row in chart.waters)
-        known = {"waters": chart.waters, "afloat": chart.afloat, "sunk": chart.sunk}
+        known: dict[str, object] = {"waters": chart.waters, "afloat": chart.afloat, "sunk": chart.sunk}
+        known |= {"hit_names": chart.hit_names, "called": chart.called, "to_call": chart.to_call}
         return self._ask("aim", chart.game.id, chart.rules, seed and f"{seed} {tried}", **known)
 
     def _place(self, game_id: str, rules: Ruleset, seed: int | None) -> str:
@@ -170,7 +169,8 @@ class Program(Contender):
 
     def _ask(self, kind: str, game_id: str, rules: Ruleset, seed: int | str | None, **known: object) -> str:
         lot = random.Random(seed).randrange(SEEDS)
-        question = {"type": kind, **known, "rules": rules, "game": game_id, "seed": lot}
+        stated = {"name": rules.name, **as_json(rules)}
+        question = {"type": kind, **known, "rules": stated, "game": game_id, "seed": lot}
         process = self._running()
         process.send(f"{json.dumps(question, default=vars)}\n".encode())
         return process.answer()

@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from seabattle_client._printable import printable
+from seabattle_client._rulesets import as_json
 from seabattle_client._signals import exit_on_termination
 from seabattle_client._workbench import plot, scores
 from seabattle_client._workbench.fleet_file import read_fleet_file
@@ -75,11 +76,12 @@ def _test(asked: Namespace) -> None:
     results = scores.add_up(asked.bots, shots, placing=bool(trial.against))
     if asked.json:
         setting = {"ruleset": trial.rules.name, "games": games, "seed": trial.seed, "against": trial.against}
+        setting |= {"rules": as_json(trial.rules), "unit": trial.unit}
         print(json.dumps({"bots": [score.figures() for score in results], **setting}))
     else:
         print(scores.report(trial, results))
     if asked.plot:
-        plot.draw(results, scores.title(trial, games), asked.plot)
+        plot.draw(results, scores.title(trial, games), trial.unit, asked.plot)
 
 
 def _show(asked: Namespace) -> None:
@@ -87,9 +89,11 @@ def _show(asked: Namespace) -> None:
 
 
 def _trial(asked: Namespace) -> Trial:
-    fleets = () if asked.fleets is None else read_fleet_file(asked.fleets, asked.ruleset)
+    fleets = () if asked.fleets is None else read_fleet_file(asked.fleets, asked.played_by)
     against = asked.against or (["density"] if asked.placing else [])
-    return Trial(asked.ruleset, asked.seed, asked.timeout, fleets, asked.fleets, against)
+    return Trial(
+        asked.played_by, asked.seed, asked.timeout, fleets, asked.fleets, against, asked.rules_options
+    )
 
 
 def _cores() -> int:

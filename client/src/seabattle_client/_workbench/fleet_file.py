@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from seabattle_client._offline.fleets import EXAMPLE, Fleet, read_fleet
+from seabattle_client._rules_option import without_repeats
 from seabattle_client._rulesets import RULESETS, Ruleset
 
 # A comment, or the first character of a JSON value.
@@ -27,7 +28,7 @@ def read_fleet_file(name: str, rules: Ruleset) -> list[Fleet]:
 
 
 def _fleets(text: str, rules: Ruleset) -> list[Fleet]:
-    fleets, read_to, decoder = [], 0, json.JSONDecoder(object_pairs_hook=_fields)
+    fleets, read_to, decoder = [], 0, json.JSONDecoder(object_pairs_hook=without_repeats)
     while found := _NEXT.search(text, read_to):
         read_to, which = found.end(), ""
         if not found["value"]:
@@ -49,13 +50,6 @@ def _fleets(text: str, rules: Ruleset) -> list[Fleet]:
     if not fleets:
         raise ValueError(f"there is no fleet in it. Write each as a list of ships, such as {EXAMPLE}.")
     return fleets
-
-
-def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(fields := dict(pairs)) < len(pairs):
-        names = [name for name, _ in pairs]
-        raise ValueError(f"The field {max(fields, key=names.count)!r} is given twice.")
-    return fields
 
 
 def _could_be_a_fleet(value: Any) -> bool:

@@ -12,14 +12,15 @@ import reprlib
 import signal
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from seabattle_client._chart import Chart
-from seabattle_client._models import Game
+from seabattle_client._chart import Answer, Chart
 from seabattle_client._offline.built_in import BUILT_IN
 from seabattle_client._offline.fleets import Fleet, read_fleet
 from seabattle_client._offline.game import OfflineGame
@@ -54,8 +55,10 @@ class Host:
             raise Fault("has no function aim(chart). `seabattle-bot new` writes a bot to start from.")
         return ""
 
-    def aim(self, game: Game, rules: Ruleset, seed: int | None) -> str:
-        return _square_from(self._module_for(game.id, seed), Chart(game, rules))
+    def aim(self, chart: Chart, seed: int | None) -> str:
+        module = self._module_for(chart.game.id, seed)
+        with _blaming_the_bot():
+            return " ".join(chart.calling(_answer_of(module, chart)).called[len(chart.called) :])
 
     def place(self, game_id: str, rules: Ruleset, seed: int | None) -> str:
         place = getattr(self._module_for(game_id, seed), "place", None)
@@ -68,15 +71,12 @@ class Host:
             raise Fault(f"placed an illegal fleet. {error}") from None
 
     def sink(self, game_id: str, rules: Ruleset, fleet: Fleet, seed: int) -> str:
-        """A whole game, with a line for each shot. That is several times quicker than a call for each."""
+        """A whole game, with a line for each shot or salvo. A call for each is several times slower."""
         game, module = OfflineGame(rules, fleet=fleet, game_id=game_id), self._fresh_module(seed)
         while not game.over:
-            square = _square_from(module, game.chart)
-            try:
-                game.fire(square)
-            except ValueError as error:
-                raise Fault(f"named a bad square. {error}") from None
-            self._say(square)
+            with _blaming_the_bot():
+                shots = game.move(partial(_answer_of, module))
+            self._say(" ".join(shot.square for shot in shots))
         return ""
 
     def forget(self, game_id: str) -> str:
@@ -102,10 +102,15 @@ class Host:
         return module
 
 
-def _square_from(module: ModuleType, chart: Chart) -> str:
-    answer = _call(lambda: module.aim(chart))
+def _answer_of(module: ModuleType, chart: Chart) -> Answer:
+    answer: Answer = _call(lambda: module.aim(chart))
+    return answer
+
+
+@contextmanager
+def _blaming_the_bot() -> Iterator[None]:
     try:
-        return chart.board.read_square(answer)
+        yield
     except ValueError as error:
         raise Fault(f"named a bad square. {error}") from None
 

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -10,7 +11,9 @@ from typing import TypeVar
 
 from seabattle_client._addresses import DEFAULT_URL, server_url, split_tournament_url
 from seabattle_client._offline.built_in import BUILT_IN
-from seabattle_client._offline.fleets import rules_of, ruleset_name
+from seabattle_client._offline.house_rules import rules_of, ruleset_name
+from seabattle_client._printable import printable
+from seabattle_client._rules_option import RULES_HELP, read_rules_option
 from seabattle_client._rulesets import RULESETS
 from seabattle_client._runner.sources import AT_ONCE
 from seabattle_client._workbench.plot import TYPES
@@ -47,6 +50,8 @@ def read_options(arguments: Sequence[str] | None) -> argparse.Namespace:
         commands[words[0]].error("--against rates the bots' own fleets, so it cannot go with --fleets")
     if asked.command == "run":
         _settle_server(commands["run"], asked)
+    elif asked.command != "new":
+        _settle_rules(commands[words[0]], asked)
     return asked
 
 
@@ -109,7 +114,7 @@ def _run(parser: argparse.ArgumentParser) -> None:
         "--ruleset",
         type=ruleset_name,
         metavar="NAME",
-        help="queue for this one, and not classic; decline challenges in others",
+        help="queue for this one, and not classic; take challenges in this one alone",
     )
     _timeout(parser)
 
@@ -125,11 +130,22 @@ def _settle_server(parser: argparse.ArgumentParser, asked: argparse.Namespace) -
     asked.url = asked.url or min(linked, default=DEFAULT_URL)
 
 
+def _settle_rules(parser: argparse.ArgumentParser, asked: argparse.Namespace) -> None:
+    try:
+        asked.played_by = rules_of(*read_rules_option(asked.ruleset, asked.rules))
+    except ValueError as error:
+        parser.error(printable(error))
+    asked.rules_options = ["--ruleset", asked.ruleset] if asked.ruleset not in (None, "classic") else []
+    if asked.rules is not None:
+        asked.rules_options += ["--rules", re.sub(r"\s*[\r\n\t]\s*", " ", asked.rules)]
+
+
 def _trial(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="decides the games; by default 1")
     parser.add_argument(
-        "--ruleset", type=_told(rules_of), default="classic", metavar="NAME", help=" or ".join(RULESETS)
+        "--ruleset", type=ruleset_name, metavar="NAME", help=f"{', '.join(RULESETS)}; by default classic"
     )
+    parser.add_argument("--rules", metavar="JSON_OR_FILE", help=RULES_HELP)
     source = parser.add_mutually_exclusive_group()
     source.add_argument(
         "--fleets", metavar="FILE", help="play these fleets, each a JSON list of ships; - is standard input"

@@ -22,8 +22,8 @@ def check_plot(path: Path) -> None:
         )
 
 
-def draw(scores: Sequence[Score], title: str, path: Path) -> None:
-    """Fleets sunk against shots, a curve for each bot."""
+def draw(scores: Sequence[Score], title: str, unit: str, path: Path) -> None:
+    """Fleets sunk against shots or turns, a curve for each bot."""
     from matplotlib import rc_context, style
     from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter
@@ -33,8 +33,8 @@ def draw(scores: Sequence[Score], title: str, path: Path) -> None:
         figure = Figure(figsize=(6.4, 4), dpi=130, layout="constrained")
         axes = figure.subplots()
         curves = [axes.ecdf(score.shots) for score in scores]
-        axes.set(title=title, xlabel="Shots", ylabel="Fleets sunk within that many shots")
+        axes.set(title=title, xlabel=unit.title(), ylabel=f"Fleets sunk within that many {unit}")
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(alpha=0.25)
-        axes.legend(curves, [f"{score.label}: {score}" for score in scores], title="Mean shots")
+        axes.legend(curves, [f"{score.label}: {score}" for score in scores], title=f"Mean {unit}")
         figure.savefig(path)

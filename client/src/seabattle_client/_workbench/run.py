@@ -9,7 +9,7 @@ from getpass import getpass
 
 from seabattle_client import errors
 from seabattle_client._addresses import segment
-from seabattle_client._chart import Chart
+from seabattle_client._chart import Chart, call_squares
 from seabattle_client._client import Client
 from seabattle_client._models import Account, Placement
 from seabattle_client._offline.game import make_chart
@@ -20,6 +20,7 @@ from seabattle_client._runner.loop import Loop
 from seabattle_client._runner.sources import game_sources
 from seabattle_client._session import token_path
 from seabattle_client._workbench.bots import Contender, contender
+from seabattle_client._workbench.opting_in import opt_in, play_trial
 from seabattle_client._workbench.process import BotFailed
 from seabattle_client._workbench.trial import GameFailed
 
@@ -52,6 +53,7 @@ def _run(asked: Namespace) -> None:
         if account.kind != "bot":
             raise ValueError(f"{account.username} is a person's account. Give the bot a name of its own.")
         log.info("Playing as %s at %s. Ctrl-C stops.", account.username, client.url)
+        opt_in(client, bot, asked.ruleset)
         if not sources:
             log.info(
                 "It plays only the games that it is seated in. To find more, add --ranked or --challenges."
@@ -88,19 +90,23 @@ class _Relay:
         self._bot = bot
 
     def try_out(self, rules: Ruleset) -> None:
+        """One move for a published ruleset. House rules can be anything, so they get a trial game."""
+        if rules not in RULESETS.values():
+            play_trial(self._bot, rules)
+            return
         chart = make_chart(rules)
         try:
-            self.aim(chart)
+            call_squares(chart, self.aim)
         finally:
             self.forget(chart.game.id)
 
-    def aim(self, chart: Chart) -> str:
+    def aim(self, chart: Chart) -> list[str]:
         try:
-            square = self._bot.aim(chart)
+            squares = self._bot.aim(chart)
         except BotFailed as error:
             raise GameFailed(self._bot, error, f"Game {chart.game.id}", chart) from None
         self._pass_on_output()
-        return square
+        return squares
 
     def place(self, game_id: str, rules: Ruleset) -> list[Placement] | None:
         try:

@@ -6,7 +6,10 @@ from math import sqrt
 from statistics import NormalDist, fmean, stdev
 from typing import Any
 
+from seabattle_client._offline.layouts import is_crowded
 from seabattle_client._printable import printable
+from seabattle_client._rules_in_words import rules_in_words
+from seabattle_client._rulesets import CUSTOM
 from seabattle_client._workbench.trial import Trial
 
 WORST_GAMES = 3
@@ -17,7 +20,10 @@ _SMALL_T = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764, 5: 2.5706, 6: 2.4469, 7
 
 @dataclass(frozen=True)
 class Score:
-    """`label` tells apart two bots of one `name`. One game gives no `stderr` and no `interval`."""
+    """`label` tells apart two bots of one `name`. One game gives no `stderr` and no `interval`.
+
+    `shots` has a figure for each game, which counts turns if that is the trial's unit.
+    """
 
     name: str
     label: str
@@ -71,44 +77,52 @@ def t_quantile(freedom: int) -> float:
 
 
 def title(trial: Trial, games: int) -> str:
-    fleets = "their own" if trial.against else "given" if trial.fleets else "uniform"
+    drawn = "nearly uniform" if is_crowded(trial.rules) else "uniform"
+    fleets = "their own" if trial.against else "given" if trial.fleets else drawn
     return f"{trial.rules.name}, {fleets} fleets, {games:,} game{'s' * (games > 1)}, seed {trial.seed}"
 
 
 def report(trial: Trial, scores: Sequence[Score]) -> str:
-    measure = "Shots to sink a fleet: fewer is better."
+    unit = trial.unit
+    measure = f"{unit.title()} to sink a fleet: fewer is better."
     if trial.against:
-        measure = printable(f"Shots that {' and '.join(trial.against)} took to sink each: more is better.")
+        measure = printable(
+            f"{unit.title()} that {' and '.join(trial.against)} took to sink each: more is better."
+        )
     width = max(len(label) for label in ["Bot", *(score.label for score in scores)])
     lines = [
         title(trial, len(scores[0].shots)),
+        *(rules_in_words(trial.rules) if trial.rules.name == CUSTOM else ()),
         measure,
         "",
-        f"{'Bot':{width}}  {'Mean shots':>13}  Worst games",
+        f"{'Bot':{width}}  {'Mean ' + unit:>13}  Worst games",
     ]
     for score in scores:
-        worst = ", ".join(f"{game} ({score.shots[game - 1]:g} shots)" for game in score.worst)
+        worst = ", ".join(f"{game} ({score.shots[game - 1]:g} {unit})" for game in score.worst)
         lines.append(f"{score.label:{width}}  {score!s:>13}  {worst}")
     if scores[1:]:
-        lines += ["", *(_verdict(score, scores[0], placing=bool(trial.against)) for score in scores[1:])]
+        lines += [
+            "",
+            *(_verdict(score, scores[0], unit, placing=bool(trial.against)) for score in scores[1:]),
+        ]
     commands = dict.fromkeys(trial.command_to_show(score.name, score.worst[0]) for score in scores)
     return "\n".join([*lines, "", "To watch the worst game:", *(f"  {command}" for command in commands)])
 
 
-def _verdict(score: Score, first: Score, *, placing: bool) -> str:
+def _verdict(score: Score, first: Score, unit: str, *, placing: bool) -> str:
     if score.interval is None:
         return f"One game cannot tell {score.label} from {first.label}."
     if score.shots == first.shots:
-        return f"{score.label} is no different from {first.label}: the shots were equal in every game."
+        return f"{score.label} is no different from {first.label}: the {unit} were equal in every game."
     low, high = score.interval
     interval = f"95% interval {low:+.2f} to {high:+.2f}"
     if low <= 0 <= high:
         return (
             f"{score.label} shows no clear difference from {first.label}: "
-            f"{score.difference:+.2f} shots ({interval}). More --games may tell."
+            f"{score.difference:+.2f} {unit} ({interval}). More --games may tell."
         )
     verdict = "better" if (score.difference > 0) == placing else "worse"
-    gap = f"{abs(score.difference):.2f} {'more' if score.difference > 0 else 'fewer'} shots"
+    gap = f"{abs(score.difference):.2f} {'more' if score.difference > 0 else 'fewer'} {unit}"
     return f"{score.label} is {verdict} than {first.label}: {gap} ({interval})."
 
 

@@ -1,6 +1,7 @@
-"""`show`: one game, with a board for each shot and whatever the bot printed as it chose."""
+"""`show`: one game, with a board for each shot or salvo, and whatever the bot printed as it chose."""
 
 from dataclasses import replace
+from functools import partial
 
 from rich.console import Console
 
@@ -9,6 +10,8 @@ from seabattle_client._offline.fleets import Fleet
 from seabattle_client._offline.game import OfflineGame
 from seabattle_client._play.display import board, legend
 from seabattle_client._printable import printable, printable_lines
+from seabattle_client._rules_in_words import rules_in_words, spoken
+from seabattle_client._rulesets import CUSTOM
 from seabattle_client._workbench.bots import Contender, contender
 from seabattle_client._workbench.process import BotFailed
 from seabattle_client._workbench.trial import GameFailed, Trial, game_id
@@ -32,16 +35,24 @@ def _show_game(console: Console, trial: Trial, bot: Contender, fleet: Fleet, num
     console.print(
         printable(f"{bot.name}: {trial.rules.name}, game {number}, seed {trial.seed}"), style="bold"
     )
+    if trial.rules.name == CUSTOM:
+        console.print(*rules_in_words(trial.rules), sep="\n")
     console.print(legend(), "  (the bot cannot see the ships)")
     while not game.over:
         try:
-            shot = game.fire(bot.aim(game.chart, trial.seed_for(number)))
+            shots = game.move(partial(bot.aim, seed=trial.seed_for(number)))
         except BotFailed as error:
             raise GameFailed(bot, error, f"Game {number}, shot {len(game.shots) + 1}", game.chart) from None
         console.print()
         _show_output(console, bot)
-        console.print(*board(_news(shot), _with_ships(game), [(1, shot.square)]), sep="\n")
-    console.print(printable(f"{bot.name} sank the fleet in {len(game.shots)} shots."))
+        if trial.unit == "turns":
+            console.print(f"    Turn {game.turns}", style="bold")
+        for shot in shots[:-1]:
+            console.print(printable(f"    {_news(shot)}"), style="bold")
+        latest = [(1, shot.square) for shot in shots]
+        console.print(*board(_news(shots[-1]), _with_ships(game), latest), sep="\n")
+    turns = f"{game.turns} turn{'s' * (game.turns > 1)}, with " if trial.unit == "turns" else ""
+    console.print(printable(f"{bot.name} sank the fleet in {turns}{len(game.shots)} shots."))
 
 
 def _show_output(console: Console, bot: Contender) -> None:
@@ -50,7 +61,8 @@ def _show_output(console: Console, bot: Contender) -> None:
 
 
 def _news(shot: Shot) -> str:
-    result = f"the {shot.ship.name.replace('_', ' ')} sinks" if shot.ship else shot.result
+    hit = f"hit on the {spoken(shot.ship_name)}" if shot.ship_name else shot.result
+    result = f"the {spoken(shot.ship.name)} sinks" if shot.ship else hit
     return f"Shot {shot.number} at {shot.square}: {result}"
 
 

@@ -10,7 +10,7 @@ from statistics import fmean
 
 from seabattle_client._chart import Chart
 from seabattle_client._offline.fleets import Fleet, random_fleet
-from seabattle_client._offline.game import OfflineGame
+from seabattle_client._offline.game import OfflineGame, turns_for
 from seabattle_client._printable import printable, printable_lines
 from seabattle_client._rulesets import Ruleset
 from seabattle_client._workbench.bots import SEEDS, Contender, contender
@@ -40,6 +40,13 @@ class Trial:
     fleets: Sequence[Fleet] = ()
     fleet_file: str | None = None
     against: Sequence[str] = ()
+    # The words on the command line that ask for these rules.
+    rules_options: Sequence[str] = ()
+
+    @property
+    def unit(self) -> str:
+        """What games are measured in. Where a turn has several shots, it is turns that win them."""
+        return "shots" if self.rules.shots == 1 else "turns"
 
     def fleet(self, game: int) -> Fleet:
         if self.fleets:
@@ -57,22 +64,29 @@ class Trial:
     def seed_for(self, game: int, purpose: str = "shots") -> int:
         return Random(f"{self.seed} {game} {purpose}").randrange(1, SEEDS)
 
-    def shots_needed(self, bot: Contender, fleet: Fleet, game: int) -> int:
-        squares = []
+    def needed(self, bot: Contender, fleet: Fleet, game: int) -> int:
+        """The shots or turns, as `unit` says, that the bot takes to sink the fleet."""
+        moves = []
         try:
-            for square in bot.sink(game_id(game), self.rules, fleet, self.seed_for(game)):
-                squares.append(square)
+            for squares in bot.sink(game_id(game), self.rules, fleet, self.seed_for(game)):
+                moves.append(squares)
         except BotFailed as error:
-            so_far = OfflineGame(self.rules, fleet=fleet)
-            for square in squares:
-                so_far.fire(square)
-            raise GameFailed(bot, error, f"Game {game}, shot {len(squares) + 1}", so_far.chart) from None
-        return len(squares)
+            so_far, again = OfflineGame(self.rules, fleet=fleet), iter(moves)
+            for _ in moves:
+                so_far.move(lambda chart: next(again))
+            raise GameFailed(bot, error, f"Game {game}, shot {len(so_far.shots) + 1}", so_far.chart) from None
+        return turns_for(self.rules, sum(map(len, moves)))
 
     def command_to_show(self, bot: str, game: int) -> str:
-        words = ["seabattle-bot", "show", bot, "--game", str(game), f"--seed={self.seed}"]
-        if self.rules.name != "classic":
-            words += ["--ruleset", self.rules.name]
+        words = [
+            "seabattle-bot",
+            "show",
+            bot,
+            "--game",
+            str(game),
+            f"--seed={self.seed}",
+            *self.rules_options,
+        ]
         if self.fleet_file:
             words += ["--fleets", self.fleet_file]
         if self.against:
@@ -95,15 +109,13 @@ class Job:
         self.printers: set[str] = set()
 
     def play(self, game: int) -> list[float]:
-        """The shots that each bot needed, or that were needed against it."""
+        """The shots or turns that each bot needed, or that were needed against it."""
         trial, row = self._trial, []
         fleet = () if self._shooters else trial.fleet(game)
         for bot in self._tried:
             try:
                 target = fleet or trial.fleet_of(bot, game)
-                row.append(
-                    fmean([trial.shots_needed(each, target, game) for each in self._shooters or [bot]])
-                )
+                row.append(fmean([trial.needed(each, target, game) for each in self._shooters or [bot]]))
             except GameFailed as failure:
                 if failure.in_a_game:
                     failure.add_note(f"To see it again: {trial.command_to_show(bot.name, game)}")
@@ -113,7 +125,7 @@ class Job:
 
 
 def play_all(jobs: Sequence[Job], games: int, on_game: Callable[[], object]) -> list[list[float]]:
-    """For each bot, its shots in each game."""
+    """For each bot, its shots or turns in each game."""
     rows: dict[int, list[float]] = {}
     numbers: Iterator[int] = iter(range(1, games + 1))
 
