@@ -54,7 +54,8 @@ def test_the_python_examples_run(web, computer, capsys):
     for example in examples(REFERENCE):
         if example.language == "python":
             exec(example.at(web.url), {})
-    assert re.search(r"B7 \w+\n.*already fired.*\n.*'game_ended'\]\n.*reason='sunk'", capsys.readouterr().out)
+    printed = r"B7 \w+\n.*already fired.*\n.*'game_ended'\]\ncustom \[.+,.+,.+\]\n.*reason='sunk'"
+    assert re.search(printed, capsys.readouterr().out)
 
 
 def test_the_browser_example_plays_from_another_origin_through_a_broken_stream(web, computer, gateway):
