@@ -15,6 +15,7 @@ from django.db import connection
 
 from config.postgres.base import limit_waits
 from core import redis_client
+from manage import YOUNG_OBJECTS
 from tests.support.mail import Mailbox
 from tests.support.players import Api
 from tests.support.service import Service, shared_numba_cache
@@ -43,7 +44,26 @@ def pytest_collection():
         return (yield)
     finally:
         gc.freeze()
+        gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()
+
+
+def pytest_xdist_auto_num_workers():
+    """Many tests mostly wait, for a timer or for another process."""
+    return 2 * (os.cpu_count() or 1)
+
+
+def pytest_collection_modifyitems(items):
+    """Those that start services go first, so that the run does not end with one worker on a long test."""
+    slow = (
+        "tests/e2e",
+        "tests/tools",
+        "tests/compatibility",
+        "tests/config",
+        "tests/browser",
+        "tests/client",
+    )
+    items.sort(key=lambda item: not item.nodeid.startswith(slow))
 
 
 @pytest.fixture(scope="session")
