@@ -127,6 +127,17 @@ def drag_by_touch(tab, start, end):
     devtools.detach()
 
 
+def table(host, guest, rules, fleet=None, ruleset="classic", **options):
+    """A game under house rules. With a `fleet`, both have it and the host is to fire."""
+    game = host.create(
+        opponent="player", ruleset=ruleset, rules=rules, options={"first_shot": "host", **options}
+    )
+    ok(guest.act(game, "join"))
+    for player in (host, guest) if fleet else ():
+        ok(player.place(game, fleet, ready=True))
+    return game
+
+
 def ranked_game(*players, ruleset="classic"):
     def ask():
         return [ok(one.put("/queue?wait=1", {"ruleset": ruleset}))["game"] for one in players][-1]

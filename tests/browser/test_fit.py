@@ -1,5 +1,7 @@
 """On a small screen, with the longest names, what a player needs is in view and the board keeps still."""
 
+import os
+
 import pytest
 from playwright.sync_api import expect
 
@@ -81,7 +83,8 @@ def test_the_board_the_timer_and_the_status_are_in_view_together(
     tab = open_tab(me, viewport={"width": width, "height": height}, has_touch=phone, is_mobile=phone)
     faults, places = {}, {}
     for name, needed in stages(tab, service, me, rival):
-        tab.page.screenshot(path=tmp_path / f"{width}x{height}-{name}.png")
+        if os.environ.get("SCREENSHOTS"):
+            tab.page.screenshot(path=tmp_path / f"{width}x{height}-{name}.png")
         faults[name] = tab.page.evaluate(FAULTS, [*ALWAYS, *needed])
         places[name] = tab.main.locator(".waters .sea").first.bounding_box()
     assert {name: found for name, found in faults.items() if found} == {}

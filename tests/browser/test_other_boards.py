@@ -1,33 +1,28 @@
-"""The page takes the board from the rules. No service offers another yet, so its replies are rewritten."""
+"""The page takes the board from the game's rules: a tall one, and one too wide for a finger."""
 
-import json
 import re
 from collections.abc import Callable
-from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 import pytest
-from playwright.sync_api import Locator, Route, expect
+from playwright.sync_api import Locator, expect
 
-from tests.browser.audit import assert_accessible
-from tests.browser.tab import Tab, centre
-from tests.support.fleets import FLEETS
-from tests.support.players import Player, firing, ok, placing, sink_all
+from tests.browser.audit import assert_accessible, audit
+from tests.browser.tab import PHONE, Tab, centre, table
+from tests.support.fleets import FLEETS, OCCUPIED, ships
+from tests.support.players import Player, ok
 
 pytestmark = pytest.mark.xdist_group("browser")
 
+Pair = tuple[Player, Player]
+
+TALL = {"board": {"columns": 7, "rows": 12}}
 SQUARES = [f"{letter}{row}" for row in range(1, 13) for letter in "ABCDEFG"]
 
 
 @pytest.fixture
-def tab(open_tab: Callable[[Player], Tab], pair: tuple[Player, Player]) -> Tab:
-    """The first of the pair, who is told that every ruleset has 7 columns and 12 rows."""
-    tab, rulesets = open_tab(pair[0]), ok(pair[0].get("/rulesets"))
-    for rules in rulesets["results"]:
-        rules["board"] = {"columns": 7, "rows": 12}
-    tab.page.route("**/rulesets", lambda route: route.fulfill(json=rulesets))
-    return tab
+def tab(open_tab: Callable[[Player], Tab], pair: Pair) -> Tab:
+    return open_tab(pair[0])
 
 
 def edges(element: Locator) -> list[float]:
@@ -44,10 +39,8 @@ def assert_is_7_by_12(waters: Locator) -> None:
     assert edges(cells.last)[2:] == pytest.approx(edges(waters.locator(".sea"))[2:], abs=1)
 
 
-def test_a_ship_is_placed_up_to_the_edges_and_no_further(
-    tab: Tab, pair: tuple[Player, Player], tmp_path: Path
-) -> None:
-    game = placing(*pair)
+def test_a_ship_is_placed_up_to_the_edges_and_no_further(tab: Tab, pair: Pair, tmp_path: Path) -> None:
+    game = table(*pair, TALL)
     ok(pair[0].place(game, FLEETS["classic"]))
     saves = tab.hold("**/fleet")
     tab.go(f"/games/{game}", "Place your fleet")
@@ -73,54 +66,100 @@ def test_a_ship_is_placed_up_to_the_edges_and_no_further(
     assert_accessible(tab, tmp_path, "placing")
 
 
-def test_the_keys_reach_the_last_square_and_fire_at_it(
-    tab: Tab, pair: tuple[Player, Player], tmp_path: Path
+def test_the_keys_reach_the_last_square_and_the_game_is_checked_and_replayed(
+    tab: Tab, pair: Pair, tmp_path: Path
 ) -> None:
     me, rival = pair
-    game = firing(me, rival, after_hit="fire_again")
+    game = table(
+        me, rival, TALL, [*FLEETS["classic"][:-1], *ships("destroyer F12 across")], after_hit="fire_again"
+    )
     tab.go(f"/games/{game}", "Your turn")
     for waters in (tab.enemy, tab.own):
         assert_is_7_by_12(waters)
-    for square in ("A5", "B5", "A1"):
-        tab.fire(square)
-    assert_accessible(tab, tmp_path, "battle")
-
-    shots = tab.hold("**/shots")
     tab.square("A1").focus()
     for key in ["End", "ArrowRight", *["ArrowDown"] * 13, "Enter"]:
         tab.page.keyboard.press(key)
-    tab.until(lambda: shots, "the shot")
-    assert shots[0].request.post_data_json["square"] == "G12"
+    expect(tab.square("G12")).to_have_attribute("data-mark", "hit")
+    for key, square in [("PageUp", "G1"), ("PageDown", "G12")]:
+        tab.page.keyboard.press(key)
+        expect(tab.square(square)).to_be_focused()
+    assert_accessible(tab, tmp_path, "battle")
 
-
-def test_an_ended_game_is_checked_replayed_and_mapped(
-    tab: Tab, pair: tuple[Player, Player], tmp_path: Path
-) -> None:
-    me, rival = pair
-    game = sink_all(firing(me, rival, after_hit="fire_again"), me, rival)["id"]
-    salt = me.events(game)[-1]["salts"][1]
-
-    def move_the_destroyers_to_row_12(route: Route) -> None:
-        reply: Any = json.loads(re.sub(r'"([AB])5"', r'"\g<1>12"', route.fetch().text()))
-        for loser in reply.get("players", [])[1:]:
-            ships = ",".join(sorted("{name}/{start}/{direction}".format(**ship) for ship in loser["fleet"]))
-            loser["fleet_commitment"] = sha256(f"{game}:1:{salt}:{ships}".encode()).hexdigest()
-        route.fulfill(json=reply)
-
-    tab.page.route(re.compile(rf"/api/v1/games/{game}(/events\?.*)?$"), move_the_destroyers_to_row_12)
-    tab.go(f"/games/{game}", "You won")
+    for square in ["F12", *OCCUPIED["classic"][:-2]]:
+        ok(me.fire(game, square))
+    tab.sees("You won")
     expect(tab.main.locator(".fair-play summary")).to_contain_text("✓")
-    assert {"A12", "B12"} <= tab.marked(tab.enemy, "sunk")
+    assert {"F12", "G12"} <= tab.marked(tab.enemy, "sunk")
 
     tab.go(f"/games/{game}/replay", "Replay")
     assert_is_7_by_12(tab.own)
     assert_accessible(tab, tmp_path, "replay")
 
-    heat = {"games": 1, "squares": [*[[0] * 7] * 11, [0] * 6 + [1]]}
-    tab.page.route("**/me/heatmap*", lambda route: route.fulfill(json=heat))
+
+def test_statistics_filters_and_the_heat_map_know_other_rules(tab: Tab, pair: Pair, tmp_path: Path) -> None:
+    me, rival = pair
+    fleet = ships("battleship D7 across", "cruiser A1 across", "destroyer A3 across")
+    for game in (table(me, rival, {}, fleet, "small"), table(me, rival, TALL, FLEETS["classic"])):
+        ok(me.fire(game, "B2"))
+        ok(rival.act(game, "leave"))
+
     tab.go(f"/players/{me.username}", me.username)
-    heat_map = tab.main.locator(".heat-map").first
-    expect(heat_map).to_have_attribute("aria-label", re.compile(r"Most often on G12 \(100%\)"))
-    hottest = heat_map.locator(".heat span", has_text="100")
+    expect(tab.main.locator(".record p")).to_have_text(["Small 1 won, 0 lost", "House rules 1 won, 0 lost"])
+    heat_map = tab.main.locator(".heat-map")
+    expect(heat_map).to_have_attribute("aria-label", re.compile(r"Most often on A1 \(100%\)"))
+    hottest = heat_map.locator(".heat span", has_text="100").last
     assert edges(hottest)[2:] == pytest.approx(edges(heat_map.locator(".heat"))[2:], abs=1)
     assert_accessible(tab, tmp_path, "heat-map")
+
+    tab.go("/my-games", "My games")
+    tab.main.get_by_text("Filter").click()
+    tab.choose("Ruleset", "House rules")
+    tab.button("Find games").click()
+    expect(tab.main.locator(".games small")).to_have_text([re.compile("^House rules · 7 by 12 · ")])
+
+
+def test_a_finger_plays_out_20_columns_and_no_tap_on_the_board_fires(
+    open_tab: Callable[..., Tab], pair: Pair
+) -> None:
+    me, rival = pair
+    rules = {"board": {"columns": 20, "rows": 12}, "ships": [{"name": "constructor", "length": 2}]}
+    game = table(me, rival, rules, after_hit="fire_again")
+    ok(me.place(game, ships("constructor A1 across")))
+    ok(rival.place(game, ships("constructor S12 across"), ready=True))
+    tab = open_tab(me, **PHONE).go(f"/games/{game}", "Place your fleet")
+    tab.main.get_by_role("button", name="Constructor A1 across").tap()
+    tab.own_square("P9").tap()
+    expect(tab.own_square("Q9")).to_be_in_viewport(ratio=1)
+    tab.own_square("Q9").tap()
+    expect(tab.main.get_by_role("status")).to_have_text("The constructor lies across from Q9.")
+    tab.button("Ready").tap()
+
+    tab.sees("Your turn")
+    expect(tab.square("T12")).to_be_in_viewport(ratio=1)
+    tab.square("S11").tap()
+    expect(tab.enemy.locator("[data-marked]")).to_have_count(0)
+    assert tab.square("S11").bounding_box()["width"] >= 30
+    for shown in (tab.square("T12"), *(tab.enemy.get_by_text(ruler, exact=True) for ruler in ("T", "12"))):
+        expect(shown).to_be_in_viewport(ratio=0.9)
+    for square in ("S11", "T12"):
+        tab.square(square).tap()
+        expect(tab.enemy.locator("[data-marked]")).to_have_attribute("data-square", square)
+    expect(tab.button("Fire at T12")).to_be_in_viewport(ratio=1)
+    assert me.look(game)["turn"]["number"] == 1
+    assert audit(tab) == []
+
+    tab.button("Fire at T12").tap()
+    tab.fire("S12", lambda cell: (cell.tap(), tab.button("Fire at S12").tap()))
+    tab.sees("You won")
+    expect(tab.main).to_contain_text("You sank the whole fleet in 2 shots.")
+    tab.enemy.get_by_role("button", name="Zoom out").tap()
+    expect(tab.square("A1")).to_be_in_viewport(ratio=1)
+
+
+def test_a_ship_longer_than_the_board_is_deep_does_not_turn(tab: Tab, pair: Pair) -> None:
+    game = table(*pair, {"board": {"columns": 10, "rows": 5}, "ships": [{"name": "Eel", "length": 10}]})
+    tab.go(f"/games/{game}", "Place your fleet")
+    tab.own.locator("[data-ship]").first.click()
+    tab.button("Rotate").click()
+    expect(tab.main.get_by_role("status")).to_have_text("The eel is too long to turn on this board.")
+    expect(tab.own.locator("[data-ship]")).to_have_count(10)

@@ -138,7 +138,7 @@ def test_settings_look_after_an_account_up_to_its_deletion(open_tab, service, ap
 
     tab.choose("Who can challenge me", "Those I follow")
     tab.choose("Show others", "No")
-    for name in ["Classic", "Ten ships", "Quick"]:
+    for name in ["Classic", "Ten ships", "Salvo", "Small", "House rules", "Quick"]:
         tab.page.get_by_role("checkbox", name=name).uncheck()
     tab.button("Save preferences").click()
     expect(tab.main).to_contain_text("Tick at least one ruleset")

@@ -9,7 +9,9 @@ import {
   planAfter,
   playerAt,
   withLog,
+  withoutShortPlan,
 } from "../rules/game.js";
+import { hasSalvos, isMidSalvo } from "../rules/turns.js";
 import { call, get } from "./http.js";
 import { follow } from "./stream.js";
 import { pause } from "./time.js";
@@ -31,7 +33,7 @@ export async function readGame(id, signal) {
 
 /**
  * Its value is `{game, event, aim, brokenAt, failure}`. `event` is set only in the update that it caused, and
- * `brokenAt` while the server is out of reach.
+ * `brokenAt` while the server is out of reach. A whole salvo is one update, with the event of its last shot.
  */
 export class LiveGame extends Watched {
   #closing = new AbortController();
@@ -41,6 +43,7 @@ export class LiveGame extends Watched {
   #savedAt = 0;
   #plansSent = 0;
   #lastShot = 0;
+  #salvo = [];
   #received;
   #pace;
 
@@ -73,14 +76,18 @@ export class LiveGame extends Watched {
     this.#closing.abort();
   }
 
-  async fire(square) {
+  /** @param {string[]} squares The whole salvo, or under other rules one square. */
+  async fire(squares) {
     if (!isMyTurn(this.game) || this.value.aim) return;
     // With its number, a shot can be sent any number of times and is still taken once.
-    const aim = { square, number: this.game.turn.number };
+    const aim = { squares, number: this.game.turn.number };
+    const [verb, body] = hasSalvos(this.game.rules)
+      ? ["salvos", aim]
+      : ["shots", { square: squares[0], number: aim.number }];
     this.#update({ aim });
     try {
-      await this.#move("POST", "shots", aim, { Prefer: "return=minimal" });
-      await this.#catchUpIf(this.#lastShot < aim.number);
+      await this.#move("POST", verb, body, { Prefer: "return=minimal" });
+      await this.#catchUpIf(this.#lastShot < aim.number + squares.length - 1);
     } finally {
       if (this.value.aim === aim) this.#update({ aim: null });
     }
@@ -106,7 +113,7 @@ export class LiveGame extends Watched {
     if (!reply.turn || game.result) return;
     const since = game.shots.filter(({ number }) => number >= reply.turn.number);
     const plan = since.reduce((left, shot) => planAfter(left, shot, game.you), reply.plan);
-    this.#update({ game: { ...game, plan } });
+    this.#update({ game: withoutShortPlan({ ...game, plan }) });
   }
 
   /** Of the layouts that are waiting to be saved, only the last is sent. */
@@ -169,17 +176,24 @@ export class LiveGame extends Watched {
     if (event.id !== this.#received + 1) return;
     this.#received = event.id;
     this.#lastShot = event.shot?.number ?? this.#lastShot;
-    this.#showing = this.#showing.then(() => this.#show(event)).catch((failure) => this.#update({ failure }));
+    if (isMidSalvo(this.game.rules, event)) {
+      this.#salvo.push(event);
+      return;
+    }
+    const earlier = this.#salvo.splice(0);
+    this.#showing = this.#showing
+      .then(() => this.#show(event, earlier))
+      .catch((failure) => this.#update({ failure }));
     if (event.type === "game_ended") this.close();
   }
 
-  async #show(event) {
+  async #show(event, earlier) {
     await this.#pace?.(event, this.game, this.#received - event.id);
     // The log holds no secrets, so the player's own fleet is read whenever the server may have set it.
     const { you } = this.game;
     const dealt = event.type === "placing_started" || (event.type === "player_ready" && event.seat === you);
     const fresh = dealt && you !== null ? await get(this.path, { patience: Infinity }) : null;
-    const game = applyEvent(this.game, event);
+    const game = [...earlier, event].reduce(applyEvent, this.game);
     // Nor does it say why a challenge was declined, which is for the two accounts alone.
     if (event.result?.reason === "declined") {
       game.decline_reason = (await get(this.path, { patience: Infinity })).decline_reason;

@@ -1,10 +1,11 @@
 // Where the viewer puts their ships, which an opponent could learn from their public games.
 
 import { get } from "../api/http.js";
-import { rulesets } from "../api/rulesets.js";
+import { CUSTOM, rulesetNames } from "../api/rulesets.js";
 import { boardOf, squareAt } from "../rules/squares.js";
 import { withRulers } from "../ui/board.js";
 import { h } from "../ui/dom.js";
+import { sizeOf } from "../ui/terms.js";
 import { count, label, listed, percent } from "../ui/words.js";
 
 const FAVOURITES = 3;
@@ -15,7 +16,7 @@ export async function heatMaps(signal) {
     ruleset,
     ...(await get("/me/heatmap", { query: { ruleset }, signal })),
   });
-  const maps = (await Promise.all([...rulesets.keys()].map(read))).filter(({ games }) => games);
+  const maps = (await Promise.all(rulesetNames().map(read))).filter(({ games }) => games);
   if (!maps.length) return null;
   return h(
     "section",
@@ -37,6 +38,8 @@ function heatMap({ ruleset, games, squares }) {
   );
   const favourites = cells.toSorted((a, b) => b.times - a.times).slice(0, FAVOURITES);
   const summary = `Most often on ${listed(favourites.map(({ square, times }) => `${square} (${percent(times / games)})`))}.`;
+  // Of the games under house rules, the server maps those on one board alone.
+  const title = ruleset === CUSTOM ? `${label(ruleset)} on ${sizeOf(board)}` : label(ruleset);
   const cell = ({ times }) =>
     h(
       "span",
@@ -46,7 +49,7 @@ function heatMap({ ruleset, games, squares }) {
   return h(
     "div",
     { class: "card" },
-    h("h3", null, `${label(ruleset)}, in ${count(games, "game")}`),
+    h("h3", null, `${title}, in ${count(games, "game")}`),
     withRulers(board, h("div", { class: "heat" }, cells.map(cell)), {
       class: "board heat-map",
       role: "img",

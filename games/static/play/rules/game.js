@@ -26,6 +26,16 @@ export function planAfter(plan, shot, you) {
   return shot.result === "miss" ? plan.filter((square) => square !== shot.square) : [];
 }
 
+/**
+ * The server drops a plan that is too short for the salvo whose turn has come. No event tells of that either.
+ * @param {object} game
+ * @returns {object}
+ */
+export function withoutShortPlan(game) {
+  const short = game.rules.together && isMyTurn(game) && game.plan?.length < game.turn.shots;
+  return short ? { ...game, plan: [] } : game;
+}
+
 /** Whether it is up to that seat to fire, or to declare ready. */
 export const awaits = (game, seat) =>
   game.turn?.seat === seat || (game.status === "placing" && playerAt(game, seat)?.ready === false);
@@ -87,5 +97,6 @@ const CHANGES = {
 /** An event of an unknown type changes only the turn and the deadline, if it carries them. */
 export function applyEvent(game, event) {
   const { turn = game.turn, deadline = game.deadline } = event;
-  return { ...game, turn, deadline, last_event: event.id, ...CHANGES[event.type]?.(game, event) };
+  const changes = CHANGES[event.type]?.(game, event);
+  return withoutShortPlan({ ...game, turn, deadline, last_event: event.id, ...changes });
 }

@@ -18,6 +18,12 @@ export function placed(board, ship, { column, row }, direction = ship.direction)
   return { ...ship, start: squares[0], direction, squares };
 }
 
+/**
+ * A long ship on a narrow board can lie only one way.
+ * @type {(board: Board, ship: {length: number}) => boolean}
+ */
+export const fitsBothWays = (board, ship) => ship.length <= Math.min(board.columns, board.rows);
+
 /** @param {Board} board */
 export function turned(board, ship) {
   return placed(board, ship, placeOf(ship.start), ship.direction === "across" ? "down" : "across");

@@ -1,6 +1,6 @@
 // A board's geometry. Squares go by their names, as in the API: "B7" is column 1 and row 6, counting from 0.
 
-/** @typedef {{columns: number, rows: number}} Board A ruleset's `board`, as the API sends it. */
+/** @typedef {{columns: number, rows: number}} Board The rules' `board`, as the API sends it. */
 /** @typedef {{column: number, row: number}} Place */
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";

@@ -1,11 +1,13 @@
 import { playerAt } from "./game.js";
 import { cornersOf, ringOf } from "./squares.js";
+import { hasSeveralShots, runOf, shipsIn } from "./turns.js";
 
 /**
  * What the viewer knows of one seat's waters.
  *
  * `marks` maps a square to "miss", "hit" or "sunk", or to "clear" if it has not been fired at but no ship
- * can be there. `ships` are those that the viewer may see, each with `sunk`.
+ * can be there. `ships` are those that the viewer may see, each with `sunk`. `named` maps a square to the
+ * name that its hit gave, while that ship is afloat. `latest` has the last shot, or all of a turn of several.
  */
 export function watersOf(game, rules, seat) {
   const shots = game.shots.filter((shot) => shot.seat !== seat);
@@ -22,12 +24,15 @@ export function watersOf(game, rules, seat) {
   }
   for (const shot of shots) marks.set(shot.square, shot.result);
   for (const square of wreckage) marks.set(square, "sunk");
+  const wounds = shots.filter((shot) => shot.ship_name && marks.get(shot.square) === "hit");
+  const latest = shots.length && hasSeveralShots(rules) ? runOf(game, shots.at(-1)) : shots.slice(-1);
 
   return {
     marks,
+    named: new Map(wounds.map((shot) => [shot.square, shot.ship_name])),
     wrecks,
     ships: (fleet ?? wrecks).map((ship) => ({ ...ship, sunk: wreckage.includes(ship.start) })),
-    afloat: rules.ships.reduce((sum, kind) => sum + kind.count, 0) - wrecks.length,
-    latest: shots.at(-1)?.square,
+    afloat: shipsIn(rules) - wrecks.length,
+    latest: latest.map(({ square }) => square),
   };
 }

@@ -1,7 +1,6 @@
 // A game at any stage, for its players and for spectators.
 
 import { isSignedIn } from "../api/account.js";
-import { rulesets } from "../api/rulesets.js";
 import { blockButton, otherPerson } from "../people/block.js";
 import { reportButton } from "../people/report.js";
 import { isPlaying, isSlow, mustPlace } from "../rules/game.js";
@@ -21,21 +20,23 @@ import { button, closeDialogs } from "../ui/controls.js";
 import { fill, h, set } from "../ui/dom.js";
 import { withNames } from "../ui/names.js";
 import { shareLink } from "../ui/share.js";
-import { nameOf, termsOf } from "../ui/words.js";
+import { ruleList, termsOf } from "../ui/terms.js";
+import { nameOf } from "../ui/words.js";
 
 export async function gameScreen({ parts: [id], signal }) {
   const live = await openGame(id, signal);
-  const rules = rulesets.get(live.game.ruleset);
+  const { rules } = live.game;
   const [epilogue, stage] = [h("div"), h("div", { class: "stage" })];
   const footnotes = h("div", { class: "footnotes" });
-  const { strip, detail } = status(live, rules, signal);
+  const { strip, detail, wounds } = status(live, signal);
   const missed = missedShots(live, signal);
   const notes = h(
     "div",
     { class: "notes" },
-    warnings(live, rules, signal),
+    warnings(live, signal),
     recap(live, missed, signal),
     detail,
+    wounds,
     epilogue,
     nextWaiting(live, signal),
     siteNotes(signal),
@@ -97,6 +98,7 @@ function smallPrint(live) {
       isPlaying(game) &&
       !isSignedIn() &&
       h("a", { href: andBack("/sign-up") }, "Sign up to play this game on other devices"),
+    begun && h("details", null, h("summary", null, "The rules"), ruleList(game.rules, game.options.after_hit)),
     shareable &&
       h(
         "details",

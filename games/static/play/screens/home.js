@@ -25,7 +25,7 @@ const waysToPlay = ({ guests }) => [
   ],
   ["#/ranked", "Play for a rating", "Meet an opponent of your own strength, and climb the leaderboard."],
   ["#/tournaments", "Join a tournament", "Or organise your own, for a club, a class or a fleet of bots."],
-  ["#/how-to-play", "Learn the ropes", "Two rulesets in two minutes, and where to aim first."],
+  ["#/how-to-play", "Learn the ropes", "The rules in two minutes, and where to aim first."],
 ];
 
 export async function homeScreen({ signal }) {
@@ -113,7 +113,7 @@ function illustration() {
       ship("destroyer", 2, "E6", "across", true),
     ],
     marks: new Map(marks),
-    latest: "I5",
+    latest: ["I5"],
   });
   return h("div", { class: "illustration", inert: true }, view.element);
 }

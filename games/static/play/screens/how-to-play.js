@@ -1,9 +1,12 @@
 import { rulesets } from "../api/rulesets.js";
 import { site } from "../api/site.js";
+import { PRESETS } from "../rules/presets.js";
+import { hasSalvos, shipsIn } from "../rules/turns.js";
 import { linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { sizeOf, turnSentence } from "../ui/terms.js";
 import { legend, roster } from "../ui/waters-panel.js";
-import { count, label } from "../ui/words.js";
+import { count, label, listed } from "../ui/words.js";
 
 const STEPS = [
   [
@@ -31,9 +34,27 @@ const TIPS_IF_APART = [
   "Line your long ships along the edges. That leaves the widest sea for the small ones to be lost in.",
 ];
 
+const TIPS_FOR_SALVOS = [
+  "Spread a salvo while you search. Five shots in one patch may all ask the same question.",
+  "Every ship that you sink takes a shot from your opponent, so finish the short ones first.",
+];
+
+const HOUSE_RULES = [
+  "Choose House rules when you set up a game or a tournament. A board has 5 to 20 squares each way, and a fleet has up to 20 ships, with names of your own.",
+  "A turn can have several shots, answered one by one or fired together. A hit can name the ship that it struck.",
+  `You can start from how others play: ${listed(PRESETS.map(({ title }) => title))}.`,
+  "On a large board, a tap zooms in if the squares are small. A tap then marks a square, and only Fire fires.",
+];
+
 const KEYS = [
   ["Arrow keys", "Move over a board"],
-  ["Enter or Space", "Fire, or mark a square of a plan. While placing: select a ship, move it here, or turn it"],
+  ["Home, End", "Go to either end of the row"],
+  ["Page Up, Down", "Go to either end of the column"],
+  [
+    "Enter or Space",
+    "Fire, or mark a square of a salvo or a plan. While placing: select a ship, move it here, or turn it",
+  ],
+  ["Tab", "Go from the board to Fire salvo"],
   ["R", "Turn the selected ship, or the one that you are dragging"],
   ["Shift + arrow", "Slide the selected ship"],
   ["Esc", "Let go of the selected ship, or call off a drag"],
@@ -63,8 +84,17 @@ export function howToPlayScreen() {
       { class: "ways" },
       STEPS.map(([title, text]) => h("li", { class: "card" }, h("h2", null, title), h("p", null, text))),
     ),
-    section("Reading the board", legend({ touching: all.every(({ touching }) => touching) })),
-    section("The rulesets", h("div", { class: "pair" }, all.map(rulesetCard))),
+    section("Reading the board", legend({ touching: false, shots: "afloat", together: true })),
+    section(
+      "The rulesets",
+      h("div", { class: "pair" }, all.map(rulesetCard)),
+      h("p", null, "Where a turn has one shot, the table can choose whether a hit earns another."),
+    ),
+    section(
+      "House rules",
+      bullets(HOUSE_RULES),
+      h("p", null, "Such games are never rated. ", h("a", { href: "/docs/" }, "The manual has the details.")),
+    ),
     section("Tips for any game", bullets(TIPS)),
     section("The clock", bullets(clockRules(all[0].timers.normal))),
     section("Slow games", bullets(slowRules(site.value))),
@@ -100,26 +130,21 @@ export function howToPlayScreen() {
 }
 
 function rulesetCard(rules) {
-  const ships = rules.ships.reduce((sum, kind) => sum + kind.count, 0);
   const squares = rules.ships.reduce((sum, kind) => sum + kind.count * kind.length, 0);
   const spacing = rules.touching
     ? "They may lie side by side, but not on top of each other."
     : "They keep a square of water between them, at the corners too.";
-  const turns =
-    rules.defaults.player.after_hit === "fire_again"
-      ? "you keep firing for as long as you keep hitting."
-      : "you get one shot a turn, hit or miss.";
+  const fleet = `${count(shipsIn(rules), "ship")} cover ${squares} squares of a board of ${sizeOf(rules.board)}.`;
+  const turns = turnSentence(rules, rules.defaults.player.after_hit);
+  const tips = rules.touching ? TIPS_IF_TOUCHING : TIPS_IF_APART;
   return h(
     "div",
     { class: "card" },
     h("h3", null, label(rules.name)),
     roster(rules),
-    h(
-      "p",
-      null,
-      `${count(ships, "ship")} cover ${squares} squares. ${spacing} Unless the table says otherwise, ${turns}`,
-    ),
-    bullets(rules.touching ? TIPS_IF_TOUCHING : TIPS_IF_APART),
+    h("p", null, `${fleet} ${spacing} ${turns}`),
+    rules.ranked ? bullets(tips) : h("p", null, "It is played for fun, with no rating."),
+    hasSalvos(rules) && bullets(TIPS_FOR_SALVOS),
   );
 }
 
@@ -127,6 +152,7 @@ function slowRules({ mail }) {
   return [
     "A slow game gives you a day, or three, to place and for each move. Close the page whenever you like. It is never rated.",
     "To need fewer visits, make a plan: mark up to 20 squares in order. Each time your turn comes, the next is fired at for you.",
+    "A salvo takes as many squares from your plan as it has shots. If there are too few, the plan is dropped.",
     "A hit clears the rest of your plan, so that you choose what follows. Nobody else can see a plan.",
     `The front page lists the games that wait for you.${mail ? " Add a mail address in your settings to be told of them." : ""}`,
   ];
@@ -134,8 +160,8 @@ function slowRules({ mail }) {
 
 function clockRules({ place, shot, away }) {
   return [
-    `The normal timer gives you ${place} seconds to place and ${shot} for each shot. Against the computer you can switch it off.`,
-    "Run out of time, and the move is made for you: a random layout, or one shot. Twice in a row, and you lose.",
+    `The normal timer gives you ${place} seconds to place and ${shot} for each shot, or for a whole turn of several. Against the computer you can switch it off.`,
+    "Run out of time, and the move is made for you: a random layout, or the shots that your turn had left. Twice in a row, and you lose.",
     `If you close the page or your connection drops in a timed game, you have ${away} seconds to return, or less if you run out of time twice first. A reload is safe.`,
   ];
 }

@@ -1,6 +1,6 @@
 import { isMe, isSignedIn } from "../api/account.js";
 import { get } from "../api/http.js";
-import { rulesets } from "../api/rulesets.js";
+import { rankedRulesets } from "../api/rulesets.js";
 import { button, choice } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { keep, keepFilters, recall, restoreFilters } from "../ui/history.js";
@@ -9,7 +9,7 @@ import { report, toast } from "../ui/messages.js";
 import { label } from "../ui/words.js";
 
 export async function leaderboardScreen({ signal }) {
-  const names = [...rulesets.keys()];
+  const names = rankedRulesets().map(({ name }) => name);
   const standings = h("div");
   const filters = h(
     "form",

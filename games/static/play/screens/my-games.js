@@ -1,9 +1,11 @@
 import { account, isSignedIn } from "../api/account.js";
+import { rulesetNames } from "../api/rulesets.js";
 import { nameField } from "../people/name-field.js";
 import { choice, field, form } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { keep, recall, restoreFilters } from "../ui/history.js";
 import { gameList, readList } from "../ui/lists.js";
+import { label } from "../ui/words.js";
 
 const KINDS = [
   ["", "All"],
@@ -53,12 +55,13 @@ function filterFields() {
     field("Begun from", { name: "since", ...day }),
     field("Begun up to", { name: "until", ...day }),
     choice("Games", "ranked", KINDS, ""),
+    choice("Ruleset", "ruleset", [["", "Any"], ...rulesetNames().map((name) => [name, label(name)])], ""),
     choice("Pace", "pace", PACES, "any"),
   ];
 }
 
 /** @param {Object<string, string>} values The form's. */
-function queryFor({ opponent, since, until, ranked, pace }) {
+function queryFor({ opponent, since, until, ranked, ruleset, pace }) {
   // The days are the player's own, and the API would take a bare date to be in UTC.
   const moment = (date, time) => date && new Date(`${date}T${time}`).toISOString();
   return {
@@ -66,6 +69,7 @@ function queryFor({ opponent, since, until, ranked, pace }) {
     since: moment(since, "00:00"),
     until: moment(until, "23:59:59.999"),
     ranked,
+    ...(ruleset && { ruleset }),
     pace,
   };
 }

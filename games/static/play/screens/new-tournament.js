@@ -1,12 +1,12 @@
 import { isSignedIn } from "../api/account.js";
-import { rulesets } from "../api/rulesets.js";
 import { createTournament } from "../api/tournaments.js";
+import { rulesChoice } from "../set-up/rules-choice.js";
 import { go } from "../shell/router.js";
 import { KINDS, forecast } from "../tournament/words.js";
 import { choice, field, form, offerField } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { label } from "../ui/words.js";
-import { optionChoices, rulesetChoice } from "./set-up.js";
+import { optionChoices } from "./set-up.js";
 import { accountNeeded } from "./sign-in.js";
 
 const FORMATS = {
@@ -19,7 +19,7 @@ const MOST_GAMES_A_MATCH = { human: 25, bot: 1000, any: 1000 };
 const number = (title, name, attributes, hint) =>
   field(title, { name, type: "number", inputmode: "numeric", min: 1, required: false, ...attributes }, hint);
 
-export function newTournamentScreen() {
+export function newTournamentScreen({ signal }) {
   const heading = h("h1", null, "Organise a tournament");
   if (!isSignedIn()) return h("div", { class: "page" }, heading, accountNeeded("An organiser needs a name"));
 
@@ -28,6 +28,7 @@ export function newTournamentScreen() {
   const atOnce = number("Games at once", "games_at_once", { value: 1, max: 1000 }, "In a match of two bots.");
   const options = h("div", { class: "options" });
   const outlook = h("p", { role: "status" });
+  const rules = rulesChoice("new-tournament", offerOptions, signal);
   const fields = [
     field("Name", { name: "name", maxlength: 100, autocomplete: "off", autocapitalize: "sentences" }),
     choice("Format", "format", Object.entries(FORMATS).map(card), "round_robin", {
@@ -52,7 +53,7 @@ export function newTournamentScreen() {
       number("Entrants that you expect", "expected", { value: 8, min: 2 }),
       outlook,
     ),
-    rulesetChoice(),
+    rules.element,
     options,
     h(
       "div",
@@ -69,8 +70,15 @@ export function newTournamentScreen() {
   const inputs = element.elements;
   const picked = {};
 
-  function offerOptions() {
-    fill(options, optionChoices(rulesets.get(inputs.ruleset.value), false, picked, "The better seed"));
+  function offerOptions(isPreset) {
+    if (isPreset) delete picked.after_hit;
+    fill(options, optionChoices(rules.ruleset(), false, picked, "The better seed"));
+  }
+
+  async function create(values) {
+    rules.remember();
+    const { id } = await createTournament({ ...wishFrom(values), ...rules.wish() });
+    await go(`/tournaments/${id}`);
   }
 
   function update() {
@@ -91,7 +99,6 @@ export function newTournamentScreen() {
 
   element.addEventListener("input", update);
   options.addEventListener("change", ({ target }) => (picked[target.name] = target.value));
-  element.addEventListener("change", ({ target }) => target.name === "ruleset" && offerOptions());
   offerOptions();
   update();
   return h("div", { class: "page" }, heading, element);
@@ -99,15 +106,11 @@ export function newTournamentScreen() {
 
 /** What is left empty is left out, and so gets the server's default. */
 function wishFrom(values) {
-  const { name, format, kind, ruleset, visibility, after_hit, timer, first_shot, starts_at } = values;
+  const { name, format, kind, visibility, after_hit, timer, first_shot, starts_at } = values;
   const numbers = ["games_per_match", "games_at_once", "rounds", "max_players"].filter((key) => values[key]);
   return {
-    ...{ name, format, kind, ruleset, visibility, options: { after_hit, timer, first_shot } },
+    ...{ name, format, kind, visibility, options: { after_hit, timer, first_shot } },
     ...Object.fromEntries(numbers.map((key) => [key, Number(values[key])])),
     ...(starts_at && { starts_at: new Date(starts_at).toJSON() }),
   };
-}
-
-async function create(values) {
-  await go(`/tournaments/${(await createTournament(wishFrom(values))).id}`);
 }

@@ -1,13 +1,14 @@
 import { account, isSignedIn, loadAccount } from "../api/account.js";
 import { findGame, readTicket } from "../api/queue.js";
+import { rankedRulesets } from "../api/rulesets.js";
 import { forTab } from "../api/storage.js";
+import { rulesetChoice } from "../set-up/rules-choice.js";
 import { focusHeading, go, shown } from "../shell/router.js";
 import { button, form, linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { announce, report } from "../ui/messages.js";
 import { ratingCards } from "../ui/ratings.js";
 import { label } from "../ui/words.js";
-import { rulesetChoice } from "./set-up.js";
 import { accountNeeded } from "./sign-in.js";
 
 // Closing the page withdraws the ticket, and so does a reload, after which the search starts again.
@@ -25,10 +26,11 @@ export async function rankedScreen({ query, signal }) {
   }
 
   function offer(ruleset) {
+    const cards = rulesetChoice(rankedRulesets(), ruleset);
     fill(
       stage,
       ratingCards(account.value.ratings),
-      form({ class: "card" }, rulesetChoice(ruleset), "Find an opponent", (chosen) => search(chosen.ruleset)),
+      form({ class: "card" }, cards, "Find an opponent", (chosen) => search(chosen.ruleset)),
     );
   }
 

@@ -1,13 +1,14 @@
 // An ended game, shot by shot.
 
 import { readGame } from "../api/live-game.js";
-import { rulesets } from "../api/rulesets.js";
 import { seatsFrom } from "../rules/game.js";
+import { salvoOf } from "../rules/turns.js";
 import { deadEnd } from "../shell/router.js";
 import { isBest, judgement, readAnalysis, scorecards } from "../table/analysis.js";
 import { button, linkButton } from "../ui/controls.js";
 import { fill, h, set } from "../ui/dom.js";
 import { sentenceFor } from "../ui/messages.js";
+import { rulePhrases } from "../ui/terms.js";
 import { legend, watersPanel } from "../ui/waters-panel.js";
 import { outcomeOf, reasonOf, tellShot } from "../ui/words.js";
 
@@ -18,7 +19,7 @@ export async function replayScreen({ parts: [id], signal }) {
   if (!game.result) return deadEnd("A game can be replayed once it has ended.");
   if (!game.shots.length) return deadEnd("No shot was fired in this game, so there is nothing to replay.");
 
-  const rules = rulesets.get(game.ruleset);
+  const { rules } = game;
   const panels = seatsFrom(game)
     .toReversed()
     .map((seat) => ({ seat, ...watersPanel(game, rules, seat) }));
@@ -30,13 +31,17 @@ export async function replayScreen({ parts: [id], signal }) {
   function draw(number) {
     const shot = game.shots[number - 1];
     const odds = analysis?.shots.find((one) => one.number === number);
+    const salvo = shot ? salvoOf(game, shot) : [];
+    const called = salvo.filter((one) => one.number > number).map(({ square }) => square);
     for (const panel of panels) {
       const struck = shot && shot.seat !== panel.seat;
       const best = struck && odds && !isBest(odds) && odds.best_square;
-      panel.draw({ ...game, shots: game.shots.slice(0, number) }, { latest: struck && shot.square, best });
+      const pointers = struck ? { latest: [shot.square], marked: called, best } : { latest: [] };
+      panel.draw({ ...game, shots: game.shots.slice(0, number) }, pointers);
     }
+    const place = salvo.length > 1 ? `, number ${salvo.length - called.length} in a salvo of ${salvo.length}` : "";
     const story = shot
-      ? `Shot ${number} of ${game.shots.length}. ${tellShot(game, shot)}`
+      ? `Shot ${number} of ${game.shots.length}${place}. ${tellShot(game, shot)}`
       : "Before the first shot.";
     fill(caption, h("strong", null, story), " ", h("span", null, odds && judgement(odds)));
     for (const bar of cards.querySelectorAll("[data-shot]"))
@@ -64,10 +69,11 @@ export async function replayScreen({ parts: [id], signal }) {
     h("div", { class: "card transport" }, controls.element, caption),
     h(
       "div",
-      { class: "seas" },
+      { class: "seas", vars: rules.board },
       panels.map(({ element }) => element),
     ),
     legend(rules),
+    h("p", { class: "footnotes" }, rulePhrases(game).join(" · ")),
     h("section", null, h("h2", null, "Analysis"), cards),
   );
 }

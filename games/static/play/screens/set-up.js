@@ -1,14 +1,14 @@
 // Choosing a game. The choices and their defaults all come from `GET /rulesets`.
 
-import { rulesets } from "../api/rulesets.js";
 import { forBrowser } from "../api/storage.js";
 import { openTable } from "../api/tables.js";
 import { nameField } from "../people/name-field.js";
 import { paceOf } from "../rules/game.js";
+import { hasSeveralShots } from "../rules/turns.js";
+import { rulesChoice } from "../set-up/rules-choice.js";
 import { takeSeat } from "../shell/seat.js";
 import { choice, form } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { roster } from "../ui/waters-panel.js";
 import { duration, label } from "../ui/words.js";
 
 const OPPONENTS = [
@@ -22,20 +22,7 @@ const PACES = [
 ];
 const STARTS = { computer: "Start the game", player: "Open the table", invite: "Send the challenge" };
 
-export function rulesetChoice(chosen) {
-  const card = (rules) => [
-    rules.name,
-    [
-      h("strong", null, label(rules.name)),
-      h("small", null, rules.touching ? "Ships may touch." : "Ships never touch, even at a corner."),
-      roster(rules),
-    ],
-  ];
-  const known = rulesets.has(chosen) ? chosen : rulesets.keys().next().value;
-  return choice("Ruleset", "ruleset", [...rulesets.values()].map(card), known, { class: "choice cards" });
-}
-
-export function setUpScreen({ query }) {
+export function setUpScreen({ query, signal }) {
   const last = forBrowser.get("set-up") ?? {};
   const opponent = query.has("invite")
     ? "invite"
@@ -48,22 +35,26 @@ export function setUpScreen({ query }) {
     { challengeable: true },
   );
   const options = h("div", { class: "options" });
-  const fields = [rulesetChoice(last.ruleset), choice("Opponent", "opponent", OPPONENTS, opponent), options];
-  const element = form({ class: "card" }, fields, STARTS[opponent], start);
+  const rules = rulesChoice("set-up", rulesChanged, signal);
+  const fields = [rules.element, choice("Opponent", "opponent", OPPONENTS, opponent), options];
+  const element = form({ class: "card" }, fields, STARTS[opponent], (values) => start(values, rules));
   // What the player has picked outlasts a change of ruleset or opponent. The rest follows the defaults.
   const picked = { computer: last.computer, pace: query.get("pace") };
 
   function offer() {
     const against = element.elements.opponent.value;
-    const rules = rulesets.get(element.elements.ruleset.value);
-    fill(options, against === "invite" && invite, optionChoices(rules, against === "computer", picked));
+    const choices = optionChoices(rules.ruleset(), against === "computer", picked);
+    fill(options, against === "invite" && invite, choices);
     element.lastChild.textContent = STARTS[against];
   }
 
-  element.addEventListener("change", ({ target }) => {
-    if (["ruleset", "opponent"].includes(target.name)) offer();
-    else picked[target.name] = target.value;
-  });
+  function rulesChanged(isPreset) {
+    if (isPreset) delete picked.after_hit;
+    offer();
+  }
+
+  element.addEventListener("change", ({ target }) => target.name === "opponent" && offer());
+  options.addEventListener("change", ({ target }) => (picked[target.name] = target.value));
   offer();
   return h("div", { class: "page" }, h("h1", null, "Set up a game"), element);
 }
@@ -84,7 +75,8 @@ export function optionChoices(rules, againstComputer, picked, host = "Mine") {
   const timerWords = (name) => {
     const shot = rules.timers[name]?.shot;
     if (!shot) return explained(name, "no hurry");
-    return explained(name, paceOf(name) === "slow" ? `${duration(shot)} a move` : `${shot} s a shot`);
+    if (paceOf(name) === "slow") return explained(name, `${duration(shot)} a move`);
+    return explained(name, `${shot} s a ${hasSeveralShots(rules) ? "turn" : "shot"}`);
   };
   const askTimer = (pace) => {
     const suits = (name) => paceOf(name) === pace && (againstComputer || name !== "off");
@@ -98,7 +90,7 @@ export function optionChoices(rules, againstComputer, picked, host = "Mine") {
   const level = (name) => (name === "expert" ? explained(name, "remembers you") : label(name));
   return [
     againstComputer && ask("Computer’s level", "computer", level),
-    ask("After a hit", "after_hit"),
+    !hasSeveralShots(rules) && ask("After a hit", "after_hit"),
     choice("Pace", "pace", paces, pace, { oninput }),
     timer,
     ask("First shot", "first_shot", (value) => (value === "host" ? host : label(value))),
@@ -107,12 +99,10 @@ export function optionChoices(rules, againstComputer, picked, host = "Mine") {
 }
 
 /** The pace is not sent, since the timer tells it. */
-function start({ ruleset, opponent, invite, visibility, pace, ...options }) {
-  forBrowser.set("set-up", {
-    ...forBrowser.get("set-up"),
-    ruleset,
-    ...(options.computer && { computer: options.computer }),
-  });
+function start({ opponent, invite, visibility, computer, after_hit, timer, first_shot }, rules) {
+  rules.remember();
+  if (computer) forBrowser.set("set-up", { ...forBrowser.get("set-up"), computer });
   const against = opponent === "invite" ? { invite: invite.trim() } : { opponent };
-  return takeSeat(() => openTable({ ruleset, visibility, options, ...against }));
+  const options = { computer, after_hit, timer, first_shot };
+  return takeSeat(() => openTable({ ...rules.wish(), visibility, options, ...against }));
 }

@@ -18,7 +18,8 @@ import { fill, h, redrawer, set } from "../ui/dom.js";
 import { downloadButton } from "../ui/downloads.js";
 import { report } from "../ui/messages.js";
 import { copyable, shareLink } from "../ui/share.js";
-import { count, label, termsOf } from "../ui/words.js";
+import { ruleList, termsOf } from "../ui/terms.js";
+import { count, label } from "../ui/words.js";
 
 const REFRESH_MILLISECONDS = 3000;
 
@@ -126,7 +127,8 @@ function settingsOf(tournament) {
     ["Format", label(format)],
     format === "swiss" && ["Rounds", rounds ?? "Enough to find a winner"],
     ["A match", `${count(length, "game")}${atOnce > 1 ? `, up to ${atOnce} at once between bots` : ""}`],
-    ["Rules", termsOf(tournament).join(" · ")],
+    ["Games", termsOf(tournament).join(" · ")],
+    ["Rules", ruleList(tournament.rules, tournament.options.after_hit)],
     ["Open to", `${KINDS[kind]}, up to ${count(tournament.max_players, "entrant")}`],
   ];
   return settings.filter(Boolean).map(([name, value]) => [h("dt", null, name), h("dd", null, value)]);

@@ -1,5 +1,5 @@
 import { Problem, call, get } from "../api/http.js";
-import { rulesets } from "../api/rulesets.js";
+import { rulesetNames, rulesets } from "../api/rulesets.js";
 import { choice, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { toast } from "../ui/messages.js";
@@ -19,7 +19,6 @@ const NONE_TICKED = "Tick at least one ruleset and one timer. To take no challen
 
 export async function preferences(signal) {
   const saved = await get("/me/preferences", { signal });
-  const names = [...rulesets.keys()];
   const timers = [...new Set([...rulesets.values()].flatMap((rules) => Object.keys(rules.timers)))].filter(
     (name) => name !== "off",
   );
@@ -32,7 +31,7 @@ export async function preferences(signal) {
     );
   const fields = [
     choice("Who can challenge me", "challenges", CHALLENGERS, saved.challenges),
-    ticks("Rulesets that I accept", "rulesets", names),
+    ticks("Rulesets that I accept", "rulesets", rulesetNames()),
     ticks("Timers that I accept", "timers", timers),
     choice("Accept challenges to slow games", "slow_games", YES_OR_NO, String(saved.slow_games)),
     choice("Show others when I am online", "show_online", YES_OR_NO, String(saved.show_online)),

@@ -3,6 +3,7 @@
 import { get } from "../api/http.js";
 import { pause } from "../api/time.js";
 import { seatsFrom } from "../rules/game.js";
+import { hasSalvos } from "../rules/turns.js";
 import { h, svg } from "../ui/dom.js";
 import { percent, signed, whose } from "../ui/words.js";
 
@@ -15,10 +16,10 @@ export async function readAnalysis(id, signal) {
   }
 }
 
-export function judgement({ chance, best_chance, best_square }) {
-  const odds = `Its chance to hit was ${percent(chance)}.`;
-  if (isBest({ chance, best_chance })) return `${odds} No square was better.`;
-  return `${odds} The best square, ◇ ${best_square}, had ${percent(best_chance)}.`;
+export function judgement({ chance, best_chance, best_square, estimated }) {
+  const odds = `Its chance to hit was ${estimated ? "an estimated " : ""}${percent(chance)}.`;
+  if (isBest({ chance, best_chance })) return `${odds} No square ${estimated ? "looked" : "was"} better.`;
+  return `${odds} The best square, ◇ ${best_square}, had ${estimated ? "about " : ""}${percent(best_chance)}.`;
 }
 
 // Squares that are equally good can differ in the last digits.
@@ -50,7 +51,14 @@ export function scorecards(game, analysis) {
       { class: "aside" },
       "Each bar is a shot’s chance to hit, from what the shooter knew; the line is the best chance on offer. ",
       "Accuracy is how near the bars come to the line. Luck is how many more hits landed than the chances promised.",
+      hasSalvos(game.rules) && " In a salvo, the best chance is among the squares that it had not yet called.",
     ),
+    analysis.estimated &&
+      h(
+        "p",
+        { class: "aside" },
+        "These figures are estimates. For some shots there were too many possible layouts to count, so a sample was used.",
+      ),
   ];
 }
 

@@ -1,6 +1,6 @@
 // A fleet being arranged, and what each gesture does to it. It knows nothing of the page.
 
-import { clash, isLegal, placed, turned } from "../rules/layout.js";
+import { clash, fitsBothWays, isLegal, placed, turned } from "../rules/layout.js";
 import { placeOf, squareAt } from "../rules/squares.js";
 import { spaced } from "../ui/words.js";
 
@@ -78,6 +78,8 @@ export class Arrangement {
   turn() {
     const ship = this.fleet[this.selected];
     if (ship?.length === 1) this.onChange("A ship of one square is the same either way round.", {});
+    else if (ship && !fitsBothWays(this.rules.board, ship))
+      this.onChange(`The ${spaced(ship.name)} is too long to turn on this board.`, { refused: true });
     else this.#change("turn here", () => turned(this.rules.board, ship), ship?.start);
   }
 

@@ -1,6 +1,6 @@
 // Dragging a ship. Pointer events make a mouse, a pen and a finger the same.
 
-import { placed } from "../rules/layout.js";
+import { fitsBothWays, placed } from "../rules/layout.js";
 import { placeOf } from "../rules/squares.js";
 
 /**
@@ -87,7 +87,8 @@ export function enableDragging(view, arrangement, preview) {
       cancel();
     },
     turn() {
-      if (drag.ship.length > 1) drag.direction = drag.direction === "across" ? "down" : "across";
+      const turns = drag.ship.length > 1 && fitsBothWays(board, drag.ship);
+      if (turns) drag.direction = drag.direction === "across" ? "down" : "across";
       show();
     },
   };

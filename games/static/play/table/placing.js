@@ -8,7 +8,7 @@ import { button } from "../ui/controls.js";
 import { h, set } from "../ui/dom.js";
 import { report } from "../ui/messages.js";
 import { shipArt } from "../ui/ship-art.js";
-import { label } from "../ui/words.js";
+import { shipLabel } from "../ui/words.js";
 import { Arrangement } from "./arrangement.js";
 import { enableDragging } from "./dragging.js";
 
@@ -21,7 +21,7 @@ export function placingView(live, rules, signal) {
   const note = h("p", { class: "note", role: "status" }, opening(live.game));
   const hindrance = h("p", { id: "hindrance", class: "fault" });
   const picks = arrangement.fleet.map((ship, index) =>
-    button([shipArt(ship), h("span", null, label(ship.name)), " ", h("small")], () =>
+    button([shipArt(ship), h("span", null, shipLabel(ship.name)), " ", h("small")], () =>
       arrangement.pickShip(index),
     ),
   );
@@ -106,6 +106,7 @@ export function placingView(live, rules, signal) {
       "section",
       { class: "waters own placing", "data-in-play": true },
       h("h2", null, "Your waters"),
+      view.zoomButton,
       view.element,
     ),
     h(

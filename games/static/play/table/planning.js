@@ -1,6 +1,7 @@
 // A slow game's plan: marking squares in order, and sending them. Nothing counts until it is sent.
 
 import { hasFiredAt, isMyTurn } from "../rules/game.js";
+import { hasSalvos, hasSeveralShots, shotsDue } from "../rules/turns.js";
 import { button } from "../ui/controls.js";
 import { h, redrawer, set } from "../ui/dom.js";
 import { announce, report, toast } from "../ui/messages.js";
@@ -8,11 +9,14 @@ import { count } from "../ui/words.js";
 
 const MOST_SQUARES = 20;
 
-/** `redrawBoard` is called when the marks change. It is for the caller to call `draw`. */
-export function planning(live, redrawBoard, signal) {
+/**
+ * `redrawBoard` is called when the marks change. It is for the caller to call `draw`. A new plan starts with
+ * `markedAlready()`, the squares that were marked for this turn.
+ */
+export function planning(live, redrawBoard, signal, markedAlready = () => []) {
   const actions = h("div", { class: "actions" });
   const note = h("p", { class: "note" });
-  const element = h("div", { class: "helm planning" }, actions, note);
+  const element = h("div", { class: "planning" }, actions, note);
   const redraw = redrawer(actions);
   let draft = null;
   let sending = false;
@@ -45,6 +49,11 @@ export function planning(live, redrawBoard, signal) {
 
   async function send(wanted) {
     if (sending) return;
+    const missing = shortBy(live.game, wanted.length);
+    if (missing && isMyTurn(live.game)) {
+      toast(`Mark ${count(missing, "more square")} first, to fill this turn’s salvo.`);
+      return;
+    }
     sending = true;
     try {
       await live.setPlan(wanted);
@@ -54,7 +63,9 @@ export function planning(live, redrawBoard, signal) {
     change(null, wanted.length ? "The plan is sent." : "You have no plan now.");
   }
 
-  const begin = button("", () => change(squares(), "Choose squares in the order to fire at them."));
+  const begin = button("", () =>
+    change([...squares(), ...markedAlready()], "Choose squares in the order to fire at them."),
+  );
   const drop = button("Drop the plan", () => send([]));
   const confirm = button("", () => send(squares()), { class: "primary" });
   const tools = [
@@ -75,7 +86,7 @@ export function planning(live, redrawBoard, signal) {
     redraw([isDrafting(), controls.filter(Boolean).length], () => controls);
     // The button that was pressed has gone. Marking goes on at the board, and all else from the first button.
     if (hadFocus && !actions.contains(document.activeElement)) {
-      const board = element.parentElement.querySelector("[data-target] [role='grid']");
+      const board = element.closest(".stage").querySelector("[data-target] [role='grid']");
       (isDrafting() ? board : begin).focus({ preventScroll: true });
     }
   }
@@ -89,13 +100,33 @@ export function planning(live, redrawBoard, signal) {
   return { element, draw, pick, squares, isDrafting, takesPicks };
 }
 
+/**
+ * How many more squares a plan of that many needs, to fill the player's next salvo.
+ * @type {(game: object, marked: number) => number}
+ */
+const shortBy = (game, marked) =>
+  marked && hasSalvos(game.rules) ? Math.max(0, shotsDue(game, game.you) - marked) : 0;
+
+/** @type {(game: object, drafting: boolean, marked: number) => string} */
+function salvoAdvice(game, drafting, marked) {
+  const due = shotsDue(game, game.you);
+  const size = `Your next salvo takes ${count(due, "square")}`;
+  if (!marked && drafting) return `Mark up to ${MOST_SQUARES} squares, in order. ${size}.`;
+  if (!marked) return isMyTurn(game) ? "A plan can fire several salvos for you." : `Mark squares now. ${size}.`;
+  const state = drafting ? `${count(marked, "square")} marked, not sent yet` : `${count(marked, "shot")} planned`;
+  if (marked < due) return `${state}. ${size}, and a plan with too few is dropped.`;
+  return `${state}. ${size}. A hit clears what is left after it.`;
+}
+
 function advice(game, drafting, marked) {
+  if (hasSalvos(game.rules)) return salvoAdvice(game, drafting, marked);
   if (drafting && !marked) return `Mark up to ${MOST_SQUARES} squares, in the order to fire at them.`;
   if (drafting) {
     const start = isMyTurn(game) ? "The first is fired at once." : "The first is fired on your turn.";
     return `${count(marked, "square")} marked, not sent yet. ${start}`;
   }
-  if (marked) return `${count(marked, "shot")} planned, one for each turn. A hit clears the rest.`;
+  const rate = hasSeveralShots(game.rules) ? "as many in a turn as it allows" : "one for each turn";
+  if (marked) return `${count(marked, "shot")} planned, ${rate}. A hit clears the rest.`;
   return isMyTurn(game)
     ? "Fire one shot, or plan several to be fired for you."
     : "Mark squares now, and they are fired at when your turns come.";

@@ -1,33 +1,41 @@
 // Whose move it is and the time left, in a strip of one size, and then what has just happened.
 
+import { timerLengths } from "../api/rulesets.js";
 import { awaitsMe, isMyTurn, isSlow, mustPlace, playerAt, seatsFrom } from "../rules/game.js";
+import { hasSalvos, hasSeveralShots, runOf } from "../rules/turns.js";
+import { watersOf } from "../rules/waters.js";
 import { countdown } from "../ui/countdown.js";
 import { fill, h, set } from "../ui/dom.js";
 import { announce } from "../ui/messages.js";
 import { withNames } from "../ui/names.js";
-import { nameOf, outcomeOf, reasonOf, tellRun } from "../ui/words.js";
-import { turnOf } from "./narration.js";
+import { nameOf, outcomeOf, reasonOf, tellRun, woundsOf } from "../ui/words.js";
+import { shotsLeft, turnOf } from "./narration.js";
 
-export function status(live, rules, signal) {
+export function status(live, signal) {
   const headline = h("h1", { "data-title": "Game" });
   const detail = h("div", { class: "detail" });
   const clock = countdown(signal, (left) => awaitsMe(live.game) && announce(`${left} seconds left.`));
-  const strip = h("div", { class: "status" }, headline, clock.element);
+  const shots = h("span", { class: "tag shots-left" });
+  const wounds = h("p", { class: "wounds" });
+  const strip = h("div", { class: "status" }, headline, shots, clock.element);
 
   live.watch(({ game }) => {
     const [title, ...lines] = wordsFor(game);
-    const lengths = rules.timers[game.options.timer];
+    const lengths = timerLengths(game.options.timer);
     if (headline.textContent !== title) fill(headline, withNames(game, title));
     fill(
       detail,
       lines.filter(Boolean).map((line) => h("p", null, withNames(game, line))),
     );
+    set(shots, { hidden: !game.turn || !hasSeveralShots(game.rules) });
+    fill(shots, !shots.hidden && shotsLeft(game));
+    fill(wounds, game.turn && game.rules.hits_name_ship && stillAfloat(game));
     const won = game.you !== null && game.result?.winner === game.you;
     set(strip, { "data-mood": (awaitsMe(game) && "act") || (won && "won") });
     const length = game.turn ? lengths?.shot : lengths?.place;
     clock.runTo(game.status === "waiting" ? null : game.deadline, { length });
   }, signal);
-  return { strip, detail };
+  return { strip, detail, wounds };
 }
 
 function wordsFor(game) {
@@ -35,8 +43,7 @@ function wordsFor(game) {
   if (game.result) return [outcomeOf(game), reasonOf(game)];
   if (game.status === "waiting") return waitingWords(game);
   if (game.turn) {
-    const choose = isSlow(game) ? "Fire at a square, or plan your shots." : "Choose a square to fire at.";
-    const opening = isMyTurn(game) ? choose : "Stand by for the first shot.";
+    const opening = isMyTurn(game) ? firstAdvice(game) : "Stand by for the first shot.";
     return [turnOf(game), ...(game.shots.length ? [lastRun(game, near), lastRun(game, far)] : [opening])];
   }
   if (game.status === "firing") return ["The fleet is sunk"];
@@ -44,6 +51,23 @@ function wordsFor(game) {
     `${nameOf(game, seat)} is ${playerAt(game, seat).ready ? "ready" : "still placing"}.`;
   if (game.you === null) return ["Placing the fleets", readiness(near), readiness(far)];
   return [mustPlace(game) ? "Place your fleet" : "Your fleet is ready", readiness(far)];
+}
+
+/** @type {(game: object) => string} */
+function firstAdvice(game) {
+  if (hasSalvos(game.rules)) return "No shot is answered until the whole salvo is fired.";
+  return isSlow(game) ? "Fire at a square, or plan your shots." : "Choose a square to fire at.";
+}
+
+/**
+ * Which ships the viewer's hits belong to, which the board has no room to say.
+ * @type {(game: object) => string | false}
+ */
+function stillAfloat(game) {
+  if (game.you === null) return false;
+  const { named } = watersOf(game, game.rules, 1 - game.you);
+  const hits = game.shots.filter((shot) => shot.seat === game.you && named.has(shot.square));
+  return hits.length > 0 && `Hit and still afloat: ${woundsOf(game, hits).join("; ")}.`;
 }
 
 function waitingWords(game) {
@@ -56,8 +80,6 @@ function waitingWords(game) {
 
 /** A seat's latest turn, with every shot of it. */
 function lastRun(game, seat) {
-  const end = game.shots.findLastIndex((shot) => shot.seat === seat);
-  if (end < 0) return null;
-  const start = game.shots.findLastIndex((shot, index) => index < end && shot.seat !== seat) + 1;
-  return tellRun(game, game.shots.slice(start, end + 1));
+  const last = game.shots.findLast((shot) => shot.seat === seat);
+  return last && tellRun(game, runOf(game, last));
 }

@@ -2,6 +2,7 @@
 
 import { Watched } from "../api/watched.js";
 import { awaitsMe, isPlaying, isSlow, seatsFrom } from "../rules/game.js";
+import { salvoOf } from "../rules/turns.js";
 import { myGames } from "../shell/seat.js";
 import { linkButton } from "../ui/controls.js";
 import { fill, h, redrawer, set } from "../ui/dom.js";
@@ -14,9 +15,11 @@ import { tellRun } from "../ui/words.js";
  * @param {object} game
  * @returns {object[]}
  */
-function sinceOwnShot({ shots, you }) {
+function sinceOwnShot(game) {
+  const { shots, you } = game;
   const inPerson = (shot, index) => shot.seat === you && !shot.automatic && shot.at !== shots[index - 1]?.at;
-  return shots.slice(shots.findLastIndex(inPerson) + 1);
+  const last = shots.findLast(inPerson);
+  return shots.slice(last ? salvoOf(game, last).at(-1).number : 0);
 }
 
 /** The shots since the player's last visit. There are none if they have been watching ever since. */

@@ -11,6 +11,7 @@ import { takeSeat } from "../shell/seat.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h, redrawer } from "../ui/dom.js";
 import { shareLink } from "../ui/share.js";
+import { ruleList } from "../ui/terms.js";
 import { roster } from "../ui/waters-panel.js";
 import { label } from "../ui/words.js";
 
@@ -22,6 +23,7 @@ export function waitingView(live, rules, signal) {
     h("div", { class: "sonar" }),
     h("h2", null, label(game.ruleset)),
     roster(rules),
+    ruleList(rules, game.options.after_hit),
     game.you === null ? forVisitor(game, signal) : forHost(live),
   );
 }

@@ -1,7 +1,9 @@
 // Who is close to a forfeit: after a time-out, or with their connection lost.
 
+import { timerLengths } from "../api/rulesets.js";
 import { later } from "../api/time.js";
 import { awaits, isSlow, playerAt } from "../rules/game.js";
+import { salvoOf } from "../rules/turns.js";
 import { countdown } from "../ui/countdown.js";
 import { fill, h, set } from "../ui/dom.js";
 import { withNames } from "../ui/names.js";
@@ -9,8 +11,8 @@ import { nameOf, who } from "../ui/words.js";
 
 const TIMEOUTS_TO_FORFEIT = 2;
 
-export function warnings(live, rules, signal) {
-  const timers = rules.timers[live.game.options.timer];
+export function warnings(live, signal) {
+  const timers = timerLengths(live.game.options.timer);
   return h(
     "div",
     { class: "warnings" },
@@ -57,6 +59,9 @@ function timeToComeBack(game, seat, awayUntil, { shot }) {
 
 function lateness(game, seat) {
   const shot = game.shots.findLast((one) => one.seat === seat);
-  const done = shot ? `an automatic shot was fired at ${shot.square}` : "the fleet was placed at random";
+  const several = shot && salvoOf(game, shot).length;
+  const fired =
+    several > 1 ? `${several} automatic shots were fired` : `an automatic shot was fired at ${shot?.square}`;
+  const done = shot ? fired : "the fleet was placed at random";
   return `${who(game, seat)} ran out of time, so ${done}. The next time-out in a row forfeits the game.`;
 }

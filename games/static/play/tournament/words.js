@@ -4,6 +4,7 @@ import { isSlow } from "../rules/game.js";
 import { MOST_ENTRANTS, MOST_GAMES, sizeOf } from "../rules/tournament.js";
 import { h } from "../ui/dom.js";
 import { playerLink } from "../ui/lists.js";
+import { rulePhrases } from "../ui/terms.js";
 import { count, duration, label } from "../ui/words.js";
 
 export const KINDS = { human: "People", bot: "Bots", any: "People and bots" };
@@ -51,8 +52,9 @@ export function stageTag({ status, round, rounds }) {
   return h("span", { class: status === "open" ? "tag good" : "tag" }, label(status));
 }
 
-export function factsOf({ format, ruleset, kind, entrants, visibility, rated }) {
-  const facts = [label(format), label(ruleset), KINDS[kind], count(entrants, "entrant")];
+export function factsOf(tournament) {
+  const { format, kind, entrants, visibility, rated } = tournament;
+  const facts = [label(format), ...rulePhrases(tournament), KINDS[kind], count(entrants, "entrant")];
   return [...facts, rated && "Rated", visibility === "private" && "Private"].filter(Boolean).join(" · ");
 }
 

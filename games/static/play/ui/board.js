@@ -4,6 +4,7 @@ import { lettersOf, placeOf, rowsOf, squareAt, step } from "../rules/squares.js"
 import { h, set } from "./dom.js";
 import { shipArt } from "./ship-art.js";
 import { spaced } from "./words.js";
+import { Zoom, isLarge } from "./zoom.js";
 
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -39,11 +40,15 @@ export class BoardView {
   #hulls = new Map();
   #fleet = h("div", { class: "hulls" });
   #cursor = "A1";
+  #latest;
+  #zoom = null;
+  #pointer;
 
   /**
    * @param {import("../rules/squares.js").Board} board
    * @param {string} name
-   * @param {(square: string, isSecondClick?: boolean) => void} [onPick] Called for a click, Enter or Space.
+   * @param {(square: string, isSecondClick?: boolean, byFinger?: boolean) => void} [onPick] Called for a
+   *   click, a tap, Enter or Space.
    */
   constructor(board, name, onPick) {
     this.#board = board;
@@ -56,12 +61,25 @@ export class BoardView {
     );
     this.grid = h("div", { role: "grid", "aria-label": name, "aria-readonly": !onPick && "true" }, rows);
     this.element = withRulers(board, h("div", { class: "sea" }, this.#fleet, this.grid));
+    const cellInUse = () => this.#cells.get(this.#latest ?? this.#cursor);
+    if (isLarge(board)) this.#zoom = new Zoom(this.element, cellInUse);
+    this.zoomButton = this.#zoom?.button;
     set(this.grid, {
       tabindex: onPick && -1,
-      onclick: ({ target, detail }) => target.dataset.square && onPick?.(target.dataset.square, detail > 1),
+      // Not every browser says in a click what made it.
+      onpointerdown: ({ pointerType }) => (this.#pointer = pointerType),
+      onclick: (event) => this.#click(event, onPick),
       onfocusin: ({ target }) => target.dataset.square && this.#moveCursor(target.dataset.square),
       onkeydown: (event) => this.#press(event, onPick),
     });
+  }
+
+  /** @type {(event: MouseEvent, onPick?: Function) => void} */
+  #click({ target, detail }, onPick) {
+    const { square } = target.dataset;
+    const byFinger = detail > 0 && this.#pointer === "touch";
+    if (!square || (byFinger && this.#zoom?.takesTap(target))) return;
+    onPick?.(square, detail > 1, byFinger);
   }
 
   #focus(square) {
@@ -79,30 +97,37 @@ export class BoardView {
 
   /**
    * A ship may have `sunk`, `selected` and `clashing`, and a `key` by which it glides when it moves.
-   * `latest`, `aim` and `best` each single out a square. `plan` lists squares to number, and `fresh` those
-   * that were fired at while the viewer was not looking.
+   * `marks` and `named` are as in `watersOf`, and `best` is one square. The rest list squares: `marked` are
+   * still to be fired at, `aim` are being fired at, `plan` are numbered, and `fresh` were fired at while the
+   * viewer was not looking.
    */
-  draw({ ships, marks = new Map(), latest, aim, best, plan = [], fresh = [] }) {
+  draw({ ships, marks, named, best, latest = [], marked = [], aim = [], plan = [], fresh = [] }) {
+    this.#latest = latest.at(-1);
     this.#drawShips(ships);
     for (const [square, cell] of this.#cells) {
       const here = ships.filter((ship) => ship.squares.includes(square));
-      const mark = here.length > 1 ? "overlap" : marks.get(square);
+      const mark = here.length > 1 ? "overlap" : marks?.get(square);
+      const struck = here.length === 0 && named?.has(square) && spaced(named.get(square));
       const planned = plan.indexOf(square) + 1;
       const words = [
         square,
         ...here.map((ship) => (ship.selected ? "selected " : "") + spaced(ship.name)),
+        struck,
         MARK_WORDS[mark] ?? mark,
-        square === latest && "latest shot",
+        latest.includes(square) && "latest shot",
+        marked.includes(square) && "marked",
         square === best && "best square",
         planned && `planned shot ${planned}`,
         fresh.includes(square) && "new",
       ];
       set(cell, {
         "aria-label": words.filter(Boolean).join(", "),
+        title: struck,
         "data-mark": mark,
         "data-ship": here.length > 0,
-        "data-latest": square === latest,
-        "data-aim": square === aim,
+        "data-latest": latest.includes(square),
+        "data-marked": marked.includes(square),
+        "data-aim": aim.includes(square),
         "data-best": square === best,
         "data-plan": planned > 0 && planned,
         "data-fresh": fresh.includes(square),
@@ -144,12 +169,14 @@ export class BoardView {
   #press(event, onPick) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const [board, cursor] = [this.#board, this.#cursor];
-    const { row } = placeOf(cursor);
+    const { column, row } = placeOf(cursor);
     // While the grid itself has the focus no square is chosen, and the first arrow only shows the cursor.
     const onSquare = event.target !== this.grid;
     if (event.key in ARROWS) this.#focus((onSquare && step(board, cursor, ARROWS[event.key])) || cursor);
     else if (event.key === "Home") this.#focus(squareAt(board, 0, row));
     else if (event.key === "End") this.#focus(squareAt(board, board.columns - 1, row));
+    else if (event.key === "PageUp") this.#focus(squareAt(board, column, 0));
+    else if (event.key === "PageDown") this.#focus(squareAt(board, column, board.rows - 1));
     else if (event.key !== "Enter" && event.key !== " ") return;
     else if (onSquare && !event.repeat) onPick?.(cursor);
     event.preventDefault();

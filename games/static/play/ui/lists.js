@@ -3,7 +3,8 @@ import { awaitsMe, isMyTurn, isSlow, playerAt, seatsFrom } from "../rules/game.j
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { keep, recall } from "./history.js";
-import { count, day, nameOf, outcomeOf, signed, termsOf, timeLeft } from "./words.js";
+import { termsOf } from "./terms.js";
+import { count, day, nameOf, outcomeOf, signed, timeLeft } from "./words.js";
 
 export const playerLink = (username) => h("a", { href: `#/players/${username}` }, username);
 

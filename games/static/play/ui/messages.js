@@ -30,7 +30,9 @@ export function sentenceFor(error) {
     return "Something went wrong on this page. Reload it to carry on.";
   }
   if (error.code === "rate_limited") return `Not so fast. Try again in ${error.retryAfter} seconds.`;
-  const details = error.errors.map(({ detail }) => detail).join(" ");
+  // A fault in house rules may quote a ship's name as it is stored.
+  const plain = ({ field, detail }) => (field?.startsWith("rules.") ? spaced(detail) : detail);
+  const details = [...new Set(error.errors.map(plain))].join(" ");
   const said = details || (SENTENCES[error.code] ?? error.message);
   return said
     .replaceAll(ADVICE_ON_A_ROUTE, "")

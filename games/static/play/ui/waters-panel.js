@@ -1,11 +1,16 @@
 // One seat's side of the battle: a heading that counts its ships, its board, and its fleet in miniature.
 
+import { hasSalvos } from "../rules/turns.js";
 import { watersOf } from "../rules/waters.js";
 import { BoardView } from "./board.js";
 import { fill, h } from "./dom.js";
 import { withNames } from "./names.js";
 import { shipArt } from "./ship-art.js";
-import { count, label, whose } from "./words.js";
+import { count, shipLabel, whose } from "./words.js";
+
+const MOST_KINDS_UNFOLDED = 5;
+const MOST_SQUARES_UNFOLDED = 30;
+const roomy = matchMedia("(width >= 62rem)");
 
 export function watersPanel(game, rules, seat, onPick) {
   const name = `${whose(game, seat)} waters`;
@@ -16,8 +21,9 @@ export function watersPanel(game, rules, seat, onPick) {
     "section",
     { class: seat === game.you ? "waters own" : "waters" },
     h("h2", null, h("span", { class: "owner" }, withNames(game, name)), " ", afloat),
+    view.zoomButton,
     view.element,
-    fleet,
+    isLong(rules) ? h("details", { open: roomy.matches }, h("summary", null, "The fleet"), fleet) : fleet,
   );
   let wrecks;
 
@@ -33,6 +39,14 @@ export function watersPanel(game, rules, seat, onPick) {
   return { element, draw };
 }
 
+/**
+ * On a phone, such a fleet in miniature would push the buttons under the board out of sight.
+ * @type {(rules: import("../rules/turns.js").Rules) => boolean}
+ */
+const isLong = ({ ships }) =>
+  ships.length > MOST_KINDS_UNFOLDED ||
+  ships.reduce((sum, kind) => sum + kind.count * kind.length, 0) > MOST_SQUARES_UNFOLDED;
+
 export function roster(rules, wrecks = []) {
   const kinds = rules.ships.map((kind) => {
     const lost = wrecks.filter(({ name }) => name === kind.name).length;
@@ -43,7 +57,7 @@ export function roster(rules, wrecks = []) {
       "li",
       null,
       h("span", { class: "models" }, ships),
-      h(lost === kind.count ? "s" : "span", null, label(kind.name)),
+      h(lost === kind.count ? "s" : "span", null, shipLabel(kind.name)),
       h("span", { class: "unseen" }, `, length ${kind.length}: ${kind.count - lost} of ${kind.count} afloat`),
     );
   });
@@ -58,6 +72,7 @@ export function legend(rules, withPlans = false) {
     ["sunk", "✕", "sunk"],
     ["latest", "", "latest shot"],
     !rules.touching && ["clear", "", "must be empty"],
+    hasSalvos(rules) && ["marked", "+", "marked"],
     withPlans && ["plan", "1", "planned shot"],
   ];
   const entry = ([kind, sign, meaning]) =>

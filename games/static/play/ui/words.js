@@ -42,11 +42,18 @@ export const timeLeft = (deadline) =>
 const LABELS = {
   sonneborn_berger: "Sonneborn–Berger",
   ten_ship: "Ten ships",
+  custom: "House rules",
   alternate: "Turn passes",
   fire_again: "Fire again",
 };
 
 export const label = (value) => LABELS[value] ?? capital(spaced(value));
+
+/**
+ * A ship's name is a player's own text, so it is never looked up as a value of the API.
+ * @type {(name: string) => string}
+ */
+export const shipLabel = (name) => capital(spaced(name));
 
 export function nameOf(game, seat) {
   const player = playerAt(game, seat);
@@ -63,40 +70,43 @@ export const who = (game, seat) => (seat === game.you ? "You" : nameOf(game, sea
 
 export const whose = (game, seat) => (seat === game.you ? "Your" : `${nameOf(game, seat)}’s`);
 
-const TIMERS = { off: "No timer", daily: "Slow: a day a move", three_days: "Slow: three days a move" };
-
-/** The facts of a table, as short phrases. */
-export function termsOf({ ruleset, ranked, options, visibility, rematch_of, tournament }) {
-  return [
-    label(ruleset),
-    tournament && "Tournament",
-    ranked && "Ranked",
-    rematch_of && !options.computer && "Unrated",
-    options.computer && `${label(options.computer)} computer`,
-    options.after_hit === "fire_again" ? "A hit fires again" : "One shot a turn",
-    TIMERS[options.timer] ?? `${label(options.timer)} timer`,
-    visibility === "private" && "Private",
-  ].filter(Boolean);
-}
-
 /** What a shot did, without its subject: "sank the destroyer at B7". */
 function deedOf(game, shot) {
+  if (!shot.ship && shot.ship_name) return `hit ${woundsOf(game, [shot])[0]}`;
   if (!shot.ship) return shot.result === "hit" ? `hit ${shot.square}` : `missed at ${shot.square}`;
   return `sank ${ownerOf(game, shot)} ${spaced(shot.ship.name)} at ${shot.square}`;
 }
 
 const ownerOf = (game, shot) => (game.you === 1 - shot.seat ? "your" : "the");
 
+/**
+ * Hits that gave a name, by ship: "the cruiser at A1 and B1".
+ * @param {object} game
+ * @param {object[]} hits Of one player's.
+ * @returns {string[]}
+ */
+export function woundsOf(game, hits) {
+  return [...new Set(hits.map((hit) => hit.ship_name))].map((name) => {
+    const squares = hits.filter((hit) => hit.ship_name === name).map(({ square }) => square);
+    return `${ownerOf(game, hits[0])} ${spaced(name)} at ${listed(squares)}`;
+  });
+}
+
 const MOST_SQUARES_NAMED = 3;
 
 /** Some shots of one player's: "You hit A1 and B1, sank the cruiser at C1, and missed at H9." */
-export function tellRun(game, run) {
+export function tellRun(game, run, mostNamed = MOST_SQUARES_NAMED) {
   const squares = (wanted) => run.filter(({ result }) => result === wanted).map(({ square }) => square);
   const [hits, misses] = [squares("hit"), squares("miss")];
-  const often = ({ length }) => length > MOST_SQUARES_NAMED && `${length} times`;
+  const often = ({ length }) => length > mostNamed && `${length} times`;
   const sinkings = run.filter(({ ship }) => ship);
+  const wounds = woundsOf(
+    game,
+    run.filter((shot) => shot.ship_name && !shot.ship),
+  );
   const deeds = [
-    hits.length > 0 && `hit ${often(hits) || listed(hits)}`,
+    ...wounds.map((wound) => `hit ${wound}`),
+    hits.length > 0 && !wounds.length && `hit ${often(hits) || listed(hits)}`,
     sinkings.length === 1 && deedOf(game, sinkings[0]),
     sinkings.length > 1 && `sank ${ownerOf(game, run[0])} ${listed(kindsOf(sinkings))}`,
     misses.length > 0 && `missed ${often(misses) || `at ${listed(misses)}`}`,
