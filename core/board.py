@@ -6,7 +6,7 @@ Squares are numbered from 0 in reading order. A set of squares is one integer, w
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from random import Random
 from string import ascii_uppercase
 from unicodedata import normalize
@@ -110,6 +110,10 @@ class Board:
 
     def _up_and_down(self, squares: Squares) -> Squares:
         return squares << self.columns & self.everywhere | squares >> self.columns
+
+
+# A board keeps its squares' names and more, so all that have one size should be one object.
+board_of = cache(Board)
 
 
 def square_name(typed: str) -> str:

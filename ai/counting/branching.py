@@ -18,7 +18,7 @@ from numba import b1, f8, i8, njit, u4
 from ai.chart import Chart
 from ai.counting.positions import RECORDS, Flags, Floats, Indices, Integers, Positions, Records
 
-# For an effort of 1. A step is about one mark added up, and the empty board of `classic` takes 2/3 of them.
+# For an effort of 1. A step is about one mark added up, and the empty board of `classic` takes half of them.
 _STEPS = 120_000_000
 # Fixing one more ship takes about as long as this many.
 _STEPS_A_BRANCH = 30
@@ -61,12 +61,12 @@ def count(
 
 def _fewest_steps(table: Positions, allowed: Flags, chart: Chart) -> float:
     """A low guess, which spares starting on most of the counts that could not be finished."""
-    in_open_water = len(chart.afloat) - chart.hits.bit_count()
-    if in_open_water <= 3:
-        return 0
+    # Hits that lie side by side may be on one ship.
+    hits = chart.hits
+    wounded = min((hits & ~(hits << 1) & ~(hits << chart.board.columns)).bit_count(), len(chart.afloat))
     room = sorted(np.bincount(table.length[allowed], minlength=table.kinds)[list(chart.afloat)].tolist())
-    ways_to_cover = 4 ** chart.hits.bit_count()
-    return float(prod(room[: in_open_water - 3]) * ways_to_cover * (mark_count(table) + 2 * sum(room[-3:])))
+    branched = room[: max(len(chart.afloat) - wounded - 3, 0)]
+    return float(prod(branched) * 4**wounded * (mark_count(table) + 2 * sum(room[-3:])))
 
 
 @njit(cache=True)
@@ -207,6 +207,7 @@ def _branch(
                         places[left, size] = position
                         size += not claimed[depth, at[position]["line"]] & at[position]["run"]
                     sizes[left] = size
+                    steps -= first_option[ship + 1] - first_option[ship]
                     steps -= size * (begins[places[left, 0] + 1] - begins[places[left, 0]]) if size else 0
                     left += 1
             if left == 1:
@@ -223,6 +224,7 @@ def _branch(
                 uses[position_of[taken[level]]] += found
 
         while option < end:
+            steps -= 1
             position = position_of[option]
             here = at[position]
             fits = not fixed[ship_of[option]] and not claimed[depth, here["line"]] & here["run"]

@@ -1,7 +1,6 @@
 """The ways in which the ships afloat can still lie together."""
 
 from dataclasses import replace
-from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from ai.chart import Chart
 from ai.counting import branching, sampling, scanning
-from ai.counting.positions import Flags, Floats, Positions, positions_of
+from ai.counting.positions import Floats, positions_of
 from ai.habits import ANYWHERE, Style
 
 
@@ -34,7 +33,7 @@ def count(chart: Chart, style: Style = ANYWHERE, effort: float = inf) -> Layouts
     if not style.admits(chart.board, chart.sunk):
         return Layouts(0, np.zeros(len(table)))
     apart = style.apart or not chart.may_touch
-    allowed = table.allowed(replace(chart, may_touch=False) if style.apart else chart) & suiting(table, style)
+    allowed = table.allowed(replace(chart, may_touch=False) if style.apart else chart) & table.suiting(style)
     if not chart.may_touch and scanning.can_scan(chart):
         counted = scanning.count(table, allowed, chart, effort)
     else:
@@ -48,8 +47,3 @@ def estimate(chart: Chart, effort: float = 1) -> Floats:
     """The chance of a ship in each position, from a sample of the layouts that fit."""
     table = positions_of(chart)
     return sampling.chances(table, table.allowed(chart), chart, effort)
-
-
-@lru_cache(256)
-def suiting(table: Positions, style: Style) -> Flags:
-    return np.array([style.suits(position) for position in table.all])

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.chart import Chart
+from ai.habits import Style
 from core.board import Board, Squares, positions
 
 Flags = NDArray[np.bool_]
@@ -51,6 +52,7 @@ class Positions:
         along = np.arange(len(self._position)) - (self.length.cumsum() - self.length)[self._position]
         self._square = first[self._position] + along * step[self._position]
         self._bodies = self._words(self.all)
+        self._suiting: dict[Style, Flags] = {}
 
     def __len__(self) -> int:
         return len(self.all)
@@ -98,6 +100,11 @@ class Positions:
 
     def meeting(self, squares: Squares) -> Flags:
         return self._meets(self._bodies, squares)
+
+    def suiting(self, style: Style) -> Flags:
+        if style not in self._suiting:
+            self._suiting[style] = np.array([style.suits(ship) for ship in self.all])
+        return self._suiting[style]
 
     def allowed(self, chart: Chart) -> Flags:
         """The positions that the chart leaves to a ship afloat, each taken on its own."""

@@ -39,9 +39,9 @@ def can_scan(chart: Chart) -> bool:
 
 def count(table: Positions, allowed: Flags, chart: Chart, effort: float) -> tuple[int, Floats] | None:
     """The number of layouts, and the number that use each position. None if `effort` is too little."""
-    in_fleet, strides, has_spare = _tallies(table, tuple(sorted(chart.afloat)))
+    strides, has_spare = _tallies(table.kinds, tuple(sorted(chart.afloat)))
     first, bodies, blocks, lengths = _moves(table)
-    allowed = allowed & in_fleet
+    allowed = allowed & (strides[table.length] > 0)
     unused, hit = table.by_square(allowed) == 0, flags_of(chart.board, chart.hits)
     uses = np.zeros(len(table) + 1)
     if (hit & unused).any():
@@ -74,23 +74,22 @@ def _moves(table: Positions) -> tuple[Integers, Integers, Integers, Integers]:
     )
 
 
-@lru_cache(512)
-def _tallies(table: Positions, afloat: tuple[int, ...]) -> tuple[Flags, Indices, Floats]:
+@lru_cache(256)
+def _tallies(kinds: int, afloat: tuple[int, ...]) -> tuple[Indices, Floats]:
     """A tally is a number with a digit for each length. Water counts as length 0, which never runs out.
 
-    Returns the positions of these lengths, what a ship of each length adds to a tally, and
-    whether each tally has a ship of that length to spare.
+    Returns what a ship of each length adds to a tally, and whether each tally has one to spare.
     """
     fleet = Counter(afloat)
     tallies = np.arange(prod(ships + 1 for ships in fleet.values()))
-    strides = np.zeros(table.kinds, np.uint32)
-    has_spare = np.ones((table.kinds, len(tallies)))
+    strides = np.zeros(kinds, np.uint32)
+    has_spare = np.ones((kinds, len(tallies)))
     stride = 1
     for length, ships in fleet.items():
         strides[length] = stride
         has_spare[length] = tallies // stride % (ships + 1) < ships
         stride *= ships + 1
-    return np.isin(table.length, afloat), strides, has_spare
+    return strides, has_spare
 
 
 @njit(

@@ -24,8 +24,8 @@ _TINY = 1e-9
 # By whether ships keep a gap. More rounds change a chance by less than the method's own error.
 _ROUNDS = (2, 3)
 _LEAST_FREE = 0.05
-# Partial ways to cover the hits, beyond which listing them is given up.
-_MOST_COVERS = 5_000_000
+# The steps after which listing the ways to cover the hits is given up.
+_MOST_TRIED = 30_000_000
 
 
 class Geometry(NamedTuple):
@@ -185,7 +185,7 @@ def _cover(
     deepest = ships.sum() + 1
     taken, claimed = np.zeros(deepest, np.int64), np.zeros((deepest, len(hits)), np.int64)
     weight = np.zeros(deepest)
-    weight[0], total, depth, option, covers = 1, 0.0, 0, 0, 0
+    weight[0], total, depth, option, tried = 1, 0.0, 0, 0, 0
     while depth >= 0:
         # The first bare hit, as its row and its bit there.
         row = bare = 0
@@ -200,6 +200,7 @@ def _cover(
                 wounded[options[taken[level]]] += weight[depth]
             option = count
         while option < count:
+            tried += 1
             here = at[options[option]]
             if claims[options[option], row] & bare and not claimed[depth, here["line"]] & here["run"]:
                 break
@@ -208,8 +209,8 @@ def _cover(
             depth -= 1
             option = taken[depth] + 1
             continue
-        covers += 1
-        if covers > _MOST_COVERS:
+        tried += 10 + 5 * depth
+        if tried > _MOST_TRIED:
             return -1
         position = options[option]
         length = at[position]["length"]

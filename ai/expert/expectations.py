@@ -13,7 +13,6 @@ import numpy as np
 
 from ai import people
 from ai.chart import Chart
-from ai.counting.layouts import suiting
 from ai.counting.positions import Floats, Positions, positions_of
 from ai.expert.estimate import estimate
 from ai.expert.leanings import Favourites, Leaning
@@ -117,7 +116,7 @@ def _fixed_spreads(name: str, empty: Chart) -> list[Spread]:
     table, spreads = positions_of(empty), []
     styles = (ANYWHERE,) if name == "people" else styles_on(empty.board)[name]
     for style in styles:
-        weights = start_weights(table, name == "people") * suiting(table, style)
+        weights = start_weights(table, name == "people") * table.suiting(style)
         # On some boards a style leaves the fleet no room.
         if (total := estimate(empty, weights, style.apart or not empty.may_touch).total) >= 1:
             spreads.append(Spread(1 / total / len(styles), style, weights))

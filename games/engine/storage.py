@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import orjson
 
-from core.board import Board
+from core.board import Board, board_of
 from core.shapes import stamp
 from games.engine.events import unstamp
 from games.engine.rules import Options, Rules, ShipClass, TimerLengths
@@ -62,7 +62,9 @@ def load_setup(text: str) -> Setup:
 def load_rules(plain: JsonObject) -> Rules:
     """From `asdict` of them."""
     ships = tuple(ShipClass(**ship) for ship in plain["ships"])
-    return Rules(**{**plain, "ships": ships, "board": Board(**plain["board"])})
+    return Rules(
+        **{**plain, "ships": ships, "board": board_of(plain["board"]["columns"], plain["board"]["rows"])}
+    )
 
 
 def dump_state(state: State) -> JsonObject:

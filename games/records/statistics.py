@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import groupby
 from typing import Annotated, Any, TypedDict
 
@@ -10,10 +10,10 @@ from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Count, Q, QuerySet, Sum
 
 from core.board import each
-from games.engine.rules import DEFAULT_RULESET, RULESET_NAMES, RULESETS, RulesetName
+from games.engine.rules import CUSTOM, DEFAULT_RULESET, RULESET_NAMES, RULESETS, RulesetName
 from games.lobby.queries import EVERY_GAME, GameFilter
 from games.models import Seat
-from games.play.loading import read_many
+from games.play.loading import LoadedGame, read_many
 
 RECENT = 30
 FLEETS_MAPPED = 100
@@ -40,7 +40,7 @@ class Stats(Totals):
 
 
 class Heatmap(TypedDict):
-    ruleset: Annotated[RulesetName | None, "Null for all."]
+    ruleset: Annotated[RulesetName | None, "Null for every ruleset that has the usual board."]
     games: Annotated[int, f"Your latest on this board in which you fired, up to {FLEETS_MAPPED}."]
     squares: Annotated[list[list[int]], "By row, then by column: in how many you had a ship there."]
 
@@ -95,12 +95,15 @@ def _streaks(results: Sequence[bool]) -> Streaks:
 
 
 def heatmap(account_id: str, wanted: GameFilter) -> Heatmap:
-    latest = (
-        results_of(account_id, account_id, wanted).filter(shots__gt=0).order_by("-ended_at")[:FLEETS_MAPPED]
-    )
-    games = read_many(list(latest.values_list("game", flat=True)))
+    """Only fleets on one board can be added up: the ruleset's, or for house rules that of the latest game."""
+    seats = results_of(account_id, account_id, wanted).filter(shots__gt=0).order_by("-ended_at")
     board = RULESETS.get(wanted.ruleset or "", RULESETS[DEFAULT_RULESET]).rules.board
-    games = [game for game in games if game.state.board == board]
+    if wanted.ruleset == CUSTOM:
+        board = next((game.state.board for game in _games(seats[:1])), board)
+        seats = seats.filter(game__setup__rules__board=asdict(board))
+    else:
+        seats = seats.filter(ruleset__in=[name for name in RULESETS if RULESETS[name].rules.board == board])
+    games = _games(seats[:FLEETS_MAPPED])
     ships = Counter(
         board.row_and_column(square)
         for game in games
@@ -108,3 +111,7 @@ def heatmap(account_id: str, wanted: GameFilter) -> Heatmap:
     )
     squares = [[ships[row, column] for column in range(board.columns)] for row in range(board.rows)]
     return {"ruleset": wanted.ruleset, "games": len(games), "squares": squares}
+
+
+def _games(seats: QuerySet[Seat]) -> list[LoadedGame]:
+    return read_many(list(seats.values_list("game", flat=True)))

@@ -1,6 +1,8 @@
 """Counting, sampling and salvos, on boards and fleets that no ruleset has."""
 
+import weakref
 from dataclasses import replace
+from itertools import product
 from random import Random
 from statistics import fmean
 
@@ -9,8 +11,9 @@ import pytest
 
 from ai import hard
 from ai.chart import Chart, NamedHits
-from ai.counting.layouts import count, estimate
+from ai.counting.layouts import TooSlow, count, estimate
 from ai.counting.positions import positions_of
+from ai.expert import aiming
 from ai.players import LEVELS, choose_salvo, quick_chances
 from core.board import Board, each
 from games.engine.layouts import random_layout
@@ -123,3 +126,20 @@ def test_a_set_needs_fewer_turns_than_the_likeliest_squares():
         )
 
     assert np.diff([turns("hard"), turns("exact")]) > 0.2
+
+
+def test_counting_many_wounded_ships_is_given_up():
+    rules = ruleset_for(table(20, 20, *[10] * 20)).rules
+    _, chart = part_played(rules, Random(1), 0.15)
+    with pytest.raises(TooSlow):
+        count(chart, effort=1)
+    assert aiming.salvo(chart, 20, Random(1)) == hard.salvo(chart, 20, Random(1))
+
+
+def test_a_worker_keeps_the_tables_of_only_a_few_boards():
+    kept = weakref.WeakSet()
+    for columns, rows in product(range(5, 12), repeat=2):
+        chart = Chart(0, 0, (), (3, 2), columns % 2 == 0, Board(columns, rows))
+        quick_chances(chart)
+        kept.add(positions_of(chart))
+    assert len(kept) <= 32

@@ -31,7 +31,7 @@ from tests.support.engine import NOON, placing
 from tests.support.house_rules import GERMAN, VARIETY, random_rules, ruleset_for, table
 
 # Enough to tell Hard from Normal, as far as time allows.
-GAMES = dict(zip(VARIETY, [1000, 1000, 1500, 40, 60, 80, 30, 30, 24, 30, 8], strict=True))
+GAMES = dict(zip(VARIETY, [1000, 1000, 1500, 40, 60, 80, 30, 30, 24, 30, 8, 8], strict=True))
 
 
 def spread(values):

@@ -25,6 +25,7 @@ VARIETY = {
     "20 by 20, twenty ships, salvos": table(
         20, 20, *range(1, 11), *range(1, 11), shots="afloat", together=True
     ),
+    "20 by 20, twenty ships of 10, salvos": table(20, 20, *[10] * 20, shots="afloat", together=True),
     "20 by 20, twenty ships apart": table(20, 20, *[6, 5, 4, 3, 2] * 4, touching=False),
 }
 

@@ -8,7 +8,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from core.api.inputs import Choice, Flag, Input, Text, WholeNumber, fold
-from core.board import Board
+from core.board import board_of
 from core.problems import bad_field
 from games.engine import house_rules
 from games.engine.house_rules import LARGEST_SIDE, LONGEST_SHIP, MOST_SHIPS, MOST_SHOTS, SMALLEST_SIDE
@@ -95,7 +95,7 @@ def chosen_ruleset(body: dict[str, Any]) -> Ruleset:
     base = RULESETS.get(name, RULESETS[DEFAULT_RULESET]).rules
     try:
         if "board" in changes:
-            changes["board"] = Board(**changes["board"])
+            changes["board"] = board_of(changes["board"]["columns"], changes["board"]["rows"])
         if "touching" in changes:
             changes["may_touch"] = changes.pop("touching")
         if "ships" in changes:

@@ -111,3 +111,19 @@ def test_a_long_analysis_is_worked_out_in_slices_and_says_that_it_is_an_estimate
     assert [shot["number"] for shot in document["shots"]] == list(range(1, read(game).state.next_shot))
     assert (document["estimated"], document["shots"][0]["estimated"]) == (True, True)
     assert (slices > 5, Analysis.objects.get().judged) == (True, None)
+
+
+def test_a_heat_map_adds_up_the_fleets_of_one_board(ada):
+    for rules in (table(6, 5, 2), table(7, 7, 4, 3, 2), table(5, 6, 2), table(5, 6, 3)):
+        play_the_computer(ada, "easy", rules)
+
+    def mapped(**asked):
+        found = ok(ada.get("/me/heatmap", **asked))
+        return found["games"], len(found["squares"]), sum(map(sum, found["squares"]))
+
+    assert [mapped(ruleset="custom"), mapped(ruleset="small"), mapped()] == [(2, 6, 5), (1, 7, 9), (0, 10, 0)]
+
+
+def test_games_on_one_size_of_board_share_it(ada):
+    first, second = (read(ada.create(rules=table(20, 20, length))).state.board for length in (2, 3))
+    assert first is second
