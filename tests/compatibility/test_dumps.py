@@ -78,6 +78,9 @@ def test_a_dump_migrates_reads_as_it_did_and_plays_on(name, unpacked):
     with Restored(DUMPS / f"{name}.dump") as service, Api(service.url) as api:
         players = {token: Player(api.http, token) for token in answers}
         for token, replies in answers.items():
+            chosen = replies.get("/me/preferences", {}).get("rulesets")
+            if chosen == ["classic", "ten_ship"] and replies["/me"]["kind"] != "bot":
+                chosen += ["salvo", "small", "custom"]  # A person who accepted every ruleset still does.
             for path, then in replies.items():
                 assert_holds(then, ok(players[token].get(path)), path)
         assert packed_by_the_worker(service, players.values()) == unpacked
