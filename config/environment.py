@@ -89,7 +89,7 @@ def mail_server(folder: Path) -> dict[str, Any]:
     """Django's settings for EMAIL_URL. With none, each mail is a file in the folder."""
     if not (url := text("EMAIL_URL")):
         return {
-            "EMAIL_BACKEND": "django.core.mail.backends.filebased.EmailBackend",
+            "EMAIL_BACKEND": "accounts.mail.files.FileForEach",
             "EMAIL_FILE_PATH": folder,
         }
     # The library's own error may quote the password.

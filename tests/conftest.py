@@ -63,7 +63,24 @@ def pytest_collection_modifyitems(items):
         "tests/browser",
         "tests/client",
     )
-    items.sort(key=lambda item: not item.nodeid.startswith(slow))
+    for item in filter(shares_a_service, items):
+        assert pytest.mark.xdist_group("shared_serve").mark in item.iter_markers(), item.nodeid
+    items.sort(key=lambda item: (not shares_a_service(item), not item.nodeid.startswith(slow)))
+
+
+def shares_a_service(item):
+    return item is not None and "shared_serve" in item.fixturenames
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item, nextitem):
+    """Left running after its last test, the shared service would take a tenth of a core to the end."""
+    shared = item.funcargs.get("shared_serve")
+    try:
+        return (yield)
+    finally:
+        if shared and not shares_a_service(nextitem):
+            shared[0].stop()
 
 
 @pytest.fixture(scope="session")

@@ -4,8 +4,9 @@ from datetime import datetime
 
 from django.db import transaction
 
+from accounts.mail.files import erase_files
 from accounts.mail.letters import Letter, letter_for
-from accounts.mail.sending import MOST_ATTEMPTS, Sending, erase_files, pause_after, send
+from accounts.mail.sending import MOST_ATTEMPTS, Sending, pause_after, send
 from accounts.models import Account, Mail, Purpose
 from core.sql import database_time
 from core.turns import MOST_CONSIDERED, Asker, Turns

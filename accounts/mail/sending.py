@@ -4,7 +4,6 @@ import logging
 from datetime import timedelta
 from email.utils import make_msgid, parseaddr
 from enum import Enum, auto
-from pathlib import Path
 from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPSenderRefused
 from typing import Any
 
@@ -51,11 +50,3 @@ def send(to: str, subject: str, template: str, context: dict[str, Any], **header
 def pause_after(attempts: int) -> timedelta:
     pause: timedelta = FIRST_RETRY * 2 ** (attempts - 1)
     return pause
-
-
-def erase_files(account_id: str) -> None:
-    """Every mail has its account's id, in a link or in the header `Sea-Battle-Account`."""
-    if folder := getattr(settings, "EMAIL_FILE_PATH", None):
-        for file in Path(folder).glob("*.log"):
-            if account_id.encode() in file.read_bytes():
-                file.unlink(missing_ok=True)

@@ -138,8 +138,9 @@ def test_counting_many_wounded_ships_is_given_up():
 
 def test_a_worker_keeps_the_tables_of_only_a_few_boards():
     kept = weakref.WeakSet()
-    for columns, rows in product(range(5, 12), repeat=2):
+    for columns, rows in product(range(5, 14), repeat=2):
         chart = Chart(0, 0, (), (3, 2), columns % 2 == 0, Board(columns, rows))
         quick_chances(chart)
         kept.add(positions_of(chart))
-    assert len(kept) <= 32
+    # `positions`, `scanning` and `branching` each keep 16, and those of `branching` may be for other boards.
+    assert len(kept) <= 48

@@ -15,6 +15,11 @@ def without_messages(settings):
     settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if not name.endswith("MessageMiddleware")]
 
 
+@pytest.fixture(autouse=True)
+def no_collected_files(settings, tmp_path):
+    settings.STATIC_ROOT = tmp_path
+
+
 def test_every_file_is_reached_from_the_front_page(client):
     seen, waiting = set(), {"/docs/"}
     while waiting:

@@ -22,7 +22,8 @@ def program(*names):
 
 
 def chromium():
-    return program("chromium", "chromium-browser", "google-chrome")
+    # The shell has no windows of its own to draw, which saves much of the CPU time.
+    return program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 def firefox():

@@ -5,6 +5,7 @@ from hashlib import sha256
 import pytest
 from django.apps import apps
 from django.contrib.auth.models import Group
+from django.core.mail import send_mail
 from django.db import connection
 
 from accounts.models import Account
@@ -127,3 +128,11 @@ def test_a_deleted_account_leaves_no_name_address_or_words(api, bob, settings, t
     settings.SECRET_KEY = "as after a restore on another machine"
     for name in ("Zebedee", "QUENTIN"):
         assert problem(api.post("/accounts", {"username": name, "password": PASSWORD}))[1] == "username_taken"
+
+
+def test_mails_sent_in_one_moment_have_a_file_each(settings, tmp_path):
+    for name, value in environment.mail_server(tmp_path).items():
+        setattr(settings, name, value)
+    for number in range(20):
+        send_mail("A subject", "A body", None, [f"{number}@mail.invalid"])
+    assert len(list(tmp_path.iterdir())) == 20
