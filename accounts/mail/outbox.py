@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models.functions import Now
 
 from accounts.mail.files import erase_files
 from accounts.mail.letters import Letter, letter_for
@@ -34,7 +35,7 @@ def send_next_mail() -> bool:
 
 @transaction.atomic
 def _claim(now: datetime) -> Mail | None:
-    due = Mail.objects.filter(due_at__lte=now)
+    due = Mail.objects.filter(due_at__lte=Now())
     waiting = due.order_by("due_at").values_list("id", "asked_from", "account")[:MOST_CONSIDERED]
     for mail_id, asker in _turns.order((id_, Asker(address, by or "")) for id_, address, by in waiting):
         if mail := due.filter(id=mail_id).select_for_update(skip_locked=True).first():

@@ -6,11 +6,11 @@ from datetime import timedelta
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.db.models import F
-from django.utils import timezone
 
 from accounts.models import AccountEvent, Email, LastSeen, Mail
 from accounts.online import note_seen
 from config import environment
+from core.sql import database_time
 from games.staff.queries import overview
 from tests.accounts.mailing import ADA, NEW, ask, confirm, remove, reset, reset_token, send_all
 from tests.support.mail import link_in, token_in
@@ -140,7 +140,7 @@ def test_a_mail_that_the_server_turns_away_is_tried_again(ada, post):
     ok(ask(ada, ADA))
     post.refusal = None
     assert post.unread == []
-    Mail.objects.update(due_at=timezone.now())
+    Mail.objects.update(due_at=database_time())
     send_all()
     assert post.take(ADA)
 
@@ -318,7 +318,7 @@ def test_a_mail_that_is_refused_for_good_is_not_tried_again_and_is_counted(ada, 
     bob.create(invite="ada") if kind == "notice" else ask(ada, "new@mail.invalid")
     later(10)
     post.refusal = None
-    Mail.objects.filter(due_at__isnull=False).update(due_at=timezone.now())
+    Mail.objects.filter(due_at__isnull=False).update(due_at=database_time())
     later(200)
     assert (post.unread, mail_counts()) == ([], {"waiting": 0, "failing": 0, "given_up": 1})
 

@@ -4,10 +4,10 @@ from ipaddress import ip_network
 
 import pytest
 from django.core.management import call_command
-from django.utils import timezone
 
 from accounts import second_factor
 from accounts.models import Account, Mail, TurnedOffApp, Webhook
+from core.sql import database_time
 from tests.accounts.mailing import ADA, NEW, ask, confirm, remove, reset, reset_token, send_all
 from tests.games.staff.staff import Staff
 from tests.support.mail import token_in
@@ -58,7 +58,7 @@ def test_a_new_password_drops_an_address_whose_link_is_still_on_its_way(ada, pos
     ok(ask(ada, THIEF))
     post.refusal = None
     ok(ada.put("/me/password", {"current_password": PASSWORD, "password": NEW}))
-    Mail.objects.update(due_at=timezone.now())
+    Mail.objects.update(due_at=database_time())
     send_all()
     assert (post.unread, ok(ada.get("/me/email"))["pending"]) == ([], None)
 

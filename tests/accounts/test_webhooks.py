@@ -19,6 +19,7 @@ from standardwebhooks import WebhookVerificationError
 from accounts.models import Account, Delivery, Token, Webhook
 from accounts.webhooks import calling, delivery, outcomes
 from accounts.webhooks.delivery import Courier
+from core.sql import database_time
 from games.lobby import actions as lobby
 from tests.accounts.mailing import ADA, confirm, send_all
 from tests.support.players import PASSWORD, at_address, errors, ok, placing, problem
@@ -155,7 +156,7 @@ STOPS = {
         ada.put("/me/password", {"current_password": PASSWORD, "password": PASSWORD + "!"})
     ),
     "deleting the account": lambda ada, app, hook: ok(ada.delete("/me", {"password": PASSWORD})),
-    "its token's expiry": lambda ada, app, hook: Token.objects.update(expires_at=timezone.now()),
+    "its token's expiry": lambda ada, app, hook: Token.objects.update(expires_at=database_time()),
     "its app's being off": lambda ada, app, hook: Token.objects.update(paused=True),
     "a suspension": lambda ada, app, hook: Account.objects.update(suspended_at=timezone.now()),
 }
@@ -309,7 +310,7 @@ def test_a_call_may_take_as_long_as_the_standard_asks_and_no_other_worker_repeat
         add(ada, slow.url)
         bob.create(invite="ada")
         courier.step(0)
-        Webhook.objects.update(rests_until=timezone.now())
+        Webhook.objects.update(rests_until=database_time())
         courier._renewed_at -= delivery.RENEW_EVERY
         assert (courier.step(0), Courier().step(0)) == (True, False)
 

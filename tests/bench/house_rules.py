@@ -1,12 +1,13 @@
 """The computer under house rules, and how evenly a crowded board's layouts are drawn.
 
 python -m tests.bench.house_rules levels
-python -m tests.bench.house_rules salvo --games 400
+python -m tests.bench.house_rules salvo
 python -m tests.bench.house_rules layouts
 """
 
 from argparse import ArgumentParser
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from math import sqrt
 from random import Random
 from statistics import fmean, stdev
@@ -57,15 +58,15 @@ def levels(options):
         print(f"{name} | {games} | {turns} | {lead} | {slowest}", flush=True)
 
 
-def first_player_wins(seed):
-    """Hard plays both seats, and each loses shots as its ships sink."""
+def first_player_wins(level, seed):
+    """This level plays both seats, and each loses shots as its ships sink."""
     rng, state = Random(seed), placing(SALVO)
     for seat in (0, 1):
         state = state.changing(seat, fleet=random_fleet(SALVO.rules, rng))
         state = declare_ready(state, seat, NOON, rng).state
     while not state.over:
         chart = chart_of(SALVO.rules, state.side(1 - state.turn))
-        state = fire_each(state, state.turn, SALVOS["hard"](chart, state.shots_left, rng), NOON).state
+        state = fire_each(state, state.turn, SALVOS[level](chart, state.shots_left, rng), NOON).state
     return state.winner == 0
 
 
@@ -73,9 +74,12 @@ def salvo(options):
     likeliest, hard = played(SALVO.rules, ["exact", "hard"], options.games, options).values()
     print(f"turns: likeliest squares {spread(likeliest.turns)}, hard {spread(hard.turns)}")
     print(f"margin: {spread(np.subtract(likeliest.turns, hard.turns).tolist())}")
-    with ProcessPoolExecutor(options.jobs) as pool:
-        wins = list(pool.map(first_player_wins, range(options.seed, options.seed + options.games)))
-    print(f"the first player wins {spread([100.0 * won for won in wins])} %")
+    for level, games in (("hard", options.games), ("expert", 20 * options.games)):
+        with ProcessPoolExecutor(options.jobs) as pool:
+            wins = list(
+                pool.map(partial(first_player_wins, level), range(options.seed, options.seed + games))
+            )
+        print(f"{level}, {games} games: the first player wins {spread([100.0 * won for won in wins])} %")
 
 
 def layouts(options):
@@ -108,7 +112,7 @@ if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parts = {part.__name__: part for part in (levels, salvo, layouts)}
     parser.add_argument("part", choices=parts)
-    parser.add_argument("--games", type=int, default=400, help="for salvo")
+    parser.add_argument("--games", type=int, default=150, help="for salvo")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=trial.cores())
     chosen = parser.parse_args()

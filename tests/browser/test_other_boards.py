@@ -106,9 +106,9 @@ def test_statistics_filters_and_the_heat_map_know_other_rules(tab: Tab, pair: Pa
     tab.go(f"/players/{me.username}", me.username)
     expect(tab.main.locator(".record p")).to_have_text(["Small 1 won, 0 lost", "House rules 1 won, 0 lost"])
     expect(tab.main.locator(".heat-map")).to_have_count(2)
-    heat_map = tab.main.locator(".heat-map").last
+    heat_map, house_rules = tab.main.locator(".heat-map").all()
     expect(heat_map).to_have_attribute("aria-label", re.compile(r"Most often on A1 \(100%\)"))
-    expect(heat_map.locator(".heat span")).to_have_count(7 * 12)
+    expect(house_rules.locator(".heat span")).to_have_count(7 * 12)
     hottest = heat_map.locator(".heat span", has_text="100").last
     assert edges(hottest)[2:] == pytest.approx(edges(heat_map.locator(".heat"))[2:], abs=1)
     assert_accessible(tab, tmp_path, "heat-map")

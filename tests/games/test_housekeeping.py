@@ -1,10 +1,10 @@
 from datetime import timedelta
 
 from django.db.models import F
-from django.utils import timezone
 
 from accounts.models import Account, AccountEvent, Token
 from core import old_rows
+from core.sql import database_time
 from games.models import IdempotencyKey
 from tests.support import tasks
 from tests.support.players import ok
@@ -29,7 +29,7 @@ def test_expired_tokens_old_events_and_old_keys_are_cleared(ada, monkeypatch):
     monkeypatch.setattr(old_rows, "BATCH", 2)
     for name in ("expired", "working"):
         ada.with_token(name=name, expires_at="2999-01-01T00:00:00Z")
-    Token.objects.filter(name="expired").update(expires_at=timezone.now())
+    Token.objects.filter(name="expired").update(expires_at=database_time())
     games = [ok(ada.post("/games", headers={"Idempotency-Key": str(number)}))["id"] for number in range(4)]
     age(AccountEvent.objects, days=29)
     age(AccountEvent.objects.filter(number__lte=3), days=1)

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 
 import orjson
-from django.db.models.functions import Now
 
+from core.sql import database_time
 from games.models import Tournament
 from games.tournaments import rounds
 from tests.support import tasks
@@ -52,7 +52,7 @@ class Cup:
         return self.advance()
 
     def reach_its_time(self):
-        Tournament.objects.filter(id=self.id).update(starts_at=Now())
+        Tournament.objects.filter(id=self.id).update(starts_at=database_time())
         return self.advance()
 
     def advance(self):
@@ -76,7 +76,7 @@ class Cup:
 
 
 def run_the_pass():
-    Tournament.objects.exclude(due_at=None).update(due_at=Now())
+    Tournament.objects.exclude(due_at=None).update(due_at=database_time())
     tasks.advance_tournaments()
 
 

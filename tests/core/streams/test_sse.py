@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.models import Account, AccountEvent, Token
 from core import redis_client, wakeups
+from core.sql import database_time
 from core.streams import following as sse
 from games.play import log as logs
 from games.play.closed_accounts import end_games_of
@@ -142,7 +143,7 @@ def test_revoking_a_token_closes_its_streams_alone(only_wakeups, ada, bob, revok
 
 def test_a_stream_ends_when_its_token_expires(ada):
     with stream(ada, "/me/events") as events:
-        Token.objects.update(expires_at=timezone.now())
+        Token.objects.update(expires_at=database_time())
         assert list(events) == []
 
 

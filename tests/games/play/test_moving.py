@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts.models import Account, Token
 from core.api.replies import reply
+from core.sql import database_time
 from games.models import Event, Game
 from games.play import cache
 from games.play.api import moves
@@ -18,7 +19,7 @@ from tests.support.players import firing, ok, placing, problem
 MINIMAL = {"Prefer": "return=minimal"}
 ENDS_OF_ACCESS = {
     "revoked": (lambda tokens: tokens.delete(), (401, "not_authenticated")),
-    "expired": (lambda tokens: tokens.update(expires_at=timezone.now()), (401, "not_authenticated")),
+    "expired": (lambda tokens: tokens.update(expires_at=database_time()), (401, "not_authenticated")),
     "paused": (lambda tokens: tokens.update(paused=True), (401, "not_authenticated")),
     "suspended": (
         lambda tokens: Account.objects.filter(id=tokens[0].account_id).update(suspended_at=timezone.now()),

@@ -4,6 +4,7 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
+from core.sql import database_time
 from games.models import Game, Heartbeat
 from games.play import clock, heartbeat
 from tests.support import tasks
@@ -106,7 +107,7 @@ def test_a_held_row_keeps_no_other_game_from_being_extended_or_timed_out(ada, bo
 
 def test_a_held_account_puts_off_its_own_game_alone(ada, bob, eve, caplog):
     held, free = ada.create(opponent="player"), firing(bob, eve)
-    Game.objects.filter(id=held).update(due_at=timezone.now())
+    Game.objects.filter(id=held).update(due_at=database_time())
     with holding("SELECT FROM accounts_account WHERE id = %s FOR UPDATE", ada.account["id"]):
         sweep_after(3600)
     assert (later_types(bob, free), held in caplog.text) == (["timed_out", "shot_fired"], True)

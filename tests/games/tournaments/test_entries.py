@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from core.sql import database_time
 from games.models import Tournament
 from games.tournaments.actions import MAX_UNFINISHED
 from tests.games.staff.staff import Staff, audit
@@ -173,7 +174,7 @@ def test_it_starts_at_its_time_or_is_cancelled_for_want_of_entrants(ada, bob):
     full, empty = Cup(ada, [ada, bob], starts_at=soon(hours=2)), Cup(ada, [ada], starts_at=soon(hours=2))
     run_the_pass()
     assert (full.look()["status"], empty.look()["status"]) == ("open", "open")
-    Tournament.objects.update(starts_at=timezone.now())
+    Tournament.objects.update(starts_at=database_time())
     assert (full.advance().look()["status"], empty.advance().look()["status"]) == ("running", "cancelled")
 
 

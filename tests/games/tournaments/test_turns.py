@@ -2,9 +2,9 @@
 
 import pytest
 from django.db.models import F
-from django.db.models.functions import Now
 
 from core.rate_limits import LIMITS, clear_count
+from core.sql import database_time
 from games.models import Seat, Tournament
 from games.tournaments import rounds
 from games.tournaments.store import Busy
@@ -62,7 +62,7 @@ def test_more_accounts_at_one_address_leave_no_more(api, ada, bob, monkeypatch):
 
 def test_a_locked_entrant_puts_off_a_start_without_an_error(ada, bob):
     cup = Cup(ada, [ada, bob])
-    Tournament.objects.update(starts_at=Now())
+    Tournament.objects.update(starts_at=database_time())
     with (
         holding("SELECT FROM accounts_account WHERE id = %s FOR UPDATE", bob.account["id"]),
         pytest.raises(Busy),
