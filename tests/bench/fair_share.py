@@ -202,7 +202,7 @@ def house_rules(running, api):
 
     sizes = [(columns, rows) for columns in range(11, 21) for rows in range(11, 21)]
     tight = [table(*size, *[min(10, size[0] * size[1] // 44)] * 20, touching=False) for size in sizes]
-    roomy = [table(*size, *range(1, 9), *range(1, 9), shots="afloat", together=True) for size in sizes]
+    roomy = [table(*size, *range(1, 7), *range(1, 7), shots="afloat", together=True) for size in sizes]
     against_hard = [{"rules": rules, "options": {"computer": "hard"}} for rules in roomy]
     usual = routes(api, api.account())
     known = {
@@ -288,7 +288,7 @@ def computer(running, api, house_rules=()):
     """How long Easy takes to answer, while another guest keeps 99 games against Hard waiting for it."""
     greedy, honest = api.guest(), api.guest()
     options = {"computer": "hard", "after_hit": "alternate", "first_shot": "host"}
-    one_shot = [rules | {"shots": 1} for rules in house_rules[:99]] or [{}] * 99
+    one_shot = [rules | {"shots": 1, "touching": True} for rules in house_rules[:99]] or [{}] * 99
     games = [greedy.create(ruleset="ten_ship", rules=rules, options=options) for rules in one_shot]
     own = honest.create(options={"computer": "easy", "first_shot": "host"})
     for player, game in [*((greedy, game) for game in games), (honest, own)]:

@@ -32,7 +32,7 @@ from tests.support.engine import NOON, placing
 from tests.support.house_rules import GERMAN, VARIETY, random_rules, ruleset_for, table
 
 # Enough to tell Hard from Normal, as far as time allows.
-GAMES = dict(zip(VARIETY, [1000, 1000, 1500, 40, 60, 80, 30, 30, 24, 30, 8, 8], strict=True))
+GAMES = dict(zip(VARIETY, [1000, 1000, 1500, 40, 60, 240, 30, 30, 24, 200, 8, 8], strict=True))
 
 
 def spread(values):
@@ -47,8 +47,8 @@ def played(rules, levels, games, options):
 
 def levels(options):
     print("rules | games | turns: normal | hard | expert | hard's lead | ms: first | slowest hard | expert")
-    for name, asked in VARIETY.items():
-        rules, start = ruleset_for(asked).rules, process_time()
+    for name in options.only or VARIETY:
+        rules, start = ruleset_for(VARIETY[name]).rules, process_time()
         SHOOTERS["hard"](empty_chart(rules))
         first, games = process_time() - start, GAMES[name]
         normal, hard, expert = played(rules, ["normal", "hard", "expert"], games, options).values()
@@ -74,7 +74,7 @@ def salvo(options):
     likeliest, hard = played(SALVO.rules, ["exact", "hard"], options.games, options).values()
     print(f"turns: likeliest squares {spread(likeliest.turns)}, hard {spread(hard.turns)}")
     print(f"margin: {spread(np.subtract(likeliest.turns, hard.turns).tolist())}")
-    for level, games in (("hard", options.games), ("expert", 20 * options.games)):
+    for level, games in (("hard", 150), ("expert", 3000)):
         with ProcessPoolExecutor(options.jobs) as pool:
             wins = list(
                 pool.map(partial(first_player_wins, level), range(options.seed, options.seed + games))
@@ -112,7 +112,8 @@ if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parts = {part.__name__: part for part in (levels, salvo, layouts)}
     parser.add_argument("part", choices=parts)
-    parser.add_argument("--games", type=int, default=150, help="for salvo")
+    parser.add_argument("--games", type=int, default=800, help="for salvo's margin")
+    parser.add_argument("--only", nargs="+", choices=VARIETY, help="for levels")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=trial.cores())
     chosen = parser.parse_args()
