@@ -4,7 +4,7 @@ Squares are numbered from 0 in reading order. A set of squares is one integer, w
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from random import Random
@@ -84,6 +84,15 @@ class Board:
         """These squares and all that touch them, even at a corner."""
         wide = squares | self._sideways(squares)
         return wide | self._up_and_down(wide)
+
+    def share_taken(self, lengths: Iterable[int], *, may_touch: bool) -> float:
+        """By ships of these lengths. Over 1, they cannot fit.
+
+        One that keeps a gap also takes the squares to its right and below, on a board one larger each way.
+        """
+        gap = int(not may_touch)
+        taken = sum((length + gap) * (1 + gap) for length in lengths)
+        return taken / ((self.columns + gap) * (self.rows + gap))
 
     def starts(self, length: int, free: Squares) -> tuple[Squares, Squares]:
         """Where a ship that lies wholly on `free` could start: across, and down."""

@@ -27,7 +27,7 @@ _LEARNT = json.loads(Path(__file__).with_name("worths.json").read_text())
 WORTHS = {fleets: np.array([table[trait] for trait in TRAITS]).T for fleets, table in _LEARNT.items()}
 # Memory can lead to hits all over the board, and each one left open multiplies the ways to cover them.
 _MANY_HITS = 3
-# The share of the board that a fleet may take, by whether ships may touch. Those that may not take a margin.
+# The share of the board that a fleet may take, by whether ships may touch.
 _MOST_CROWDED = {True: 0.25, False: 0.5}
 
 
@@ -47,9 +47,7 @@ def salvo(chart: Chart, size: int, rng: Random, opponent: Opponent = STRANGER) -
 
 
 def has_open_water(chart: Chart) -> bool:
-    board, margin = chart.board, int(not chart.may_touch)
-    taken = sum((length + margin) * (1 + margin) for length in chart.lengths)
-    return taken <= _MOST_CROWDED[chart.may_touch] * (board.columns + margin) * (board.rows + margin)
+    return chart.board.share_taken(chart.lengths, may_touch=chart.may_touch) <= _MOST_CROWDED[chart.may_touch]
 
 
 def _best_by_traits(chart: Chart, opponent: Opponent) -> Squares:

@@ -71,10 +71,10 @@ def build_fleet(rules: Rules, placements: Sequence[Placement]) -> Fleet:
 
 def _own_name(rules: Rules, name: str) -> str:
     """A table's own names come first: it may have a `sub` as well as a `submarine`."""
-    own = {kind.name.replace("_", ""): kind.name for kind in rules.ships}
-    letters = name.replace("_", "")
     if any(kind.name == name for kind in rules.ships):
         return name
+    own = {kind.name.replace("_", ""): kind.name for kind in rules.ships}
+    letters = name.replace("_", "")
     return own.get(letters) or _SHIP_NAMES.get(letters, name)
 
 

@@ -72,11 +72,7 @@ def _require_room(rules: Rules) -> None:
     if longest.length > max(board.columns, board.rows):
         detail = f"A ship of {longest.length} squares is too long for a board of {size}."
         raise Unplayable("ships", "ship_too_long", detail)
-    # A ship that keeps a gap takes the squares to its right and below it too, on a board one larger each way.
-    gap = int(not rules.may_touch)
-    if sum((length + gap) * (1 + gap) for length in rules.lengths) > (board.columns + gap) * (
-        board.rows + gap
-    ):
+    if board.share_taken(rules.lengths, may_touch=rules.may_touch) > 1:
         raise Unplayable("ships", "no_room", f"This fleet does not fit on a board of {size}. {advice}")
     if not can_be_drawn(rules):
         detail = f"This fleet could not be fitted on a board of {size} in the time allowed. {advice}"

@@ -83,10 +83,6 @@ def work_out(game_id: str) -> None:
     wanted.update(document=_document(game.state, shots, judged), judged=None)
 
 
-def analyse(state: State, shots: list[Shot]) -> AnalysisJson:
-    return _document(state, shots, [verdict for verdicts in _judge(state, shots) for verdict in verdicts])
-
-
 def _judge(state: State, shots: list[Shot], done: int = 0) -> Iterator[list[ShotAnalysis]]:
     """Each salvo, or single shot, after the first `done` shots."""
     rules, struck = state.setup.rules, [0, 0]

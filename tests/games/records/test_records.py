@@ -114,7 +114,7 @@ def test_analysis_is_asked_of_its_own_worker_once_and_then_kept(ada, monkeypatch
     monkeypatch.setattr(analysis, "ASK_AGAIN_AFTER", -analysis.ASK_AGAIN_AFTER)
     analysed(ada, game)
     assert (redis_client.client().llen("analysis"), redis_client.client().llen("computer")) == (2, 0)
-    monkeypatch.delattr(analysis, "analyse")
+    monkeypatch.delattr(analysis, "_judge")
     tasks.analyse(game)
     ok(ada.get(f"/games/{game}/analysis"), 200)
 
