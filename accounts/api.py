@@ -35,13 +35,13 @@ class SignInInput(Input):
     password = password_field()
     name = Text(required=False, allow_blank=True, max_length=100, help_text="To tell your tokens apart.")
     scopes = serializers.ListField(
-        child=Choice(Scope.values),
+        child=Choice(Scope.values, grows=True),
         required=False,
         allow_empty=False,
         max_length=10,
         help_text="All by default. `play` includes `read`; `account` is for tokens, password and deletion.",
     )
-    expires_at = Moment(required=False, help_text="With its offset. Never, by default.")
+    expires_at = Moment(required=False, allow_null=True, help_text="With its offset. Never, by default.")
 
     def validate_expires_at(self, moment: datetime) -> datetime:
         if moment <= timezone.now():

@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 
 from accounts.models import InviteCode, SignUps, SiteSettings, Switch, Visitors
 from core.problems import Problem
-from core.shapes import open_enum
+from core.shapes import closed_enum, open_enum
 
 MAINTENANCE_RETRY_SECONDS = 15
 # With no letter or digit that could be read as another.
@@ -18,12 +18,12 @@ CODE_LENGTH = 14
 
 class SiteJson(TypedDict):
     sign_ups: Annotated[str, open_enum(SignUps.values)]
-    guests: Annotated[str, "Whether new guests can be made.", open_enum(Switch.values)]
+    guests: Annotated[str, "Whether new guests can be made.", closed_enum(Switch.values)]
     visitors: Annotated[
-        str, "Whether a caller with no token can see players and games.", open_enum(Switch.values)
+        str, "Whether a caller with no token can see players and games.", closed_enum(Switch.values)
     ]
     announcement: Annotated[str, "Plain text to show on every screen, or empty."]
-    maintenance: Annotated[str, "While it is `on`, no game starts.", open_enum(Switch.values)]
+    maintenance: Annotated[str, "While it is `on`, no game starts.", closed_enum(Switch.values)]
 
 
 def current_site() -> SiteSettings:

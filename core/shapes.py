@@ -6,6 +6,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from enum import StrEnum
 from typing import Any, NamedTuple, NewType, TypedDict, TypeVar, get_args, overload
 
 # RFC 3339 with milliseconds, in UTC.
@@ -31,9 +32,32 @@ class Stamped(TypedDict):
     at: Timestamp
 
 
-def open_enum(known: Iterable[str]) -> str:
-    """Describes a string whose set of values may grow. A `StrEnum` is described so by itself."""
-    return f"So far one of {', '.join(f'`{value}`' for value in known)}."
+class AnyEvent(Stamped):
+    """What every event has, even one of a `type` that a later release adds."""
+
+    id: int
+    type: str
+
+
+class Values(NamedTuple):
+    """What a string can be."""
+
+    known: tuple[str, ...]
+    grows: bool
+
+
+def open_enum(known: Iterable[str]) -> Values:
+    """For a set that may grow. A `StrEnum` is taken to be one."""
+    return Values(tuple(known), grows=True)
+
+
+def closed_enum(known: Iterable[str]) -> Values:
+    """For a set that never will: a generated client may refuse any other value."""
+    return Values(tuple(known), grows=False)
+
+
+class ClosedEnum(StrEnum):
+    """Published as `closed_enum` is."""
 
 
 class Between(NamedTuple):
@@ -64,4 +88,8 @@ class EventTypes:
         return shape
 
     def types(self) -> list[str]:
-        return sorted(get_args(shape.__annotations__["type"])[0] for shape in self.shapes)
+        return sorted(map(type_of, self.shapes))
+
+
+def type_of(event_shape: Any) -> str:
+    return str(get_args(event_shape.__annotations__["type"])[0])

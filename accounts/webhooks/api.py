@@ -18,7 +18,7 @@ from core.api.inputs import Choice, Input, Text
 from core.api.paging import PageQuery, ShortListQuery, page, read_cursor, short_list
 from core.api.replies import no_content, reply
 from core.api.routes import Operation, Route
-from core.shapes import PageOf, open_enum
+from core.shapes import PageOf, closed_enum
 
 MAX_URL_LENGTH = 2000
 
@@ -35,6 +35,7 @@ class WebhookInput(Input):
     events = serializers.ListField(
         child=EventType(),
         required=False,
+        allow_null=True,
         allow_empty=False,
         max_length=50,
         help_text="Types of the account's events, like `your_turn`. By default, all.",
@@ -65,7 +66,7 @@ class DeliveryJson(TypedDict):
     id: Annotated[str, "As in the header `webhook-id`."]
     type: str
     event: Annotated[int | None, "Its `id` in the account's log. Null for a test."]
-    status: Annotated[str, open_enum(["pending", "delivered", "failed"])]
+    status: Annotated[str, closed_enum(["pending", "delivered", "failed"])]
     attempts: int
     response_status: Annotated[int | None, "Of the last attempt, if it was answered."]
     error: Annotated[str | None, "Why the last attempt failed."]

@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 
 class WebhookTest(Stamped):
-    """It is in no log, so its `id` is 0."""
+    """A test of the webhook. It is in no log, so its `id` is 0."""
 
     type: Literal["webhook_test"]
     webhook: str

@@ -64,12 +64,20 @@ class Line(Text):
 
 
 class Choice(serializers.ChoiceField):
+    """`grows` is for a set that replies give as an `open_enum`, so that its values can be sent back."""
+
     default_error_messages = {"invalid_choice": "Choose one of: {choices}."}
 
     def __init__(
-        self, choices: Sequence[str], synonyms: Mapping[str, str] | None = None, **kwargs: Any
+        self,
+        choices: Sequence[str],
+        synonyms: Mapping[str, str] | None = None,
+        *,
+        grows: bool = False,
+        **kwargs: Any,
     ) -> None:
         super().__init__([str(choice) for choice in choices], **kwargs)
+        self.grows = grows
         self.meanings = {**{str(choice): choice for choice in choices}, **(synonyms or {})}
 
     def to_internal_value(self, data: Any) -> str:
@@ -94,6 +102,16 @@ class Flag(serializers.BooleanField):
         if not isinstance(data, bool):
             self.fail("invalid")
         return data
+
+
+class Ignored(serializers.JSONField):
+    """A field that a reply has, so that what came can be sent back."""
+
+    def __init__(self, help_text: str) -> None:
+        super().__init__(required=False, help_text=help_text)
+
+    def to_internal_value(self, data: Any) -> Any:
+        raise serializers.SkipField
 
 
 class Moment(serializers.DateTimeField):

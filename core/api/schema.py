@@ -9,8 +9,8 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse
 
 from core.api.callers import Scope
-from core.api.inputs import Input
-from core.api.routes import Operation
+from core.api.inputs import Choice, Input
+from core.api.routes import Operation, Route
 from core.api.serializers import serializer_for
 from core.problems import CODES, CONTENT_TYPE, Problem, ProblemJson
 
@@ -59,7 +59,11 @@ class RouteSchema(AutoSchema):
         return "\n\n".join(filter(None, [self._docstring().partition("\n")[2].strip(), needs]))
 
     def get_auth(self) -> list[Any]:
-        return [{"token": []}] if self.operation.needs_token else [{"token": []}, {}]
+        access = self.operation.access
+        ways: list[Any] = [{"token": []}]
+        if access is not Scope.ACCOUNT:
+            ways.append({"oauth": [access.value] if isinstance(access, Scope) else []})
+        return ways if self.operation.needs_token else [*ways, {}]
 
     def get_override_parameters(self) -> list[Any]:
         return [*filter(None, [self.operation.query]), *self.operation.headers, _PREFER, _RETRY_AFTER]
@@ -87,6 +91,16 @@ class RouteSchema(AutoSchema):
         schema, required = describe(self.operation.body, direction)
         return {"required": required, "content": {"application/json": {"schema": schema}}}
 
+    def _map_serializer_field(self, field: Any, direction: Any, bypass_extensions: bool = False) -> Any:
+        schema = super()._map_serializer_field(field, direction, bypass_extensions)  # type: ignore[no-untyped-call]
+        if isinstance(field, Choice) and field.grows:
+            # Generators close an `enum`, even as one half of an `anyOf`. This they leave as a string.
+            del schema["enum"], schema["x-spec-enum-id"]
+            schema["x-extensible-enum"] = list(field.choices)
+            so_far = f"So far one of {', '.join(f'`{value}`' for value in field.choices)}."
+            schema["description"] = f"{schema.get('description', '')} {so_far}".strip()
+        return schema
+
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
         schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
         if not isinstance(serializer, Input):
@@ -112,3 +126,11 @@ class RouteSchema(AutoSchema):
         for code in dict.fromkeys(codes):
             by_status[CODES[code].status].append(code)
         return by_status
+
+
+def schema_of(serializer: Any) -> dict[str, Any]:
+    """For a shape that no route has, and that holds no other."""
+    inspector = RouteSchema()
+    inspector.view = Route(request=None)
+    schema: dict[str, Any] = inspector._map_basic_serializer(serializer(), "response")
+    return schema

@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_or
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
 from rest_framework import serializers
 
-from core.shapes import Between, EventTypes, PageOf, Schema, Timestamp, open_enum
+from core.api.inputs import Choice
+from core.shapes import Between, ClosedEnum, EventTypes, PageOf, Schema, Timestamp, Values, type_of
 
 _FIELDS: dict[Any, Any] = {
     str: serializers.CharField,
@@ -21,7 +22,6 @@ _FIELDS: dict[Any, Any] = {
     Timestamp: serializers.DateTimeField,
 }
 _EVENT_ID = Annotated[int, "The event's number in its log: 1, 2, 3 and so on, with no gap."]
-_ANY_EVENT = "What every event has. Ignore those of a `type` that you do not know."
 
 
 @cache
@@ -56,14 +56,16 @@ def _field(hint: Any, *notes: Any, **options: Any) -> Any:
         [only] = set(inner) - {NoneType}
         return _field(only, *notes, allow_null=True, **options)
     if origin is None and isinstance(hint, type) and issubclass(hint, StrEnum):
-        return _field(str, *notes, open_enum(hint), **options)
+        return _field(str, *notes, Values(tuple(hint), grows=not issubclass(hint, ClosedEnum)), **options)
 
     options["help_text"] = " ".join(note for note in notes if isinstance(note, str)) or None
     if schema:
         return extend_schema_field(dict(schema))(type("Given", (serializers.JSONField,), {}))(**options)
     for note in notes:
         if isinstance(note, EventTypes):
-            return _any_of(note)()
+            return _event_field(note)()
+        if isinstance(note, Values):
+            return Choice(note.known, grows=note.grows, **options)
         if isinstance(note, Between):
             bounded = "length" if origin is list else "value"
             options |= {f"min_{bounded}": note.least, f"max_{bounded}": note.most}
@@ -76,16 +78,21 @@ def _field(hint: Any, *notes: Any, **options: Any) -> Any:
     return (_FIELDS.get(hint) or serializer_for(hint))(**options)
 
 
-@cache
-def _any_of(log: EventTypes) -> Any:
-    kinds = [
-        _serializer(f"{log.prefix}{shape.__name__}Event", shape.__doc__, {"id": _EVENT_ID, **_hints(shape)})
-        for shape in sorted(log.shapes, key=lambda shape: shape.__name__)
-    ]
-    union = PolymorphicProxySerializer(log.name, [*kinds, _any_event()], resource_type_field_name=None)
-    return extend_schema_field(union)(type(log.name, (serializers.JSONField,), {}))
+def _one_of(log: EventTypes) -> PolymorphicProxySerializer:
+    """Any of these events, told apart by `type`."""
+    shapes = sorted(log.shapes, key=lambda shape: shape.__name__)
+    return PolymorphicProxySerializer(
+        log.name,
+        {type_of(shape): event_serializer(shape, log.prefix) for shape in shapes},
+        resource_type_field_name="type",
+    )
 
 
 @cache
-def _any_event() -> Any:
-    return _serializer("AnyEvent", _ANY_EVENT, {"id": _EVENT_ID, "type": str, "at": Timestamp})
+def event_serializer(shape: Any, prefix: str = "") -> Any:
+    return _serializer(f"{prefix}{shape.__name__}Event", shape.__doc__, {"id": _EVENT_ID, **_hints(shape)})
+
+
+@cache
+def _event_field(log: EventTypes) -> Any:
+    return extend_schema_field(_one_of(log))(type(log.name, (serializers.JSONField,), {}))

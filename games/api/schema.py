@@ -5,12 +5,18 @@ from threading import Lock
 from typing import Any
 
 import orjson
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
+from accounts.webhooks.delivery import WebhookTest
 from core.api.replies import to_json
+from core.api.schema import schema_of
+from core.api.serializers import event_serializer, serializer_for
+from core.shapes import AnyEvent
 from games.api.examples import examples
 from games.records.api.games import PENDING
 
@@ -19,7 +25,7 @@ Battleship over HTTP. Make a guest, send its token as `Authorization: Bearer <to
 declare ready and fire.
 
 - **The API only grows.** Ignore fields and event types that you do not know, and accept new values of
-  `code`, `reason`, `kind` and `ruleset`.
+  `code` and of any string that has `x-extensible-enum`. An `enum` in a reply never grows.
 - **Input is read as people type it.** `b7`, `B-7` and `7B` are all `B7`. Names and choices ignore letter
   case and treat space, `-` and `_` alike. A field or parameter that a route does not know is refused.
 - **Every error** is `application/problem+json`, with a stable `code` and a `detail` that says what to do.
@@ -27,21 +33,89 @@ declare ready and fire.
 """
 
 STREAMS = {"get_game_events": "GameEvent", "get_my_events": "AccountEvent"}
+SERVERS = [
+    {"url": "/", "description": "The service that gave this document"},
+    {
+        "url": "{address}",
+        "description": "Any other",
+        "variables": {"address": {"default": "http://127.0.0.1:8000"}},
+    },
+]
 
 
 def complete(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    result["servers"] = SERVERS
     result["info"]["description"] = INTRODUCTION
-    result["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    for name in STREAMS.values():
-        # Every event also fits the catch-all for types that are yet to come.
-        union = result["components"]["schemas"][name]
-        union["anyOf"] = union.pop("oneOf")
+    result["components"]["securitySchemes"] = {
+        "token": {"type": "http", "scheme": "bearer"},
+        "oauth": _oauth_scheme(),
+    }
+    result["webhooks"] = _webhooks()
+    _add_unreferenced(result["components"]["schemas"])
     for methods in result["paths"].values():
         for operation in methods.values():
             _add_examples(operation)
     _link(result["paths"], "/api/v1/games", "game_id")
     _link(result["paths"], "/api/v1/tournaments", "tournament_id")
     return result
+
+
+def _oauth_scheme() -> dict[str, Any]:
+    flow = {
+        "authorizationUrl": reverse("oauth2_provider:authorize"),
+        "tokenUrl": reverse("oauth2_provider:token"),
+        "scopes": settings.OAUTH2_PROVIDER["SCOPES"],
+    }
+    return {
+        "type": "oauth2",
+        "description": "For apps that act for other people. It needs PKCE, and there is no client secret.",
+        "flows": {"authorizationCode": flow},
+    }
+
+
+def _webhooks() -> dict[str, Any]:
+    headers = {
+        "webhook-id": "The same in a repeat.",
+        "webhook-timestamp": "In seconds since 1970.",
+        "webhook-signature": "As Standard Webhooks specifies.",
+    }
+    body = {"schema": {"$ref": "#/components/schemas/WebhookEvent"}}
+    call = {
+        "operationId": "receive_event",
+        "tags": ["Webhooks"],
+        "summary": "An event of your account, posted to your webhook",
+        "description": "It comes at least once, and a retry can come after a later event.",
+        "security": [],
+        "parameters": [
+            {
+                "in": "header",
+                "name": name,
+                "required": True,
+                "description": about,
+                "schema": {"type": "string"},
+            }
+            for name, about in headers.items()
+        ],
+        "requestBody": {"required": True, "content": {"application/json": body}},
+        "responses": {
+            "2XX": {"description": "It has arrived."},
+            "410": {"description": "Turns the webhook off."},
+            "default": {"description": "It is sent again later."},
+        },
+    }
+    return {"account_event": {"post": call}}
+
+
+def _add_unreferenced(schemas: dict[str, Any]) -> None:
+    """The types that no route's reply has."""
+    mapping = {**schemas["AccountEvent"]["discriminator"]["mapping"]}
+    mapping["webhook_test"] = "#/components/schemas/WebhookTestEvent"
+    schemas["AnyEvent"] = schema_of(serializer_for(AnyEvent))
+    schemas["WebhookTestEvent"] = schema_of(event_serializer(WebhookTest))
+    schemas["WebhookEvent"] = {
+        "oneOf": [{"$ref": reference} for reference in mapping.values()],
+        "discriminator": {"propertyName": "type", "mapping": mapping},
+    }
 
 
 def _add_examples(operation: dict[str, Any]) -> None:

@@ -35,7 +35,9 @@ class PreferencesJson(TypedDict):
     rulesets: Annotated[
         list[RulesetName], "Those that you accept challenges in. At first, a bot's are the ranked ones."
     ]
-    timers: Annotated[list[str], "Those that you accept challenges with."]
+    timers: Annotated[
+        list[Annotated[str, open_enum(CHALLENGE_TIMERS)]], "Those that you accept challenges with."
+    ]
     show_online: Annotated[bool, "Whether others see that you are online."]
     slow_games: Annotated[bool, "Whether you accept challenges to slow games. At first, bots do not."]
     mail_notices: Annotated[bool, "Whether your confirmed address is told of challenges and slow games."]

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal, TypedDict
 
-from core.shapes import Between, EventTypes, Stamped, Timestamp, open_enum
+from core.shapes import Between, EventTypes, Stamped, Timestamp, closed_enum, open_enum
 from games.engine.fleets import commitment
 from games.engine.ships import ShipJson
 from games.engine.state import Reason, Seat, State, Status
@@ -24,7 +24,7 @@ class Shot(TypedDict):
     number: Annotated[int, "From 1, through the whole game."]
     seat: SeatNumber
     square: str
-    result: Annotated[str, open_enum(["miss", "hit", "sunk"])]
+    result: Annotated[str, closed_enum(["miss", "hit", "sunk"])]
     automatic: Annotated[bool, "Taken for a player whose time ran out."]
     at: Timestamp
     ship: Annotated[ShipJson | None, "Null unless sunk."]

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Annotated, Any, Final, Literal, NamedTuple, get_args, get_type_hints
 
 from core.board import Board
-from core.shapes import open_enum
+from core.shapes import ClosedEnum, open_enum
 
 AFLOAT: Final = "afloat"
 CUSTOM = "custom"
@@ -30,7 +30,7 @@ class Timer(StrEnum):
 DAYS = {Timer.DAILY: 1, Timer.THREE_DAYS: 3}
 
 
-class Pace(StrEnum):
+class Pace(ClosedEnum):
     LIVE = "live"
     SLOW = "slow"
 

@@ -1,17 +1,17 @@
 """A ship where it lies."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import Annotated, TypedDict
 
 from core.board import Board, Square, Squares, each
+from core.shapes import ClosedEnum
 
 # Room for every position of every ruleset's ships. A table's own names must not make a cache grow for ever.
 SHIPS_KEPT = 8192
 
 
-class Direction(StrEnum):
+class Direction(ClosedEnum):
     ACROSS = "across"
     DOWN = "down"
 

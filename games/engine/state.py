@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from core.board import Board, Square, Squares
-from core.shapes import Event
+from core.shapes import ClosedEnum, Event
 from games.engine.fleets import Fleet
 from games.engine.rules import Options, Rules, TimerLengths
 
@@ -18,7 +18,7 @@ JsonObject = dict[str, Any]
 Arguments = ParamSpec("Arguments")
 
 
-class Status(StrEnum):
+class Status(ClosedEnum):
     WAITING = "waiting"
     PLACING = "placing"
     FIRING = "firing"

@@ -19,6 +19,7 @@ RENEW_HELD_EVERY = 2
 class QueueInput(Input):
     ruleset = Choice(
         RANKED,
+        grows=True,
         required=False,
         help_text=f"By default that of your waiting ticket, else `{DEFAULT_RULESET}`.",
     )

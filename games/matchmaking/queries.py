@@ -7,7 +7,7 @@ from typing import Annotated, TypedDict
 from django.db.models import QuerySet
 
 from accounts.models import Block
-from core.shapes import open_enum
+from core.shapes import closed_enum
 from games.engine.rules import RankedName
 from games.matchmaking.pairing import QueuedPlayer
 from games.models import Game, Origin, Ticket
@@ -23,7 +23,7 @@ IDLE, WAITING, MATCHED = "idle", "waiting", "matched"
 
 
 class TicketJson(TypedDict):
-    status: Annotated[str, "It stays `matched` while `game` is live.", open_enum([IDLE, WAITING, MATCHED])]
+    status: Annotated[str, "It stays `matched` while `game` is live.", closed_enum([IDLE, WAITING, MATCHED])]
     ruleset: Annotated[RankedName | None, "Null while idle."]
     game: Annotated[str | None, "Null unless matched."]
     last_game: Annotated[str | None, "The last game that the queue led to."]

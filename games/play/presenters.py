@@ -4,7 +4,7 @@ from typing import Annotated, NotRequired, TypedDict, cast
 
 from accounts.models import Kind
 from core.board import Board, Squares, each
-from core.shapes import Timestamp, open_enum, stamp
+from core.shapes import Timestamp, closed_enum, open_enum, stamp
 from games.engine.events import Deadline, SeatNumber, Sitter, Turn, commitment_of, turn_of
 from games.engine.rules import Options, Pace, RulesetName
 from games.engine.ships import ShipJson
@@ -48,7 +48,7 @@ class _Game(TypedDict):
     ruleset: RulesetName
     rules: RulesJson
     ranked: bool
-    visibility: Annotated[str, open_enum(Visibility.values)]
+    visibility: Annotated[str, closed_enum(Visibility.values)]
     options: Options
     pace: Annotated[Pace, "`slow` with the timer `daily` or `three_days`."]
     you: Annotated[SeatNumber | None, "Your seat. Null for a spectator."]

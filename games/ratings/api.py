@@ -18,8 +18,10 @@ from games.ratings import queries
 
 
 class LeaderboardQuery(PageQuery):
-    ruleset = Choice(RANKED, default=DEFAULT_RULESET)
-    kind = Choice([Kind.HUMAN.value, Kind.BOT.value], required=False, help_text="By default `human`.")
+    ruleset = Choice(RANKED, grows=True, default=DEFAULT_RULESET)
+    kind = Choice(
+        [Kind.HUMAN.value, Kind.BOT.value], grows=True, required=False, help_text="By default `human`."
+    )
     provisional = serializers.BooleanField(required=False, help_text="`true` adds provisional ratings.")
     around = Text(
         required=False,
@@ -30,7 +32,7 @@ class LeaderboardQuery(PageQuery):
 
 
 class HistoryQuery(PageQuery):
-    ruleset = Choice(RANKED, required=False)
+    ruleset = Choice(RANKED, grows=True, required=False)
 
 
 class RankedRoute(Route):

@@ -11,7 +11,7 @@ from django.db.models import Count
 from django.utils import timezone
 
 from accounts.models import Kind
-from core.shapes import Between, open_enum
+from core.shapes import Between, closed_enum, open_enum
 from games.engine.rules import Options, RulesetName
 from games.models import Entrant, Match, MatchGame, Stage, Tournament, Visibility
 from games.models.tournaments import Cancellation
@@ -40,9 +40,9 @@ class TournamentJson(TypedDict):
     rounds: Annotated[int | None, "Fixed at the start. Until then, what a Swiss was asked for, or null."]
     max_players: int
     starts_at: datetime | None
-    visibility: Annotated[str, open_enum(Visibility.values)]
+    visibility: Annotated[str, closed_enum(Visibility.values)]
     rated: bool
-    status: Annotated[str, open_enum(Stage.values)]
+    status: Annotated[str, closed_enum(Stage.values)]
     cancellation: Annotated[
         str | None, "Why it was cancelled, if that is known.", open_enum(Cancellation.values)
     ]
@@ -90,7 +90,7 @@ class MatchJson(TypedDict):
     seeds: Annotated[list[int], "By player."]
     score: Annotated[list[int], "Games won, by player."]
     points: Annotated[list[float], "By player."]
-    status: Annotated[str, open_enum([Stage.RUNNING, Stage.FINISHED, Stage.CANCELLED])]
+    status: Annotated[str, closed_enum([Stage.RUNNING, Stage.FINISHED, Stage.CANCELLED])]
     winner: Annotated[str | None, "A username. Null until it has finished, and if nobody won."]
     winner_seed: Annotated[int | None, "The same by seed, which a deleted account keeps."]
     walkover: Annotated[bool, "Whether a withdrawal decided it."]

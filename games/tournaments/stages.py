@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from django.db.models import Q
 
 from accounts.notifications import ACCOUNT_EVENTS, notify, notify_each
-from core.shapes import Stamped, open_enum, stamp
+from core.shapes import Stamped, closed_enum, open_enum, stamp
 from core.sql import database_time
 from games.engine.rules import FirstShot
 from games.models import Match, Rating, Stage, Tournament, Withdrawal
@@ -41,7 +41,7 @@ class TournamentEnded(Stamped):
 
     type: Literal["tournament_ended"]
     tournament: TournamentId
-    status: Annotated[str, open_enum([Stage.FINISHED, Stage.CANCELLED])]
+    status: Annotated[str, closed_enum([Stage.FINISHED, Stage.CANCELLED])]
 
 
 @ACCOUNT_EVENTS

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from tests.bench.rig import service
+from tests.support.contract import with_closed_enums
 from tests.support.players import firing, ok, placing, sink_all
 
 # isort: split
@@ -31,7 +32,8 @@ def main():
         config = CONFIG.format(token=anne.token, spare=spare, games=json.dumps(games), webhooks="false")
         config = config.replace("[phases.coverage]\nenabled = false", "").replace("[parameters]", NAMES)
         (running.home / "schemathesis.toml").write_text(config)
-        command = [Path(sys.executable).with_name("schemathesis"), "run", f"{running.url}/api/schema"]
+        (running.home / "schema.json").write_text(json.dumps(with_closed_enums()))
+        command = [Path(sys.executable).with_name("schemathesis"), "run", "schema.json", "--url", running.url]
         command += ["--max-time", str(SECONDS), "--continue-on-failure", "--no-color"]
         done = subprocess.run(command, cwd=running.home)
         ok(anne.get("/me"))  # It was signed in to the end.

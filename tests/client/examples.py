@@ -13,8 +13,7 @@ GUIDES = [BUILDING / name for name in ("README.md", "clients.md", "api.md")]
 API, REFERENCE = GUIDES[-1], ROOT / "docs/building/python-client.md"
 WORKBENCH = ROOT / "docs/building/workbench.md"
 BOT, JAVASCRIPT, LIBRARY = "A bot in five minutes", "The same in JavaScript", "From a program of your own"
-TYPED = "A typed client from the schema"
-TESTED_APART = (BOT, JAVASCRIPT, LIBRARY, TYPED)
+TESTED_APART = (BOT, JAVASCRIPT, LIBRARY)
 
 
 class Example(NamedTuple):
@@ -37,6 +36,12 @@ def examples(*pages):
 
 def in_section(name):
     return [example for example in examples(*GUIDES) if example.section == name]
+
+
+def was_played_out(web, report):
+    outcome, game = report.split()
+    result = web.api.look(game)["result"]
+    return (result["reason"], result["winner"]) == ("sunk", 0 if outcome == "won" else 1)
 
 
 def shell(script, folder, env=None):

@@ -15,20 +15,13 @@ from tests.client.examples import (
     GUIDES,
     REFERENCE,
     TESTED_APART,
-    TYPED,
     WORKBENCH,
     examples,
-    in_section,
     shell,
+    was_played_out,
 )
 from tests.client.gateway import answer, cut_stream_within
-from tests.support.tools import chromium, node_modules, program
-
-
-def was_played_out(web, report):
-    outcome, game = report.split()
-    result = web.api.look(game)["result"]
-    return (result["reason"], result["winner"]) == ("sunk", 0 if outcome == "won" else 1)
+from tests.support.tools import chromium, program
 
 
 def test_every_example_is_of_a_kind_that_a_test_runs():
@@ -70,13 +63,6 @@ def test_the_browser_example_plays_from_another_origin_through_a_broken_stream(w
         report = page.evaluate(f"async () => {{ const report = []; {code}; return report.join(' '); }}")
     assert was_played_out(web, report)
     assert gateway.count("GET /api/v1/games/") == 2
-
-
-def test_a_typescript_client_generated_from_the_schema_compiles_and_plays(web, computer, tmp_path):
-    source, commands = in_section(TYPED)
-    (tmp_path / "node_modules").symlink_to(node_modules())
-    (tmp_path / "play.mts").write_text(source.at(web.url))
-    assert was_played_out(web, shell(commands.at(web.url), tmp_path).splitlines()[-1])
 
 
 def test_the_guide_and_the_client_know_every_error_code():

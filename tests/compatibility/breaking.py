@@ -6,11 +6,11 @@ An input may only widen. A reply may only narrow, gain fields, or gain kinds of 
 import re
 from math import inf
 
-NOTES = {"description", "title", "example", "examples", "deprecated", "x-spec-enum-id"}
+NOTES = {"description", "title", "example", "examples", "deprecated", "x-spec-enum-id", "x-extensible-enum"}
 NESTED = ("items", "x-event", "additionalProperties")
 LOWER = ("minimum", "exclusiveMinimum", "minLength", "minItems")
 UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
-UNDERSTOOD = {"type", "enum", "properties", "required", "anyOf", "pattern", *NESTED, *LOWER, *UPPER, *NOTES}
+UNDERSTOOD = {"type", "enum", "properties", "required", "pattern", "anyOf", *NESTED, *LOWER, *UPPER, *NOTES}
 
 # No program can tell in general whether one pattern admits all that another does, so each pair is listed.
 WIDER_PATTERNS = {("^[A-Za-z0-9_-]{1,64}$", r"^\s*[A-Za-z0-9_-]{1,64}\s*$")}
@@ -72,7 +72,7 @@ class Comparison:
         for key in ("type", "enum"):
             if key in outer and not (key in inner and set(inner[key]) <= set(outer[key])):
                 yield f"{where} {key} {verb}"
-        if not sent:
+        if not sent or values_of(new):
             yield from (f"{where} lost the value {value}" for value in values_of(old) - values_of(new))
         for key in LOWER:
             if inner.get(key, -inf) < outer.get(key, -inf):
@@ -125,6 +125,8 @@ def resolved(schema, document):
         case {"oneOf": [only, {"type": "null"}], **rest}:
             thing = resolved(only | rest, document)
             return thing | {"type": [*thing["type"], "null"]}
+        case {"discriminator": _, "oneOf": events, **rest}:
+            return {"anyOf": events, **rest}
         case {"type": str(name)}:
             return schema | {"type": [name]}
     return schema
@@ -133,12 +135,12 @@ def resolved(schema, document):
 def values_of(schema):
     """Those of an enum, or of a string whose description lists the values so far."""
     listed = schema.get("description", "").partition("So far one of")[2]
-    return {*schema.get("enum", ()), *re.findall(r"`(\w+)`", listed)}
+    return {*filter(None, schema.get("enum", ())), *re.findall(r"`(\w+)`", listed)}
 
 
 def events_of(schema, document):
     events = [resolved(each, document) for each in schema.get("anyOf", ())]
-    return {f"event {each['properties']['type'].get('enum', ['of any type'])[0]}": each for each in events}
+    return {f"event {kind}": each for each in events for kind in each["properties"]["type"].get("enum", ())}
 
 
 def as_object(named):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from core.problems import CODES
-from tests.support.contract import operations, schema
+from tests.support.contract import operations, schema, with_closed_enums
 from tests.support.players import firing, ok, placing, sink_all
 from tests.support.ranked import rated_win
 
@@ -76,7 +76,7 @@ def test_the_schema_has_every_error_and_every_event_that_the_code_can_write():
         for name, component in schema()["components"]["schemas"].items()
         if name.endswith("Event") and "enum" in component.get("properties", {}).get("type", {})
     }
-    assert published == written - {"webhook_test"}  # It is in no log.
+    assert published == written
 
 
 @pytest.mark.timeout(600)
@@ -88,7 +88,8 @@ def test_schemathesis_finds_no_500_and_no_reply_that_differs(web, settings, tmp_
     games = [ended, firing(ada, bob), placing(ada, bob), bob.create(invite="anne"), rated_win(ada, bob)]
     config = CONFIG.format(token=ada.token, spare=bob.token, games=json.dumps(games), webhooks="true")
     (tmp_path / "schemathesis.toml").write_text(config)
-    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{web.url}/api/schema"]
+    (tmp_path / "schema.json").write_text(json.dumps(with_closed_enums()))
+    command = [Path(sys.executable).with_name("schemathesis"), "run", "schema.json", "--url", web.url]
     command += ["--seed", "1", "--no-color"]
     command += ["--max-examples", os.environ.get("SCHEMATHESIS_EXAMPLES", "8")]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

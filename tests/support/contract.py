@@ -1,5 +1,6 @@
 """Holds every reply that a test sees to the published schema."""
 
+import json
 import re
 from functools import cache
 
@@ -26,10 +27,21 @@ def operations():
     }
 
 
+def with_closed_enums():
+    """The schema, with each set that may grow held to the values that it lists."""
+
+    def close(part):
+        if known := part.get("x-extensible-enum"):
+            part["enum"] = [*known, None] if "null" in part["type"] else known
+        return part
+
+    return json.loads(document(), object_hook=close)
+
+
 @cache
 def _closed_components():
-    """Stricter than what we publish: a field or an event type that the schema lacks is a fault of ours."""
-    components = orjson.loads(document())["components"]
+    """Stricter than what we publish: a field or a value that the schema lacks is a fault of ours."""
+    components = with_closed_enums()["components"]
     for component in components["schemas"].values():
         if "properties" in component:
             component["additionalProperties"] = False

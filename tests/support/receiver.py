@@ -6,6 +6,8 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+from tests.support.contract import check_shape
+
 HANG = "hang"
 # As an answer, bytes are sent again and again, for as long as they are read.
 PROCESSING = b"HTTP/1.1 102 Processing\r\n\r\n"
@@ -19,7 +21,9 @@ class Received(NamedTuple):
 
     @property
     def event(self):
-        return json.loads(self.body)
+        event = json.loads(self.body)
+        check_shape(event, "WebhookEvent")
+        return event
 
 
 class Receiver:

@@ -28,7 +28,9 @@ class SomeOf(serializers.ListField):
     }
 
     def __init__(self, choices: list[str], help_text: str) -> None:
-        super().__init__(child=Choice(choices), required=False, allow_empty=False, help_text=help_text)
+        super().__init__(
+            child=Choice(choices, grows=True), required=False, allow_empty=False, help_text=help_text
+        )
         self.choices = choices
 
     def run_validation(self, data: object = serializers.empty) -> list[str] | None:
@@ -39,6 +41,7 @@ class SomeOf(serializers.ListField):
 class PreferencesInput(Input):
     challenges = Choice(
         Challengers.values,
+        grows=True,
         required=False,
         help_text="`accounts` leaves out guests, and `following` is the players that you follow.",
     )
@@ -55,7 +58,7 @@ class ReportInput(Input):
         max_length=150,
         help_text="Leave it out to mean your opponent in `game`, such as a guest.",
     )
-    reason = Choice(Complaint.values)
+    reason = Choice(Complaint.values, grows=True)
     text = Text(required=False, allow_blank=True, max_length=MAX_REPORT_LENGTH, help_text="What happened.")
     game = Text(required=False, max_length=64, help_text="The id of a game of theirs that you can see.")
 

@@ -21,7 +21,7 @@ class PlayersQuery(PageQuery):
         max_length=150,
         help_text="The start of a name, or of a word after its `-` or `_`, in any case.",
     )
-    kind = Choice([Kind.HUMAN.value, Kind.BOT.value], required=False)
+    kind = Choice([Kind.HUMAN.value, Kind.BOT.value], grows=True, required=False)
     online = serializers.BooleanField(
         required=False, help_text="Only those who are online, or only the others."
     )

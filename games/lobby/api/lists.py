@@ -73,7 +73,7 @@ class DayOrTime(Text):
 
 
 class StatsFilterQuery(Input):
-    ruleset = Choice(RULESET_NAMES, required=False)
+    ruleset = Choice(RULESET_NAMES, grows=True, required=False)
     since = DayOrTime(
         time.min,
         help_text="Games whose `created_at` is this or later: a date like `2026-01-31`, or a time like "

@@ -28,7 +28,7 @@ from games.play.presenters import GameJson, GameSummary, game_detail
 class OptionsInput(Input):
     def get_fields(self) -> dict[str, Any]:
         return {
-            name: Choice(list(choices), required=False, allow_null=may_be_null, help_text=about)
+            name: Choice(list(choices), grows=True, required=False, allow_null=may_be_null, help_text=about)
             for name, (choices, about, may_be_null) in OPTIONS.items()
         }
 
@@ -37,7 +37,7 @@ class TableInput(ChoiceOfRules):
     opponent = Choice(
         ["computer", "player"], required=False, help_text="`computer`, unless there is an `invite`."
     )
-    invite = Text(required=False, max_length=150, help_text="The one account that may join.")
+    invite = Text(required=False, allow_null=True, max_length=150, help_text="The one account that may join.")
     options = OptionsInput(required=False, help_text="`GET /rulesets` has the defaults.")
     visibility = Choice(
         Visibility.values,

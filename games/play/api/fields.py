@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from core.api.inputs import Choice, Flag, Input, Text, fold
+from core.api.inputs import Choice, Flag, Ignored, Input, Text, fold
 from core.board import NotASquare, OffBoard, square_name
 from core.problems import FieldError, Problem, bad_input
 from games.engine.fleets import Placement
@@ -39,19 +39,14 @@ class SquareField(serializers.CharField):
             self.fail("invalid_square")
 
 
-class Ignored(serializers.JSONField):
-    def to_internal_value(self, data: Any) -> Any:
-        return None
-
-
 class ShipInput(Input):
     name = Text(max_length=40)
     start = SquareField(help_text="The top or left end.")
     direction = Choice(
         list(Direction), DIRECTION_SYNONYMS, required=False, help_text="A one-square ship needs none."
     )
-    length = Ignored(required=False, help_text="Ignored, so that a ship can be sent back as it came.")
-    squares = Ignored(required=False, help_text="Ignored.")
+    length = Ignored("Ignored, so that a ship can be sent back as it came.")
+    squares = Ignored("Ignored.")
 
 
 class FleetInput(Input):

@@ -6,16 +6,22 @@ from unicodedata import category
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.exceptions import ErrorDetail, ValidationError
 
-from core.api.inputs import Choice, Flag, Input, Text, WholeNumber, fold
+from core.api.inputs import Choice, Flag, Ignored, Input, Text, WholeNumber, fold
 from core.board import board_of
 from core.problems import bad_field
 from games.engine import house_rules
 from games.engine.house_rules import LARGEST_SIDE, LONGEST_SHIP, MOST_SHIPS, MOST_SHOTS, SMALLEST_SIDE
 from games.engine.rules import AFLOAT, CUSTOM, DEFAULT_RULESET, RULESET_NAMES, RULESETS, Ruleset, ruleset_of
-from games.play.rulesets import ABOUT, SHOTS_SCHEMA
+from games.play.rulesets import ABOUT, SHOTS_SCHEMA, RulesJson
 
 MAX_NAME_LENGTH = 30
+_OF_A_RULESET = "Ignored in a whole ruleset that is sent back as it came. Otherwise refused."
+_STRAY = ErrorDetail(
+    "This is not a rule. Name a ruleset in `ruleset`, and give options in `options`, both beside `rules`.",
+    "unknown_field",
+)
 
 
 class ShipName(Text):
@@ -76,11 +82,25 @@ class RulesInput(Input):
     shots = ShotsField(required=False, help_text=ABOUT["shots"])
     together = Flag(required=False, help_text=ABOUT["together"])
     hits_name_ship = Flag(required=False, help_text=ABOUT["hits_name_ship"])
+    name = Ignored(_OF_A_RULESET)
+    ranked = Ignored(_OF_A_RULESET)
+    options = Ignored(_OF_A_RULESET)
+    defaults = Ignored(_OF_A_RULESET)
+    timers = Ignored(_OF_A_RULESET)
+
+    def to_internal_value(self, data: Any) -> Any:
+        # `{"name": "salvo"}` alone is a mistake, and ignoring it would start the wrong game.
+        if isinstance(data, dict) and not data.keys() >= RulesJson.__required_keys__:
+            strays = [name for name in data if isinstance(self.fields.get(name), Ignored)]
+            if strays:
+                raise ValidationError({name: [_STRAY] for name in strays})
+        return super().to_internal_value(data)
 
 
 class ChoiceOfRules(Input):
     ruleset = Choice(
         RULESET_NAMES,
+        grows=True,
         default=DEFAULT_RULESET,
         help_text=f"`{CUSTOM}` needs `rules`, and starts from `{DEFAULT_RULESET}`.",
     )

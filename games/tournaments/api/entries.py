@@ -32,13 +32,17 @@ MAX_ROUNDS = 50
 
 class TournamentInput(ChoiceOfRules):
     name = Line(max_length=MAX_NAME_LENGTH)
-    format = Choice(list(Format), {"roundrobin": Format.ROUND_ROBIN, "knock_out": Format.KNOCKOUT})
+    format = Choice(
+        list(Format), {"roundrobin": Format.ROUND_ROBIN, "knock_out": Format.KNOCKOUT}, grows=True
+    )
     options = OptionsInput(
         required=False,
         help_text="As for a table of two players. `first_shot` is for a match's first game, where `host` is "
         "the better seed. From then on it alternates.",
     )
-    kind = Choice([Kind.HUMAN.value, Kind.BOT.value, ANY_KIND], default=ANY_KIND, help_text="Who may enter.")
+    kind = Choice(
+        [Kind.HUMAN.value, Kind.BOT.value, ANY_KIND], grows=True, default=ANY_KIND, help_text="Who may enter."
+    )
     games_per_match = WholeNumber(
         min_value=1,
         max_value=MAX_GAMES_A_MATCH,
@@ -55,12 +59,15 @@ class TournamentInput(ChoiceOfRules):
         min_value=1,
         max_value=MAX_ROUNDS,
         required=False,
+        allow_null=True,
         help_text="For a Swiss. By default as many as a knockout would have.",
     )
     max_players = WholeNumber(
         min_value=2, required=False, help_text="By default as many as the limits allow."
     )
-    starts_at = Moment(required=False, help_text="With its offset. It then starts by itself.")
+    starts_at = Moment(
+        required=False, allow_null=True, help_text="With its offset. It then starts by itself."
+    )
     visibility = Choice(
         Visibility.values,
         default=Visibility.PUBLIC.value,

@@ -33,20 +33,26 @@ def test_every_body_has_an_example_that_fits_its_schema():
 
 def test_the_check_of_replies_notices_a_difference(ada):
     game = ada.look(ada.create())
-    for wrong in ({**game, "extra": 1}, {**game, "you": "0"}, {**game, "created_at": "2026-01-01T00:00:00Z"}):
+    for wrong in ({"extra": 1}, {"you": "0"}, {"ruleset": "new"}, {"created_at": "2026-01-01T00:00:00Z"}):
         with pytest.raises(ValidationError):
-            check_shape(wrong, "Game")
+            check_shape(game | wrong, "Game")
 
 
-def test_replies_leave_room_for_new_values():
+def test_replies_leave_room_for_new_fields_and_for_new_values_of_what_may_grow():
+    closed = set()
     for name, component in schema()["components"]["schemas"].items():
         if not name.endswith("Input"):
             assert component.get("additionalProperties") is not False
-            assert not [
-                key
-                for key, field in component.get("properties", {}).items()
-                if "enum" in field and key != "type"
-            ]
+            closed |= {key for key, field in component.get("properties", {}).items() if "enum" in field}
+    switches = {"guests", "visitors", "maintenance"}
+    assert closed == {"type", "status", "result", "direction", "pace", "visibility", *switches}
+
+
+def test_an_app_is_offered_every_route_but_those_of_the_account_scope():
+    for operation in operations().values():
+        scopes = re.findall(r"Needs the `(\w+)` scope", operation["description"])
+        offered = [way["oauth"] for way in operation["security"] if "oauth" in way]
+        assert offered == ([] if scopes == ["account"] else [scopes])
 
 
 def test_the_reference_loads_nothing_from_elsewhere(api):
