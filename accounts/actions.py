@@ -9,7 +9,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from oauth2_provider.models import Application, Grant
+from oauth2_provider.models import Application, DeviceGrant, Grant
 
 from accounts import second_factor
 from accounts.mail.alerts import alert
@@ -160,6 +160,7 @@ def revoke(account_id: str, tokens: QuerySet[Token] | None = None) -> int:
 def _withdraw_codes(account_id: str) -> None:
     """An OAuth code that has not been exchanged yet is as good as a token."""
     Grant.objects.filter(user=account_id).delete()
+    DeviceGrant.objects.filter(user=account_id).delete()
 
 
 def end_sessions(account: Account) -> None:

@@ -11,7 +11,7 @@ from accounts.models import Account
 
 SIGN_INS = ("oauth2_provider:sign-in", "admin:login")
 SIGN_OUTS = ("oauth2_provider:sign-out", "admin:logout")
-CONSENT = "oauth2_provider:authorize"
+CONSENTS = ("oauth2_provider:authorize", "oauth2_provider:device")
 
 
 def refused(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -30,6 +30,6 @@ def refused(request: HttpRequest, reason: str = "") -> HttpResponse:
             and Account.objects.signing_in_as(request.POST.get("username", "").strip()) == request.user
         ):
             return redirect(onward)
-        if view == CONSENT:
+        if view in CONSENTS:
             return redirect(again)
     return render(request, "accounts/stale_form.html", {"again": again}, status=HTTPStatus.FORBIDDEN)

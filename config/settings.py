@@ -158,7 +158,7 @@ OTP_TOTP_ISSUER = "Sea Battle"
 LOGIN_URL = "oauth2_provider:sign-in"
 OAUTH2_PROVIDER_APPLICATION_MODEL = "oauth2_provider.Application"
 OAUTH2_PROVIDER = {
-    "OAUTH2_SERVER_CLASS": "oauthlib.oauth2.WebApplicationServer",
+    "OAUTH2_SERVER_CLASS": "accounts.oauth.validator.Server",
     "OAUTH2_VALIDATOR_CLASS": "accounts.oauth.validator.Validator",
     "SCOPES": {
         "read": "See your games, hidden ships included, and whom you follow, block or report",
@@ -168,7 +168,7 @@ OAUTH2_PROVIDER = {
     "ACCESS_TOKEN_EXPIRE_SECONDS": 365 * 24 * 3600,
     "ALLOW_LOCALHOST_LOOPBACK": True,
     "OAUTH2_RESPONSE_TYPES_SUPPORTED": ["code"],
-    "OAUTH2_GRANT_TYPES_SUPPORTED": ["authorization_code"],
+    "OAUTH2_GRANT_TYPES_SUPPORTED": ["authorization_code", "urn:ietf:params:oauth:grant-type:device_code"],
     "OAUTH2_TOKEN_ENDPOINT_AUTH_METHODS_SUPPORTED": ["none"],
     **{
         f"COMPLIANT_BCP_RFC9700_{rule}": True
@@ -186,7 +186,7 @@ OAUTH2_PROVIDER = {
     "REFRESH_TOKEN_REUSE_PROTECTION": True,
 }
 
-CORS_URLS_REGEX = r"^/(api/|oauth/(token|revoke)|\.well-known/)"
+CORS_URLS_REGEX = r"^/(api/|oauth/(token|revoke|device-authorization)|\.well-known/)"
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_ALLOW_HEADERS = [*default_headers, "cache-control", "idempotency-key", "last-event-id", "prefer"]
 CORS_EXPOSE_HEADERS = ["Retry-After", "X-Request-ID", "Preference-Applied"]

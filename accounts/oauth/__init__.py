@@ -1,1 +1,1 @@
-"""OAuth 2, authorization code with PKCE only. A grant ends in an ordinary token."""
+"""OAuth 2, by authorization code with PKCE, or by device code. A grant ends in an ordinary token."""

@@ -8,18 +8,22 @@ from oauth2_provider.models import Application
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.oauth.apps import delete_app, is_safe_redirect, register_app
+from accounts.oauth.apps import delete_app, has_device_grant, is_safe_redirect, register_app
 from core.api.callers import Scope
-from core.api.inputs import Input, Text
+from core.api.inputs import Flag, Input, Text
 from core.api.paging import ShortListQuery, short_list
 from core.api.replies import no_content, reply
 from core.api.routes import Operation, Route
+from core.problems import bad_field
 from core.shapes import PageOf
 
 
 def _validate_redirect(uri: str) -> None:
     if not is_safe_redirect(uri):
-        advice = "Use an https address, or an http one on 127.0.0.1, [::1] or localhost, with no fragment."
+        advice = (
+            "Use an https address, an http one on 127.0.0.1, [::1] or localhost, or a scheme of your own "
+            "with a dot in it, like org.example.app:/callback. It can have no fragment."
+        )
         raise serializers.ValidationError(advice, "unsafe_redirect")
 
 
@@ -27,10 +31,12 @@ class AppInput(Input):
     name = Text(max_length=100, help_text="Shown to the people who are asked to allow it.")
     redirect_uris = serializers.ListField(
         child=Text(max_length=500, validators=[_validate_redirect]),
-        allow_empty=False,
+        required=False,
         max_length=10,
-        help_text="Matched exactly, except that a loopback address may have any port.",
+        help_text="Matched exactly, except that a loopback address may have any port. "
+        "An app with `device_grant` needs none.",
     )
+    device_grant = Flag(default=False, help_text="Whether people may allow it by typing a code (RFC 8628).")
 
 
 class App(TypedDict):
@@ -38,6 +44,7 @@ class App(TypedDict):
     client_id: Annotated[str, "The same as `id`. There is no secret."]
     name: str
     redirect_uris: list[str]
+    device_grant: bool
     created_at: datetime
 
 
@@ -47,6 +54,7 @@ def app_info(app: Application) -> App:
         "client_id": app.client_id,
         "name": app.name,
         "redirect_uris": app.redirect_uris.split(),
+        "device_grant": has_device_grant(app),
         "created_at": app.created,
     }
 
@@ -62,6 +70,9 @@ class Apps(Route):
 
         The endpoints of the flow are listed at `/.well-known/oauth-authorization-server`.
         """
+        if not (self.body.get("redirect_uris") or self.body["device_grant"]):
+            code = "empty" if "redirect_uris" in self.body else "required"
+            raise bad_field("redirect_uris", code, "Give at least one, or set `device_grant`.")
         return reply(app_info(register_app(self.me.account_id, **self.body)), 201)
 
     @Operation("list_apps", Scope.ACCOUNT, {200: PageOf(App)}, query=ShortListQuery)

@@ -4,7 +4,7 @@ from core.api.examples import NOW, Example, page
 
 
 def examples() -> dict[str, Example]:
-    app = {"name": "Periscope", "redirect_uris": ["http://127.0.0.1/callback"]}
+    app = {"name": "Periscope", "redirect_uris": ["http://127.0.0.1/callback"], "device_grant": False}
     registered = {"id": "T0aKe6vDy3Xg", "client_id": "T0aKe6vDy3Xg", **app, "created_at": NOW}
     return {
         "create_app": Example(app, registered),

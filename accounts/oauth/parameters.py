@@ -5,6 +5,8 @@ import re
 from django.http import QueryDict
 from oauthlib.oauth2 import InvalidRequestError, UnsupportedGrantTypeError
 
+from accounts.oauth import devices
+
 TO_AUTHORIZE = (
     "client_id",
     "code_challenge",
@@ -15,7 +17,16 @@ TO_AUTHORIZE = (
     "scope",
     "state",
 )
-TO_EXCHANGE = ("client_id", "client_secret", "code", "code_verifier", "grant_type", "redirect_uri")
+TO_START_DEVICE = ("client_id", "scope")
+TO_EXCHANGE = (
+    "client_id",
+    "client_secret",
+    "code",
+    "code_verifier",
+    "device_code",
+    "grant_type",
+    "redirect_uri",
+)
 TO_REVOKE = ("client_id", "client_secret", "token", "token_type_hint")
 
 _PKCE = re.compile(r"[A-Za-z0-9._~-]{43,128}")
@@ -47,9 +58,16 @@ def check_exchange(given: QueryDict) -> None:
     check_once_each(given)
     if "grant_type" not in given:
         raise InvalidRequestError("Send grant_type, in a form-encoded body.")
-    if given["grant_type"] != "authorization_code":
-        raise UnsupportedGrantTypeError("grant_type must be authorization_code.")
-    _check_pkce(given, "code_verifier")
+    if given["grant_type"] == "authorization_code":
+        _check_pkce(given, "code_verifier")
+    elif given["grant_type"] != devices.GRANT_TYPE:
+        raise UnsupportedGrantTypeError(f"grant_type must be authorization_code or {devices.GRANT_TYPE}.")
+
+
+def check_device_start(given: QueryDict) -> None:
+    check_once_each(given)
+    if "client_id" not in given:
+        raise InvalidRequestError("Send client_id, in a form-encoded body.")
 
 
 def _check_pkce(given: QueryDict, name: str) -> None:

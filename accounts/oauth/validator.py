@@ -3,14 +3,25 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from oauth2_provider.models import Grant
 from oauth2_provider.oauth2_validators import OAuth2Validator
-from oauthlib.oauth2 import InvalidClientIdError, InvalidGrantError, UnsupportedResponseTypeError
+from oauthlib.oauth2 import (
+    InvalidClientError,
+    InvalidClientIdError,
+    InvalidGrantError,
+    UnauthorizedClientError,
+    UnsupportedResponseTypeError,
+    WebApplicationServer,
+)
+from oauthlib.oauth2.rfc8628.grant_types import DeviceCodeGrant
 
 from accounts.actions import issue_token, lock_active, revoke
 from accounts.models import Token
+from accounts.oauth import devices
+from accounts.oauth.apps import has_device_grant
 from accounts.oauth.standing import works
 from core.api.callers import Scope
 from core.ids import digest
@@ -32,6 +43,16 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
             raise UnsupportedResponseTypeError(request=request)
         return True
 
+    def validate_grant_type(self, client_id: str, grant_type: str, client: Any, request: Any) -> bool:
+        """The toolkit gives an app one kind of grant. Here it may have both."""
+        return has_device_grant(client) if grant_type == devices.GRANT_TYPE else bool(client.redirect_uris)
+
+    def validate_device_code(self, client_id: str, code: str, request: Any) -> str | None:
+        status: str | None = super().validate_device_code(client_id, code, request)
+        if status == DeviceCodeGrant.DEVICE_CODE_PENDING and devices.polled_too_soon(client_id, code):
+            return str(DeviceCodeGrant.DEVICE_CODE_SLOW_DOWN)
+        return status
+
     def save_authorization_code(self, client_id: str, code: dict[str, str], request: Any) -> None:
         super().save_authorization_code(client_id, code, request)
         if "redirect_uri" not in dict(request.uri_query_params):
@@ -45,6 +66,7 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
             raise InvalidGrantError(advice, request=request)
         return True
 
+    @transaction.atomic
     def save_bearer_token(self, token: dict[str, Any], request: Any, *args: Any, **kwargs: Any) -> None:
         scopes = [scope for scope in request.scopes if scope in (Scope.READ, Scope.PLAY)]
         expires_at = timezone.now() + timedelta(seconds=token["expires_in"])
@@ -52,11 +74,15 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
             account, app = lock_active(request.user.id), request.client
             if not works(app, lock=True):
                 raise InvalidGrantError(TURNED_OFF, request=request)
+            by_device = request.grant_type == devices.GRANT_TYPE
+            if by_device and not devices.use_up(request.device_grant):
+                raise InvalidGrantError(request=request)
             granted, secret = issue_token(account, app.name, scopes, expires_at, app)
         except Problem as problem:
             raise InvalidGrantError(problem.detail, request=request) from None
-        granted.grant_hash = _grant_hash(request.code, request.code_verifier)
-        granted.save(update_fields=["grant_hash"])
+        if not by_device:
+            granted.grant_hash = _grant_hash(request.code, request.code_verifier)
+            granted.save(update_fields=["grant_hash"])
         token["access_token"] = secret
         token.pop("refresh_token", None)
 
@@ -65,6 +91,23 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
         if found.exclude(app=request.client).exists():
             raise InvalidGrantError("That token was not given to this app.", request=request)
         _revoke(found)
+
+
+class DeviceValidator(Validator):
+    """For a request for a device's codes, at which oauthlib does not ask if the app has that grant."""
+
+    def validate_client_id(self, client_id: str, request: Any, *args: Any, **kwargs: Any) -> bool:
+        if not super().validate_client_id(client_id, request, *args, **kwargs):
+            raise InvalidClientError("There is no app with that client_id.", request=request)
+        if not has_device_grant(request.client):
+            raise UnauthorizedClientError("This app was not registered with device_grant.", request=request)
+        return True
+
+
+class Server(WebApplicationServer):  # type: ignore[misc]
+    def __init__(self, validator: Validator, **settings: Any) -> None:
+        super().__init__(validator, **settings)
+        self.grant_types[devices.GRANT_TYPE] = DeviceCodeGrant(validator)
 
 
 def revoke_what_was_given_for(code: str, verifier: str) -> None:

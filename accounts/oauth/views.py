@@ -4,23 +4,28 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
+import orjson
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView, LogoutView
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DataError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse, QueryDict
 from django.shortcuts import render
-from django.urls import path, re_path
+from django.urls import path, re_path, reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
+from django.views.generic import TemplateView
 from oauth2_provider import views
 from oauth2_provider.exceptions import OAuthToolkitError
+from oauth2_provider.http import OAuth2ResponseRedirect
 from oauth2_provider.settings import oauth2_settings
 from oauthlib.oauth2 import OAuth2Error
 
-from accounts.oauth import parameters
+from accounts.oauth import devices, parameters
+from accounts.oauth.apps import is_private_use
+from accounts.oauth.device_views import DeviceAuthorizationView, DevicePage
 from accounts.oauth.validator import revoke_what_was_given_for
 from core.addresses import address_of
 from core.problems import Problem
@@ -62,6 +67,12 @@ class AuthorizationView(views.AuthorizationView):  # type: ignore[misc]
             return self.error_response(error, None)
         return self.redirect(address, None)
 
+    def redirect(self, address: str, application: None) -> HttpResponseBase:
+        """The address is a registered one. The toolkit wants every scheme listed in a setting as well."""
+        own = [urlsplit(address).scheme] if is_private_use(address) else []
+        response: HttpResponseBase = OAuth2ResponseRedirect(address, ["http", "https", *own])
+        return response
+
     def error_response(self, error: OAuthToolkitError, application: None) -> Any:
         response = super().error_response(error, application)
         if "Location" in response:  # The metadata promises the issuer in every answer (RFC 9207).
@@ -74,12 +85,15 @@ class TokenView(views.TokenView):  # type: ignore[misc]
     def post(self, request: HttpRequest) -> HttpResponse:
         request.POST = form = parameters.known(request.POST, parameters.TO_EXCHANGE)  # type: ignore[assignment]
         parameters.check_exchange(form)
-        with transaction.atomic():
+        if form["grant_type"] == devices.GRANT_TYPE:
             _, headers, body, status = self.create_token_response(request)
-            # The code is used up after the token is saved. Of two who race with it, one must get nothing.
-            transaction.set_rollback(status != 200)
-        if status != 200:
-            revoke_what_was_given_for(form.get("code", ""), form.get("code_verifier", ""))
+        else:
+            with transaction.atomic():
+                _, headers, body, status = self.create_token_response(request)
+                # The code is used up after the token is saved. Of two who race with it, one must get nothing.
+                transaction.set_rollback(status != 200)
+            if status != 200:
+                revoke_what_was_given_for(form.get("code", ""), form.get("code_verifier", ""))
         return HttpResponse(body, status=status, headers={**headers, "Content-Type": "application/json"})
 
 
@@ -88,6 +102,16 @@ class RevokeTokenView(views.RevokeTokenView):  # type: ignore[misc]
         request.POST = parameters.known(request.POST, parameters.TO_REVOKE)  # type: ignore[assignment]
         parameters.check_once_each(request.POST)
         return super().post(request)
+
+
+class MetadataView(views.OAuthServerMetadataView):  # type: ignore[misc]
+    def get(self, request: HttpRequest) -> HttpResponse:
+        endpoint = request.build_absolute_uri(reverse("oauth2_provider:device-authorization"))
+        metadata = orjson.loads(super().get(request).content)
+        return JsonResponse(
+            {**metadata, "device_authorization_endpoint": endpoint},
+            headers={"Access-Control-Allow-Origin": "*"},
+        )
 
 
 class SignInView(LoginView):
@@ -141,16 +165,30 @@ def _with_headers(view: View) -> View:
     return never_cache(with_headers)
 
 
+def _answered(*, allowed: bool) -> View:
+    return TemplateView.as_view(
+        template_name="accounts/device_answered.html", extra_context={"allowed": allowed}
+    )
+
+
 app_name = "oauth2_provider"
 urlpatterns = [
     path(
         ".well-known/oauth-authorization-server",
-        views.OAuthServerMetadataView.as_view(),
+        MetadataView.as_view(),
         name="oauth-server-metadata",
     ),
     re_path(r"^oauth/authorize/?$", _guarded(AuthorizationView.as_view()), name="authorize"),
     re_path(r"^oauth/token/?$", _guarded(TokenView.as_view(), for_programs=True), name="token"),
     re_path(r"^oauth/revoke/?$", _guarded(RevokeTokenView.as_view(), for_programs=True), name="revoke-token"),
+    re_path(
+        r"^oauth/device-authorization/?$",
+        _guarded(DeviceAuthorizationView.as_view(), for_programs=True),
+        name="device-authorization",
+    ),
+    re_path(r"^device/?$", _guarded(DevicePage.as_view()), name="device"),
+    path("device/allowed", _answered(allowed=True), name="device-allowed"),
+    path("device/refused", _answered(allowed=False), name="device-refused"),
     path("oauth/sign-in", _guarded(SignInView.as_view()), name="sign-in"),
     path("oauth/sign-out", _with_headers(LogoutView.as_view(next_page="/")), name="sign-out"),
 ]

@@ -68,7 +68,8 @@ def _oauth_scheme() -> dict[str, Any]:
     }
     return {
         "type": "oauth2",
-        "description": "For apps that act for other people. It needs PKCE, and there is no client secret.",
+        "description": "For apps that act for other people. It needs PKCE, and there is no client secret. "
+        "`/.well-known/oauth-authorization-server` has the device grant too.",
         "flows": {"authorizationCode": flow},
     }
 

@@ -10,7 +10,7 @@ from accounts import actions
 from accounts.models import Token
 from accounts.oauth import apps
 from core.rate_limits import LIMITS
-from tests.support.oauth import APP, Flow, hidden_fields, refusal
+from tests.support.oauth import APP, DEVICE_GRANT, Flow, hidden_fields, refusal
 from tests.support.players import PASSWORD, Player, errors, ok, problem
 from tests.support.races import at_once
 
@@ -100,10 +100,7 @@ def test_cancelling_gives_the_app_nothing(flow):
     assert not Grant.objects.exists()
 
 
-@pytest.mark.parametrize(
-    "grant",
-    ["password", "client_credentials", "refresh_token", "urn:ietf:params:oauth:grant-type:device_code"],
-)
+@pytest.mark.parametrize("grant", ["password", "client_credentials", "refresh_token"])
 def test_no_other_grant_gives_a_token(flow, grant):
     response = flow.exchange("x", grant_type=grant, username="ada", password=PASSWORD, refresh_token="x")
     assert refusal(response) == (400, "unsupported_grant_type")
@@ -166,12 +163,37 @@ def test_a_new_password_ends_grants_codes_and_the_sign_in(flow, ada):
         "https://a@b.example/",
         "http://[::1",
         "https://a.example:x/",
+        "javascript:/*.*/alert(1)",
+        "javascript://a.b/%0Aalert(1)",
+        "data:/text.html",
+        "file:///etc/a.b",
+        "intent://a.b/",
+        "view-source:https://a.example/",
+        "periscope://callback",
+        "app.example:8000/callback",
+        "org.example.app:/callback#x",
     ],
 )
 def test_an_unsafe_redirect_cannot_be_registered(ada, uri):
     assert errors(ada.post("/apps", {**APP, "redirect_uris": [uri]})) == [
         ("redirect_uris[0]", "unsafe_redirect")
     ]
+
+
+@pytest.mark.parametrize("uri", ["org.example.app:/callback", "org.example.app://signed-in/here?a=1"])
+def test_a_phone_app_is_answered_at_a_scheme_of_its_own(api, ada, bob, uri):
+    flow = Flow(api, ok(bob.post("/apps", {**APP, "redirect_uris": [uri]}))["client_id"])
+    page = flow.ask(redirect_uri=uri)
+    allowed, cancelled = (
+        api.http.post(page.url, data={**hidden_fields(page), **form}) for form in ({"allow": "true"}, {})
+    )
+    for answer, words in ((allowed, "code="), (cancelled, "error=access_denied")):
+        assert re.match(rf"{re.escape(uri)}[?&]{words}", answer.headers["Location"])
+    code = flow.answer(allowed)["code"]
+    app = Player(api.http, ok(flow.exchange(code, redirect_uri=uri))["access_token"])
+    assert ok(app.get("/me"))["username"] == "ada"
+    for other in (uri.replace(".app", ".thief"), uri + "x"):
+        assert flow.ask(redirect_uri=other).status_code == 400
 
 
 def test_apps_are_for_accounts_and_are_capped(api, ada, monkeypatch):
@@ -186,7 +208,7 @@ def test_the_metadata_and_the_token_endpoint_are_open_to_any_origin(api):
     metadata = ok(api.http.get("/.well-known/oauth-authorization-server"))
     assert (metadata["issuer"], metadata["scopes_supported"]) == ("http://testserver", ["play", "read"])
     assert (metadata["grant_types_supported"], metadata["code_challenge_methods_supported"]) == (
-        ["authorization_code"],
+        ["authorization_code", DEVICE_GRANT],
         ["S256"],
     )
     assert (

@@ -41,6 +41,9 @@ USES = {
     "webhook_changes": lambda api, ada: ada.post("/webhooks", {"url": "https://bot.invalid/hook"}),
     "new_addresses": lambda api, ada: ada.put("/me/email", {"email": "a@mail.invalid", "password": PASSWORD}),
     "mail_requests": lambda api, ada: api.post("/password-resets", {"username": "ada"}),
+    "device_codes": lambda api, ada: api.http.post(
+        "/oauth/device-authorization", data={"client_id": "seabattle-play"}
+    ),
     "password_checks": lambda api, ada: api.post("/tokens", LOGIN),
     "wrong_passwords": lambda api, ada: api.post("/tokens", GUESS),
 }
@@ -77,7 +80,10 @@ def page_sign_in(api, path, password):
 
 
 # Past the limits on abandoned games a match rests, and no request is refused.
-@pytest.mark.parametrize("name", [name for name in LIMITS if not name.startswith("abandoned")])
+# Those on user codes are on a page, and are tested with the device grant.
+@pytest.mark.parametrize(
+    "name", [name for name in LIMITS if not name.startswith(("abandoned", "user_codes"))]
+)
 def test_a_429_names_its_limit_and_waiting_works(api, ada, tighten, name):
     tighten(name, 1, seconds=1)
     refused = next(reply for _ in range(50) if (reply := USES[name](api, ada)).status_code == 429)

@@ -16,6 +16,7 @@ def challenge_of(verifier):
 VERIFIER = "v" * 50
 CHALLENGE = challenge_of(VERIFIER)
 REDIRECT = "http://127.0.0.1:5555/callback"
+DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
 APP = {"name": "<i>Periscope</i>", "redirect_uris": ["http://127.0.0.1/callback", "https://app.example/back"]}
 
 
@@ -31,13 +32,23 @@ def hidden_fields(page):
     return fields
 
 
+def sign_in(browser, username):
+    page = browser.get("/oauth/sign-in")
+    browser.post(page.url, data={**hidden_fields(page), "username": username, "password": PASSWORD})
+
+
+def answer_device(browser, address, **form):
+    page = browser.get(address)
+    assert page.status_code == 200, page.text
+    return browser.post(page.url, data={**hidden_fields(page), **form}, follow_redirects=True)
+
+
 class Flow:
     """Ada, signed in in her browser, and an app of Bob's."""
 
     def __init__(self, api, client_id):
         self.http, self.client_id = api.http, client_id
-        page = self.http.get("/oauth/sign-in")
-        self.http.post(page.url, data={**hidden_fields(page), "username": "Ada", "password": PASSWORD})
+        sign_in(self.http, "Ada")
 
     def ask(self, **changes):
         asked = {

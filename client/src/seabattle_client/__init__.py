@@ -5,6 +5,7 @@ from seabattle_client._board import Board
 from seabattle_client._bot import Bot
 from seabattle_client._chart import Chart
 from seabattle_client._client import Client
+from seabattle_client._device import DeviceCode
 from seabattle_client._mail import Email
 from seabattle_client._models import (
     Account,
@@ -58,6 +59,7 @@ __all__ = [
     "Chart",
     "Client",
     "Delivery",
+    "DeviceCode",
     "Email",
     "Entrant",
     "Event",

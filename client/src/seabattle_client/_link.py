@@ -32,6 +32,7 @@ OVERTAKEN = (errors.StaleShot, errors.GameOver, errors.AlreadyReady)
 _BY_CODE = {kind.code: kind for kind in errors.ApiError.__subclasses__()}
 # A proxy in front of the service gives these with a page of its own.
 _FROM_PROXIES = {429: "rate_limited", 502: "unavailable", 503: "unavailable", 504: "unavailable"}
+_FROM_OAUTH = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNAUTHORIZED)
 
 
 def parse(text: str | bytes) -> Any:
@@ -117,6 +118,7 @@ class Link:
         url: str,
         *,
         body: Any = None,
+        form: Mapping[str, str] | None = None,
         query: Mapping[str, Any] | None = None,
         headers: Mapping[str, str] | None = None,
         anonymous: bool = False,
@@ -130,6 +132,7 @@ class Link:
                 method,
                 url,
                 json=body,
+                data=form,
                 params=given or None,
                 headers={**authorization, **(headers or {})},
                 timeout=httpx.Timeout(READ_SECONDS + held, connect=CONNECT_SECONDS),
@@ -151,6 +154,15 @@ def _error_for(response: httpx.Response) -> SeaBattleError:
     except ValueError:
         problem = None
     if not (isinstance(problem, dict) and isinstance(problem.get("code"), str)):
+        if (
+            isinstance(problem, dict)
+            and "error" in problem
+            and "/oauth/" in response.url.path
+            and status in _FROM_OAUTH
+        ):
+            return errors.SignInRefused(
+                problem["error"], problem.get("error_description") or problem["error"]
+            )
         answered = f"{response.url} answered {status}"
         if response.has_redirect_location:
             return BadReply(f"{answered}, and points to {response.headers['Location']}. Use that.")

@@ -3,7 +3,7 @@
 import copy
 import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -12,10 +12,11 @@ from urllib.parse import quote
 
 from seabattle_client._addresses import DEFAULT_URL, segment
 from seabattle_client._decoding import decode, field_of
+from seabattle_client._device import DeviceCode, device_token
 from seabattle_client._filters import given
 from seabattle_client._link import Link
 from seabattle_client._models import Account, Site
-from seabattle_client.errors import NotAuthenticated, NotFound, UsernameTaken
+from seabattle_client.errors import InvalidCredentials, NotAuthenticated, NotFound, UsernameTaken
 
 
 class Session:
@@ -88,6 +89,13 @@ class Session:
             self._link.send("POST", "/tokens", body=body, repeatable=False, anonymous=True)
         )
 
+    def sign_in_by_code(
+        self, client_id: str, show: Callable[[DeviceCode], object], *, scope: str = "play"
+    ) -> Account:
+        """As that OAuth app. It waits while the person confirms, in a browser, the code that `show` gets."""
+        self._set_token(device_token(self._link, client_id, scope, show))
+        return self.me()
+
     def sign_in_or_up(
         self, username: str, password: str, *, kind: str = "human", invite_code: str | None = None
     ) -> Account:
@@ -101,9 +109,12 @@ class Session:
                 if (account.username or "").lower() == username.strip().lower():
                     return account
         # Asking first spares the account a failed sign-in, and the address a refused sign-up.
-        try:
-            self._link.send("GET", f"/players/{segment(username)}")
-        except NotFound:
+        exists = self._has_player(username)
+        if exists is None and invite_code:
+            with suppress(InvalidCredentials):
+                return self.sign_in(username, password)
+            exists = False
+        if exists is False:
             with suppress(UsernameTaken):
                 return self.sign_up(username, password, kind=kind, invite_code=invite_code)
         return self.sign_in(username, password)
@@ -113,6 +124,16 @@ class Session:
         with suppress(NotAuthenticated):
             self._link.send("DELETE", "/tokens/current")
         self._set_token(None)
+
+    def _has_player(self, username: str) -> bool | None:
+        """None on a site that is closed to visitors, which does not say."""
+        try:
+            self._link.send("GET", f"/players/{segment(username)}")
+        except NotFound:
+            return False
+        except NotAuthenticated:
+            return None
+        return True
 
     def _without_retries(self) -> Self:
         """The same caller on the same connections, for code that has better things to do than wait."""

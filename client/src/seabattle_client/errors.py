@@ -20,6 +20,14 @@ class BadRecord(SeaBattleError):
     """The message names the first thing that is wrong with a record."""
 
 
+class SignInRefused(SeaBattleError):
+    """`error` is OAuth's word for why, such as `access_denied` or `expired_token`."""
+
+    def __init__(self, error: str, description: str) -> None:
+        super().__init__(description)
+        self.error = error
+
+
 @dataclass(frozen=True, kw_only=True)
 class FieldError:
     field: str

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from oauth2_provider.models import Application
 
 from accounts.models import Token
+from accounts.oauth.apps import has_device_grant
 from games.staff import names
 from games.staff.actions import site as site_actions
 from games.staff.admin.base import DetailAdmin
@@ -37,21 +38,27 @@ class AppAdmin(DetailAdmin):
 
     def details(self, app: Application) -> dict[str, Any]:
         users = Token.objects.filter(app=app).values("account").distinct().count()
-        return {"oauth_app": app, "standing": self.standing(app), "users": users}
+        return {
+            "oauth_app": app,
+            "developer": self.developer(app),
+            "standing": self.standing(app),
+            "users": users,
+            "device_grant": has_device_grant(app),
+        }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Application]:
         apps: QuerySet[Application] = Application.objects.select_related("user", "turned_off")
         return apps
 
     def developer(self, app: Application) -> str:
-        return names.account_link(app.user)
+        return names.account_link(app.user) if app.user else "Sea Battle itself"
 
     def standing(self, app: Application) -> str:
         return (
             "turned off"
             if site_actions.is_off(app)
             else "stopped with its developer"
-            if app.user.suspended_at
+            if app.user and app.user.suspended_at
             else "on"
         )
 

@@ -65,7 +65,7 @@ PLACES = {
     "games.Tournament.winner": ("tournament", KEPT),
     "oauth2_provider.AccessToken.user": (UNUSED, ERASED),
     "oauth2_provider.Application.user": ("app", ERASED),
-    "oauth2_provider.DeviceGrant.user": (UNUSED, ERASED),
+    "oauth2_provider.DeviceGrant.user": (SECRET, ERASED),
     "oauth2_provider.Grant.user": (SECRET, ERASED),
     "oauth2_provider.IDToken.user": (UNUSED, ERASED),
     "oauth2_provider.RefreshToken.user": (UNUSED, ERASED),

@@ -1,24 +1,24 @@
-"""`seabattle-play`: its options, signing in, and finding a game."""
+"""`seabattle-play`: its options, and finding a game."""
 
 import argparse
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from getpass import getpass
 from importlib.metadata import version
 
-from seabattle_client._addresses import DEFAULT_URL, segment, server_url, split_game_url
+from seabattle_client._addresses import DEFAULT_URL, server_url, split_game_url
 from seabattle_client._client import Client
 from seabattle_client._models import Game
 from seabattle_client._play.display import outcome
 from seabattle_client._play.match import Match
 from seabattle_client._play.screen import Quit, Screen
+from seabattle_client._play.signing_in import sign_in
 from seabattle_client._printable import printable
 from seabattle_client._retries import log
 from seabattle_client._rules_option import RULES_HELP, read_rules_option
 from seabattle_client._runner.seats import needs_a_move
 from seabattle_client._session import token_path
-from seabattle_client.errors import Invalid, NotAuthenticated, NotFound, SeaBattleError
+from seabattle_client.errors import Invalid, SeaBattleError
 
 # Long enough to sit out a restart of the server.
 RETRY_FOR = 120
@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         # A mistyped address should be reported at once, so nothing is retried until the server has answered.
         with Client(asked.url, token_file=token_path(asked.url, asked.user), retry_for=0) as client:
-            _sign_in(client, screen, asked.user, asked.invite)
+            sign_in(client, screen, asked.user, asked.invite)
             client.retry_for = RETRY_FOR
             _play(client, screen, asked)
     except Quit:
@@ -130,7 +130,9 @@ def _read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
         metavar="URL",
         help=f"the server (by default {DEFAULT_URL}), or the link of a game to join",
     )
-    parser.add_argument("--user", metavar="NAME", help="sign in or sign up, and not play as a guest")
+    parser.add_argument(
+        "--user", metavar="NAME", help="sign in or up, by password or in a browser, and not play as a guest"
+    )
     parser.add_argument("--invite", metavar="CODE", help="to sign up where that needs an invite code")
     parser.add_argument("--ruleset", metavar="NAME", help="classic (the default), ten_ship, salvo or small")
     parser.add_argument("--rules", metavar="JSON_OR_FILE", help=RULES_HELP)
@@ -167,37 +169,3 @@ def _read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     except ValueError as error:
         parser.error(printable(error))
     return asked
-
-
-def _sign_in(client: Client, screen: Screen, username: str | None, invite_code: str | None) -> None:
-    if client.token:
-        try:
-            client.me()
-        except NotAuthenticated:
-            client.sign_out()
-        else:
-            return
-    if username is None:
-        client.become_guest()
-        return
-    try:
-        client.request("GET", f"/players/{segment(username)}")
-    except NotFound:
-        _sign_up(client, screen, username, invite_code)
-    else:
-        client.sign_in(username, _password("Password: "))
-
-
-def _sign_up(client: Client, screen: Screen, username: str, invite_code: str | None) -> None:
-    if not screen.agrees("There is no account of that name. Sign up?"):
-        raise Quit
-    while (password := _password("New password: ")) != _password("Once more: "):
-        screen.say("Those two differ.", "yellow")
-    client.sign_up(username, password, invite_code=invite_code)
-
-
-def _password(prompt: str) -> str:
-    try:
-        return getpass(prompt)
-    except EOFError:
-        raise Quit from None

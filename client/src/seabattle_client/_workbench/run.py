@@ -8,7 +8,6 @@ from contextlib import suppress
 from getpass import getpass
 
 from seabattle_client import errors
-from seabattle_client._addresses import segment
 from seabattle_client._chart import Chart, call_squares
 from seabattle_client._client import Client
 from seabattle_client._models import Account, Placement
@@ -71,12 +70,10 @@ def _sign_in(client: Client, username: str, invite_code: str | None) -> Account:
 
 def _ask(client: Client, username: str) -> str:
     try:
-        try:
-            client.request("GET", f"/players/{segment(username)}")
-        except errors.NotFound:
+        if client._has_player(username) is False:
             password = getpass(printable(f"A password for the new account {username}: "))
             if sys.stdin.isatty() and getpass("Once more: ") != password:
-                raise ValueError("Those two passwords differ.") from None
+                raise ValueError("Those two passwords differ.")
             return password
         return getpass("Password: ")
     except EOFError:
