@@ -95,6 +95,7 @@ def test_members_and_the_invited_get_into_a_site_that_is_closed_to_visitors(web,
         assert connect().sign_in_or_up(username, PASSWORD, invite_code=code).username == username
     with pytest.raises(errors.InvalidCredentials):
         connect().sign_in_or_up("eve", PASSWORD)
-    terminal = play(web.url, "--user", "ada", "--next")
+    terminal = play(web.url, "--user", "ada", "--invite", code, "--next")
+    terminal.answer("Sign up with that invite", "n")
     terminal.answer("Password", PASSWORD)
     assert terminal.ends()[0] == 0

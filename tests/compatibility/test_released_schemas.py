@@ -101,6 +101,13 @@ def test_each_kind_of_break_is_caught(place, value, words):
     assert any(words in change for change in changes_after(place, value))
 
 
+def test_an_event_that_leaves_a_union_with_a_discriminator_is_caught():
+    fewer = json.loads(json.dumps(schema()))
+    fewer["components"]["schemas"]["GameEvent"]["oneOf"].pop()
+    changes = breaking_changes(schema(), fewer)
+    assert {change.partition(" event ")[2] for change in changes} == {"timed_out is gone"}
+
+
 def test_a_renamed_type_is_caught():
     renamed = json.loads(json.dumps(released()).replace('Turn"', 'Go"'))
     assert breaking_changes(released(), renamed) == ["the type Turn is gone"]

@@ -32,17 +32,22 @@ from seabattle_client._models import (
 )
 from seabattle_client._offline.built_in import BUILT_IN
 from seabattle_client._offline.game import OfflineGame, make_chart
+from seabattle_client._own_account import App, Token
 from seabattle_client._people import (
     Block,
     Follow,
     Heatmap,
     ListedPlayer,
+    PastRating,
     Preferences,
+    Profile,
     Report,
     Stats,
     Streaks,
     Totals,
+    WinsAndLosses,
 )
+from seabattle_client._queue import Ticket
 from seabattle_client._rulesets import Ruleset, ShipClass
 from seabattle_client._signatures import BadSignature, verify_webhook
 from seabattle_client._verify.record import verify_record
@@ -52,6 +57,7 @@ __all__ = [
     "BUILT_IN",
     "Account",
     "Analysis",
+    "App",
     "BadSignature",
     "Block",
     "Board",
@@ -71,10 +77,12 @@ __all__ = [
     "Match",
     "OfflineGame",
     "Options",
+    "PastRating",
     "Placement",
     "Player",
     "PlayerAnalysis",
     "Preferences",
+    "Profile",
     "Rating",
     "RatingChange",
     "Report",
@@ -88,10 +96,13 @@ __all__ = [
     "Standing",
     "Stats",
     "Streaks",
+    "Ticket",
+    "Token",
     "Totals",
     "Tournament",
     "Turn",
     "Webhook",
+    "WinsAndLosses",
     "errors",
     "make_chart",
     "verify_record",

@@ -1,7 +1,7 @@
 """The half of the client that plays."""
 
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import Any, Unpack
 from uuid import uuid4
 
@@ -10,18 +10,17 @@ from seabattle_client._board import split_squares
 from seabattle_client._chart import Chart
 from seabattle_client._decoding import decode, field_of
 from seabattle_client._filters import Filters, ListFilters, as_query, given
-from seabattle_client._link import LONGEST_WAIT, Link
 from seabattle_client._mail import Mail
 from seabattle_client._models import Analysis, Event, Game, Layout, Placement, Shot, Standing
+from seabattle_client._own_account import OwnAccount
 from seabattle_client._people import People
-from seabattle_client._retries import log
+from seabattle_client._queue import Queue
 from seabattle_client._rulesets import HouseRules, Ruleset, as_json
 from seabattle_client._tournaments import Tournaments
 from seabattle_client._webhooks import Webhooks
-from seabattle_client.errors import SeaBattleError
 
 
-class Client(Tournaments, People, Webhooks, Mail):
+class Client(Queue, Tournaments, People, OwnAccount, Webhooks, Mail):
     """One caller of one server. Threads may share it."""
 
     def rulesets(self) -> dict[str, Ruleset]:
@@ -86,7 +85,7 @@ class Client(Tournaments, People, Webhooks, Mail):
 
     def find_ranked_game(self, *, ruleset: str = "classic", house: bool = False) -> Game:
         """Wait in the queue until matched. Ctrl-C leaves the queue. With `house`, a house bot will do."""
-        return self.game(_await_match(self._link, {"ruleset": ruleset, **({"house": True} if house else {})}))
+        return self.game(self._await_match(ruleset, house))
 
     def game(self, game_id: str, *, wait: float = 0) -> Game:
         """With `wait`, held for up to that many seconds until you have something to do."""
@@ -203,27 +202,3 @@ def _listed(squares: Iterable[str]) -> list[str]:
     if isinstance(squares, str):
         return split_squares(squares) if squares.strip(", \t\r\n") else []
     return list(squares)
-
-
-def _await_match(link: Link, wanted: Mapping[str, object]) -> str:
-    """The id of the game that the queue leads to."""
-    try:
-        ticket = link.send("PUT", "/queue", body=wanted)
-        earlier = ticket["last_game"]
-        # A game that the opponent leaves at once is only ever seen as `last_game`.
-        while not ticket["game"] and ticket["last_game"] == earlier:
-            if ticket["status"] == "idle":  # It lapsed during an outage.
-                ticket = link.send("PUT", "/queue", body=wanted)
-            else:
-                ticket = link.send("GET", "/queue", query={"wait": LONGEST_WAIT})
-    except (KeyboardInterrupt, SystemExit):
-        _withdraw(link)
-        raise
-    return str(ticket["game"] or ticket["last_game"])
-
-
-def _withdraw(link: Link) -> None:
-    """A ticket that is merely dropped can still be paired for a few seconds."""
-    with suppress(SeaBattleError):
-        if game_id := link.send_once("DELETE", "/queue")["game"]:
-            log.warning("You were matched just before leaving the queue. Game %s is on.", game_id)

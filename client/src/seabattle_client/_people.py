@@ -32,6 +32,36 @@ class ListedPlayer:
 
 
 @dataclass(frozen=True, kw_only=True)
+class WinsAndLosses:
+    wins: int
+    losses: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile(ListedPlayer):
+    """`following` and `blocked` say what the caller has done."""
+
+    id: str
+    created_at: datetime
+    record: WinsAndLosses
+    following: bool
+    blocked: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class PastRating:
+    """One change in a player's rating."""
+
+    game: str
+    ruleset: str
+    before: int
+    after: int
+    deviation: int
+    reason: str
+    at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
 class Follow:
     """`playing` has the ids of their public games under way."""
 
@@ -152,6 +182,14 @@ class People(Session):
         """Those whose names start with `q`, by name."""
         rows = self._link.pages("/players", q=q, kind=kind, online=online, challengeable=challengeable)
         return (decode(ListedPlayer, row) for row in rows)
+
+    def player(self, username: str) -> Profile:
+        return decode(Profile, self._link.send("GET", f"/players/{segment(username)}"))
+
+    def player_ratings(self, username: str, *, ruleset: str | None = None) -> Iterator[PastRating]:
+        """Their rating's history, newest first."""
+        rows = self._link.pages(f"/players/{segment(username)}/ratings", ruleset=ruleset)
+        return (decode(PastRating, row) for row in rows)
 
     def stats(self, username: str, *, against: str | None = None, **filters: Unpack[StatsFilters]) -> Stats:
         query = {"against": against, **as_query(filters, StatsFilters)}

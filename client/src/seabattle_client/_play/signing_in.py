@@ -23,9 +23,11 @@ def sign_in(client: Client, screen: Screen, username: str | None, invite_code: s
         client.become_guest()
         return
     exists = client._has_player(username)
-    if exists is False or (exists is None and invite_code):
-        if exists is False and not screen.agrees("There is no account of that name. Sign up?"):
-            raise Quit
+    if exists is False and not screen.agrees("There is no account of that name. Sign up?"):
+        raise Quit
+    if exists is False or (
+        exists is None and invite_code and screen.agrees("Sign up with that invite code?")
+    ):
         _sign_up(client, screen, username, invite_code)
         return
     screen.say("To sign in with a browser and not type your password here, just press Enter.")
