@@ -17,7 +17,7 @@ from config.postgres.base import limit_waits
 from core import redis_client
 from manage import YOUNG_OBJECTS
 from tests.support.mail import Mailbox
-from tests.support.players import Api
+from tests.support.players import Api, WaitsItsTurn
 from tests.support.service import Service, shared_numba_cache
 from tests.support.template import keeping_a_template
 from tests.support.throwaway import throwaway_services
@@ -164,7 +164,7 @@ def shared_serve(mailbox):
     """
     timers = {f"SEABATTLE_{name}_SECONDS": "600" for name in ("PLACE", "SHOT", "AWAY")}
     outside = {"SEABATTLE_WEBHOOK_NETWORKS": "127.0.0.0/8", "EMAIL_URL": mailbox.url}
-    with Service(timers | outside) as service, Api(service.url) as api:
+    with Service(timers | outside) as service, Api(service.url, auth=WaitsItsTurn()) as api:
         yield service, api
 
 
@@ -176,6 +176,6 @@ def serve():
         def start(*, durable=False, **changed):
             env = {f"SEABATTLE_{name}": str(value) for name, value in changed.items()}
             service = stack.enter_context(Service(env, durable=durable))
-            return service, stack.enter_context(Api(service.url))
+            return service, stack.enter_context(Api(service.url, auth=WaitsItsTurn()))
 
         yield start

@@ -2,10 +2,12 @@
 
 import re
 import secrets
+import time
 
 import httpx
 from django.core.wsgi import get_wsgi_application
 
+from core.scheduling.lanes import TooBusy
 from tests.support.contract import check_reply
 from tests.support.fleets import FLEETS, OCCUPIED
 
@@ -109,6 +111,21 @@ class Player:
             elif seen["turn"] and seen["turn"]["seat"] == seen["you"]:
                 ok(self.fire(game, unfired(seen)[0], seen["turn"]["number"]), 201)
         return seen
+
+
+class WaitsItsTurn(httpx.Auth):
+    """Sends again what a full queue turned away, as the manual tells clients to. None of it was done.
+
+    While other tests start their services, one service gets so little CPU that a crowd at one address
+    waits longer than `LONGEST_WAIT`.
+    """
+
+    def auth_flow(self, request):
+        for _ in range(5):
+            response = yield request
+            if response.status_code != 503 or TooBusy(None).detail.encode() not in response.read():
+                return
+            time.sleep(int(response.headers["Retry-After"]))
 
 
 class Api(Player):
