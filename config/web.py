@@ -12,6 +12,7 @@ from accounts.authentication import stopped_tokens
 from accounts.online import note_seen
 from config.proxies import BehindProxies
 from core.backend import Backend
+from core.server import socket_protocol
 from core.server.http_protocol import HttpProtocol
 from core.server.router import Router
 from games.play import heartbeat, presence
@@ -31,7 +32,12 @@ class Server(uvicorn.Server):
                 interface="asgi3",
                 lifespan="on",
                 http=HttpProtocol,
-                ws="none",
+                ws=socket_protocol.SocketProtocol,
+                ws_max_size=socket_protocol.MAX_MESSAGE_BYTES,
+                ws_ping_interval=socket_protocol.PING_EVERY,
+                ws_ping_timeout=socket_protocol.PONG_WITHIN,
+                # It would take memory for each socket, and CPU for each reader of an event.
+                ws_per_message_deflate=False,
                 log_config=None,
                 access_log=False,
                 server_header=False,

@@ -36,10 +36,6 @@ class Reply:
     headers: Headers
     body: bytes
 
-    async def send(self, send: Send) -> None:
-        await send({"type": "http.response.start", "status": self.status, "headers": self.headers})
-        await send({"type": "http.response.body", "body": self.body})
-
 
 def own_headers(headers: dict[str, str]) -> Headers:
     return [(name.lower().encode(), value.encode()) for name, value in {**_COMMON, **headers}.items()]
@@ -72,20 +68,10 @@ async def read_body(scope: Scope, receive: Receive) -> bytes:
     raise Gone
 
 
-async def write(send: Send, data: bytes, *, more: bool = True) -> None:
+async def send_in_time(send: Send, message: Message) -> None:
     """Waits while the reader is behind, so that nothing piles up for it here."""
     try:
         async with asyncio.timeout(STALLED_AFTER):
-            await send({"type": "http.response.body", "body": data, "more_body": more})
+            await send(message)
     except TimeoutError:
         raise Gone from None
-
-
-async def send_download(
-    head: Reply, next_part: Callable[[], Awaitable[bytes]], hang_up: "asyncio.Future[object]", send: Send
-) -> None:
-    """If a part fails, the reply is cut off without its end, so that the reader can tell."""
-    await send({"type": "http.response.start", "status": head.status, "headers": head.headers})
-    while not hang_up.done() and (part := await next_part()):
-        await write(send, part)
-    await write(send, b"", more=False)

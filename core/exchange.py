@@ -10,9 +10,9 @@ ENVIRON_KEY = "seabattle.exchange"
 
 @dataclass(frozen=True, slots=True)
 class Hold:
-    """Ask the view again when `topic`'s log passes `cursor`."""
+    """Ask the view again when `topic`'s log passes `cursor`, or the token may have stopped working."""
 
-    topic: str
+    topic: str | None
     cursor: int
     account_id: str | None
     token_id: str | None
@@ -35,6 +35,8 @@ class Exchange:
     """Passed along with one call to a view. `again` marks every call but the client's own."""
 
     again: bool = False
+    # It stands for a WebSocket's `hello`.
+    hello: bool = False
     request_id: str | None = None
     hold: Hold | None = None
     # The reply's body, in parts. Each may be made on another thread, so none may leave a query open.

@@ -27,6 +27,9 @@ CODES = {
     "cursor_expired": Meaning(410, "Those events are no longer kept, or not yet written."),
     "too_large": Meaning(413, f"Send a body of at most {MAX_BODY_BYTES // 1024} KiB."),
     "invalid": Meaning(422, "Correct what `errors` lists."),
+    "upgrade_required": Meaning(
+        426, "This address is a WebSocket. If you opened it as one, a proxy has dropped the Upgrade header."
+    ),
     "rate_limited": Meaning(429, "Wait for `retry_after` seconds, then try again."),
     "headers_too_large": Meaning(431, f"Send at most {MAX_HEAD_BYTES // 1024} KiB of address and headers."),
     "internal_error": Meaning(500, "Something went wrong on our side, and has been logged. Try again."),
@@ -88,6 +91,8 @@ class Problem(Exception):
         headers = {"Content-Type": CONTENT_TYPE}
         if self.status == HTTPStatus.UNAUTHORIZED:
             headers["WWW-Authenticate"] = "Bearer"
+        if self.status == HTTPStatus.UPGRADE_REQUIRED:
+            headers["Upgrade"] = "websocket"
         if self.retry_after:
             headers["Retry-After"] = str(self.retry_after)
         return headers

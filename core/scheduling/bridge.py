@@ -112,6 +112,7 @@ class Bridge:
         environ: Any = build_environ(scope, BytesIO(body))  # type: ignore[arg-type]
         environ["CONTENT_LENGTH"] = str(len(body))
         environ[ENVIRON_KEY] = exchange
+        exchange.hello = "hello" in scope
         # Django would read the query in a charset that this names, or crash on it. No route takes multipart.
         environ["CONTENT_TYPE"] = environ.get("CONTENT_TYPE", "").partition(";")[0]
         reply = Reply(0, [], b"")

@@ -1,4 +1,4 @@
-"""uvicorn's HTTP/1.1, with what it lacks: bounds on a request's head, and declining an upgrade."""
+"""uvicorn's HTTP/1.1, with what it lacks: bounds on a request's head, and declining a stray upgrade."""
 
 import asyncio
 
@@ -8,6 +8,7 @@ from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 from core import counters
 from core.asgi import refusal
 from core.problems import MAX_HEAD_BYTES, Problem
+from core.websocket import messages
 
 HEAD_SECONDS = 10
 LINGER_SECONDS = 2
@@ -35,7 +36,11 @@ class HttpProtocol(HttpToolsProtocol):
             try:
                 self.parser.feed_data(part)
             except httptools.HttpParserUpgrade as upgrade:
-                data = self._decline_upgrade() + part[upgrade.args[0] :] + data
+                data = part[upgrade.args[0] :] + data
+                if self._opens_the_socket():
+                    self._hand_over(data)
+                    return
+                data = self._decline_upgrade() + data
             except httptools.HttpParserError:
                 self._refuse(Problem("bad_request", "The request is not valid HTTP/1.1."))
             else:
@@ -59,6 +64,20 @@ class HttpProtocol(HttpToolsProtocol):
         self._room = MAX_HEAD_BYTES
         if not self.parser.should_upgrade():
             super().on_message_complete()
+
+    def _opens_the_socket(self) -> bool:
+        return (
+            self._should_upgrade()
+            and self.parser.get_method() == b"GET"
+            and self.url.partition(b"?")[0].rstrip(b"/") == messages.PATH.encode()
+            and not self._is_answering()
+        )
+
+    def _hand_over(self, data: bytes) -> None:
+        self._stop_timer()
+        self.scope["method"] = "GET"
+        self.handle_websocket_upgrade()
+        self.transport.get_protocol().data_received(data)  # type: ignore[attr-defined]
 
     def _decline_upgrade(self) -> bytes:
         """The head without its `Upgrade`, for a new parser: this one has decided that there is no body."""

@@ -1,8 +1,7 @@
-"""The ASGI application: every request goes to Django, and stays here only if its view asks."""
+"""The ASGI application: it hands on each request and WebSocket, and runs the process's periodic duties."""
 
 import asyncio
 import logging
-import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -10,21 +9,22 @@ from typing import Any
 
 from django.db import DatabaseError, InterfaceError, OperationalError
 
-from core import counters, wakeups
+from core import wakeups
 from core.api.gateway import is_api
-from core.asgi import Gone, Receive, Reply, Scope, Send, own_reply, read_body, refusal, send_download
+from core.asgi import Gone, Receive, Scope, Send, own_reply, read_body
 from core.backend import Backend
 from core.problems import Problem, unavailable
 from core.scheduling.bridge import Answer, Bridge
 from core.scheduling.heartbeat import BEAT_EVERY, Heartbeat
-from core.scheduling.lanes import CpuThrottle, Threads
+from core.scheduling.lanes import Threads
 from core.scheduling.requesters import RequestHead
-from core.streams.following import Stream, hold_request
+from core.server.http_outlet import HttpOutlet
 from core.streams.hub import LOOK_EVERY, Hub
 from core.streams.last_seen import LOOK_FOR_CALLERS_EVERY, LastSeenRecorder
-from core.streams.listener import Listener
 from core.streams.presence import RENEW_EVERY, PresenceKeeper
+from core.streams.responder import Responder
 from core.streams.subscriptions import LOOK_FOR_IDLE_EVERY
+from core.websocket.connection import Connection
 
 READY_WITHIN = 1.5
 _JSON = {"Content-Type": "application/json"}
@@ -41,18 +41,22 @@ class Router:
         self._upkeep = Threads("upkeep")
         self._presence = PresenceKeeper(backend.presence, self.hub, bridge.lanes.ordinary, self._upkeep)
         self._last_seen = LastSeenRecorder(backend, self.hub, bridge.callers, bridge.lanes.background.threads)
-        self._own_replies = CpuThrottle()
+        self._responder = Responder(bridge, self.hub, self._presence, self._heartbeat)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._live(receive, send)
-            return
-        head = self._bridge.requesters.head(scope)
+        elif scope["type"] == "websocket":
+            await Connection(self._responder, scope, receive, send).run()
+        else:
+            await self._request(scope, receive, send)
+
+    async def _request(self, scope: Scope, receive: Receive, send: Send) -> None:
+        head, outlet = self._bridge.requesters.head(scope), HttpOutlet(receive, send)
         try:
-            await self._serve(scope, head, receive, send)
+            await self._serve(scope, head, receive, outlet)
         except Problem as problem:
-            counters.count("refusals", problem.code)
-            await self._reply_without_django(head, refusal(problem), send)
+            await outlet.reply(await self._responder.refuse(head.requester, problem))
         except Gone:
             pass
 
@@ -61,64 +65,18 @@ class Router:
         self._presence.leaving = True
         self.hub.close()
 
-    async def _reply_without_django(self, head: RequestHead, reply: Reply, send: Send) -> None:
-        """Even these are paced, or a caller who loops them would fill the event loop."""
-        self._own_replies.charge(head.requester.caller)
-        await self._own_replies.rest(head.requester.caller)
-        await reply.send(send)
-
-    async def _serve(self, scope: Scope, head: RequestHead, receive: Receive, send: Send) -> None:
+    async def _serve(self, scope: Scope, head: RequestHead, receive: Receive, outlet: HttpOutlet) -> None:
         path = scope["path"].rstrip("/")
-        # These are answered without a thread, since all may be waiting for a frozen Postgres.
+        # It is answered without a thread, since all may be waiting for a frozen Postgres.
         if path == "/healthz":
-            return await self._reply_without_django(head, own_reply({"up": True}, 200, _JSON), send)
-        if (
-            self._heartbeat.postgres_down
-            and scope["method"] != "OPTIONS"
-            and (is_api(path) or path == "/readyz")
-        ):
-            self._bridge.stalls.refused(head, time.monotonic())
-            raise unavailable()
-
+            await self._responder.pace(head.requester)
+            return await outlet.reply(own_reply({"up": True}, 200, _JSON))
+        if scope["method"] != "OPTIONS" and (is_api(path) or path == "/readyz"):
+            self._responder.require_postgres(head)
         body = await read_body(scope, receive)
         if path == "/readyz":
-            return await (await self._readiness(scope, head)).reply.send(send)
-        since = self.hub.mark
-        first = await self._bridge.ask(scope, head, body)
-        if scope["method"] == "HEAD" or not (first.hold or first.download):
-            return await first.reply.send(send)
-
-        # The view has checked the token, so by now its account is known.
-        requester = self._bridge.requesters.head(scope).requester
-        hang_up: asyncio.Future[Any] = asyncio.ensure_future(receive())
-        try:
-            if first.download:
-                parts = filter(None, first.download)
-                next_part = partial(self._bridge.lanes.background.run, requester, next, parts, b"")
-                return await send_download(first.reply, next_part, hang_up, send)
-            assert first.hold is not None
-            listener = Listener(first.hold, requester)
-            if refused := self.hub.over_a_cap(listener):
-                if scope["method"] == "GET":
-                    raise refused
-                return await first.reply.send(send)  # A 429 would say that nothing was done.
-            hang_up.add_done_callback(lambda _: listener.close())
-            with self.hub.listening(listener, since):
-                if first.hold.seconds is not None:
-                    reply = await hold_request(self._bridge, scope, first, listener)
-                    return await reply.send(send)
-                stream = Stream(self._bridge, self._presence, scope, send, listener)
-                try:
-                    await stream.open(first)
-                    del first  # It may be a whole game's log, and the stream may stay for hours.
-                    return await stream.follow()
-                except Problem:  # Postgres did not take its presence.
-                    self._bridge.stalls.refused(head, time.monotonic())
-                    raise
-                finally:
-                    await self._presence.depart(listener)
-        finally:
-            hang_up.cancel()
+            return await outlet.reply((await self._readiness(scope, head)).reply)
+        return await self._responder.respond(scope, head, body, outlet)
 
     async def _readiness(self, scope: Scope, head: RequestHead) -> Answer:
         """A pause in the failures proves nothing, since players wait between tries. A rehearsal does."""

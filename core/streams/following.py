@@ -1,4 +1,4 @@
-"""The two ways to follow a log: Server-Sent Events, and a request whose reply is held."""
+"""The two ways to follow a log: a stream, and a request whose reply is held."""
 
 import asyncio
 import time
@@ -9,20 +9,18 @@ from http import HTTPStatus
 import orjson
 
 from core.api.replies import to_json
-from core.asgi import Reply, Scope, Send, own_headers, write
+from core.asgi import Reply, Scope
 from core.exchange import Hold
 from core.problems import Problem
 from core.scheduling.bridge import Answer, Bridge
 from core.shapes import Event
 from core.streams.listener import Batch, Listener
+from core.streams.outlet import Outlet
 from core.streams.presence import PresenceKeeper
 
-COMMENT_EVERY = 8
 RETRY_AFTER_FAILURE = 1
 
-_HEADERS = own_headers({"Content-Type": "text/event-stream; charset=utf-8", "X-Accel-Buffering": "no"})
-_OPENING = b"retry: 1000\n: open\n\n"
-_COMMENT = b": still here\n\n"
+_NO_MORE = Reply(HTTPStatus.NO_CONTENT, [], b"")
 
 
 @dataclass(slots=True)
@@ -30,15 +28,13 @@ class Stream:
     _bridge: Bridge
     _presence: PresenceKeeper
     _scope: Scope
-    _send: Send
+    _outlet: Outlet
     _listener: Listener
-    _written_at: float = 0
+    _why_ended: Reply | None = None
 
     async def open(self, first: Answer) -> None:
         await self._presence.arrive(self._listener)
-        headers = _HEADERS + [header for header in first.reply.headers if header[0] == b"x-request-id"]
-        await self._send({"type": "http.response.start", "status": 200, "headers": headers})
-        await self._write(_OPENING)
+        await self._outlet.open(first.reply)
         await self._write_page(first)
 
     async def follow(self) -> None:
@@ -49,10 +45,8 @@ class Stream:
                 await self._catch_up()
             elif listener.inbox:
                 await self._pass_on()
-            if time.monotonic() >= self._written_at + COMMENT_EVERY:
-                await self._write(_COMMENT)
-            await listener.wait(self._written_at + COMMENT_EVERY - time.monotonic())
-        await self._write(b"", more=False)
+            await listener.wait(await self._outlet.keep_alive())
+        await self._outlet.end(self._why_ended)
 
     async def _pass_on(self) -> None:
         listener, following = self._listener, []
@@ -81,7 +75,7 @@ class Stream:
             await asyncio.sleep(RETRY_AFTER_FAILURE)
             listener.stale = True
         else:
-            listener.close()
+            self._end(answer.reply)
 
     async def _become_presence(self, hold: Hold) -> None:
         """Its reader has joined the game that they were watching."""
@@ -99,13 +93,13 @@ class Stream:
 
     async def _write_batches(self, *batches: Batch) -> None:
         self._listener.cursor = batches[-1].last
-        await self._write(b"".join(batch.encoded(_as_frames) for batch in batches))
+        await self._outlet.write(batches)
         if batches[-1].ends_game:
-            self._listener.close()
+            self._end(_NO_MORE)
 
-    async def _write(self, data: bytes, *, more: bool = True) -> None:
-        await write(self._send, data, more=more)
-        self._written_at = time.monotonic()
+    def _end(self, why: Reply) -> None:
+        self._why_ended = why
+        self._listener.close()
 
 
 async def hold_request(bridge: Bridge, scope: Scope, first: Answer, listener: Listener) -> Reply:
@@ -133,10 +127,6 @@ def _only_news(listener: Listener) -> Batch | None:
     return (
         inbox[0] if len(inbox) == 1 and inbox[0].first == listener.cursor + 1 and not listener.stale else None
     )
-
-
-def _as_frames(events: Sequence[Event]) -> bytes:
-    return b"".join(b"id: %d\ndata: %b\n\n" % (event["id"], orjson.dumps(event)) for event in events)
 
 
 def _as_page(events: Sequence[Event]) -> bytes:

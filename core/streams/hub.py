@@ -117,7 +117,8 @@ class Hub:
         if not listeners:
             return
         # Of a topic's listeners, the one that has heard least is put in last.
-        heard = {each.hold.topic: each.heard for each in sorted(listeners, key=lambda each: -each.heard)}
+        listeners.sort(key=lambda each: -each.heard)
+        heard = {each.hold.topic: each.heard for each in listeners if each.hold.topic}
         tokens = [each.hold.token_id for each in listeners if each.hold.token_id]
         ahead = await threads.run(backend.logs_ahead, heard)
         stopped = await threads.run(backend.stopped_tokens, tokens)

@@ -52,7 +52,7 @@ class Listener:
     @property
     def topics(self) -> list[str]:
         hold = self.hold
-        return [hold.topic, access_topic(hold.account_id)] if hold.account_id else [hold.topic]
+        return [topic for topic in (hold.topic, hold.account_id and access_topic(hold.account_id)) if topic]
 
     @property
     def heard(self) -> int:

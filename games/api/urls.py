@@ -4,6 +4,7 @@ from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
 from core.subjects import modules_named
+from core.websocket.hello import Hello
 from games.api.index import Rulesets
 
 
@@ -21,4 +22,5 @@ register_converter(Name, "name")
 urlpatterns = [
     *(route for module in modules_named("urls") for route in module.urlpatterns),
     path("rulesets", Rulesets.as_view()),
+    path("socket", Hello.as_view()),
 ]

@@ -10,6 +10,7 @@ from core import asgi as wire
 from core.exchange import Hold
 from core.scheduling.bridge import Bridge
 from core.scheduling.requesters import Requester
+from core.server.http_outlet import HttpOutlet
 from core.streams import hub
 from core.streams.following import Stream
 from core.streams.listener import MAX_BATCHES, Listener
@@ -73,7 +74,7 @@ def test_a_reader_that_stops_keeps_no_backlog_and_is_dropped(monkeypatch):
 
         with listeners.listening(slow, 0), listeners.listening(quick, 0):
             following = [
-                asyncio.create_task(Stream(None, None, {}, send, listener).follow())
+                asyncio.create_task(Stream(None, None, {}, HttpOutlet(None, send), listener).follow())
                 for send, listener in ((never, slow), (at_once, quick))
             ]
             for number in range(1, 1001):

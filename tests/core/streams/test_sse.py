@@ -11,7 +11,6 @@ from django.utils import timezone
 from accounts.models import Account, AccountEvent, Token
 from core import redis_client, wakeups
 from core.sql import database_time
-from core.streams import following as sse
 from games.play import log as logs
 from games.play.closed_accounts import end_games_of
 from tests.support.players import PASSWORD, errors, firing, ok, placing, problem, sink_all
