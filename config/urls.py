@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 
 from config.monitoring import metrics, readyz
-from games.api import schema
+from games.api import asyncapi, schema
 from games.api.index import Index
 from games.staff.admin.site import site
 
@@ -9,6 +9,7 @@ urlpatterns = [
     path("api/v1", Index.as_view()),
     path("api/v1/", include("games.api.urls")),
     re_path(r"^api/schema/?$", schema.schema),
+    re_path(r"^api/asyncapi/?$", asyncapi.asyncapi),
     re_path(r"^api/docs/?$", schema.docs),
     path("readyz", readyz),
     path("metrics", metrics),

@@ -48,6 +48,11 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         if self.close_sent:
             self._parse()  # The client's own close frame may be among what is waiting.
 
+    def on_task_complete(self, task: Any) -> None:
+        super().on_task_complete(task)
+        if not self.writable.is_set():
+            self.transport.abort()  # A close would wait for a reader that has stopped.
+
     def handle_ping(self) -> None:
         if self._spare_frame():
             super().handle_ping()

@@ -175,7 +175,7 @@ class ProblemMessage(TypedDict):
     """Refuses a message that has no `id`, or says why the socket is about to close."""
 
     type: Literal["problem"]
-    body: ProblemJson
+    body: Annotated[ProblemJson, Schema({"$ref": "#/components/schemas/Problem"})]
 
 
 class PongMessage(TypedDict):

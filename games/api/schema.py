@@ -154,7 +154,7 @@ def _link(paths: dict[str, Any], collection: str, parameter: str) -> None:
 
 
 # The generator keeps state in its classes, and fails if two threads run it at once.
-_generating = Lock()
+generating = Lock()
 
 docs = SpectacularSwaggerSplitView.as_view(url="/api/schema")
 
@@ -166,6 +166,6 @@ def schema(request: HttpRequest) -> HttpResponse:
 
 @cache
 def document() -> bytes:
-    with _generating:
+    with generating:
         built: dict[str, Any] = SchemaGenerator().get_schema(public=True)
     return orjson.dumps(built, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)

@@ -4,6 +4,7 @@ The roles: someone with no token; a guest; another account; the `owner` of the g
 are named; that owner with a token of one scope (`read`, `play`, `acct`); a suspended account; staff with
 no role; a moderator; a fleet inspector who is also an operator; and a superuser.
 Each sends its token and its session's cookie.
+The API's rows are tried over HTTP and over the WebSocket.
 The games are private, except for `public` and `rated`.
 """
 
@@ -11,12 +12,14 @@ from http.cookies import SimpleCookie
 
 import orjson
 import pytest
-from django.db import transaction
+from django.core.signals import request_finished, request_started
+from django.db import close_old_connections, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 from oauth2_provider.models import Application
 
 from accounts.models import TurnedOffApp
+from core.scheduling.bridge import Bridge
 from games.models import AuditEntry
 from games.staff.actions.site import make_invite
 from games.staff.declaring import ACTIONS
@@ -25,11 +28,13 @@ from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, firing, ok, placing
 from tests.support.ranked import rated_win
 from tests.support.tournaments import Cup
+from tests.support.websocket import Socket
 
 TABLE = """
                                  anon  guest other owner read  play  acct  susp  staff mod   insp  super
 /api/v1
 GET /                            ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /socket                      426   426   426   426   426   426   426   susp  426   426   426   426
 POST /accounts                   ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 POST /guests                     ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 POST /tokens                     ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
@@ -180,6 +185,7 @@ CODES = {
     "not_invited": "invit",
     "not_organiser": "org",
     "link_expired": "link",
+    "upgrade_required": "426",
 }
 NEW = "another passphrase"
 BODIES = {
@@ -296,10 +302,13 @@ def world(api, ada, bob, settings):
     return {"anon": ({}, {}), **callers}, ids
 
 
+def body_for(method, path):
+    return BODIES.get(f"{method} {path.rstrip('/').rpartition('/')[2]}", {})
+
+
 def attempt(client, method, path, headers, form):
-    last = path.rstrip("/").rpartition("/")[2]
     if path.startswith("/api"):
-        body = orjson.dumps(BODIES.get(f"{method} {last}", {}))
+        body = orjson.dumps(body_for(method, path))
         response = client.generic(method, path, body, "application/json", headers=headers)
         code = response.json()["code"] if response.status_code >= 400 else "ok"
         return CODES.get(code, code)
@@ -311,7 +320,7 @@ def attempt(client, method, path, headers, form):
     outcome = "ok" if response.status_code < 400 else str(response.status_code)
     if response.get("Location", "").startswith("/admin/login/"):
         outcome = "login"
-    changes = method == "POST" and outcome == "ok" and last != "logout"
+    changes = method == "POST" and outcome == "ok" and not path.endswith("/logout/")
     return outcome if AuditEntry.objects.count() == entries + changes else f"{outcome}, wrongly audited"
 
 
@@ -335,4 +344,39 @@ def test_each_role_can_do_what_the_table_says_and_no_more(world, part):
                 transaction.set_rollback(True)
             if outcome != expected:
                 wrong.append(f"{method} {path} as {role}: {outcome}, not {expected}")
+    assert not wrong, "\n".join(wrong)
+
+
+@pytest.fixture
+def changing_nothing(monkeypatch):
+    """Each request to the web server is rolled back."""
+    call = Bridge._call
+
+    def rolled_back(*arguments):
+        with transaction.atomic():
+            answer = call(*arguments)
+            transaction.set_rollback(True)
+        return answer
+
+    monkeypatch.setattr(Bridge, "_call", rolled_back)
+    for signal in (request_started, request_finished):
+        monkeypatch.setattr(
+            signal, "receivers", [each for each in signal.receivers if each[1]() is not close_old_connections]
+        )
+
+
+def test_the_socket_allows_each_role_just_the_same(world, web, changing_nothing):
+    callers, ids = world
+    table, wrong = [row for row in rows() if row[1].startswith("/api")], []
+    for role, (headers, _) in callers.items():
+        with Socket(web.url, hello=False) as socket:
+            socket.send(type="hello", token=headers["Authorization"].split()[1] if headers else None)
+            refused = (welcome := socket.next())["type"] == "problem"
+            for method, path, cells in table:
+                answer = (
+                    welcome if refused else socket.ask(method, path.format(**ids), body_for(method, path))
+                )
+                code = answer["body"]["code"] if refused or answer["status"] >= 400 else "ok"
+                if CODES.get(code, code) != cells[role]:
+                    wrong.append(f"{method} {path} as {role}: {code}, not {cells[role]}")
     assert not wrong, "\n".join(wrong)

@@ -7,6 +7,7 @@ from functools import cache
 import orjson
 from jsonschema_rs import Draft202012Validator
 
+from core.websocket.messages import PATH
 from games.api.schema import document
 
 MILLISECONDS_UTC = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
@@ -83,6 +84,10 @@ def check_reply(response):
     if not request.url.path.startswith("/api/v1") or request.method in ("OPTIONS", "HEAD"):
         return
     operation = _operation(request.method, request.url.path)
+    if request.url.path == PATH:  # AsyncAPI describes the socket, and plain HTTP is refused there.
+        response.read()
+        check_shape(response.json(), "Problem")
+        return
     if operation is None:
         response.read()
         routed = any(_operation(method, request.url.path) for method in ("GET", "POST", "PUT", "DELETE"))

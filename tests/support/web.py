@@ -14,10 +14,10 @@ class WebThread:
         self.port = listening.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self.router = make_router()
-        self._server = Server(self.router)
-        self._thread = Thread(target=self._server.run, args=([listening],))
+        self.server = Server(self.router)
+        self._thread = Thread(target=self.server.run, args=([listening],))
         self._thread.start()
-        eventually(lambda: self._server.started, "the server to start")
+        eventually(lambda: self.server.started, "the server to start")
         self.api = Api(self.url)
         return self
 
@@ -27,7 +27,7 @@ class WebThread:
         gc.collect()  # Closes the ended threads' connections.
 
     def stop(self):
-        self._server.should_exit = True
+        self.server.should_exit = True
         self._thread.join()
 
     def until_listeners(self, count):

@@ -217,6 +217,10 @@ class TooLarge(ApiError):
     code = "too_large"
 
 
+class UpgradeRequired(ApiError):
+    code = "upgrade_required"
+
+
 class HeadersTooLarge(ApiError):
     code = "headers_too_large"
 

@@ -14,13 +14,14 @@ from core.scheduling.bridge import Bridge
 from tests.support.players import Api, Player, firing, ok, placing, problem
 from tests.support.service import eventually
 from tests.support.tournaments import Cup
+from tests.support.websocket import Socket
 
 
 class Turnstile:
     """Requests marked `X-Slow` keep their thread until they are let through. `started` has their marks."""
 
     def __init__(self, web, threads):
-        self.lanes, self.started, self.passes, self._threads = (
+        self.lanes, self.started, self.passes, self.threads = (
             web.router._bridge.lanes,
             [],
             Semaphore(0),
@@ -34,7 +35,7 @@ class Turnstile:
 
     def send(self, mark, player, method="GET", path="/rulesets"):
         before = self.waiting()
-        reply = self._threads.submit(player.request, method, path, headers={"X-Slow": mark})
+        reply = self.threads.submit(player.request, method, path, headers={"X-Slow": mark})
         eventually(lambda: self.waiting() > before, "the request to queue")
         return reply
 
@@ -100,6 +101,28 @@ def test_one_caller_has_one_thread_however_it_asks(turnstile, api, at, ada, bob,
     ok(ada.fire(game, "A1"), 201)
     assert ada.look(game)["turn"]["seat"] == 1
     assert turnstile.started == ["flood"]
+
+
+def test_a_flood_on_sockets_has_the_same_one_thread(web, turnstile, ada, bob, eve):
+    game = firing(ada, bob)
+    turnstile.send("flood", known(eve))
+    with Socket(web.url, ada.token) as honest, ExitStack() as stack:
+        flooders = [stack.enter_context(Socket(web.url, eve.token, hello=False)) for _ in range(8)]
+        for flooder in flooders:
+            flooder.send(type="hello", token=eve.token)
+        eventually(lambda: turnstile.waiting() == 9, "each hello to wait for eve's turn")
+        ok(honest.player().fire(game, "A1"), 201)
+        turnstile.passes.release()
+        assert [flooder.next()["type"] for flooder in flooders] == ["welcome"] * 8
+
+        turnstile.threads.submit(eve.get, "/rulesets", {"X-Slow": "again"})
+        eventually(lambda: turnstile.started == ["flood", "again"], "it to have eve's turn")
+        for call, flooder in enumerate(flooders * 5):
+            flooder.send(type="request", id=call, method="GET", path="/rulesets")
+        eventually(lambda: turnstile.waiting() >= 41, "each request to wait for eve's turn")
+        assert honest.player().look(game)["turn"]["seat"] == 1
+        turnstile.passes.release()
+        assert {flooder.next(call)["status"] for call, flooder in enumerate(flooders * 5)} == {200}
 
 
 def test_a_tournaments_bots_take_none_of_the_threads_that_people_use(turnstile, api, ada, bob):

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.models import Account, AccountEvent, Token
 from core import redis_client, wakeups
+from core.server import http_outlet
 from core.sql import database_time
 from games.play import log as logs
 from games.play.closed_accounts import end_games_of
@@ -102,7 +103,7 @@ def test_wakeups_from_other_processes_may_come_twice_or_out_of_order(
 
 
 def test_a_quiet_stream_has_comments_and_can_be_read_from_any_origin(web, ada, monkeypatch):
-    monkeypatch.setattr(sse, "COMMENT_EVERY", 0.05)
+    monkeypatch.setattr(http_outlet, "COMMENT_EVERY", 0.05)
     with open_stream(web.port, f"/games/{ada.create()}/events") as connection:
         received = read_until(connection, b": still here")
     assert b"access-control-allow-origin: *" in received
