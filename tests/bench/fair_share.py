@@ -22,6 +22,7 @@ from tests.support.house_rules import table
 from tests.support.players import PASSWORD, firing, ok, placing, sink_all
 from tests.support.tournaments import Cup
 from tools.bench.connection import Connection
+from tools.bench.socket import Socket
 
 # isort: split
 from games.models import Game, Seat
@@ -56,8 +57,32 @@ def flood(url, requests, connections, started, stop, report):
                     response = await connection.request(method, path.replace("//", "/"), secret, body, extra)
                     answers[response.status] += 1
 
+    async def loop_on_a_socket(token, message, times):
+        """It sends `times` copies at once, each with an id of its own, and again when they are answered."""
+        while time.monotonic() < until:
+            with suppress(OSError):
+                socket = await Socket.open(url, token)
+                while time.monotonic() < until and isinstance(message, bytes):
+                    socket.transport.write(message * times)
+                    await asyncio.sleep(1 if socket.transport.get_write_buffer_size() else 0.01)
+                    if socket.transport.is_closing():
+                        raise ConnectionResetError
+                while time.monotonic() < until:
+                    calls = (socket._call(message, is_last) for _ in range(times))
+                    answers.update(last.get("status", "log") for last in await asyncio.gather(*calls))
+            answers["cut"] += 1
+
+    def is_last(answer):
+        if answer["type"] == "event":
+            return answer["event"]["type"] == "game_ended"
+        return answer["status"] != 200 or answer["body"] is not None
+
     async def run():
-        loops = [asyncio.create_task(loop(*requests[n % len(requests)])) for n in range(connections)]
+        asked = [requests[n % len(requests)] for n in range(connections)]
+        loops = [
+            asyncio.create_task(loop_on_a_socket(*each[1:]) if each[0] == "socket" else loop(*each))
+            for each in asked
+        ]
         await asyncio.sleep(1)
         started.set()
         await asyncio.to_thread(stop.wait, LONGEST_FLOOD)
@@ -242,6 +267,37 @@ def people(running, api):
     each_route(running, api, peoples_routes(api))
 
 
+def sockets(running, api):
+    """Each flood over HTTP, and then on sockets."""
+    winner, loser = api.guest(), api.guest()
+    sink_all(played := firing(winner, loser), winner, loser)
+
+    def over_http(path, extra=""):
+        return lambda _: [("GET", path, api.guest().token, None, extra)]
+
+    def on_sockets(message, times):
+        return lambda _: [("socket", api.guest().token, message, times)]
+
+    def get(path):
+        return {"type": "request", "method": "GET", "path": path}
+
+    log, listing = f"/games/{played}/events", "/games?limit=200"
+    for name, requests, connections in (
+        ("A list, HTTP x 100", over_http(listing), 100),
+        ("A list, 1 socket x 100", on_sockets(get(listing), 100), 1),
+        ("A list, 100 sockets x 100", on_sockets(get(listing), 100), 100),
+        ("/me, HTTP x 100", over_http("/me"), 100),
+        ("/me, 1 socket x 1,000", on_sockets(get("/me"), 1000), 1),
+        ("A whole log, HTTP x 100", over_http(log, "watch"), 100),
+        ("A whole log, 1 socket x 100", on_sockets({"type": "follow", "path": log}, 100), 1),
+        ("/healthz, HTTP x 100", lambda _: [("GET", "//healthz", None)], 100),
+        ("Empty messages, 1 socket", on_sockets(b"\x81\x80\0\0\0\0", 10_000), 1),
+        ("Empty messages, 100 sockets", on_sockets(b"\x81\x80\0\0\0\0", 10_000), 100),
+        ("Ping frames, 100 sockets", on_sockets(b"\x89\x80\0\0\0\0", 10_000), 100),
+    ):
+        compare(running, api, name, requests, connections)
+
+
 def crowds(running, api):
     print("On 1,500 connections:")
     known = routes(api, api.account())
@@ -306,7 +362,7 @@ def computer(running, api, house_rules=()):
 
 def main():
     parts = {"routes": each_route, "people": people, "crowds": crowds, "computer": computer}
-    parts["house_rules"] = house_rules
+    parts |= {"house_rules": house_rules, "sockets": sockets}
     for name in sys.argv[1:] or [*parts, "background"]:
         if name == "background":
             for load in background.LOADS:

@@ -12,6 +12,7 @@ from core.problems import CODES
 from games.play.log import GAME_EVENTS
 from tests.client.examples import (
     API,
+    BUILDING,
     GUIDES,
     REFERENCE,
     TESTED_APART,
@@ -63,6 +64,12 @@ def test_the_browser_example_plays_from_another_origin_through_a_broken_stream(w
         report = page.evaluate(f"async () => {{ const report = []; {code}; return report.join(' '); }}")
     assert was_played_out(web, report)
     assert gateway.count("GET /api/v1/games/") == 2
+
+
+def test_the_sockets_example_plays_a_whole_game(web, computer, tmp_path):
+    (example,) = examples(BUILDING / "socket.md")
+    (tmp_path / "play.mjs").write_text(example.at(web.url))
+    assert was_played_out(web, shell(f"{program('node')} --experimental-websocket play.mjs", tmp_path))
 
 
 def test_the_guide_and_the_client_know_every_error_code():

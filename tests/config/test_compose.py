@@ -20,6 +20,7 @@ from tests.support.service import clean_environment, eventually
 from tests.support.streams import stream
 from tests.support.throwaway import throwaway_services
 from tests.support.tools import program
+from tests.support.websocket import Socket
 from tools.serve.ports import free_port
 from tools.serve.postgres import temporary_folder
 
@@ -76,6 +77,10 @@ class Containers:
         eventually(lambda: self.start(name, command, port, stdout=subprocess.DEVNULL).wait() == 0, name, 200)
 
 
+def trusting(folder):
+    return ssl.create_default_context(cafile=folder / "fullchain.pem")
+
+
 def start_nginx(folder, stack, web_ports):
     port, key, certificate = free_port(), folder / "privkey.pem", folder / "fullchain.pem"
     request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
@@ -93,7 +98,7 @@ def start_nginx(folder, stack, web_ports):
     nginx = subprocess.Popen([program("nginx"), "-p", folder, "-e", "stderr", "-c", "nginx.conf"])
     stack.enter_context(nginx)
     stack.callback(nginx.terminate)
-    return Api(f"https://localhost:{port}", verify=ssl.create_default_context(cafile=certificate))
+    return Api(f"https://localhost:{port}", verify=trusting(folder))
 
 
 def test_the_file_is_valid_has_health_checks_and_holds_no_secret():
@@ -201,6 +206,11 @@ def test_its_commands_play_a_streamed_game_on_two_web_processes_behind_nginx():
             heard += events
         assert heard == api.events(game, after=6)
         assert heard[-1]["result"]["reason"] == "sunk"
+        with Socket(api.http.base_url, bob.token, ssl=trusting(folder)) as socket:
+            assert socket.follow(1, f"/games/{game}/events", after=6)["status"] == 200
+            assert socket.events(1, len(heard)) == heard
+            socket.player().create(opponent="player")
+            assert socket.ask("GET", "/games?limit=1")["body"]["next"].startswith(str(api.http.base_url))
         assert {f"127.0.0.1:{port}" for port in ports} <= set((folder / "upstreams.log").read_text().split())
 
         assert ada.play_out(ada.create(options={"computer": "hard"}))["result"]["reason"] == "sunk"

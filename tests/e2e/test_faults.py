@@ -10,13 +10,15 @@ import httpx
 import pytest
 
 from tests.support import fault_run
+from tests.support.blackhole import Blackhole
 from tests.support.fault_run import Faults, retrying
-from tests.support.fleets import OPEN_WATER
+from tests.support.fleets import OCCUPIED, OPEN_WATER
 from tests.support.players import Api, Player, firing, ok, placing, problem
 from tests.support.service import eventually
 from tests.support.sockets import open_stream, read_until
 from tests.support.streams import stream
 from tests.support.tools import node_modules, program
+from tests.support.websocket import Socket
 from tools.serve.ports import free_port
 
 pytestmark = pytest.mark.xdist_group("faults")
@@ -36,6 +38,60 @@ def test_twenty_games_lose_and_double_nothing_through_every_fault(running):
     assert totals["faults"] == 11
     assert totals["games"] >= fault_run.GAMES
     assert totals["extensions"] > 0
+
+
+def test_twenty_games_on_one_socket_lose_and_double_nothing_through_a_kill_and_a_cut(running):
+    service, api = running
+    ada, bob = api.account(), api.account()
+    heard = {firing(ada, bob, timer="relaxed"): [] for _ in range(20)}
+
+    def send_shots(socket, turn):
+        for game in heard:
+            shot = {"square": OCCUPIED["classic"][turn], "number": 2 * turn + 1}
+            socket.send(
+                type="request", id=f"shot {game}", method="POST", path=f"/games/{game}/shots", body=shot
+            )
+
+    def play(socket, turns):
+        """Follows from the last event heard, and begins by sending again what may have been lost."""
+        for game, events in heard.items():
+            assert socket.follow(game, f"/games/{game}/events", after=len(events))["status"] == 200
+        for turn in turns:
+            send_shots(socket, turn)
+            assert {socket.next(f"shot {game}")["status"] for game in heard} <= {200, 201}
+            for game in heard if turn < 16 else ():
+                ok(bob.fire(game, OPEN_WATER[turn], 2 * turn + 2), 201)
+        for game, events in heard.items():
+            while not events or events[-1].get("shot", {}).get("number") != 2 * turns[-1] + 1:
+                events += socket.events(game, 1)
+
+    with Socket(service.url, ada.token) as socket:
+        play(socket, range(5))
+        send_shots(socket, 5)
+        socket.next(f"shot {next(iter(heard))}")  # Some are stored by now, and most are not.
+        with Faults(service).killed("web"):
+            assert socket.last_words() == (None,)
+    retrying(lambda: api.http.get("/readyz"))
+
+    with (
+        Blackhole(service.port) as proxy,
+        Socket(f"http://127.0.0.1:{proxy.port}", ada.token, close_timeout=0) as cut,
+    ):
+        play(cut, range(5, 10))
+        send_shots(cut, 10)
+        cut.next(f"shot {next(iter(heard))}")
+        proxy.vanish()
+        with Socket(service.url, ada.token) as socket:
+            play(socket, range(10, 17))
+            for game, events in heard.items():
+                events += socket.events(game, 1)
+
+    for game, events in heard.items():
+        assert events == api.events(game)
+        assert (events[-1]["result"]["winner"], events[-1]["result"]["reason"]) == (0, "sunk")
+        shots = [event["shot"] for event in events if event["type"] == "shot_fired"]
+        assert [shot["number"] for shot in shots] == list(range(1, 34))
+        assert [shot["square"] for shot in shots[::2]] == list(OCCUPIED["classic"])
 
 
 def test_while_postgres_is_frozen_or_down_the_api_answers_503_and_streams_stay(running):

@@ -11,6 +11,8 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from core.server.http_outlet import HttpOutlet
+from core.websocket.call import Call
 from games.models import Event, Game
 from tests.support import burner
 from tests.support.service import clean_environment
@@ -25,8 +27,11 @@ def bench(*arguments):
     return said.getvalue()
 
 
-def test_its_figures_are_those_of_the_games_that_the_service_stored(web):
-    report = json.loads(bench("--url", f"{web.url}/api/v1/", "--games", "1", "--shots", "1", "--json"))
+@pytest.mark.parametrize("transport", [[], ["--socket"]])
+def test_its_figures_are_those_of_the_games_that_the_service_stored(web, transport, monkeypatch):
+    monkeypatch.delattr(Call if not transport else HttpOutlet, "open")  # The other kind of stream would fail.
+    arguments = "--url", f"{web.url}/api/v1/", "--games", "1", "--shots", "1", "--json", *transport
+    report = json.loads(bench(*arguments))
     warm_up, measured = Game.objects.order_by("created_at")
     assert warm_up.result["reason"] == measured.result["reason"] == "sunk"
     assert report["shots"] == Event.objects.filter(game=measured, data__type="shot_fired").count()

@@ -1,1 +1,1 @@
-"""`bench`: whole games over HTTP, and what they cost."""
+"""`bench`: whole games over HTTP or the socket, and what they cost."""

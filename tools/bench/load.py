@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Iterable, Iterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import psutil
 
 from tools.bench.connection import Connection
-from tools.bench.players import BenchFailed, Duel, Player, Score
+from tools.bench.players import BenchFailed, Duel, Player, Score, SocketPlayer
 
 CONNECT_SECONDS = 10
 SETTING_UP_AT_ONCE = 8
@@ -71,6 +72,7 @@ class Plan:
     think: float = 0
     shots: int = 3000
     seconds: float | None = None
+    socket: bool = False
 
 
 class Meter:
@@ -115,7 +117,8 @@ async def run(url: str, plan: Plan, usage: Usage | None) -> dict[str, Any]:
         raise BenchFailed(f"Nothing answers at {url}: {str(error) or 'timed out'}") from None
     score, meter = Score(), Meter(usage)
     idle: list[Connection] = []
-    pairs = [(Player(url, score, idle), Player(url, score, idle)) for _ in range(plan.games)]
+    kind = SocketPlayer if plan.socket else Player
+    pairs = [(kind(url, score, idle), kind(url, score, idle)) for _ in range(plan.games)]
     try:
         await _a_few_at_a_time(player.sign_up() for pair in pairs for player in pair)
         await _batch(pairs[:WARM_UP_GAMES], Plan(), Meter(None))
@@ -126,7 +129,8 @@ async def run(url: str, plan: Plan, usage: Usage | None) -> dict[str, Any]:
             await _batch(pairs, plan, meter)
         return _report(plan, score, meter)
     finally:
-        pairs[0][0].hang_up()
+        for player in chain.from_iterable(pairs):
+            player.hang_up()
 
 
 async def _batch(pairs: list[Pair], plan: Plan, meter: Meter) -> None:
@@ -193,6 +197,7 @@ def _report(plan: Plan, score: Score, meter: Meter) -> dict[str, Any]:
     return {
         "games": plan.games,
         "think": plan.think,
+        "transport": "socket" if plan.socket else "http",
         "games_finished": score.games,
         "shots": len(delays),
         "seconds": round(meter.seconds, 2),

@@ -1,4 +1,4 @@
-"""Two players who fire at random, each hearing of the other's shots on a stream."""
+"""Two players who fire at random, each hearing of the other's shots on a stream or a socket."""
 
 import asyncio
 import math
@@ -6,14 +6,17 @@ import random
 import secrets
 import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import orjson
 
 from games.engine.rules import CLASSIC
 from tools.bench.connection import Connection, Response
+from tools.bench.socket import Hear, Socket
 
 SQUARES = CLASSIC.rules.board.names
 TRIES = 30
@@ -78,12 +81,59 @@ class Player:
         self._idle.append(connection)
         return response
 
+    async def listen(self, path: str, after: int, on_open: Callable[[], None], on_event: Hear) -> None:
+        """Until the stream ends."""
+        unread = b""
+
+        def on_part(part: bytes) -> None:
+            nonlocal unread
+            on_open()
+            *frames, unread = (unread + part).split(b"\n\n")
+            for frame in frames:
+                if data := frame.partition(b"data: ")[2]:
+                    on_event(orjson.loads(data))
+
+        connection = await Connection.open(self.url)
+        try:
+            await connection.stream(f"{path}?after={after}", self.token, on_part)
+        finally:
+            connection.transport.abort()
+
     async def sign_up(self) -> None:
         self.token = orjson.loads(await self.call("POST", "/guests"))["token"]
 
     def hang_up(self) -> None:
         while self._idle:
             self._idle.pop().transport.abort()
+
+
+class SocketPlayer(Player):
+    """Once it has a token, it does everything on one socket."""
+
+    def __init__(self, url: str, score: Score, idle: list[Connection] | None = None) -> None:
+        super().__init__(url, score, idle)
+        self._socket: Socket | None = None
+        self._opening = asyncio.Lock()
+
+    async def _ask(self, method: str, path: str, document: Any, extra: str) -> Response:
+        if self.token is None:
+            return await super()._ask(method, path, document, extra)
+        name, _, value = extra.strip().partition(": ")
+        return await (await self._open()).request(method, path, document, {name: value} if name else {})
+
+    async def listen(self, path: str, after: int, on_open: Callable[[], None], on_event: Hear) -> None:
+        await (await self._open()).follow(path, after, on_open, on_event)
+
+    async def _open(self) -> Socket:
+        async with self._opening:
+            if self._socket is None or self._socket.transport.is_closing():
+                self._socket = await Socket.open(self.url, self.token)
+            return self._socket
+
+    def hang_up(self) -> None:
+        super().hang_up()
+        if self._socket:
+            self._socket.transport.abort()
 
 
 class Duel:
@@ -140,26 +190,10 @@ class Duel:
             )
 
     async def _listen(self, seat: int, opened: asyncio.Event) -> None:
-        player, unread = self._players[seat], b""
-
-        def on_part(part: bytes) -> None:
-            nonlocal unread
-            opened.set()
-            *frames, unread = (unread + part).split(b"\n\n")
-            for frame in frames:
-                if data := frame.partition(b"data: ")[2]:
-                    self._hear(seat, orjson.loads(data))
-
+        player, hear = self._players[seat], partial(self._hear, seat)
         for _ in range(TRIES):
-            unread = b""
             with suppress(OSError):
-                connection = await Connection.open(player.url)
-                try:
-                    await connection.stream(
-                        f"{self._path}/events?after={self._heard[seat]}", player.token, on_part
-                    )
-                finally:
-                    connection.transport.abort()
+                await player.listen(f"{self._path}/events", self._heard[seat], opened.set, hear)
             if self._over[seat]:
                 return
             self._score.errors["stream"] += 1

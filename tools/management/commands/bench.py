@@ -39,7 +39,7 @@ def _service_url(text: str) -> str:
 
 
 class Command(BaseCommand):
-    help = "Play whole games over HTTP, and report speed, delay, CPU, memory and errors."
+    help = "Play whole games over HTTP or the socket, and report speed, delay, CPU, memory and errors."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -67,10 +67,13 @@ class Command(BaseCommand):
             type=_between(float, 1, 86_400),
             help="play for this long instead, replacing ended games",
         )
+        add("--socket", action="store_true", help="fire and listen on the WebSocket")
         add("--json", action="store_true", help="print one JSON object")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        plan = load.Plan(options["games"], options["think"], options["shots"], options["seconds"])
+        plan = load.Plan(
+            options["games"], options["think"], options["shots"], options["seconds"], options["socket"]
+        )
         allow_many_connections()
         try:
             url = options["url"]
@@ -126,6 +129,7 @@ def _table(report: dict[str, Any]) -> str:
     cpu, memory = report["cpu_ms_per_shot"], report["memory_mb"]
     rows = {
         "Played": f"{report['shots']} shots in {report['seconds']} s, {report['games']} games at once",
+        "Transport": report["transport"],
         "Shots a second": report["shots_per_second"],
         "Delay, ms": f"median {report['median_ms']}, 99th percentile {report['p99_ms']}",
         "CPU a shot, ms": parts(cpu) if cpu else "not measured with --url",
