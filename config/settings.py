@@ -3,6 +3,7 @@
 import os
 from importlib.metadata import version
 from ipaddress import ip_network
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -144,6 +145,9 @@ TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
 STATIC_ROOT = data_path() / "static"
+# The JavaScript client. In the wheel it is among the static files of `games` instead.
+CLIENT_JS = Path(__file__).parents[1] / "client-js" / "src"
+STATICFILES_DIRS = [("client", CLIENT_JS)] if CLIENT_JS.is_dir() else []
 os.environ.setdefault("NUMBA_CACHE_DIR", str(data_path() / "numba"))
 
 AUTH_USER_MODEL = "accounts.Account"

@@ -1,7 +1,11 @@
-"""The page that loads the browser client. All else that the client does goes through the public API."""
+"""The page that loads the browser client, and the JavaScript library that any page may import."""
 
+from pathlib import Path
+
+from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.templatetags.static import static
 from django.urls import path
 from django.views.decorators.http import require_safe
 
@@ -32,4 +36,14 @@ def play(request: HttpRequest) -> HttpResponse:
     return response
 
 
-urlpatterns = [path("", play)]
+@require_safe
+def library(request: HttpRequest) -> HttpResponse:
+    """It names every module, so that a browser fetches them together, and not one import after another."""
+    folder, address = Path(str(finders.find("client/index.js"))).parent, static("client/")
+    lines = [f'import "{address}{module.name}";' for module in sorted(folder.glob("*.js"))]
+    lines.append(f'export * from "{address}index.js";')
+    headers = {"Access-Control-Allow-Origin": "*", "Cache-Control": "max-age=60, public"}
+    return HttpResponse("\n".join(lines), content_type="text/javascript; charset=utf-8", headers=headers)
+
+
+urlpatterns = [path("", play), path("client.js", library)]

@@ -31,14 +31,14 @@ def firefox():
 
 
 @cache
-def node_modules():
-    """The packages of tests/package.json, installed on first use."""
-    npm, modules = program("npm"), TESTS / "node_modules"
-    with FileLock(TESTS / ".npm.lock"):
+def node_modules(folder: Path = TESTS) -> Path:
+    """The packages of that folder's package.json, installed on first use."""
+    npm, modules = program("npm"), folder / "node_modules"
+    with FileLock(folder / ".npm.lock"):
         installed = modules / ".package-lock.json"
         if (
             not installed.exists()
-            or installed.stat().st_mtime < (TESTS / "package-lock.json").stat().st_mtime
+            or installed.stat().st_mtime < (folder / "package-lock.json").stat().st_mtime
         ):
-            subprocess.run([npm, "ci", "--silent", "--no-audit", "--no-fund"], cwd=TESTS, check=True)
+            subprocess.run([npm, "ci", "--silent", "--no-audit", "--no-fund"], cwd=folder, check=True)
     return modules

@@ -46,6 +46,8 @@ def test_the_wheel_plays_a_game_on_downloaded_servers(tmp_path):
         assert player.play_out(player.create(options={"computer": "normal"}))["result"]["reason"] == "sunk"
         for path in ("/api/docs", "/docs/", "/docs/images/play.png", "/static/manual/manual.css"):
             assert api.http.get(path).status_code == 200, path
+        assert "/static/client/live-game.js" in api.http.get("/client.js").text
+        assert "class LiveGame" in api.http.get("/static/client/live-game.js").text
 
         with psycopg.connect(service.database_url) as database:
             assert "conda" in database.execute("SELECT version()").fetchone()[0]
