@@ -1,10 +1,14 @@
 """A browser tab, in the words of someone playing in it."""
 
+import json
 import re
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self
 
 import httpx
-from playwright.sync_api import expect
+from playwright.sync_api import WebSocket, expect
 
 from tests.support.players import PASSWORD, Player, ok
 from tests.support.service import eventually
@@ -35,7 +39,7 @@ class Tab:
     def assert_quiet(self):
         errors = self._errors.copy()
         self._errors.clear()
-        excused = "Failed to load resource"
+        excused = ("Failed to load resource", "WebSocket connection to")
         faults = [error for error in errors if not (self.requests_may_fail and error.startswith(excused))]
         assert not faults, f"In the console: {faults}"
 
@@ -52,6 +56,28 @@ class Tab:
         }""",
             hidden,
         )
+
+    def without_socket(self) -> Self:
+        """From its next load on, this browser makes do with requests and streams, which `route` can catch."""
+        self.page.context.add_init_script("delete window.WebSocket")
+        return self
+
+    @contextmanager
+    def following(self, path: str) -> Iterator[None]:
+        """Waits at its end until the service has taken up a new socket's follow of this log."""
+        said: list[dict[str, Any]] = []
+
+        def listen(socket: WebSocket) -> None:
+            for kind in ("framesent", "framereceived"):
+                socket.on(kind, lambda text: said.append({"socket": socket, **json.loads(text)}))
+
+        def is_followed() -> bool:
+            asked = [(one["socket"], one["id"]) for one in said if one.get("path") == path]
+            return any(one.get("status") == 200 and (one["socket"], one["id"]) in asked for one in said)
+
+        self.page.on("websocket", listen)
+        yield
+        self.until(is_followed, f"a follow of {path}")
 
     def hold(self, pattern):
         """Keeps matching requests from the server. Gives the list that they gather in."""

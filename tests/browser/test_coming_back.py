@@ -26,7 +26,7 @@ def test_the_front_page_brings_a_player_back_to_a_game_whose_tab_was_closed(open
     game = ranked_game(me, rival)
     closed = open_tab(me).go(f"/games/{game}", "Place your fleet")
     tab = closed.another()
-    with closed.page.expect_request("**/events?after=*"):
+    with closed.following(f"/games/{game}/events"):
         closed.page.reload()
     closed.sees("Place your fleet")
     closed.page.close()
@@ -73,7 +73,7 @@ def test_the_recap_is_there_after_a_lost_connection_a_reload_and_on_another_devi
     me, rival = pair
     game = firing(me, rival, timer="daily", after_hit="fire_again")
     ok(me.fire(game, "J10"))
-    tab = open_tab(me)
+    tab = open_tab(me).without_socket()
     tab.requests_may_fail = True
     tab.page.route(lambda url: f"{game}/events" in url and "after=0" not in url, lambda route: route.abort())
     tab.go(f"/games/{game}", f"{rival.username}’s turn").hide()

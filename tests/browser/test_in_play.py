@@ -102,7 +102,7 @@ def test_a_ranked_player_whose_opponent_drops_out_is_told_to_declare_ready(open_
 def test_a_shot_whose_reply_is_lost_is_sent_again_and_taken_once(open_tab, api, pair):
     me, rival = pair
     game = firing(me, rival, after_hit="fire_again")
-    tab = open_tab(me)
+    tab = open_tab(me).without_socket()
     tab.requests_may_fail = True
     # With the stream down as well, the reply is the only way to learn of the shot.
     tab.page.route(
@@ -150,7 +150,7 @@ def test_the_game_is_followed_from_other_screens_and_forfeit_asks_first(open_tab
 @pytest.mark.parametrize("status", [503, 429])
 def test_a_refused_shot_is_sent_again_with_its_number_however_long_that_takes(open_tab, api, pair, status):
     me, rival = pair
-    game, tab, sent = firing(me, rival), open_tab(me), []
+    game, tab, sent = firing(me, rival), open_tab(me).without_socket(), []
     tab.requests_may_fail = True
     tab.page.clock.install()
 

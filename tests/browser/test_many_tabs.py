@@ -16,11 +16,12 @@ def told(api, game):
     return [event["type"] for event in api.events(game)]
 
 
-def test_six_watching_tabs_hold_up_no_move_and_cost_no_presence(open_tab, api, pair):
+@pytest.mark.parametrize("socket", [True, False])
+def test_six_watching_tabs_hold_up_no_move_and_cost_no_presence(open_tab, api, pair, socket):
     me, rival = pair
     mine, host = firing(me, rival), api.account()
-    playing = open_tab(me, host=PLAIN_HOST).go(f"/games/{mine}", "Your turn")
-    playing.hide()
+    playing = open_tab(me, host=PLAIN_HOST)
+    (playing if socket else playing.without_socket()).go(f"/games/{mine}", "Your turn").hide()
     watched = [firing(host, rival) for _ in range(6)]
     watchers = [playing.another().go(f"/games/{game}", f"{host.username}’s turn") for game in watched]
 
@@ -33,7 +34,7 @@ def test_six_watching_tabs_hold_up_no_move_and_cost_no_presence(open_tab, api, p
         expect(tab.square("A1")).to_have_attribute("data-mark", "hit")
     assert "player_away" not in told(api, mine)
 
-    # It had a stream all along, or the server could not tell that it has gone.
+    # It was following all along, or the server could not tell that it has gone.
     playing.page.close()
     eventually(lambda: "player_away" in told(api, mine), "the player to be missed")
 
@@ -41,7 +42,7 @@ def test_six_watching_tabs_hold_up_no_move_and_cost_no_presence(open_tab, api, p
 def test_a_player_with_more_games_than_connections_is_present_in_all(open_tab, api, pair):
     me, rival = pair
     games = [firing(rival, me) for _ in range(7)]
-    tab = open_tab(me)
+    tab = open_tab(me).without_socket()
     for game in games:
         tab.go("/how-to-play", "How to play").go(f"/games/{game}", f"{rival.username}’s turn")
     ok(rival.fire(games[-1], "J10"))

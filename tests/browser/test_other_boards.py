@@ -42,7 +42,7 @@ def assert_is_7_by_12(waters: Locator) -> None:
 def test_a_ship_is_placed_up_to_the_edges_and_no_further(tab: Tab, pair: Pair, tmp_path: Path) -> None:
     game = table(*pair, TALL)
     ok(pair[0].place(game, FLEETS["classic"]))
-    saves = tab.hold("**/fleet")
+    saves = tab.without_socket().hold("**/fleet")
     tab.go(f"/games/{game}", "Place your fleet")
     assert_is_7_by_12(tab.own)
 

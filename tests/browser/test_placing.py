@@ -74,6 +74,12 @@ def classic(desk):
 
 
 @pytest.fixture
+def over_http(open_tab, api):
+    player = api.guest()
+    yield from seated(open_tab(player).without_socket(), player, "classic")
+
+
+@pytest.fixture
 def ten_ship(desk):
     yield from seated(*desk, "ten_ship")
 
@@ -173,8 +179,8 @@ def test_r_is_found_on_any_keyboard_layout(classic):
     classic.has("destroyer", "A5 B5")
 
 
-def test_a_held_key_saves_only_a_few_layouts_and_the_last_of_them(classic):
-    saves = []
+def test_a_held_key_saves_only_a_few_layouts_and_the_last_of_them(over_http):
+    classic, saves = over_http, []
     classic.tab.page.route("**/fleet", lambda route: saves.append(route) or route.fallback())
     classic.click("A5")
     classic.tab.own_square("A5").evaluate("""square => {
@@ -201,8 +207,8 @@ def test_ready_after_a_shuffle_with_no_connection_fixes_the_layout_that_is_in_vi
         classic.shows(name, " ".join(squares))
 
 
-def test_ships_keep_still_while_a_slow_ready_is_on_its_way(classic):
-    tab = classic.tab
+def test_ships_keep_still_while_a_slow_ready_is_on_its_way(over_http):
+    classic, tab = over_http, over_http.tab
     held = tab.hold("**/fleet")
     tab.button("Ready").click()
     tab.until(lambda: held, "the fleet")

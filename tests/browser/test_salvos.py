@@ -35,7 +35,7 @@ def test_salvo_is_played_out_on_a_phone_through_a_refusal_a_reload_and_a_lost_re
 ) -> None:
     me, rival = pair
     game = firing(me, rival, "salvo")
-    tab = open_tab(me, **PHONE).go(f"/games/{game}", "Your turn")
+    tab = open_tab(me, **PHONE).without_socket().go(f"/games/{game}", "Your turn")
     tab.requests_may_fail = True
     fire, marks = tab.button("Fire salvo"), tab.enemy.locator("[data-marked]")
     for square in ("A5", "J10", "B5", "A1", "B1", "J10"):

@@ -147,7 +147,7 @@ def test_a_webhook_is_added_turned_off_tested_and_deleted(open_tab, api, tmp_pat
 def test_a_webhook_that_is_turned_off_is_told_of(open_tab, pair):
     me, rival = pair
     tab = open_tab(me)
-    with tab.page.expect_request("**/me/events?after=*"):
+    with tab.following("/me/events"):
         tab.go("/", HOME)
     with Receiver(410) as receiver:
         ok(me.post("/webhooks", {"url": receiver.url}))

@@ -58,11 +58,16 @@ def test_a_player_who_is_cut_off_sees_their_own_countdown(open_tab, service, api
     set_moment(service, game, "deadline", seconds=80)
     tab = with_short_turns(open_tab(me), api)
     tab.requests_may_fail = True
+    reachable = []
+    tab.page.route_web_socket(
+        "**/socket", lambda line: line.connect_to_server() if reachable else line.close()
+    )
     tab.page.route(re.compile(rf"/games/{game}/events\?after=[1-9]"), lambda route: route.abort())
     tab.go(f"/games/{game}", "Your turn")
     warning = tab.main.locator(".warnings")
     expect(warning).to_contain_text("You lost the connection, and have", use_inner_text=True)
     assert SHOT < seconds_to_come_back(tab) <= 80 + SHOT
+    reachable.append(True)
     tab.page.unroute_all()
     expect(warning).to_be_hidden()
 
@@ -99,7 +104,7 @@ def test_the_lobby_leaves_out_tables_and_games_that_everyone_has_left(open_tab, 
     here, gone = api.account(), api.account()
     tables = [player.create(opponent="player") for player in (here, gone)]
     host = open_tab(gone)
-    with host.page.expect_response(f"**/games/{tables[1]}/events?after=1"):
+    with host.following(f"/games/{tables[1]}/events"):
         host.go(f"/games/{tables[1]}", "Your table is open")
     host.page.close()
     for player in (here, gone):

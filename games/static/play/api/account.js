@@ -1,6 +1,7 @@
 // Who is playing: nobody yet, a guest, or an account.
 
-import { call, get, token } from "./http.js";
+import { Client } from "/client.js";
+import { ONCE, client, token } from "./client.js";
 import { forBrowser } from "./storage.js";
 import { Watched } from "./watched.js";
 
@@ -22,42 +23,34 @@ for (const type of ["storage", "pageshow"]) {
 }
 
 export async function loadAccount() {
-  if (token.value) account.set(await get("/me"));
-}
-
-function become(reply) {
-  token.set(reply.token);
-  account.set(reply.account);
+  if (token.value) account.set(await client.me());
 }
 
 /** A guest is made only when someone first sits down to play. */
 export async function ensureAccount() {
-  if (!token.value) become(await call("POST", "/guests"));
+  if (!token.value) account.set(await client.becomeGuest());
 }
 
 /** A guest's token goes with the request, which is what keeps their games. */
 export async function signUp(username, password, inviteCode) {
-  become(await call("POST", "/accounts", { body: { username, password, invite_code: inviteCode } }));
+  account.set(await client.signUp({ username, password, invite_code: inviteCode }));
 }
 
 /** `beforeSwitching` runs once the password is known to be right, and may call the change off. */
 export async function signIn(username, password, beforeSwitching) {
-  const made = await call("POST", "/tokens", { body: { username, password, name: "Browser" } });
+  const made = await client.createToken({ username, password, name: "Browser" });
+  const newcomer = new Client(client.url, made.token);
   if (!(await beforeSwitching())) {
-    await call("DELETE", "/tokens/current", { headers: { Authorization: `Bearer ${made.token}` } });
+    await newcomer.signOut(ONCE);
     return false;
   }
-  token.set(made.token);
-  await loadAccount();
+  // Both change at once, or the last account's logs would be followed with this one's token.
+  const me = await newcomer.me();
+  client.token = made.token;
+  account.set(me);
   return true;
 }
 
-export async function signOut() {
-  await call("DELETE", "/tokens/current");
-  token.set(null);
-}
+export const signOut = () => client.signOut(ONCE);
 
-export async function deleteAccount(password) {
-  await call("DELETE", "/me", { body: { password } });
-  token.set(null);
-}
+export const deleteAccount = (password) => client.deleteMe({ password });

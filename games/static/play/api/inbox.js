@@ -1,8 +1,7 @@
 // The account's own log, which tells when a challenge is made or withdrawn, and when a game starts or ends.
 
 import { account } from "./account.js";
-import { get } from "./http.js";
-import { follow } from "./stream.js";
+import { client } from "./client.js";
 import { Watched } from "./watched.js";
 
 const MOST_LISTED = 200;
@@ -36,9 +35,9 @@ export function watchInbox(onError) {
 
 async function listen(signal) {
   // The cursor is read before the lists, so that nothing can fall between the two.
-  const { last_event: after } = await get("/me", { signal, patience: Infinity });
+  const { last_event: after } = await client.me({ signal, retryFor: Infinity });
   refreshInbox();
-  await follow("/me/events", { after, signal, onEvent: hear });
+  for await (const event of client.myEvents({ after, signal })) hear(event);
 }
 
 function hear(event) {
@@ -56,7 +55,7 @@ export async function refreshInbox() {
 
 async function readLists(signal) {
   const list = (status) =>
-    get("/me/games", { query: { status, limit: MOST_LISTED }, signal, patience: Infinity });
+    client.myGames({ status, limit: MOST_LISTED }, { signal, retryFor: Infinity }).page();
   try {
     while (outdated) {
       outdated = false;

@@ -1,20 +1,19 @@
 // Finding other players, following them, and being left in peace.
 
-import { call, get, readAll } from "./http.js";
+import { LARGEST_PAGE, ONCE, client } from "./client.js";
 import { Watched } from "./watched.js";
 
 /** How many times this tab has blocked or unblocked someone. */
 export const blockChanges = new Watched(0);
 
-export const findPlayers = (query, options) => get("/players", { query, ...options });
+export const findPlayers = (query, options) => client.players(query, options).page();
 
-const keep = (path, wanted) => call(wanted ? "PUT" : "DELETE", path, { repeatable: true });
-
-export const setFollowing = (username, wanted) => keep(`/me/follows/${username}`, wanted);
+export const setFollowing = (username, wanted) =>
+  wanted ? client.follow(username) : client.unfollow(username);
 
 /** `name` is a username, a block's id, or the id of one of the viewer's games, for its other player. */
 export async function setBlocked(name, wanted) {
-  await keep(`/me/blocks/${name}`, wanted);
+  await (wanted ? client.block(name) : client.unblock(name));
   blockChanges.set(blockChanges.value + 1);
 }
 
@@ -26,11 +25,11 @@ export async function setBlocked(name, wanted) {
  */
 export async function isOutOfReach({ id, you }, signal) {
   const [{ players }, blocks] = await Promise.all([
-    get(`/games/${id}`, { signal }),
-    readAll("/me/blocks", { signal }),
+    client.game(id, {}, { signal }),
+    client.blocks({ limit: LARGEST_PAGE }, { signal }).all(),
   ]);
   const { username, kind } = players[1 - you];
   return username ? blocks.some((block) => block.username === username) : kind !== "guest";
 }
 
-export const sendReport = (body) => call("POST", "/reports", { body });
+export const sendReport = (body) => client.report(body, ONCE);

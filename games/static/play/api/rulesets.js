@@ -1,6 +1,6 @@
 // Boards, fleets, options and timer lengths are the server's data, so a new ruleset needs no new code here.
 
-import { call, get } from "./http.js";
+import { ONCE, client } from "./client.js";
 
 /** The `ruleset` of a game whose rules are no ruleset's. */
 export const CUSTOM = "custom";
@@ -8,7 +8,7 @@ export const CUSTOM = "custom";
 export const rulesets = new Map();
 
 export async function loadRulesets() {
-  for (const rules of (await get("/rulesets")).results) rulesets.set(rules.name, rules);
+  for (const rules of await client.rulesets().all()) rulesets.set(rules.name, rules);
 }
 
 /** @type {() => object[]} */
@@ -30,4 +30,4 @@ export const timerLengths = (timer) => rulesets.values().next().value.timers[tim
  * The rules as a table would have them, and a random fleet. It throws the cause if they cannot be played.
  * @type {(wish: {ruleset: string, rules: object}, signal: AbortSignal) => Promise<{rules: object, fleet: object[]}>}
  */
-export const sampleLayout = (wish, signal) => call("POST", "/layouts", { body: wish, signal });
+export const sampleLayout = (wish, signal) => client.sampleLayout(wish, { ...ONCE, signal });

@@ -1,6 +1,6 @@
 // What the operator has set: who can sign up, guests, visitors, an announcement, maintenance and mail.
 
-import { get } from "./http.js";
+import { ONCE, client } from "./client.js";
 import { Watched } from "./watched.js";
 
 export const site = new Watched({
@@ -14,8 +14,7 @@ export const site = new Watched({
 
 /** If the server cannot be reached, what it last said stands. */
 export async function readSite() {
-  const reply = await get("", { repeatable: false }).catch(() => null);
-  const now = reply?.site && { ...reply.site, mail: reply.mail };
+  const now = await client.site(ONCE).catch(() => null);
   if (now && JSON.stringify(now) !== JSON.stringify(site.value)) site.set(now);
 }
 

@@ -27,19 +27,8 @@ function shelf(area) {
         // Then it was never stored.
       }
     },
-    names(prefix) {
-      try {
-        const keys = Object.keys(window[area]).filter((key) => key.startsWith(`seabattle.${prefix}`));
-        return keys.map((key) => key.slice("seabattle.".length));
-      } catch {
-        return [];
-      }
-    },
   };
 }
-
-// `crypto.randomUUID` is missing on plain HTTP.
-export const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export const forBrowser = shelf("localStorage");
 export const forTab = shelf("sessionStorage");

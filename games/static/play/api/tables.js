@@ -1,28 +1,29 @@
 // Ways to get a seat, or to give one up. Each gives the game.
 
 import { ensureAccount } from "./account.js";
-import { call } from "./http.js";
+import { client } from "./client.js";
 import { isMaintenance } from "./site.js";
-import { randomKey } from "./storage.js";
 
 export async function openTable(wish) {
   await ensureAccount();
-  const headers = { "Idempotency-Key": randomKey() };
-  return call("POST", "/games", { body: wish, headers, repeatable: true, isFinal: isMaintenance });
+  return client.createGame(wish, { isFinal: isMaintenance });
 }
 
 export async function join(id) {
   await ensureAccount();
-  return call("POST", `/games/${id}/join`, { repeatable: true, isFinal: isMaintenance });
+  return client.join(id, { isFinal: isMaintenance });
 }
 
-export const decline = (id) => call("POST", `/games/${id}/decline`, { repeatable: true });
+export const decline = (id) => client.decline(id);
 
-export const leave = (id) => call("POST", `/games/${id}/leave`, { repeatable: true });
+export const leave = (id) => client.leave(id);
+
+/** Waits in the ranked queue. If `signal` aborts first, or another tab stops, gives null. */
+export const findGame = (ruleset, signal) =>
+  client.findRankedGame({ ruleset }, { signal, isFinal: isMaintenance });
 
 /** A game has one rematch. If that has been played too, its own rematch is the one that is wanted. */
 export async function rematch(id) {
-  // Not repeatable: if the offer was declined meanwhile, a repeat would make another.
-  const game = await call("POST", `/games/${id}/rematch`);
+  const game = await client.rematch(id);
   return game.result ? rematch(game.id) : game;
 }

@@ -1,26 +1,28 @@
 // Tournaments: making and entering them, and reading their matches a part at a time.
 
 import { account } from "./account.js";
-import { LARGEST_PAGE, call, get, nextPage } from "./http.js";
+import { LARGEST_PAGE, client } from "./client.js";
 import { isMaintenance } from "./site.js";
-import { randomKey } from "./storage.js";
 
-export function createTournament(wish) {
-  const headers = { "Idempotency-Key": randomKey() };
-  return call("POST", "/tournaments", { body: wish, headers, repeatable: true });
+export const createTournament = (wish) => client.createTournament(wish);
+
+/** `verb` is `join`, `withdraw`, `start` or `cancel`. A `username` withdraws that entrant, not the viewer. */
+export function actOn(id, verb, { username = null } = {}) {
+  const options = { isFinal: isMaintenance };
+  if (verb === "join") return client.joinTournament(id, options);
+  if (verb === "start") return client.startTournament(id, options);
+  if (verb === "cancel") return client.cancelTournament(id, options);
+  return username ? client.removeEntrant(id, username, options) : client.withdraw(id, options);
 }
-
-/** `verb` is `join`, `withdraw`, `start` or `cancel`, each of which is safe to repeat. */
-export const actOn = (id, verb, body) =>
-  call("POST", `/tournaments/${id}/${verb}`, { body, repeatable: true, isFinal: isMaintenance });
 
 /** Gives `{matches, more}`. `filter` may have a `round` and a `player`. */
 export async function readMatches(id, filter, { most = Infinity, ...options }) {
   const query = { ...filter, limit: Math.min(most, LARGEST_PAGE) };
-  let page = await get(`/tournaments/${id}/matches`, { query, ...options });
+  const listing = client.matches(id, query, options);
+  let page = await listing.page();
   const matches = page.results;
   while (page.next && matches.length < most) {
-    page = await nextPage(page, options.signal);
+    page = await listing.page(page);
     matches.push(...page.results);
   }
   return { matches, more: Boolean(page.next) };

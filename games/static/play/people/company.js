@@ -1,7 +1,7 @@
 // For the front page: who could be played right now.
 
 import { account } from "../api/account.js";
-import { readAll } from "../api/http.js";
+import { LARGEST_PAGE, client } from "../api/client.js";
 import { findPlayers } from "../api/people.js";
 import { whileVisible } from "../api/time.js";
 import { h, redrawer, set } from "../ui/dom.js";
@@ -17,9 +17,9 @@ export function company(signal) {
   const redraw = redrawer(element);
 
   async function refresh() {
-    const options = { signal, patience: Infinity };
+    const options = { signal, retryFor: Infinity };
     const [followed, { results: bots }] = await Promise.all([
-      account.value ? readAll("/me/follows", options) : [],
+      account.value ? client.follows({ limit: LARGEST_PAGE }, options).all() : [],
       findPlayers({ kind: "bot", online: true, challengeable: true, limit: MOST_BOTS }, options),
     ]);
     const friends = followed.filter(({ online }) => online);

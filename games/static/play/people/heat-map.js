@@ -1,6 +1,6 @@
 // Where the viewer puts their ships, which an opponent could learn from their public games.
 
-import { get } from "../api/http.js";
+import { client } from "../api/client.js";
 import { CUSTOM, rulesetNames } from "../api/rulesets.js";
 import { boardOf, squareAt } from "../rules/squares.js";
 import { withRulers } from "../ui/board.js";
@@ -14,7 +14,7 @@ const FAVOURITES = 3;
 export async function heatMaps(signal) {
   const read = async (ruleset) => ({
     ruleset,
-    ...(await get("/me/heatmap", { query: { ruleset }, signal })),
+    ...(await client.heatmap({ ruleset }, { signal })),
   });
   const maps = (await Promise.all(rulesetNames().map(read))).filter(({ games }) => games);
   if (!maps.length) return null;

@@ -16,10 +16,7 @@ export function nameField(label, attributes, filter) {
   async function suggest(q, signal) {
     if (!/^[\w-]{1,24}$/.test(q)) return fill(names);
     await pause(TYPING_MILLISECONDS, signal);
-    const { results } = await findPlayers(
-      { q, limit: SUGGESTIONS, ...filter },
-      { signal, repeatable: false },
-    );
+    const { results } = await findPlayers({ q, limit: SUGGESTIONS, ...filter }, { signal, retryFor: 0 });
     const offered = results.filter(({ blocked }) => !(blocked && filter?.challengeable));
     fill(
       names,

@@ -24,13 +24,6 @@ export const hasSalvos = (rules) => rules.together && hasSeveralShots(rules);
 const isOfSalvo = (rules, shot) => hasSeveralShots(rules) && (rules.together || shot.automatic);
 
 /**
- * Whether more of this event's salvo follows it. Its `turn` is then the shooter's, who has no move to make.
- * @type {(rules: Rules, event: object) => boolean}
- */
-export const isMidSalvo = (rules, { type, shot, turn }) =>
-  type === "shot_fired" && isOfSalvo(rules, shot) && turn?.seat === shot.seat;
-
-/**
  * The shots of the turn that this one belongs to.
  * @param {{shots: object[]}} game
  * @param {object} shot

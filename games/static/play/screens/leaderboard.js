@@ -1,5 +1,5 @@
 import { isMe, isSignedIn } from "../api/account.js";
-import { get } from "../api/http.js";
+import { client } from "../api/client.js";
 import { rankedRulesets } from "../api/rulesets.js";
 import { button, choice } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
@@ -47,13 +47,14 @@ export async function leaderboardScreen({ signal }) {
     loading?.abort();
     loading = new AbortController();
     const query = { ...keepFilters(filters), ...place };
-    const page = await readList("/leaderboard", { query, signal: AbortSignal.any([signal, loading.signal]) });
+    const wanted = AbortSignal.any([signal, loading.signal]);
+    const page = await readList(client.leaderboard(query, { signal: wanted }));
     fill(standings, page.results.length ? table(page, signal) : empty("Nobody is on this board yet."));
     return page;
   }
 
   async function findMe() {
-    const { username, kind, ratings } = await get("/me", { signal });
+    const { username, kind, ratings } = await client.me({ signal });
     const { ruleset, provisional } = filters.elements;
     const { games, provisional: unsettled } = ratings[ruleset.value];
     if (!games) return toast(`You have no rated game of ${label(ruleset.value)} yet.`);

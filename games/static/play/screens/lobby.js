@@ -1,3 +1,4 @@
+import { client } from "../api/client.js";
 import { challenges } from "../api/inbox.js";
 import { join } from "../api/tables.js";
 import { whileVisible } from "../api/time.js";
@@ -60,9 +61,9 @@ async function freshList(filters, whenEmpty, signal, row) {
   const element = h("div");
   const redraw = redrawer(element);
 
-  async function refresh(patience) {
+  async function refresh(retryFor) {
     const query = { ...filters, abandoned: false, limit: 20 };
-    const page = await readList("/games", { query, signal, patience });
+    const page = await readList(client.games(query, { signal, retryFor }));
     redraw(idsOf(page.results), () => gameList(page, whenEmpty, signal, row));
   }
 

@@ -1,6 +1,6 @@
 // The games of one match in a tournament, which is found by its round and one of its players.
 
-import { get } from "../api/http.js";
+import { client } from "../api/client.js";
 import { whileVisible } from "../api/time.js";
 import { readMatches } from "../api/tournaments.js";
 import { deadEnd } from "../shell/router.js";
@@ -12,14 +12,14 @@ import { report } from "../ui/messages.js";
 const REFRESH_MILLISECONDS = 3000;
 
 export async function matchScreen({ parts: [id, round, player], signal }) {
-  const tournament = await get(`/tournaments/${id}`, { signal });
+  const tournament = await client.tournament(id, { signal });
   const body = h("div");
   const redraw = redrawer(body);
   let match;
 
-  async function refresh(patience) {
+  async function refresh(retryFor) {
     // A player who deletes their account meanwhile is no longer found, and what was last seen then stays.
-    match = (await readMatches(id, { round, player }, { signal, patience })).matches[0] ?? match;
+    match = (await readMatches(id, { round, player }, { signal, retryFor })).matches[0] ?? match;
     if (match) redraw(match, () => scoreAndGames(match));
   }
 

@@ -1,4 +1,5 @@
 import { account, isSignedIn } from "../api/account.js";
+import { client } from "../api/client.js";
 import { rulesetNames } from "../api/rulesets.js";
 import { nameField } from "../people/name-field.js";
 import { choice, field, form } from "../ui/controls.js";
@@ -21,7 +22,7 @@ const PACES = [
 export async function myGamesScreen({ signal }) {
   const list = h("div");
   const filters = form({ class: "card" }, filterFields(), "Find games", narrow);
-  const find = (query) => readList("/me/games", { query: { limit: 20, ...query }, signal });
+  const find = (query) => readList(client.myGames({ limit: 20, ...query }, { signal }));
 
   async function narrow(values) {
     fill(list, gameList(await find(queryFor(values)), "No game matches.", signal));

@@ -1,6 +1,7 @@
 // Finding a player, and those whom the viewer follows.
 
 import { account } from "../api/account.js";
+import { client } from "../api/client.js";
 import { pause } from "../api/time.js";
 import { personRow } from "../people/rows.js";
 import { choice, field } from "../ui/controls.js";
@@ -52,12 +53,12 @@ export async function playersScreen({ query, signal }) {
     await pause(delay, current);
     const filter = Object.fromEntries(asked.filter(([, value]) => value));
     if (/[^\w-]/.test(filter.q ?? "")) return fill(found, empty("A name has only letters, digits, - and _."));
-    const page = await readList("/players", { query: { ...filter, limit: AT_A_TIME }, signal: current });
+    const page = await readList(client.players({ ...filter, limit: AT_A_TIME }, { signal: current }));
     fill(found, gameList(page, "Nobody matches.", signal, personRow));
   }
 
   const [followed] = await Promise.all([
-    account.value && readList("/me/follows", { query: { limit: AT_A_TIME }, signal }),
+    account.value && readList(client.follows({ limit: AT_A_TIME }, { signal })),
     search(0),
   ]);
   return h(

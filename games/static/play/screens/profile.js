@@ -1,5 +1,5 @@
 import { account, isMe, isSignedIn, signOut } from "../api/account.js";
-import { get } from "../api/http.js";
+import { client } from "../api/client.js";
 import { setBlocked, setFollowing } from "../api/people.js";
 import { block } from "../people/block.js";
 import { heatMaps } from "../people/heat-map.js";
@@ -17,22 +17,17 @@ import { day } from "../ui/words.js";
 const CHARTED_CHANGES = 200;
 
 export async function profileScreen({ parts: [name], signal }) {
-  const path = `/players/${name}`;
-  const player = await get(path, { signal });
+  const player = await client.player(name, { signal });
   const { username } = player;
   const own = isMe(username);
   const [games, stats, ours, maps, ...charts] = await Promise.all([
-    readList(`${path}/games`, { query: { limit: 10 }, signal }),
-    get(`${path}/stats`, { signal }),
-    !own &&
-      isSignedIn() &&
-      get(`/players/${account.value.username}/stats`, { query: { against: username }, signal }),
+    readList(client.playerGames(name, { limit: 10 }, { signal })),
+    client.stats(name, {}, { signal }),
+    !own && isSignedIn() && client.stats(account.value.username, { against: username }, { signal }),
     own && heatMaps(signal),
     ...Object.keys(player.ratings).map(async (ruleset) => {
-      const { results } = await get(`${path}/ratings`, {
-        query: { ruleset, limit: CHARTED_CHANGES },
-        signal,
-      });
+      const changes = client.playerRatings(name, { ruleset, limit: CHARTED_CHANGES }, { signal });
+      const { results } = await changes.page();
       return results.length > 0 && ratingChart(ruleset, results.toReversed());
     }),
   ]);
@@ -75,7 +70,7 @@ function dealings({ username, house, following, blocked }) {
   // One can change the other, so the server is asked how both now stand.
   async function change(action) {
     await action();
-    ({ following, blocked } = await get(`/players/${username}`));
+    ({ following, blocked } = await client.player(username));
     draw();
   }
 

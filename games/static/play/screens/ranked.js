@@ -1,7 +1,8 @@
 import { account, isSignedIn, loadAccount } from "../api/account.js";
-import { findGame, readTicket } from "../api/queue.js";
+import { client } from "../api/client.js";
 import { rankedRulesets } from "../api/rulesets.js";
 import { forTab } from "../api/storage.js";
+import { findGame } from "../api/tables.js";
 import { rulesetChoice } from "../set-up/rules-choice.js";
 import { focusHeading, go, shown } from "../shell/router.js";
 import { button, form, linkButton } from "../ui/controls.js";
@@ -45,12 +46,12 @@ export async function rankedScreen({ query, signal }) {
     forTab.remove("search");
     // On another screen, which may be another game, a notice tells of the match.
     if (signal.aborted) return;
-    if (game) return go(`/games/${game}`);
+    if (game) return go(`/games/${game.id}`);
     offer(ruleset);
     focusHeading();
   }
 
-  const [ticket] = await Promise.all([readTicket(signal), loadAccount()]);
+  const [ticket] = await Promise.all([client.ticket({}, { signal }), loadAccount()]);
   if (ticket.status === "waiting") search(ticket.ruleset);
   else if (ticket.status === "matched") fill(stage, unfinished(ticket.game));
   else if (interrupted && !shown.value.path) search(interrupted);

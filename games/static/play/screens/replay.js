@@ -1,6 +1,6 @@
 // An ended game, shot by shot.
 
-import { readGame } from "../api/live-game.js";
+import { client } from "../api/client.js";
 import { seatsFrom } from "../rules/game.js";
 import { salvoOf } from "../rules/turns.js";
 import { deadEnd } from "../shell/router.js";
@@ -15,7 +15,9 @@ import { outcomeOf, reasonOf, tellShot } from "../ui/words.js";
 const STEP_MILLISECONDS = 800;
 
 export async function replayScreen({ parts: [id], signal }) {
-  const game = await readGame(id, signal);
+  const live = await client.live(id, { signal, presence: false });
+  const { game } = live;
+  live.close();
   if (!game.result) return deadEnd("A game can be replayed once it has ended.");
   if (!game.shots.length) return deadEnd("No shot was fired in this game, so there is nothing to replay.");
 

@@ -1,6 +1,6 @@
 // One tournament, kept up to date while it is in view.
 
-import { ROOT, get } from "../api/http.js";
+import { ROOT, client } from "../api/client.js";
 import { news } from "../api/inbox.js";
 import { site } from "../api/site.js";
 import { whileVisible } from "../api/time.js";
@@ -24,7 +24,6 @@ import { count, label } from "../ui/words.js";
 const REFRESH_MILLISECONDS = 3000;
 
 export async function tournamentScreen({ parts: [id], signal }) {
-  const path = `/tournaments/${id}`;
   const [summary, panel, results] = [
     h("p"),
     h("div", { class: "card entry" }),
@@ -43,8 +42,8 @@ export async function tournamentScreen({ parts: [id], signal }) {
   async function read(options) {
     const before = tournament?.status;
     // In this order, the standings of a tournament that has ended are its last.
-    tournament = await get(path, options);
-    const { results: rows } = await get(`${path}/standings`, options);
+    tournament = await client.tournament(id, options);
+    const rows = await client.standings(id, {}, options).all();
     beaten ||= await isKnockedOut(tournament, options);
     const resting = await findResting(tournament, rows, options);
     const state = { beaten, resting, leaders: tournament.has_winner && rows.slice(0, 2) };
@@ -65,8 +64,8 @@ export async function tournamentScreen({ parts: [id], signal }) {
   }
 
   /** One at a time, or an older reading could be drawn over a newer one. */
-  function refresh(patience) {
-    const next = reading.then(() => read({ signal, patience }));
+  function refresh(retryFor) {
+    const next = reading.then(() => read({ signal, retryFor }));
     reading = next.catch(() => {});
     return next;
   }

@@ -1,4 +1,5 @@
 import { isSignedIn } from "../api/account.js";
+import { client } from "../api/client.js";
 import { entrantName, factsOf, stageTag } from "../tournament/words.js";
 import { linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -8,8 +9,11 @@ import { day, moment } from "../ui/words.js";
 const AT_A_TIME = 10;
 
 export async function tournamentsScreen({ signal }) {
-  async function section(title, path, filter, whenEmpty) {
-    const page = await readList(path, { query: { limit: AT_A_TIME, ...filter }, signal });
+  const mine = client.myTournaments({ limit: AT_A_TIME }, { signal });
+  const listed = (status) => client.tournaments({ limit: AT_A_TIME, status }, { signal });
+
+  async function section(title, listing, whenEmpty) {
+    const page = await readList(listing);
     return h("section", null, h("h2", null, title), gameList(page, whenEmpty, signal, row));
   }
 
@@ -23,15 +27,14 @@ export async function tournamentsScreen({ signal }) {
       linkButton("Organise one", "#/tournaments/new", "primary"),
     ),
     await Promise.all([
-      isSignedIn() && section("Yours", "/me/tournaments", {}, "You have not entered or organised one yet."),
+      isSignedIn() && section("Yours", mine, "You have not entered or organised one yet."),
       section(
         "Open to enter",
-        "/tournaments",
-        { status: "open" },
+        listed("open"),
         "None is taking entries. Anyone with an account can organise one.",
       ),
-      section("Being played now", "/tournaments", { status: "running" }, "None is being played."),
-      section("Finished", "/tournaments", { status: "finished" }, "None has finished yet."),
+      section("Being played now", listed("running"), "None is being played."),
+      section("Finished", listed("finished"), "None has finished yet."),
     ]),
   );
 }

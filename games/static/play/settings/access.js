@@ -1,6 +1,6 @@
 // Everything that can act as the account: its own tokens, and those that apps hold. Also the apps that it made.
 
-import { call, get, readAll } from "../api/http.js";
+import { LARGEST_PAGE, client } from "../api/client.js";
 import { ask, button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { empty, itemRow } from "../ui/lists.js";
@@ -12,9 +12,9 @@ export async function access(signal, onRevoke) {
   const element = h("div", { class: "sections", tabindex: -1 });
 
   async function refresh() {
-    const [tokens, { results: apps }] = await Promise.all([
-      readAll("/tokens", { signal }),
-      get("/apps", { signal }),
+    const [tokens, apps] = await Promise.all([
+      client.tokens({ limit: LARGEST_PAGE }, { signal }).all(),
+      client.apps({}, { signal }).all(),
     ]);
     const holders = new Set(tokens.map(({ app }) => app).filter(Boolean));
     const granted = [...holders].map((holder) => tokens.filter(({ app }) => app === holder));
@@ -26,11 +26,11 @@ export async function access(signal, onRevoke) {
     );
   }
 
-  function removal(verb, name, detail, paths) {
+  function removal(verb, name, detail, carryOut) {
     async function remove() {
       if (!(await ask({ question: `${verb} ${name}?`, detail, yes: verb, no: "Keep it" }))) return;
       try {
-        await Promise.all(paths.map((path) => call("DELETE", path)));
+        await carryOut();
       } finally {
         await Promise.all([refresh(), onRevoke()]);
         element.focus({ preventScroll: true });
@@ -44,7 +44,7 @@ export async function access(signal, onRevoke) {
     const name = token.name || "A token with no name";
     const action = token.current
       ? h("span", { class: "tag good" }, "This browser")
-      : removal("Revoke", name, "Whatever uses it is signed out at once.", [`/tokens/${token.id}`]);
+      : removal("Revoke", name, "Whatever uses it is signed out at once.", () => client.revokeToken(token.id));
     return itemRow(name, factsOf(token), action);
   }
 
@@ -52,17 +52,18 @@ export async function access(signal, onRevoke) {
   function grantRow(tokens) {
     const name = tokens[0].app_name;
     const scopes = [...new Set(tokens.flatMap((token) => token.scopes))];
-    const paths = tokens.map(({ id }) => `/tokens/${id}`);
+    const revokeAll = () => Promise.all(tokens.map(({ id }) => client.revokeToken(id)));
     return itemRow(
       name,
       factsOf({ ...tokens[0], scopes }),
-      removal("Revoke", name, "It must ask you again to use your account.", paths),
+      removal("Revoke", name, "It must ask you again to use your account.", revokeAll),
     );
   }
 
   function appRow({ id, name, client_id: clientId }) {
     const detail = "It loses its access to everyone’s accounts. This cannot be undone.";
-    return itemRow(name, [`Client id ${clientId}`], removal("Delete", name, detail, [`/apps/${id}`]));
+    const remove = removal("Delete", name, detail, () => client.deleteApp(id));
+    return itemRow(name, [`Client id ${clientId}`], remove);
   }
 
   await refresh();

@@ -1,4 +1,5 @@
-import { Problem, readAll } from "../api/http.js";
+import { ApiError } from "/client.js";
+import { LARGEST_PAGE, client } from "../api/client.js";
 import { setBlocked } from "../api/people.js";
 import { WHAT_A_BLOCK_DOES } from "../people/block.js";
 import { nameField } from "../people/name-field.js";
@@ -18,7 +19,7 @@ export async function blocks(signal) {
   );
 
   async function refresh() {
-    const all = await readAll("/me/blocks", { signal });
+    const all = await client.blocks({ limit: LARGEST_PAGE }, { signal }).all();
     fill(list, all.length ? h("ul", { class: "games" }, all.map(row)) : empty("You have blocked nobody."));
   }
 
@@ -36,7 +37,8 @@ export async function blocks(signal) {
 
   async function add({ blocked }) {
     const name = blocked.trim();
-    const unknown = new Problem({ code: "unknown_player", detail: "There is no player of that name." });
+    const detail = "There is no player of that name.";
+    const unknown = new ApiError({ status: 404, code: "unknown_player", detail });
     // The name becomes part of an address.
     if (!/^[\w-]+$/.test(name)) throw unknown;
     await setBlocked(name, true).catch((error) =>

@@ -1,6 +1,6 @@
 // The account's mail address, and whether notices go to it.
 
-import { call, get } from "../api/http.js";
+import { client } from "../api/client.js";
 import { readAddress, removeAddress, setAddress } from "../api/mail.js";
 import { site } from "../api/site.js";
 import { button, choice, field, formDialog } from "../ui/controls.js";
@@ -18,7 +18,7 @@ export async function mail(signal) {
   const sends = site.value.mail;
   const [first, preferences] = await Promise.all([
     readAddress(signal),
-    sends && get("/me/preferences", { signal }),
+    sends && client.preferences({ signal }),
   ]);
   if (!sends && !first.email && !first.pending) return null;
   const card = h("div", { class: "card mail", tabindex: -1 });
@@ -81,7 +81,7 @@ function noticesChoice(wanted) {
 
   async function save(box, ticked) {
     try {
-      await call("PUT", "/me/preferences", { body: { mail_notices: ticked }, repeatable: true });
+      await client.setPreferences({ mail_notices: ticked });
       toast(ticked ? "Notices are on." : "Notices are off.");
     } catch (error) {
       box.checked = !ticked;

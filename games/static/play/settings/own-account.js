@@ -1,7 +1,7 @@
 // The password, and taking one's data away.
 
 import { account, deleteAccount } from "../api/account.js";
-import { call } from "../api/http.js";
+import { client } from "../api/client.js";
 import { go } from "../shell/router.js";
 import { button, field, form, formDialog } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -25,7 +25,7 @@ export function password(onChange) {
     ),
   ];
   const element = form({ class: "card" }, fields, "Change password", async (body) => {
-    await call("PUT", "/me/password", { body });
+    await client.changePassword(body);
     element.reset();
     toast("Your password is changed.");
     await onChange();

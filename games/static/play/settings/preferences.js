@@ -1,4 +1,5 @@
-import { Problem, call, get } from "../api/http.js";
+import { ApiError } from "/client.js";
+import { client } from "../api/client.js";
 import { rulesetNames, rulesets } from "../api/rulesets.js";
 import { choice, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -18,7 +19,7 @@ const YES_OR_NO = [
 const NONE_TICKED = "Tick at least one ruleset and one timer. To take no challenges, choose Nobody.";
 
 export async function preferences(signal) {
-  const saved = await get("/me/preferences", { signal });
+  const saved = await client.preferences({ signal });
   const timers = [...new Set([...rulesets.values()].flatMap((rules) => Object.keys(rules.timers)))].filter(
     (name) => name !== "off",
   );
@@ -46,8 +47,8 @@ export async function preferences(signal) {
       show_online: online === "true",
     };
     if (!body.rulesets.length || !body.timers.length)
-      throw new Problem({ code: "invalid", detail: NONE_TICKED });
-    await call("PUT", "/me/preferences", { body, repeatable: true });
+      throw new ApiError({ status: 422, code: "invalid", detail: NONE_TICKED });
+    await client.setPreferences(body);
     toast("Your preferences are saved.");
   }
 

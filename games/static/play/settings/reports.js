@@ -1,10 +1,11 @@
+import { client } from "../api/client.js";
 import { REASONS } from "../people/report.js";
 import { h } from "../ui/dom.js";
 import { gameList, playerLink, readList } from "../ui/lists.js";
 import { day, label } from "../ui/words.js";
 
 export async function reports(signal) {
-  const page = await readList("/me/reports", { query: { limit: 10 }, signal });
+  const page = await readList(client.myReports({ limit: 10 }, { signal }));
   return h(
     "section",
     null,

@@ -1,10 +1,10 @@
 // The addresses that the account's events are sent to, and how that has gone.
 
-import { call, get } from "../api/http.js";
+import { client } from "../api/client.js";
 import { pause } from "../api/time.js";
 import { ask, button, field, formDialog } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { empty, itemRow, paged } from "../ui/lists.js";
+import { empty, itemRow, paged, readList } from "../ui/lists.js";
 import { report, toast } from "../ui/messages.js";
 import { copyable } from "../ui/share.js";
 import { count, day, label, moment } from "../ui/words.js";
@@ -20,10 +20,10 @@ export async function webhooks(signal) {
   const heading = h("div", { class: "heading" }, h("h2", null, "Webhooks"), add);
   const element = h("section", null, heading, secret, list);
 
-  const deliveriesOf = ({ id }, limit) => get(`/webhooks/${id}/deliveries`, { query: { limit }, signal });
+  const deliveriesOf = ({ id }, limit) => readList(client.deliveries(id, { limit }, { signal }));
 
   async function refresh() {
-    const { results } = await get("/webhooks", { signal });
+    const results = await client.webhooks({}, { signal }).all();
     const none = "A webhook tells a program of yours when something happens, such as your turn. You have none.";
     fill(list, results.length ? h("ul", { class: "games webhooks" }, results.map(row)) : empty(none));
   }
@@ -41,7 +41,7 @@ export async function webhooks(signal) {
     formDialog("Add a webhook", fields, "Add it", async ({ url, events }) => {
       const types = events.split(/[\s,]+/).filter(Boolean);
       const body = { url, ...(types.length > 0 && { events: types }) };
-      const made = await call("POST", "/webhooks", { body });
+      const made = await client.createWebhook(body);
       const warning = h("p", null, "Copy its secret now, to check signatures with. It is not shown again.");
       fill(secret, h("div", { class: "card" }, warning, copyable(made.secret, "Webhook secret", "secret")));
       toast("The webhook is added. Copy its secret now.");
@@ -66,13 +66,13 @@ export async function webhooks(signal) {
     }
 
     async function test() {
-      let delivery = await call("POST", `/webhooks/${hook.id}/test`);
+      let delivery = await client.testWebhook(hook.id);
       for (let looks = 0; delivery.status === "pending" && looks < MOST_LOOKS; looks++) {
         await pause(LOOK_EVERY_MILLISECONDS, signal);
         delivery = (await deliveriesOf(hook, 20)).results.find(({ id }) => id === delivery.id) ?? delivery;
       }
       // A test that arrives turns a webhook on again.
-      const { results } = await get("/webhooks", { signal });
+      const results = await client.webhooks({}, { signal }).all();
       fill(about, describe(results.find(({ id }) => id === hook.id) ?? hook));
       await showHistory();
       const outcomes = { delivered: "The test arrived.", pending: "The test is still on its way." };
@@ -83,7 +83,7 @@ export async function webhooks(signal) {
       const question = { question: "Delete this webhook?", detail: hook.url, yes: "Delete", no: "Keep it" };
       if (!(await ask(question))) return;
       try {
-        await call("DELETE", `/webhooks/${hook.id}`);
+        await client.deleteWebhook(hook.id);
       } finally {
         fill(secret);
         await refresh();

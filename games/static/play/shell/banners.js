@@ -1,6 +1,6 @@
 // What the player must know on any screen: a lost connection, a game going on elsewhere, a challenge.
 
-import { retrying } from "../api/http.js";
+import { retrying } from "../api/client.js";
 import { challenges } from "../api/inbox.js";
 import { decline, join } from "../api/tables.js";
 import { blockButton } from "../people/block.js";

@@ -1,6 +1,6 @@
 // What the account's log tells that no list shows: a passing note of each such event.
 
-import { get } from "../api/http.js";
+import { client } from "../api/client.js";
 import { news } from "../api/inbox.js";
 import { report, toast } from "../ui/messages.js";
 import { timeLeft } from "../ui/words.js";
@@ -38,7 +38,7 @@ async function tell(event) {
   if (event.type in OF_A_SLOW_GAME && !shown.value.path?.startsWith("/games/"))
     return toast(OF_A_SLOW_GAME[event.type](event));
   if (!(event.type in OF_A_TOURNAMENT)) return;
-  const letters = [...(await get(`/tournaments/${event.tournament}`)).name];
+  const letters = [...(await client.tournament(event.tournament)).name];
   const name = letters.slice(0, LONGEST_NAME).join("") + (letters.length > LONGEST_NAME ? "…" : "");
   toast(OF_A_TOURNAMENT[event.type](`“${name}”`, event));
 }

@@ -1,7 +1,7 @@
 // The address after `#` names the screen, so the server has one page to serve.
 
 import { isSignedIn } from "../api/account.js";
-import { token } from "../api/http.js";
+import { token } from "../api/client.js";
 import { readSite, site } from "../api/site.js";
 import { Watched } from "../api/watched.js";
 import { closeDialogs, linkButton } from "../ui/controls.js";

@@ -1,9 +1,9 @@
 // The player's live games. A timed one that this tab has opened, or that the player is away from, is
-// followed from every screen. A closed stream counts as walking away, and nobody on the site should lose by it.
+// followed from every screen. Closing one counts as walking away, and nobody on the site should lose by it.
 
 import { account } from "../api/account.js";
+import { client } from "../api/client.js";
 import { liveGames, refreshInbox } from "../api/inbox.js";
-import { LiveGame, readGame } from "../api/live-game.js";
 import { forTab } from "../api/storage.js";
 import { Watched } from "../api/watched.js";
 import { byUrgency, isPlaying, isSlow, isTimed, playerAt } from "../rules/game.js";
@@ -18,12 +18,15 @@ const REFRESH_MILLISECONDS = 5000;
 /** Every live game of the player's, those that wait for them first. It is set again at each change. */
 export const myGames = new Watched([]);
 
+/** @type {Map<string, import("/client.js").LiveGame>} */
 const followed = new Map();
 let owner;
 
 export const isOnShow = (game) => shown.value.path === `/games/${game.id}`;
 
 export const isFollowed = (game) => followed.has(game.id);
+
+const needsPresence = ({ game }) => isPlaying(game) && isTimed(game);
 
 liveGames.watch(gather);
 liveGames.watch(comeBack);
@@ -56,15 +59,17 @@ function comeBack(games) {
 /** A game to show until `signal` aborts. If that would leave the viewer away, it is followed beyond that. */
 export async function openGame(id, signal) {
   if (followed.has(id)) return followed.get(id);
-  const snapshot = await readGame(id, signal);
-  if (followed.has(id)) return followed.get(id);
-  const live = new LiveGame(snapshot, pace);
+  const live = await client.live(id, { signal, pace });
+  if (followed.has(id)) {
+    live.close();
+    return followed.get(id);
+  }
   live.watch(({ game, event }) => {
     keepCommitments(game);
     if (event && isOnShow(game)) narrate(game, event);
   });
   if (isPlaying(live.game)) sitAt(live);
-  if (!live.needsPresence) signal.addEventListener("abort", () => lookAway(live));
+  if (!needsPresence(live)) signal.addEventListener("abort", () => lookAway(live));
   return live;
 }
 
@@ -102,7 +107,7 @@ function standUp(live) {
 }
 
 function remember() {
-  const timed = [...followed.values()].filter((live) => live.needsPresence);
+  const timed = [...followed.values()].filter(needsPresence);
   forTab.set(
     "games",
     timed.map(({ game }) => game.id),

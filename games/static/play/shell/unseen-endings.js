@@ -1,7 +1,7 @@
 // Games that ended with the player not there: slow ones, and those that they forfeited on the clock.
 
 import { account } from "../api/account.js";
-import { get } from "../api/http.js";
+import { client } from "../api/client.js";
 import { news } from "../api/inbox.js";
 import { forBrowser } from "../api/storage.js";
 import { secondsUntil } from "../api/time.js";
@@ -15,6 +15,7 @@ import { focusHeading } from "./router.js";
 
 const NEWS_FOR_SECONDS = 14 * 86_400;
 const MOST_REMEMBERED = 200;
+/** @type {Parameters<typeof client.myGames>[0][]} */
 const LISTS = [
   { status: "finished", pace: "slow", limit: 50 },
   { status: "aborted", pace: "slow", limit: 10 },
@@ -70,7 +71,7 @@ export function unseenEndings(signal) {
   }
 
   async function read() {
-    const pages = await Promise.all(LISTS.map((query) => get("/me/games", { query, signal })));
+    const pages = await Promise.all(LISTS.map((query) => client.myGames(query, { signal }).page()));
     games = pages.flatMap(({ results }) => results).sort((a, b) => b.ended_at.localeCompare(a.ended_at));
     draw();
     // The list may be below the fold, and a forfeit can cost a rating.

@@ -1,18 +1,20 @@
 // How good, and how lucky, the shots of an ended game were.
 
-import { get } from "../api/http.js";
+import { client } from "../api/client.js";
 import { pause } from "../api/time.js";
 import { seatsFrom } from "../rules/game.js";
 import { hasSalvos } from "../rules/turns.js";
 import { h, svg } from "../ui/dom.js";
 import { percent, signed, whose } from "../ui/words.js";
 
+const ASK_AGAIN_MILLISECONDS = 1000;
+
 export async function readAnalysis(id, signal) {
   for (;;) {
-    const reply = await get(`/games/${id}/analysis`, { signal });
-    if (reply.shots) return reply;
-    // It was a 202: the server is still working it out.
-    await pause(reply.retry_after * 1000, signal);
+    const reply = await client.analysis(id, { signal });
+    if (reply) return reply;
+    // The server is still working it out.
+    await pause(ASK_AGAIN_MILLISECONDS, signal);
   }
 }
 

@@ -34,11 +34,11 @@ export function battleView(live, rules, signal, missed) {
     else if (planner?.takesPicks()) planner.pick(square);
     else if (!isMyTurn(game)) object(game.turn ? "It is not your turn yet." : "The battle has not begun yet.");
     else if (marker && (hasSalvos(rules) || byFinger)) marker.pick(square);
-    else live.fire([square]).catch(report);
+    else if (!live.state.aim) live.fire(square).catch(report);
   }
 
   function draw() {
-    const { game, aim } = live.value;
+    const { game, aim } = live.state;
     const freshBy = (seat) => missed.value.filter((shot) => shot.seat === seat).map(({ square }) => square);
     const isPlanning = Boolean(planner?.takesPicks());
     objection?.remove();

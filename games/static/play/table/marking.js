@@ -12,7 +12,7 @@ const touchScreen = matchMedia("(any-pointer: coarse)");
 
 /**
  * The marks belong to one turn, and the tab keeps them until it is over, through any refusal or reload.
- * @param {import("../api/live-game.js").LiveGame} live
+ * @param {import("/client.js").LiveGame} live
  * @param {() => void} redrawBoard Called when the marks change. It is for the caller to call `draw`.
  * @param {(sentence: string) => void} object Tells the player why something cannot be done.
  */
@@ -20,7 +20,7 @@ export function marking(live, redrawBoard, object) {
   const key = `marks.${live.game.id}`;
   const salvos = hasSalvos(live.game.rules);
   const fire = button("", send, { class: "primary" });
-  const clear = button("Clear", () => live.value.aim || change([], "No square is marked."));
+  const clear = button("Clear", () => live.state.aim || change([], "No square is marked."));
   const note = h("p", { class: "note" });
   const element = h("div", { class: "marking" }, h("div", { class: "actions" }, fire, salvos && clear), note);
 
@@ -43,7 +43,7 @@ export function marking(live, redrawBoard, object) {
 
   /** @param {string} square One that has not been fired at, on the player's turn. */
   function pick(square) {
-    if (live.value.aim) return;
+    if (live.state.aim) return;
     const others = squares().filter((one) => one !== square);
     const marked = wanted() === 1 ? [square] : [...others, square];
     if (others.length < squares().length) change(others, `${square} is unmarked. ${tally(others)}`);
@@ -55,7 +55,7 @@ export function marking(live, redrawBoard, object) {
     if (!isMyTurn(live.game)) return object("It is not your turn yet.");
     const missing = wanted() - squares().length;
     if (missing) return object(`Mark ${count(missing, squares().length ? "more square" : "square")} first.`);
-    await live.fire(squares());
+    if (!live.state.aim) await (salvos ? live.fireSalvo(squares()) : live.fire(squares()[0]));
   }
 
   /** @type {(marked: string[]) => string} */

@@ -55,7 +55,7 @@ export function placingView(live, rules, signal) {
   /** Ready means the fleet in view, so a shuffle that is still on its way is dropped. */
   async function sail() {
     sailing = true;
-    await inTurn(() => live.ready(arrangement.fleet)).finally(() => (sailing = false));
+    await inTurn(() => live.place(arrangement.fleet, { ready: true })).finally(() => (sailing = false));
   }
 
   function changed(sentence, { moved, refused }) {
@@ -64,7 +64,7 @@ export function placingView(live, rules, signal) {
     draw();
     // Saved so that a reload finds it. If placing has ended meanwhile, the refusal is no news.
     if (moved && arrangement.legal) {
-      live.saveFleet(arrangement.fleet).catch((error) => error.status === 409 || report(error));
+      live.place(arrangement.fleet).catch((error) => error.status === 409 || report(error));
     }
   }
 

@@ -30,7 +30,7 @@ function warningsFor(seat, live, timers, signal) {
     const player = game.result || game.status === "waiting" ? null : playerAt(game, seat);
     const mine = seat === game.you;
     // The server cannot tell a player that they are away, so their own page works it out.
-    const ownLimit = brokenAt && !isSlow(game) && later(brokenAt, timers.away);
+    const ownLimit = brokenAt && !isSlow(game) && later(brokenAt.toISOString(), timers.away);
     const awayUntil = player && (mine ? ownLimit : player.away_until);
     const unrated = game.ranked && game.you === 1 - seat && !game.players.some(({ ready }) => ready);
     // Beside a countdown that allows for it, the time-out is no news.

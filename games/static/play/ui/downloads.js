@@ -1,6 +1,6 @@
 // Saving a file from the API. A plain link could not carry the token.
 
-import { readFile } from "../api/http.js";
+import { ONCE, client } from "../api/client.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -14,7 +14,7 @@ const DOWNLOAD_MILLISECONDS = 60_000;
  */
 export const downloadButton = (label, path, filename) =>
   button(label, async () => {
-    const href = URL.createObjectURL(await readFile(path));
+    const href = URL.createObjectURL(await client.download(path, ONCE));
     h("a", { href, download: filename }).click();
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
   });

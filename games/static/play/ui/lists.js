@@ -1,4 +1,3 @@
-import { get, nextPage } from "../api/http.js";
 import { awaitsMe, isMyTurn, isSlow, playerAt, seatsFrom } from "../rules/game.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
@@ -47,27 +46,27 @@ function nameOfList({ next }) {
 
 /**
  * A list's first page, with all that Show more has added to it on this screen.
- * @param {string} path
- * @param {object} options As for `get`.
- * @returns {Promise<{results: object[], next: ?string}>}
+ * @template Row
+ * @param {import("/client.js").Listing<Row>} listing
+ * @returns {Promise<{results: Row[], next: ?string, listing: import("/client.js").Listing<Row>}>}
  */
-export async function readList(path, options) {
-  let page = await get(path, options);
+export async function readList(listing) {
+  let page = await listing.page();
   const { results } = page;
   while (page.next && results.length <= (recall(nameOfList(page)) ?? -1)) {
-    page = await nextPage(page, options.signal, options.patience);
+    page = await listing.page(page);
     results.push(...page.results);
   }
-  return { results, next: page.next };
+  return { results, next: page.next, listing };
 }
 
-/** Fills `list` with a page's rows. Gives a button that adds the next page, if there is one. */
+/** Fills `list` with the rows that `readList` gave. Gives a button that adds the next page, if there is one. */
 export function paged(list, first, row, signal) {
   let page = first;
   list.append(...page.results.map(row));
   const more = button("Show more", async () => {
     keep(nameOfList(page), list.children.length);
-    page = await nextPage(page, signal);
+    page = await first.listing.page(page, { signal });
     list.append(...page.results.map(row));
     if (!page.next) more.remove();
   });

@@ -1,6 +1,6 @@
 // Telling the player things outside the screen itself: aloud, or in a passing note.
 
-import { Problem } from "../api/http.js";
+import { SeaBattleError } from "/client.js";
 import { fill, h } from "./dom.js";
 import { label, spaced } from "./words.js";
 
@@ -12,6 +12,7 @@ const TERMS_OF_A_TABLE = /(?<=only with .*)(the ruleset |the timer )(\w+(?: or \
 // The API's `detail` is written for programmers where it speaks of tokens and fields.
 const SENTENCES = {
   unreachable: "The server cannot be reached. Check your connection and try again.",
+  bad_reply: "The server cannot be reached. Check your connection and try again.",
   not_authenticated: "You are signed out. Sign in to carry on.",
   not_invited: "This seat is being kept for someone else.",
   account_required: "That needs an account. Sign up, and your games will come with you.",
@@ -25,7 +26,7 @@ const SENTENCES = {
  * @returns {string}
  */
 export function sentenceFor(error) {
-  if (!(error instanceof Problem)) {
+  if (!(error instanceof SeaBattleError)) {
     console.error(error);
     return "Something went wrong on this page. Reload it to carry on.";
   }
