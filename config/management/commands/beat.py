@@ -18,4 +18,4 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        app.start(["--quiet", "beat", f"--scheduler={__name__}:CalmScheduler"])
+        app.Beat(scheduler=f"{__name__}:CalmScheduler", quiet=True).run()

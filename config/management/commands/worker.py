@@ -1,4 +1,6 @@
 import os
+import socket
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +36,17 @@ class Command(BaseCommand):
         if queue == "analysis":
             os.nice(10)  # On a shared machine, too, a live game's move comes first.
             start_sending()
-        flags = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        # The sweeps that piled up while this worker was down would only hold up the next.
-        flags += ["--purge"] if queue == "clock" else []
-        flags += [f"--queues={','.join(WORKERS[queue])}", f"--hostname={queue}@%h"]
-        app.start(["--quiet", "worker", "--pool=solo", *flags])
+        # Not through Celery's command line, whose imports are a tenth of a worker's start.
+        worker = app.Worker(
+            hostname=f"{queue}@{socket.gethostname()}",
+            queues=[each.value for each in WORKERS[queue]],
+            pool_cls="solo",
+            # The sweeps that piled up while this worker was down would only hold up the next.
+            purge=queue == "clock",
+            quiet=True,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        )
+        worker.start()
+        sys.exit(worker.exitcode)
