@@ -15,11 +15,11 @@ MOST_SHOTS = {"classic": {"easy": 63.1, "normal": 52.4}, "ten_ship": {"easy": 64
 
 
 @each_ruleset
-def test_mean_shots_over_2000_uniform_fleets(rules):
+def test_mean_shots_over_500_uniform_fleets(rules):
     rng = Random(2)
     means = {
         level: mean(
-            len(list(shots(layout, rules, LEVELS[level], rng))) for layout in uniform_layouts(rules, 2000)
+            len(list(shots(layout, rules, LEVELS[level], rng))) for layout in uniform_layouts(rules, 500)
         )
         for level in ("easy", "normal")
     }

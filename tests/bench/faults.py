@@ -5,4 +5,4 @@ from tests.support import fault_run
 
 if __name__ == "__main__":
     with service(**fault_run.SETTINGS) as (running, api):
-        print(fault_run.run(running, api, rounds=2, lasting=lambda _: fault_run.SHOT_SECONDS + 3))
+        print(fault_run.run(running, api, games=20, rounds=2, lasting=lambda _: fault_run.SHOT_SECONDS + 3))

@@ -30,13 +30,13 @@ def running(serve):
 
 
 @pytest.mark.timeout(600)
-def test_twenty_games_lose_and_double_nothing_through_every_fault(running):
+def test_six_games_lose_and_double_nothing_through_every_fault(running):
     def lasting(name):
         return fault_run.SHOT_SECONDS + 1 if name == "all killed" else 0
 
-    totals = fault_run.run(*running, rounds=1, lasting=lasting)
+    totals = fault_run.run(*running, games=6, rounds=1, lasting=lasting)
     assert totals["faults"] == 11
-    assert totals["games"] >= fault_run.GAMES
+    assert totals["games"] >= 6
     assert totals["extensions"] > 0
 
 

@@ -1,4 +1,4 @@
-"""Twenty games at once, played by retrying clients, while our own processes are killed and frozen.
+"""Many games at once, played by retrying clients, while our own processes are killed and frozen.
 
 There are two web processes, and each request goes to either.
 """
@@ -23,8 +23,6 @@ from tests.support.service import ROLES, eventually
 from tests.support.streams import stream
 from tools.serve.ports import free_port
 
-GAMES = 20
-AGAINST_THE_COMPUTER = 4
 THINK_SECONDS = 1
 SHOT_SECONDS = 12
 SETTINGS = {"PLACE_SECONDS": 20, "SHOT_SECONDS": SHOT_SECONDS}
@@ -194,28 +192,29 @@ def _signal(processes, number):
             process.send_signal(number)
 
 
-def run(service, api, *, rounds, lasting):
+def run(service, api, *, games, rounds, lasting):
     """`lasting` gives a fault's seconds from its name. Returns the totals, or fails an assertion."""
     with ExitStack() as stack:
-        return _run(service, api, stack, rounds, lasting)
+        return _run(service, api, stack, games, rounds, lasting)
 
 
-def _run(service, api, stack, rounds, lasting):
+def _run(service, api, stack, games, rounds, lasting):
     hurry, second = Event(), stack.enter_context(SecondWeb(service))
     second.until_ready()
-    rulesets = [ruleset for _, ruleset in product(range(GAMES // 2), FLEETS)]
+    rulesets = [ruleset for _, ruleset in product(range(games // 2), FLEETS)]
+    against_the_computer = max(games // 5, len(FLEETS))
     lanes = [
         Lane(
             service.url,
             (service.port, second.port),
             stack,
             ruleset,
-            1 if n < AGAINST_THE_COMPUTER else 2,
+            1 if n < against_the_computer else 2,
             hurry,
         )
         for n, ruleset in enumerate(rulesets)
     ]
-    threads = ThreadPoolExecutor(GAMES)
+    threads = ThreadPoolExecutor(games)
     running = [threads.submit(lane.run) for lane in lanes]
 
     def until_each_fires(watched):
@@ -238,7 +237,7 @@ def _run(service, api, stack, rounds, lasting):
                 with fault:
                     ends = time.monotonic() + lasting(name)
                     if name in ("redis killed", "redis frozen"):
-                        until_each_fires(lanes[AGAINST_THE_COMPUTER:])
+                        until_each_fires(lanes[against_the_computer:])
                     time.sleep(max(ends - time.monotonic(), 0))
                 eventually(
                     lambda: all(retrying(lambda: api.http.get("/readyz")).values()), f"recovery from {name}"
