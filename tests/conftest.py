@@ -24,6 +24,7 @@ from tests.support.throwaway import throwaway_services
 from tests.support.web import WebThread
 
 os.environ.update(shared_numba_cache())
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its other threads would spin in each process that loads NumPy.
 # Without cached bytecode, every worker and every program that a test starts would compile its imports anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False

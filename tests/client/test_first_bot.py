@@ -81,7 +81,7 @@ def test_the_guides_program_plays_ranked_games_against_itself_through_a_restart(
         return None
 
     try:
-        interrupted = eventually(frozen_in_mid_game, "a game to be under way", seconds=120)
+        interrupted = eventually(frozen_in_mid_game, "a game to be under way", seconds=120, fleeting=True)
         service.stop()
         os.killpg(bots.pid, signal.SIGCONT)
         eventually(lambda: output.read_text().count("Trying again") >= 2, "both bots to miss the server")

@@ -6,8 +6,8 @@ import subprocess
 import psycopg
 import pytest
 
-from config.data_folder import prepare_folder
 from tests.support.service import clean_environment
+from tests.support.template import copy_template
 from tools.serve.postgres import postgres_user, start_postgres, temporary_folder
 from tools.serve.processes import module_command
 from tools.serve.programs import find_postgres
@@ -17,7 +17,7 @@ from tools.serve.supervisor import lock_folder, supervising
 @pytest.mark.timeout(600)
 def test_a_backup_by_postgres_18s_programs_is_restored_whole_or_not_at_all():
     with temporary_folder() as folder:
-        prepare_folder(folder)
+        copy_template(folder, clean_environment())
         with supervising(folder, lock_folder(folder), "test", temporary=True) as supervisor:
             url = start_postgres(supervisor)
             with psycopg.connect(url, autocommit=True) as database:
@@ -37,12 +37,7 @@ def test_a_backup_by_postgres_18s_programs_is_restored_whole_or_not_at_all():
                     )
                     return done.stdout + done.stderr
 
-                assert "Superuser created" in manage(
-                    "shell",
-                    "-c",
-                    "from django.core.management import call_command as run; run('migrate');"
-                    "run('createsuperuser', username='ada', interactive=False)",
-                )
+                assert "Superuser created" in manage("createsuperuser", "--username", "ada", "--no-input")
                 manage("backup", "sound")
                 # No other connection may put this row back.
                 database.execute("CREATE TABLE mine (pid int CHECK (pid = pg_backend_pid()))")

@@ -25,12 +25,18 @@ INHERITED = ("SEABATTLE_CACHE", "SEABATTLE_DOWNLOAD")
 IGNORED = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "SEABATTLE_", "DJANGO_", "PYTHONDONTWRITEBYTECODE")
 
 
-def eventually(look: Callable[[], T | None], what: str, seconds: float = 60) -> T:
-    """The first true thing that `look` returns."""
-    deadline = time.monotonic() + seconds
+def eventually(look: Callable[[], T | None], what: str, seconds: float = 60, *, fleeting: bool = False) -> T:
+    """The first true thing that `look` returns.
+
+    In a long wait, looks as costly as a request grow rarer, unless what is awaited is `fleeting`.
+    """
+    began = looked = time.monotonic()
     while not (found := look()):
-        assert time.monotonic() < deadline, f"Waited {seconds} s for {what}."
-        time.sleep(0.05)
+        now = time.monotonic()
+        assert now - began < seconds, f"Waited {seconds} s for {what}."
+        rest = 0 if fleeting else min((now - began) / 5, (now - looked) * 20, 0.3)
+        time.sleep(max(rest, 0.05))
+        looked = time.monotonic()
     return found
 
 

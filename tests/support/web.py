@@ -1,9 +1,9 @@
 """The real web server inside the test's process, where its settings and constants can be changed."""
 
-import gc
 from threading import Thread
 
 from config.web import Server, listen, make_router
+from tests.support.connections import close_those_of_ended_threads
 from tests.support.players import Api
 from tests.support.service import eventually
 
@@ -24,7 +24,7 @@ class WebThread:
     def __exit__(self, *error):
         self.stop()
         self.api.http.close()
-        gc.collect()  # Closes the ended threads' connections.
+        close_those_of_ended_threads()
 
     def stop(self):
         self.server.should_exit = True

@@ -23,7 +23,7 @@ print(Account.objects.filter(is_superuser=True).get(), settings.SECRET_KEY)
 
 @pytest.fixture(scope="module")
 def service() -> Iterator[Service]:
-    with Service({"SEABATTLE_RATE_LIMITS": "off"}, fresh=True) as service:
+    with Service({"SEABATTLE_RATE_LIMITS": "off"}, durable=True) as service:
         yield service
 
 

@@ -1,8 +1,10 @@
 """The installed `seabattle`, far from the checkout and without the machine's Postgres or Redis."""
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import psutil
@@ -25,7 +27,16 @@ def install_wheel(folder: Path) -> Path:
     uv("export", "--frozen", "--no-hashes", "--no-emit-workspace", "--output-file", locked)
     uv("venv", "--python", sys.executable, environment)
     uv("pip", "install", "--python", environment, "--constraints", locked, *folder.glob("*.whl"))
+    lend_bytecode(Path(sysconfig.get_path("purelib", "venv", {"base": environment})))
     return environment / "bin" / "seabattle"
+
+
+def lend_bytecode(packages: Path) -> None:
+    """Saves compiling the dependencies again. Python uses a copy only if it fits the source beside it."""
+    ours = Path(sysconfig.get_path("purelib"))
+    for compiled in ours.rglob("__pycache__"):
+        if (copy := packages / compiled.relative_to(ours)).parent.is_dir():
+            shutil.copytree(compiled, copy, dirs_exist_ok=True)
 
 
 def test_the_wheel_plays_a_game_on_downloaded_servers(tmp_path):
