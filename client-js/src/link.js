@@ -270,7 +270,7 @@ export class Link {
    */
   async #exchange(method, path, request) {
     const { query, body, headers, signal, bySocket } = request;
-    if (bySocket && this.#socket?.open) {
+    if (bySocket && this.#socket?.open && !this.#socket.stalled) {
       return this.#socket.request({ method, path: withQuery(path, query), body, headers }, signal);
     }
     const text = await (await this.open(method, path, request)).text().catch(this.#unreachable);

@@ -15,7 +15,7 @@ import { refusalOf } from "./http.js";
  */
 /**
  * @typedef {object} Conversation All that has one `id`.
- * @property {object} opening The message that begins it.
+ * @property {{type: string}} opening The message that begins it.
  * @property {(message: any) => void} hear
  * @property {(error: Error) => void} fail
  */
@@ -29,6 +29,8 @@ export class Socket {
   /** Whether the service has welcomed us, and the connection still stands. */
   open = false;
   closed = false;
+  /** Whether it has been silent since a request and a ping. It may only be slow, so its follows are kept. */
+  stalled = false;
   /** @type {WebSocket | undefined} */
   #wire;
   #settings;
@@ -37,6 +39,9 @@ export class Socket {
   #lastId = 0;
   /** @type {number | undefined} */
   #watchdog;
+  /** @type {number | undefined} */
+  #probe;
+  #lose = () => this.close(this.open ? undefined : new NoSocket("No socket could be opened."));
 
   /**
    * @param {new (url: string) => WebSocket} Wire
@@ -45,12 +50,12 @@ export class Socket {
    */
   constructor(Wire, url, settings) {
     this.#settings = settings;
-    this.#watch(WELCOME_SECONDS, () => this.#lose());
+    this.#watch(WELCOME_SECONDS, this.#lose);
     try {
       this.#wire = new Wire(url);
     } catch {
       // Some browsers throw for a socket that the page's policy forbids.
-      this.#watch(0, () => this.#lose());
+      this.#watch(0, this.#lose);
       return;
     }
     this.#wire.addEventListener("open", () => {
@@ -58,8 +63,9 @@ export class Socket {
       else this.#say({ type: "hello", token: settings.token ?? undefined });
     });
     this.#wire.addEventListener("message", ({ data }) => this.#receive(data));
-    this.#wire.addEventListener("error", () => this.#lose());
-    this.#wire.addEventListener("close", () => this.#lose());
+    this.#wire.addEventListener("error", this.#lose);
+    this.#wire.addEventListener("close", this.#lose);
+    globalThis.addEventListener?.("offline", this.#lose);
   }
 
   /**
@@ -69,6 +75,7 @@ export class Socket {
    * @returns {Promise<any>}
    */
   request(request, signal) {
+    this.#probe ??= this.#expectAnswer();
     return this.#converse({ type: "request", ...request }, signal, (reply, finish) => {
       if (reply.type !== "reply") return;
       if (reply.status >= 400) throw this.#refusal(reply);
@@ -102,13 +109,11 @@ export class Socket {
     if (this.closed) return;
     [this.open, this.closed] = [false, true];
     clearTimeout(this.#watchdog);
+    clearTimeout(this.#probe);
+    globalThis.removeEventListener?.("offline", this.#lose);
     for (const { fail } of this.#conversations.values()) fail(error);
     // A browser complains in its console of closing a socket that is still connecting, so that waits to open.
     if (this.#wire?.readyState !== 0 || error instanceof NoSocket) this.#wire?.close();
-  }
-
-  #lose() {
-    this.close(this.open ? undefined : new NoSocket("No socket could be opened."));
   }
 
   /**
@@ -151,6 +156,8 @@ export class Socket {
       this.#lose();
       return;
     }
+    clearTimeout(this.#probe);
+    [this.#probe, this.stalled] = [undefined, false];
     this.#settings.clock.set(message.server_time);
     if (message.type === "welcome") {
       this.open = true;
@@ -168,12 +175,27 @@ export class Socket {
     }
   }
 
+  /** A shot's timer is running, so it cannot wait as long as a follow does to learn that the socket is dead. */
+  #expectAnswer() {
+    const milliseconds = (this.#settings.timeout / 10) * 1000;
+    const stall = () => {
+      this.stalled = true;
+      for (const { opening, fail } of this.#conversations.values()) {
+        if (opening.type === "request") fail(new Unreachable("No answer came over the socket."));
+      }
+    };
+    return setTimeout(() => {
+      this.#say({ type: "ping" });
+      this.#probe = setTimeout(stall, milliseconds);
+    }, milliseconds);
+  }
+
   /** The ping has its full time from when it is sent, since a hidden tab's timers can be a minute late. */
   #expectMore() {
     const half = this.#settings.timeout / 2;
     this.#watch(half, () => {
       this.#say({ type: "ping" });
-      this.#watch(half, () => this.#lose());
+      this.#watch(half, this.#lose);
     });
   }
 

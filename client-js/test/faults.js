@@ -28,6 +28,34 @@ async function startProxy() {
   };
 }
 
+test("a shot does not wait for a silent socket to be given up", async (t) => {
+  const proxy = await startProxy();
+  t.after(proxy.close);
+  let closes = 0;
+  class Counted extends WebSocket {
+    close() {
+      closes++;
+      super.close();
+    }
+  }
+  const [host, guest] = [await account(), await account()];
+  const id = await firing(host, guest);
+  const live = await new Client(proxy.url, guest.token, { WebSocket: Counted }).live(id);
+  await host.fireAt(id, "A1", 1);
+  await live.waitForTurn();
+  proxy.cut();
+
+  const realFetch = fetch;
+  const [before, resent] = [closes, []];
+  t.mock.method(globalThis, "fetch", (url, request) => {
+    if (url.endsWith("/shots")) resent.push(closes - before);
+    return realFetch(url, request);
+  });
+  assert.deepEqual(await live.fire("B2"), live.game.shots[1]);
+  assert.deepEqual(resent, [0]);
+  live.close();
+});
+
 test("games on one socket come through a cut and a lost reply", async (t) => {
   const proxy = await startProxy();
   t.after(proxy.close);
