@@ -148,6 +148,8 @@ STATIC_ROOT = data_path() / "static"
 # The JavaScript client. In the wheel it is among the static files of `games` instead.
 CLIENT_JS = Path(__file__).parents[1] / "client-js" / "src"
 STATICFILES_DIRS = [("client", CLIENT_JS)] if CLIENT_JS.is_dir() else []
+# To `text/javascript` WhiteNoise adds a charset in quotes, which Deno refuses. A module is UTF-8 anyway.
+WHITENOISE_MIMETYPES = {".js": "application/javascript"}
 os.environ.setdefault("NUMBA_CACHE_DIR", str(data_path() / "numba"))
 
 AUTH_USER_MODEL = "accounts.Account"
