@@ -13,6 +13,7 @@ from django.core.management import execute_from_command_line
 from config.data_folder import CannotStart
 from config.environment import read_secret_files
 from config.start_checks import check_before
+from tools.sandbox.environment import forget_the_service, uses_a_sandbox
 from tools.serve.commands import services_for
 
 # New objects between two collections. At Python's own 700, a sixth of a start goes on looking for garbage.
@@ -26,6 +27,10 @@ def main() -> None:
         return
     # Not a default: the variable may be left over from work on some other Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    if sys.argv[1:2] == ["check-client"]:
+        sys.argv[1] = "check_client"  # A module's name has no dash.
+    if uses_a_sandbox(sys.argv[1:]):
+        forget_the_service()
     try:
         read_secret_files()
         with services_for(sys.argv[1:]):

@@ -2,8 +2,10 @@
 
 NEED_NO_SERVICE = {
     "arena",
+    "asyncapi",
     "bench",
     "check",
+    "check_client",
     "collectstatic",
     "findstatic",
     "help",

@@ -15,6 +15,7 @@ from core.backend import Backend
 from core.server import socket_protocol
 from core.server.http_protocol import HttpProtocol
 from core.server.router import Router
+from core.streams.responder import Responder
 from games.play import heartbeat, presence
 from games.play.log import logs_ahead
 
@@ -67,8 +68,8 @@ def listen(host: str, port: int) -> socket.socket:
     return listening
 
 
-def make_router() -> Router:
+def make_router(router: type[Router] = Router, responder: type[Responder] = Responder) -> Router:
     backend = Backend(
         heartbeat.beat, presence, logs_ahead, stopped_tokens, note_seen, heartbeat.rehearse_a_move
     )
-    return Router(get_wsgi_application(), backend)
+    return router(get_wsgi_application(), backend, responder)

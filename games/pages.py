@@ -28,7 +28,11 @@ POLICY = "; ".join(
 
 @require_safe
 def play(request: HttpRequest) -> HttpResponse:
-    response = render(request, "play/index.html")
+    return page(request, "play/index.html")
+
+
+def page(request: HttpRequest, template: str) -> HttpResponse:
+    response = render(request, template)
     response["Content-Security-Policy"] = POLICY
     if not request.is_secure():
         # Over plain HTTP browsers ignore Django's default, and complain of it in the console.

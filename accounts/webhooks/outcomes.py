@@ -43,7 +43,7 @@ class WebhookTurnedOff(Stamped):
 def note_outcome(delivery: Delivery, outcome: Outcome) -> None:
     # Two transactions, since telling the owner locks the account, and that comes before a webhook's lock.
     if reason := _store(delivery, outcome):
-        _turn_off(delivery.webhook, reason)
+        turn_off(delivery.webhook, reason)
 
 
 @transaction.atomic
@@ -101,7 +101,7 @@ def _retry_time(delivery: Delivery, now: datetime) -> datetime | None:
 
 
 @transaction.atomic
-def _turn_off(hook: Webhook, reason: str) -> None:
+def turn_off(hook: Webhook, reason: str) -> None:
     lock_accounts([hook.account_id])
     if Webhook.objects.filter(id=hook.id, disabled_reason=None).update(disabled_reason=reason):
         hook.deliveries.filter(due_at__isnull=False).update(due_at=None)

@@ -33,7 +33,9 @@ logger = logging.getLogger(__name__)
 
 
 class Router:
-    def __init__(self, django: Callable[..., Any], backend: Backend) -> None:
+    def __init__(
+        self, django: Callable[..., Any], backend: Backend, responder: type[Responder] = Responder
+    ) -> None:
         self._backend = backend
         self.hub = Hub()
         self._bridge = bridge = Bridge(django)
@@ -41,7 +43,7 @@ class Router:
         self._upkeep = Threads("upkeep")
         self._presence = PresenceKeeper(backend.presence, self.hub, bridge.lanes.ordinary, self._upkeep)
         self._last_seen = LastSeenRecorder(backend, self.hub, bridge.callers, bridge.lanes.background.threads)
-        self._responder = Responder(bridge, self.hub, self._presence, self._heartbeat)
+        self._responder = responder(bridge, self.hub, self._presence, self._heartbeat)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":

@@ -2,11 +2,14 @@
 
 import time
 from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.utils import timezone
 
 from core import counters
 from core.asgi import Reply, Scope, refusal
 from core.problems import Problem, unavailable
-from core.scheduling.bridge import Bridge
+from core.scheduling.bridge import Answer, Bridge
 from core.scheduling.heartbeat import Heartbeat
 from core.scheduling.lanes import CpuThrottle
 from core.scheduling.requesters import Requester, RequestHead
@@ -40,6 +43,14 @@ class Responder:
         if self._heartbeat.postgres_down:
             self.bridge.stalls.refused(head, time.monotonic())
             raise unavailable()
+
+    async def greet(self, scope: Scope, head: RequestHead) -> Answer:
+        """Answers a socket's hello."""
+        self.require_postgres(head)
+        return await self.bridge.ask(scope, head, b"")
+
+    def server_time(self, head: RequestHead) -> datetime:
+        return timezone.now()
 
     async def respond(self, scope: Scope, head: RequestHead, body: bytes, outlet: Outlet) -> None:
         """It raises a `Problem` only while nothing has been sent."""

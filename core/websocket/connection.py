@@ -9,7 +9,6 @@ from http import HTTPStatus
 from typing import Any
 
 import orjson
-from django.utils import timezone
 
 from core.api.replies import to_json
 from core.asgi import Gone, Receive, Reply, Scope, Send, refusal, send_in_time
@@ -19,7 +18,7 @@ from core.streams.listener import Listener
 from core.streams.responder import Responder
 from core.websocket import as_http, messages
 from core.websocket.call import IDLE_SECONDS, Call
-from core.websocket.messages import Id, PongMessage, ProblemMessage
+from core.websocket.messages import Id, PongMessage, ProblemMessage, WelcomeMessage
 
 HELLO_SECONDS = 10
 MAX_REQUESTS = 100
@@ -41,7 +40,7 @@ class Connection:
         self._receive = receive
         self._send = send
         self._hello = as_http.hello_scope(handshake, None)
-        self._requester = responder.bridge.requesters.head(self._hello).requester
+        self._head = responder.bridge.requesters.head(self._hello)
         # Woken when the token may have stopped working, and closed when the socket should be.
         self._watch: Listener | None = None
         self._why_closing: Reply | None = None
@@ -58,7 +57,7 @@ class Connection:
             try:
                 why = await self._serve()
             except Problem as problem:
-                why = await self._responder.refuse(self._requester, problem)
+                why = await self._responder.refuse(self._head.requester, problem)
             try:
                 await self._say_goodbye(why)
             finally:
@@ -73,7 +72,7 @@ class Connection:
             raise Gone from None
 
     async def pace(self, seconds: float) -> None:
-        await self._responder.pace(self._requester, seconds)
+        await self._responder.pace(self._head.requester, seconds)
         await asyncio.sleep(0)  # Messages that have already arrived would otherwise let nothing else run.
 
     def refuses_the_token(self, reply: Reply) -> bool:
@@ -99,16 +98,15 @@ class Connection:
         responder, hub = self._responder, self._responder.hub
         self._hello = as_http.hello_scope(self._handshake, await self._read_token())
         head, since = responder.bridge.requesters.head(self._hello), hub.mark
-        responder.require_postgres(head)
-        welcome = await responder.bridge.ask(self._hello, head, b"")
+        welcome = await responder.greet(self._hello, head)
         if welcome.hold is None:
             return welcome.reply
-        self._requester = responder.bridge.requesters.head(self._hello).requester
-        self._watch = watch = Listener(welcome.hold, self._requester)
+        self._head = responder.bridge.requesters.head(self._hello)
+        self._watch = watch = Listener(welcome.hold, self._head.requester)
         if refused := hub.over_a_cap(watch):
             raise refused
         with hub.listening(watch, since):
-            await self.send(orjson.loads(welcome.reply.body))
+            await self.send(WelcomeMessage(type="welcome", server_time=responder.server_time(self._head)))
             reading = asyncio.create_task(self._read())
             try:
                 await self._watch_the_token(watch)
@@ -187,7 +185,7 @@ class Connection:
                     if call := self._calls.get(message["id"]):
                         call.give_up()
                 case "ping":
-                    answer = PongMessage(type="pong", server_time=timezone.now())
+                    answer = PongMessage(type="pong", server_time=self._responder.server_time(self._head))
                 case _:
                     raise bad_field("type", "invalid_choice", "For another token, open another socket.")
         except Problem as problem:

@@ -61,12 +61,15 @@ def open_table(
         if requested.invite and not (verdict := may_meet(host, invite, heed_blocks=False)):
             raise bad_field("invite", verdict.code, verdict.detail)
         game = new_table(requested.rules, requested.options, requested.visibility, invite=invite)
-        game = _host(game, 0, host, invite, address)
+        game = host_table(game, 0, host, invite, address)
         idempotency.remember(host, idempotency_key, requested.fingerprint(), game_id=game.id)
         return game
 
 
-def _host(game: LoadedGame, seat: Seat, host: Account, invite: Account | None, address: str) -> LoadedGame:
+def host_table(
+    game: LoadedGame, seat: Seat, host: Account, invite: Account | None, address: str
+) -> LoadedGame:
+    """Seat the maker of a `new_table`, and tell whoever is invited. Both accounts must be locked."""
     if invite:
         require_welcome(game, host, invite)
         count_challenge(game, host, invite, address)
@@ -136,4 +139,4 @@ def _offer_rematch(previous: LoadedGame, seat: Seat, account_id: str, address: s
     setup = previous.state.setup
     game = new_table(setup.rules, setup.options, previous.visibility, invite=opponent, rematch_of=previous.id)
     Game.objects.filter(id=previous.id).update(rematch=game.id)
-    return _host(game, 1 - seat if opponent else seat, host, opponent, address)
+    return host_table(game, 1 - seat if opponent else seat, host, opponent, address)

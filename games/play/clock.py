@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from functools import partial
+from random import Random
 
 from django.db import connections, transaction
 from django.db.models.functions import Now
@@ -46,7 +48,11 @@ def sweep() -> None:
         due = dict(games.values_list("id", "due_at")[:BATCH])
         ended_stalls = [game_id for game_id, until in stalled.items() if until <= heart.beat_at]
         lateness = _expire_all([*(dict.fromkeys(ended_stalls[:BATCH]) | due).items()], heart, stalled)
+    tidy(lateness)
 
+
+def tidy(lateness: float = 0) -> None:
+    """The part of a sweep that no timer has a say in."""
     stop = time.monotonic() + SLICE_SECONDS
     for stream_id, game_id in presence.abandoned_streams(BATCH):
         with _isolated(game_id):
@@ -130,12 +136,13 @@ def _expire_each(due: list[tuple[str, datetime | None]], heart: Heartbeat, stall
             if game := lock(game_id, skip_locked=True):
                 lateness = max(lateness, (game.now - (was_due or game.now)).total_seconds())
                 game = _compensate(game, heart.outage_at)
-                _expire(_give_back(game) if game_id in stalled else game, heart.beat_at)
+                expire_game(_give_back(game) if game_id in stalled else game, heart.beat_at)
     return lateness
 
 
-def _expire(game: LoadedGame, passed: datetime) -> None:
-    step = expire(game.state, passed, game.now, CHANCE, aim)
+def expire_game(game: LoadedGame, passed: datetime, rng: Random = CHANCE) -> None:
+    """For a locked game that is due."""
+    step = expire(game.state, passed, game.now, rng, partial(aim, rng=rng))
     if step.events:
         apply(game, step)
         return

@@ -1,5 +1,7 @@
 """The computer's shots, and the shot taken for a player whose time ran out."""
 
+from random import Random
+
 from ai.opponent import STRANGER
 from ai.players import choose_salvo
 from core.board import Square
@@ -12,10 +14,10 @@ from games.play.loading import read
 from games.play.store import CHANCE, apply, locked
 
 
-def aim(state: State, seat: Seat) -> list[Square]:
+def aim(state: State, seat: Seat, rng: Random = CHANCE) -> list[Square]:
     """The rest of a turn, as Normal would call it."""
     chart = chart_of(state.setup.rules, state.side(1 - seat))
-    return choose_salvo(chart, state.shots_left, Level.NORMAL.value, CHANCE)
+    return choose_salvo(chart, state.shots_left, Level.NORMAL.value, rng)
 
 
 def take_shot(game_id: str, number: int) -> None:

@@ -1,7 +1,7 @@
 """A game's row, read with the names of its people and the database's time."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -47,6 +47,9 @@ _LOCKED_IF_FREE = _READ.format("id = %s FOR NO KEY UPDATE SKIP LOCKED")
 # In Redis, the live games that could not be read, for the admin's front page.
 UNREADABLE_KEY = "unreadable_games"
 UNREADABLE_SECONDS = 24 * 3600
+
+# Set only by the sandbox, where each game's clock stands still. From a game's id and start, to its time.
+stopped_clock: Callable[[str, datetime], datetime] | None = None
 
 logger = logging.getLogger(__name__)
 
@@ -192,7 +195,7 @@ def _loaded(row: Any) -> LoadedGame:
         ),
         invite=row.invite_id and Person(row.invite_id, row.invite_name, row.invite_kind),
         **{column: getattr(row, column) for column in AS_STORED},
-        now=row.now,
+        now=stopped_clock(row.id, row.created_at) if stopped_clock else row.now,
         version=row.version,
         people_version=row.people_version,
     )

@@ -24,7 +24,7 @@ from games.engine.state import Refused, State, Step
 from games.engine.storage import dump_setup, dump_state
 from games.engine.timers import next_expiry, warning_time
 from games.models import Event, Game, Seat
-from games.play import cache, jobs, log
+from games.play import cache, jobs, loading, log
 from games.play.finish import finish
 from games.play.loading import AS_STORED, LoadedGame, lock, no_such_game, read, require_visible
 from games.play.reminders import tell_of_turn
@@ -120,6 +120,7 @@ def _without_a_lock(game: LoadedGame, bearer: Bearer, move: Move) -> Made | None
     whole, own = _steps(game, bearer.unchecked.account_id, move)
     # An ending and a slow game's turn write to the players' accounts too, which needs a transaction.
     alone = not (whole.state.over or whole.state.slow) and whole != Step(game.state)
+    alone &= not loading.stopped_clock  # This way of saving goes by Postgres's own time.
     if saved := alone and _save(game, game, whole, if_token_works=bearer.unchecked.token_id):
         bearer.accept()
         cache.put(saved)

@@ -1,16 +1,15 @@
 import asyncio
 import json
 import os
-from argparse import ArgumentTypeError
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from typing import Any
-from urllib.parse import urlsplit
 
 import uvloop
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from config.data_folder import cache_path
 from config.web import allow_many_connections
+from tools.arguments import between, service_url
 from tools.bench import load
 from tools.bench.load import Usage
 from tools.bench.players import BenchFailed
@@ -21,23 +20,6 @@ from tools.serve.service import serve
 from tools.serve.supervisor import Interrupted, pause
 
 
-def _between(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not least <= (value := kind(text)) <= most:
-            raise ArgumentTypeError(f"must be from {least} to {most}")
-        return value
-
-    return number
-
-
-def _service_url(text: str) -> str:
-    url = (text if "//" in text else f"http://{text}").rstrip("/").removesuffix("/api/v1")
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        raise ArgumentTypeError("must be like http://127.0.0.1:8000")
-    return url
-
-
 class Command(BaseCommand):
     help = "Play whole games over HTTP or the socket, and report speed, delay, CPU, memory and errors."
     requires_system_checks = []
@@ -46,25 +28,25 @@ class Command(BaseCommand):
         add, plan = parser.add_argument, load.Plan()
         add(
             "--url",
-            type=_service_url,
+            type=service_url,
             help="a service that you run, with its rate limits off (default: a throwaway)",
         )
         add(
             "--games",
-            type=_between(int, 1, 10_000),
+            type=between(int, 1, 10_000),
             default=plan.games,
             help="how many at once (%(default)s)",
         )
-        add("--think", type=_between(float, 0, 50), default=plan.think, help="seconds before each shot (0)")
+        add("--think", type=between(float, 0, 50), default=plan.think, help="seconds before each shot (0)")
         add(
             "--shots",
-            type=_between(int, 1, 10**7),
+            type=between(int, 1, 10**7),
             default=plan.shots,
             help="play on until this many (%(default)s)",
         )
         add(
             "--seconds",
-            type=_between(float, 1, 86_400),
+            type=between(float, 1, 86_400),
             help="play for this long instead, replacing ended games",
         )
         add("--socket", action="store_true", help="fire and listen on the WebSocket")

@@ -1,0 +1,1 @@
+"""`serve --sandbox`: the service in one process, with throwaway data. And `check-client`, which uses one."""
