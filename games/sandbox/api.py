@@ -178,7 +178,7 @@ class Faults(SandboxRoute):
         fault, token = Fault(self.body["fault"]), self.token
         if "seconds" in self.body and fault not in DEFAULT_SECONDS:
             raise bad_field("seconds", "conflict", f"`{fault}` has no length. Leave this out.")
-        listening = _listening(token)
+        listening = len(token.open_lines)
         token.cause(fault, self.body["times"], self.body.get("seconds", DEFAULT_SECONDS.get(fault, 0)))
         if fault in (Fault.CUT_STREAM, Fault.OUTAGE) and self.body["times"]:
             token.traffic.note("fault", fault=fault)
@@ -191,13 +191,9 @@ class TrafficLog(SandboxRoute):
         """Read what the token that you send has asked for and been told, with advice on each refusal."""
         token = self.token
         entries = token.traffic.after(self.query["after"])
-        return reply(TrafficPage(entries=entries, pending=_pending(token), listening=_listening(token)))
+        return reply(TrafficPage(entries=entries, pending=_pending(token), listening=len(token.open_lines)))
 
 
 def _pending(token: WatchedToken) -> list[PendingFault]:
     lasting = [PendingFault(fault=Fault.UNKNOWN_FIELD, times=1)] if token.adds_fields else []
     return [PendingFault(fault=each.fault, times=each.times) for each in token.pending] + lasting
-
-
-def _listening(token: WatchedToken) -> int:
-    return len({line for line in token.lines.copy() if not line.transport.is_closing()})

@@ -54,8 +54,8 @@ class WatchedToken:
     # Of a token that a scenario gave, that game's id and start.
     game: tuple[str, datetime] | None = None
     pending: list[Pending] = field(default_factory=list)
-    # Its sockets, streams and held requests.
-    lines: list[Line] = field(default_factory=list)
+    # The connection of each of its sockets, streams and held requests.
+    lines: dict[object, Line] = field(default_factory=dict)
     adds_fields: bool = False
     _down_until: float = 0
     _lock: Lock = field(default_factory=Lock)
@@ -64,6 +64,10 @@ class WatchedToken:
     def in_an_outage(self) -> bool:
         return time.monotonic() < self._down_until
 
+    @property
+    def open_lines(self) -> set[Line]:
+        return {line for line in self.lines.copy().values() if not line.transport.is_closing()}
+
     def cause(self, fault: Fault, times: int, seconds: float) -> None:
         """It replaces any earlier fault of its kind, so 0 `times` takes one back."""
         if fault is Fault.UNKNOWN_FIELD:
@@ -71,7 +75,7 @@ class WatchedToken:
         elif fault in (Fault.CUT_STREAM, Fault.OUTAGE):
             if fault is Fault.OUTAGE:
                 self._down_until = time.monotonic() + seconds if times else 0
-            for line in self.lines.copy() if times else ():
+            for line in self.open_lines if times else ():
                 line.cut()
         else:
             with self._lock:

@@ -58,8 +58,10 @@ class SandboxResponder(Responder):
         if not head.token_hash:
             return await super().greet(scope, head)
         tap = await _tap(watched(head.token_hash), scope, b"", None)
-        tap.token.lines[:] = [line for line in tap.token.lines if not line.transport.is_closing()]
-        tap.token.lines.append(_line.get())
+        lines, socket = tap.token.lines, asyncio.current_task()
+        assert socket is not None, "it is the task that serves this socket"
+        lines[socket] = _line.get()
+        socket.add_done_callback(lines.pop)
         welcome = await super().greet(scope, head)
         tap.note_reply(welcome.reply)
         return welcome
@@ -90,10 +92,10 @@ class Tap:
     fault: Pending | None = None
 
     def hang_up(self) -> "asyncio.Future[Any]":
-        line, lines = _line.get(), self.token.lines
-        lines.append(line)
+        lines, held = self.token.lines, object()
+        lines[held] = _line.get()
         hang_up: asyncio.Future[Any] = self._outlet.hang_up()
-        hang_up.add_done_callback(lambda _: line in lines and lines.remove(line))
+        hang_up.add_done_callback(lambda _: lines.pop(held))
         return hang_up
 
     def note_reply(self, reply: Reply) -> None:

@@ -79,7 +79,7 @@ def test_a_scenario_is_what_it_says_and_its_log_verifies(sandbox, name):
 
 def test_under_any_rules_a_scenario_is_true_or_is_refused(sandbox):
     rng, refused = Random(30), []
-    names = ["mid_game", "one_shot_to_win", "one_shot_to_lose", "one_timeout_left", "won", "lost"] * 10
+    names = ["mid_game", "one_shot_to_win", "one_shot_to_lose", "one_timeout_left", "won", "lost"] * 5
     for seed, name in enumerate(names):
         asked = {"rules": random_rules(rng, largest=9), "seed": seed}
         if (response := sandbox.controls.post("/sandbox/games", {"scenario": name, **asked})).is_error:

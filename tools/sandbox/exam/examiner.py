@@ -69,7 +69,8 @@ class Examiner:
         if wrong:
             too_early = (situation.once or situation.in_place_of_a_shot) and self._turns < TROUBLE_IN_TURN
             lesson = WHOLE_GAME if too_early else situation
-            verdict.update(result="fail", wrong=wrong, advice=lesson.advice, page=lesson.page, output=output)
+            verdict |= {"result": "fail", "wrong": wrong, "output": output}
+            verdict |= {"advice": lesson.advice, "page": lesson.page}
         return verdict
 
     def _play(self) -> str | None:
