@@ -28,6 +28,8 @@ _HEADER_VALUE = re.compile(r"[ -~]*")
 def id_of(message: Any) -> Id | None:
     """Its id, if it has one that can be sent back."""
     given = message.get("id") if isinstance(message, dict) else None
+    if isinstance(given, float) and given.is_integer() and abs(given) <= 2**53:
+        return int(given)  # Some game engines have no other kind of number.
     return given if type(given) is int or (isinstance(given, str) and len(given) <= MAX_ID_LENGTH) else None
 
 

@@ -28,6 +28,7 @@ declare ready and fire.
   `code` and of any string that has `x-extensible-enum`. An `enum` in a reply never grows.
 - **Input is read as people type it.** `b7`, `B-7` and `7B` are all `B7`. Names and choices ignore letter
   case and treat space, `-` and `_` alike. A field or parameter that a route does not know is refused.
+- **One WebSocket,** at `/api/v1/socket`, carries all of these routes too. `/api/asyncapi` describes it.
 - **Every error** is `application/problem+json`, with a stable `code` and a `detail` that says what to do.
 - **Retries are safe.** Send each shot with its `number`, and `POST /games` with an `Idempotency-Key`.
 """

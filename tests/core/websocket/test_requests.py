@@ -144,8 +144,8 @@ def test_a_bad_message_is_refused_and_the_socket_stays_open(socket_of, ada):
         socket.wire.send(message if isinstance(message, str | bytes) else json.dumps(message))
         assert refusal(socket.next()) == expected, message
     assert ok(ada.get("/me/games"))["results"] == []
-    socket.wire.send(json.dumps(good).encode())  # Game engines often send JSON as bytes.
-    assert socket.next()["status"] == 201
+    socket.wire.send(json.dumps({**good, "id": 7.0}).encode())  # As some game engines do.
+    assert socket.next(7)["status"] == 201
     socket.send(type="ping")
     assert socket.next()["type"] == "pong"
 
