@@ -12,14 +12,12 @@ import pytest
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
-from seabattle_client.sandbox import Sandbox
 
 from config.postgres.base import limit_waits
 from core import redis_client
 from manage import YOUNG_OBJECTS
 from tests.support.mail import Mailbox
 from tests.support.players import Api, WaitsItsTurn
-from tests.support.sandbox import COMMAND, SandboxApi
 from tests.support.service import Service, shared_numba_cache
 from tests.support.template import keeping_a_template
 from tests.support.throwaway import throwaway_services
@@ -183,10 +181,3 @@ def serve():
             return service, stack.enter_context(Api(service.url, auth=WaitsItsTurn()))
 
         yield start
-
-
-@pytest.fixture(scope="session")
-def sandbox():
-    """The API of one real `serve --sandbox`, for the tests in `xdist_group("sandbox")`."""
-    with Sandbox(COMMAND) as running, SandboxApi(running.url) as api:
-        yield api

@@ -7,10 +7,11 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.tab import DESKTOP, PATIENCE, PLAIN_HOST, Tab
 from tests.support.players import Api
+from tests.support.sandbox import running_sandbox
 from tests.support.service import Service
 from tests.support.tools import chromium
 
-# No timer runs out by itself, however busy the machine is. `backstage.run_out` ends one on demand.
+# No timer runs out by itself, however busy the machine is.
 SETTINGS = {
     "SEABATTLE_PLACE_SECONDS": "900",
     "SEABATTLE_SHOT_SECONDS": "600",
@@ -54,11 +55,14 @@ def api(service):
 
 @pytest.fixture(scope="package")
 def tabs(browser, service):
-    """Opens a tab in a browser of its own, holding the token of `player` if there is one."""
+    """Opens a tab in a browser of its own, holding the token of `player` if there is one.
+
+    It is on the service, or `at` a sandbox.
+    """
 
     @contextmanager
-    def opened(player=None, *, host="127.0.0.1", **options):
-        origin = f"http://{host}:{service.port}"
+    def opened(player=None, *, host="127.0.0.1", at=None, **options):
+        origin = at.url if at else f"http://{host}:{service.port}"
         saved = [{"name": "seabattle.token", "value": f'"{player.token}"'}] if player else []
         state = {"cookies": [], "origins": [{"origin": origin, "localStorage": saved}]}
         options = {"reduced_motion": "reduce", **DESKTOP, **options}
@@ -81,3 +85,15 @@ def open_tab(tabs):
 def pair(api):
     """Two new accounts."""
     return api.account(), api.account()
+
+
+@pytest.fixture(scope="package")
+def sandbox():
+    with running_sandbox() as api:
+        yield api
+
+
+@pytest.fixture
+def sandbox_pair(sandbox):
+    """Two new accounts there, for a test in which time passes."""
+    return sandbox.account(), sandbox.account()

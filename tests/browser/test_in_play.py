@@ -9,7 +9,6 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.backstage import run_out
 from tests.browser.tab import drop_out, ranked_game
 from tests.support.players import firing, ok, placing
 
@@ -43,29 +42,29 @@ def test_the_countdown_follows_the_servers_clock_and_the_title_follows_the_turn(
     assert squares_fired(api, game) == ["J10", "A1"]
 
 
-def test_a_time_out_tells_of_the_automatic_shot_and_the_next_forfeits(open_tab, service, api, pair):
-    me, rival = pair
+def test_a_time_out_tells_of_the_automatic_shot_and_the_next_forfeits(open_tab, sandbox, sandbox_pair):
+    me, rival = sandbox_pair
     game = firing(me, rival)
-    tab = open_tab(me).go(f"/games/{game}", "Your turn")
-    run_out(service, game)
+    tab = open_tab(me, at=sandbox).go(f"/games/{game}", "Your turn")
+    sandbox.run_out(game)
     tab.sees(f"{rival.username}’s turn")
     expect(tab.main.locator(".warnings")).to_contain_text(
-        f"You ran out of time, so an automatic shot was fired at {squares_fired(api, game)[0]}. "
+        f"You ran out of time, so an automatic shot was fired at {squares_fired(sandbox, game)[0]}. "
         "The next time-out in a row forfeits the game."
     )
     ok(rival.fire(game, "J10"))
-    run_out(service, game)
+    sandbox.run_out(game)
     tab.sees("You lost")
     expect(tab.main).to_contain_text("You ran out of time twice in a row.")
     expect(tab.main.locator(".warnings")).to_be_hidden()
 
 
-def test_a_placing_time_out_shows_the_fleet_that_was_dealt(open_tab, service, pair):
-    me, rival = pair
+def test_a_placing_time_out_shows_the_fleet_that_was_dealt(open_tab, sandbox, sandbox_pair):
+    me, rival = sandbox_pair
     game = placing(me, rival)
     ok(rival.act(game, "ready"))
-    tab = open_tab(me).go(f"/games/{game}", "Place your fleet")
-    run_out(service, game)
+    tab = open_tab(me, at=sandbox).go(f"/games/{game}", "Place your fleet")
+    sandbox.run_out(game)
     tab.sees("Your turn")
     expect(tab.main.locator(".warnings")).to_contain_text("the fleet was placed at random")
     shown = tab.own.locator("[data-ship]").evaluate_all("cells => cells.map(cell => cell.dataset.square)")

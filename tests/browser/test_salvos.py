@@ -7,11 +7,10 @@ import pytest
 from playwright.sync_api import Route, expect
 
 from tests.browser.audit import audit
-from tests.browser.backstage import run_out
 from tests.browser.tab import PHONE, Tab, table
 from tests.support.fleets import FLEETS, OCCUPIED, OPEN_WATER
 from tests.support.players import Player, firing, ok
-from tests.support.service import Service
+from tests.support.sandbox import SandboxApi
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -94,11 +93,11 @@ def test_salvo_is_played_out_on_a_phone_through_a_refusal_a_reload_and_a_lost_re
 
 
 def test_shots_one_by_one_are_counted_and_hits_keep_their_names(
-    open_tab: Callable[..., Tab], service: Service, pair: Pair
+    open_tab: Callable[..., Tab], sandbox: SandboxApi, sandbox_pair: Pair
 ) -> None:
-    me, rival = pair
+    me, rival = sandbox_pair
     game = table(me, rival, {"shots": 4, "hits_name_ship": True}, FLEETS["classic"])
-    tab = open_tab(me).go(f"/games/{game}", "Your turn")
+    tab = open_tab(me, at=sandbox).go(f"/games/{game}", "Your turn")
     tab.fire("A3")
     expect(tab.announcements).to_contain_text("You hit the cruiser at A3. Your turn: 3 shots left.")
     tab.fire("A4")
@@ -106,7 +105,7 @@ def test_shots_one_by_one_are_counted_and_hits_keep_their_names(
     expect(tab.main.locator(".status")).to_contain_text("2 shots left")
     expect(tab.square("A4")).to_have_accessible_name("A4, submarine, hit, latest shot")
     expect(tab.main).to_contain_text("Hit and still afloat: the cruiser at A3; the submarine at A4.")
-    run_out(service, game)
+    sandbox.run_out(game)
     expect(tab.main.locator(".warnings")).to_contain_text("so 2 automatic shots were fired.")
 
     ok(rival.act(game, "leave"))

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -10,12 +11,16 @@ import pytest
 from games.sandbox.faults import Fault
 from games.sandbox.scenarios import SCENARIOS
 from tests.client.examples import BUILDING, examples, shell
+from tests.client_js.node import PACKAGE
+from tests.support.sandbox import COMMAND
 from tests.support.service import clean_environment
+from tests.support.tools import program
 from tools.sandbox.exam.situations import SITUATIONS
 
 pytestmark = pytest.mark.xdist_group("sandbox")
 
 PAGE = BUILDING / "testing.md"
+ALL_PASSED = f"Passed {len(SITUATIONS)} of {len(SITUATIONS)}."
 
 
 def blocks(section, language):
@@ -37,10 +42,32 @@ def test_the_curl_examples_print_what_their_comments_say(sandbox, tmp_path):
     assert run(script, tmp_path).splitlines() == re.findall(r"^# (.*)", script, re.MULTILINE)
 
 
+@pytest.fixture
+def with_the_package(tmp_path):
+    program("node")
+    (tmp_path / "node_modules").mkdir()
+    (tmp_path / "node_modules/seabattle-client").symlink_to(PACKAGE)
+    return tmp_path
+
+
 def test_the_python_client_passes_the_exam_in_a_sandbox_of_its_own(tmp_path):
     (tmp_path / "player.py").write_text(blocks("The exam", "python")[0].code)
-    said = run("seabattle check-client -- python player.py", tmp_path)
-    assert said.splitlines()[-1] == f"Passed {len(SITUATIONS)} of {len(SITUATIONS)}."
+    assert run("seabattle check-client -- python player.py", tmp_path).splitlines()[-1] == ALL_PASSED
+
+
+def test_the_javascript_client_passes_the_exam_on_its_socket(sandbox, with_the_package):
+    (with_the_package / "player.mjs").write_text(blocks("The exam", "js")[0].code)
+    command = f"seabattle check-client --url {sandbox.url} -- node --experimental-websocket player.mjs"
+    assert run(command, with_the_package).splitlines()[-1] == ALL_PASSED
+
+
+def test_the_javascript_helper_starts_and_stops_a_sandbox(with_the_package):
+    (with_the_package / "game.test.mjs").write_text(blocks("In your own tests", "js")[0].code)
+    assert re.search(
+        r"\bpass 1\b", run("node --test", with_the_package, SEABATTLE_COMMAND=shlex.join(COMMAND))
+    )
+    failed = run("node game.test.mjs 2>&1 || true", with_the_package, SEABATTLE_COMMAND="no-such-program")
+    assert re.search(r"did not start.*SEABATTLE_COMMAND.*no-such-program", failed, re.DOTALL)
 
 
 def test_pytest_finds_the_fixture(sandbox, tmp_path):

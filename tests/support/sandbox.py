@@ -1,10 +1,13 @@
 """A real sandbox, and plain players for its games."""
 
+from contextlib import contextmanager
+from datetime import datetime
 from functools import cache
 from typing import NamedTuple
 
 import httpx
 from jsonschema_rs import Draft202012Validator
+from seabattle_client.sandbox import Sandbox
 
 from tests.support.players import Api, Player, ok
 from tools.serve.processes import module_command
@@ -57,6 +60,12 @@ class SandboxApi(Api):
         me, rival = (Player(self.http, token) for token in made["tokens"])
         return Staged(made["game"], me, rival, made["fleets"], Player(self.controls.http, me.token))
 
+    def run_out(self, game):
+        """Moves the game's time on to its deadline."""
+        seen = self.look(game)
+        left = datetime.fromisoformat(seen["deadline"]) - datetime.fromisoformat(seen["server_time"])
+        ok(self.controls.post(f"/sandbox/games/{game}/advance", {"seconds": left.total_seconds()}))
+
     def _check(self, response):
         response.read()
         path = response.request.url.path
@@ -64,6 +73,12 @@ class SandboxApi(Api):
         _validator(self.url, path, response.request.method.lower(), response.status_code).validate(
             response.json()
         )
+
+
+@contextmanager
+def running_sandbox():
+    with Sandbox(COMMAND) as running, SandboxApi(running.url) as api:
+        yield api
 
 
 @cache

@@ -1,3 +1,4 @@
+// @ts-check
 // Both boards, and the controls of the other seat and of time.
 
 import { h, redrawer } from "../play/ui/dom.js";
@@ -29,7 +30,9 @@ export function showGame(staged, views) {
   function aim(square) {
     if (!game.rules.together) return staged.act("shots", { square });
     const { squares } = chosen;
-    chosen.squares = squares.includes(square) ? squares.filter((each) => each !== square) : [...squares, square];
+    chosen.squares = squares.includes(square)
+      ? squares.filter((each) => each !== square)
+      : [...squares, square];
     if (chosen.squares.length === game.turn?.shots) return staged.act("salvos", { squares: chosen.squares });
   }
 
@@ -38,7 +41,12 @@ export function showGame(staged, views) {
   const toFire = game.turn?.seat === OPPONENT;
   const seas = views.map((view, seat) => view.players.find((player) => player.seat === seat)?.waters);
   boards([seas, toFire, chosen], () => [
-    seas[0] && board(toFire ? "Your waters: press a square to fire as the opponent" : "Your waters", seas[0], toFire && aim),
+    seas[0] &&
+      board(
+        toFire ? "Your waters: press a square to fire as the opponent" : "Your waters",
+        seas[0],
+        toFire && aim,
+      ),
     seas[1] && board("The opponent's waters", seas[1], false),
   ]);
   const moves = movesOf(staged, theirs);
@@ -69,7 +77,8 @@ function buttons(name, actions) {
  */
 function movesOf(staged, game) {
   const player = game.players.find(({ seat }) => seat === OPPONENT);
-  if (game.result) return game.players.length === 2 ? { "Offers a rematch": () => staged.act("rematch") } : {};
+  if (game.result)
+    return game.players.length === 2 ? { "Offers a rematch": () => staged.act("rematch") } : {};
   if (!player) return { Joins: () => staged.act("join") };
   const mayBeAway = game.status !== "waiting" && game.pace === "live";
   return {
@@ -82,7 +91,9 @@ function movesOf(staged, game) {
 
 /** @param {Game} game */
 function secondsToNextTimer(game) {
-  const times = [game.deadline, ...game.players.map((player) => player.away_until)].filter((at) => at !== null);
+  const times = [game.deadline, ...game.players.map((player) => player.away_until)].filter(
+    (at) => at !== null,
+  );
   return times.length ? (Math.min(...times.map(Date.parse)) - Date.parse(game.server_time)) / 1000 : null;
 }
 
@@ -94,7 +105,11 @@ function describe(game) {
   }
   const whose = game.turn?.seat === OPPONENT ? "The opponent's turn" : "Your turn";
   const shots = game.turn && game.turn.shots > 1 ? `, with ${game.turn.shots} shots` : "";
-  const phase = game.turn ? whose + shots : game.status === "placing" ? "Placing" : "Waiting for a second player";
+  const phase = game.turn
+    ? whose + shots
+    : game.status === "placing"
+      ? "Placing"
+      : "Waiting for a second player";
   const away = game.players
     .filter((player) => player.away_until)
     .map(({ seat }) => (seat === OPPONENT ? " The opponent is away." : " You are away."));

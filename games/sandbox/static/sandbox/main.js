@@ -1,3 +1,4 @@
+// @ts-check
 // The sandbox's page: making a game, and keeping its panels up to date.
 
 import { SeaBattleError } from "/client.js";
@@ -26,7 +27,11 @@ function take(made) {
   byId("staged").hidden = !made;
   clearTraffic();
   if (!made) return;
-  const values = { SEABATTLE_URL: location.origin, SEABATTLE_TOKEN: made.tokens[0], SEABATTLE_GAME: made.game };
+  const values = {
+    SEABATTLE_URL: location.origin,
+    SEABATTLE_TOKEN: made.tokens[0],
+    SEABATTLE_GAME: made.game,
+  };
   const exported = Object.entries(values).map((pair) => pair.join("="));
   const rows = {
     Address: location.origin,
@@ -38,8 +43,16 @@ function take(made) {
   byId("values").replaceChildren(
     ...Object.entries(rows).flatMap(([name, value]) => [
       h("dt", null, name),
-      h("dd", null, h("code", null, name === "Shell" ? `export ${Object.keys(values).join("=… ")}=…` : value)),
-      h("dd", null, press("Copy", () => navigator.clipboard.writeText(value), { "aria-label": `Copy ${name}` })),
+      h(
+        "dd",
+        null,
+        h("code", null, name === "Shell" ? `export ${Object.keys(values).join("=… ")}=…` : value),
+      ),
+      h(
+        "dd",
+        null,
+        press("Copy", () => navigator.clipboard.writeText(value), { "aria-label": `Copy ${name}` }),
+      ),
     ]),
   );
 }

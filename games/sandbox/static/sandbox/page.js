@@ -1,3 +1,4 @@
+// @ts-check
 // What the page's panels share.
 
 import { h } from "../play/ui/dom.js";

@@ -1,3 +1,4 @@
+// @ts-check
 // A game that a scenario has made, and the calls that steer it.
 
 import { Client } from "/client.js";
@@ -38,7 +39,8 @@ export class Staged {
   /** @param {Made} made */
   constructor(made) {
     this.made = made;
-    [this.#builder, this.#opponent] = made.tokens.map(clientWith);
+    this.#builder = clientWith(made.tokens[0]);
+    this.#opponent = clientWith(made.tokens[1]);
   }
 
   /**
@@ -54,7 +56,9 @@ export class Staged {
   /** What has happened since this was last called. */
   async newTraffic() {
     const query = { after: this.#lastEntry };
-    const traffic = /** @type {Traffic} */ (await this.#builder.request("GET", "/sandbox/traffic", { query }));
+    const traffic = /** @type {Traffic} */ (
+      await this.#builder.request("GET", "/sandbox/traffic", { query })
+    );
     this.#lastEntry = traffic.entries.at(-1)?.number ?? this.#lastEntry;
     return traffic;
   }

@@ -1,3 +1,4 @@
+// @ts-check
 // The faults that can be caused, and what the builder's client has asked for and been told.
 
 import { h, redrawer } from "../play/ui/dom.js";
@@ -79,4 +80,5 @@ function add(entry) {
 const clock = ({ at }) => [h("time", { datetime: at }, new Date(at).toLocaleTimeString("en-GB")), " "];
 
 /** @param {string} text */
-export const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", null, part) : part));
+export const withCode = (text) =>
+  text.split("`").map((part, index) => (index % 2 ? h("code", null, part) : part));
