@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import assert_accessible
+from tests.browser.backstage import run_out
 from tests.browser.tab import ranked_game
 from tests.support.players import firing, ok
 from tests.support.service import eventually
@@ -38,19 +39,21 @@ def test_the_front_page_brings_a_player_back_to_a_game_whose_tab_was_closed(open
 
 
 def test_the_front_page_tells_of_a_forfeit_and_of_a_slow_game_that_ended(
-    open_tab, sandbox, sandbox_pair, tmp_path
+    open_tab, api, service, pair, tmp_path
 ):
-    me, rival = sandbox_pair
+    me, rival = pair
     forfeited, slow, later = (firing(me, rival, timer=timer) for timer in ("normal", "daily", "daily"))
     ok(me.act(firing(me, rival, timer="daily"), "leave"))
-    sandbox.run_out(forfeited)
+    run_out(service, forfeited)
+    eventually(lambda: api.look(forfeited)["turn"]["seat"] == 1, "the first time-out")
     ok(rival.fire(forfeited, "J10"))
-    while sandbox.look(forfeited)["turn"]["seat"] == 1:
+    while api.look(forfeited)["turn"]["seat"] == 1:
         ok(rival.fire(forfeited, "J9"))
-    sandbox.run_out(forfeited)
+    run_out(service, forfeited)
+    eventually(lambda: api.look(forfeited)["result"], "the forfeit")
     ok(rival.act(slow, "leave"))
 
-    tab = open_tab(me, at=sandbox).go("/", HOME)
+    tab = open_tab(me).go("/", HOME)
     rows = tab.page.get_by_role("region", name="Ended while you were away").get_by_role("listitem")
     expect(rows).to_contain_text([f"{rival.username} left the game.", "You ran out of time twice in a row."])
     expect(rows).to_have_count(2)
