@@ -42,6 +42,6 @@ _BY_CODE = {
 
 def advice_on(code: str) -> Advice:
     text, page = _BY_CODE.get(
-        code, ("Its `detail` says what to change. The same request will fail again.", ERRORS)
+        code, ("Change the request, since the same one will fail again.", ERRORS)
     )
     return {"text": text, "page": page}

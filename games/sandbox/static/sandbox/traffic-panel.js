@@ -65,7 +65,7 @@ function add(entry) {
     const told = h("strong", null, ` Fault: ${entry.fault}`);
     if (line) line.append(told);
     else list.prepend(h("li", null, clock(entry), told));
-    (line ?? list.firstElementChild)?.classList.add("fault");
+    (line ?? list.firstElementChild)?.classList.add("caused");
   } else if (line) {
     line.append(h("strong", null, ` → ${entry.status} ${entry.problem?.code ?? ""}`));
     if (entry.problem && entry.advice) {
