@@ -15,7 +15,7 @@ _SECRETS = re.compile(
     r"|(?<=Failing row contains ).*"
     r"|(?<=JSON data, line ).*"
     r"|(?<=://)[^/\s@]*:[^/\s@]*(?=@)"
-    r"|\b[A-J]\d+/(?:across|down)\b"
+    r"|\b[A-Z]\d+/(?:across|down)\b"
 )
 
 

@@ -66,7 +66,8 @@ def test_the_schema_has_every_error_and_every_event_that_the_code_can_write():
         .get("examples", {})
         .values()
     }
-    assert documented == set(CODES)
+    # Only the socket's address gives that one, and AsyncAPI describes it.
+    assert documented == set(CODES) - {"upgrade_required"}
 
     files = [*(ROOT / "games").rglob("*.py"), *(ROOT / "accounts").rglob("*.py")]
     source = "".join(file.read_text() for file in files if "admin" not in file.parts)

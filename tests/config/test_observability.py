@@ -127,11 +127,11 @@ def test_logs_hold_no_token_password_or_fleet(api, lines):
         ada.get(path)
     with pytest.raises(IntegrityError) as refused:
         Game.objects.update(due_at=None)
-    secrets = f"{ada.token} postgres://user:hunter2@host carrier/A1/across"
+    secrets = f"{ada.token} postgres://user:hunter2@host carrier/A1/across tug/T20/down"
     logging.getLogger("any").error(secrets, exc_info=refused.value)
 
     log = "\n".join(lines)
     assert game in log
     assert "Failing row contains" in log
-    for secret in (ada.token, PASSWORD, "hunter2", "A1", "sides"):
+    for secret in (ada.token, PASSWORD, "hunter2", "A1/", "T20/", "sides"):
         assert secret not in log
