@@ -22,7 +22,7 @@ def _validate_redirect(uri: str) -> None:
     if not is_safe_redirect(uri):
         advice = (
             "Use an https address, an http one on 127.0.0.1, [::1] or localhost, or a scheme of your own "
-            "with a dot in it, like org.example.app:/callback. It can have no fragment."
+            "with a dot in it and then a path, like org.example.app:/callback. It can have no fragment."
         )
         raise serializers.ValidationError(advice, "unsafe_redirect")
 

@@ -37,7 +37,8 @@ def is_safe_redirect(uri: str) -> bool:
         return False
     plain = uri.isascii() and uri.isprintable() and not set(uri) & set(" #*\\") and "@" not in parts.netloc
     web = bool(parts.hostname) and parts.scheme in ("https", "http" if parts.hostname in LOOPBACK else None)
-    return plain and (web or is_private_use(uri))
+    # With nothing after its `//`, the address would lose that when the code is added.
+    return plain and (web or (is_private_use(uri) and bool(parts.netloc or parts.path)))
 
 
 def has_device_grant(app: Application) -> bool:

@@ -375,6 +375,7 @@ export class LiveGame {
   #receive(event) {
     if (event.id !== this.#log.length + 1) return;
     this.#log.push(event);
+    this.#link.clock.reached(event.at);
     if (event.type === "shot_fired") this.#lastShot = event.shot.number;
     if (!isMidSalvo(this.game.rules, event)) {
       this.#showing = this.#showing.then(() => this.#show(event)).catch((error) => this.#fail(error));

@@ -7,6 +7,14 @@ export class Clock {
     if (typeof serverTime === "string") this.#offset = Date.parse(serverTime) - Date.now();
   }
 
+  /**
+   * An event shows that the server's time has come this far. A sandbox's can jump.
+   * @param {string} time
+   */
+  reached(time) {
+    if (this.secondsUntil(time) > 0) this.set(time);
+  }
+
   now() {
     return new Date(Date.now() + this.#offset);
   }

@@ -11,7 +11,7 @@ from core.asgi import Reply, Scope, refusal
 from core.problems import Problem, unavailable
 from core.scheduling.bridge import Answer, Bridge
 from core.scheduling.heartbeat import Heartbeat
-from core.scheduling.lanes import CpuThrottle
+from core.scheduling.lanes import CpuThrottle, Queues
 from core.scheduling.requesters import Requester, RequestHead
 from core.streams.following import Stream, hold_request
 from core.streams.hub import Hub
@@ -27,11 +27,14 @@ class Responder:
     _presence: PresenceKeeper
     _heartbeat: Heartbeat
     _event_loop: CpuThrottle = field(default_factory=CpuThrottle)
+    _resting: Queues = field(default_factory=lambda: Queues(1))
 
     async def pace(self, requester: Requester, seconds: float = 0) -> None:
         """For work that takes no thread. Unpaced, a caller who looped it would fill the event loop."""
-        self._event_loop.charge(requester.caller, seconds)
-        await self._event_loop.rest(requester.caller)
+        # In turn, or a caller's connections would all rest at once, and each get a share.
+        async with self._resting.turn(requester.caller, None):
+            self._event_loop.charge(requester.caller, seconds)
+            await self._event_loop.rest(requester.caller)
 
     async def refuse(self, requester: Requester, problem: Problem) -> Reply:
         counters.count("refusals", problem.code)

@@ -27,6 +27,8 @@ MAX_FOLLOWS = 120
 # Before a socket closes, its calls get this long to finish. One of them may be what revoked the token.
 LAST_WORDS_SECONDS = 2
 HANDSHAKE_CPU_SECONDS = 0.001
+# An ordinary call takes a fifth of this to read. Only one that takes more is charged for it here.
+FREE_TO_READ_SECONDS = 0.0005
 
 REFUSED, RESTARTING, TRY_LATER = 1008, 1012, 1013
 
@@ -180,7 +182,8 @@ class Connection:
             match message["type"]:
                 case "request" | "follow":
                     self._start(message)
-                    return
+                    if time.thread_time() - started < FREE_TO_READ_SECONDS:
+                        return
                 case "unfollow":
                     if call := self._calls.get(message["id"]):
                         call.give_up()

@@ -17,6 +17,7 @@ PATH = "/api/v1/socket"
 METHODS = ("GET", "POST", "PUT", "DELETE")
 MAX_ID_LENGTH = 64
 MAX_PATH_LENGTH = 8000
+MAX_HEADERS = 20
 # The headers that routes read. Others are ignored, as they are over HTTP.
 PASSED_ON = ("idempotency-key", "prefer", "x-request-id")
 
@@ -63,6 +64,15 @@ class PathField(Text):
         return f"{parts.path}?{parts.query}"
 
 
+class HeadersField(serializers.DictField):
+    default_error_messages = {"too_many": f"Send at most {MAX_HEADERS} headers."}
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, dict) and len(data) > MAX_HEADERS:
+            self.fail("too_many")
+        return super().to_internal_value(data)
+
+
 class HelloMessage(Input):
     """The first message. The socket acts as this token's owner for as long as it is open."""
 
@@ -78,7 +88,7 @@ class RequestMessage(Input):
     method = Choice(METHODS, synonyms={method.lower(): method for method in METHODS})
     path = PathField("Under /api/v1, with any query, such as `/games?limit=5`.")
     body = serializers.JSONField(required=False)
-    headers = serializers.DictField(
+    headers = HeadersField(
         child=Text(allow_blank=True, max_length=MAX_PATH_LENGTH),
         required=False,
         help_text="`Prefer`, `Idempotency-Key` or `X-Request-ID`.",

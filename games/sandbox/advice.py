@@ -41,7 +41,5 @@ _BY_CODE = {
 
 
 def advice_on(code: str) -> Advice:
-    text, page = _BY_CODE.get(
-        code, ("Change the request, since the same one will fail again.", ERRORS)
-    )
+    text, page = _BY_CODE.get(code, ("Change the request, since the same one will fail again.", ERRORS))
     return {"text": text, "page": page}

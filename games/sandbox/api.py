@@ -133,7 +133,7 @@ class StagedGames(SandboxRoute):
             SCENARIOS[self.body["scenario"]](stage)
             game = stage.game
         for token in stage.tokens:
-            watched(digest(token)).game = game.id, game.created_at
+            watched(digest(token)).game_id = game.id
         if self.body["opponent"] == "automatic":
             opponent.AUTOMATIC[game.id] = stage.accounts[OPPONENT].id
             workers.look_at(game.id)
@@ -179,7 +179,8 @@ class Faults(SandboxRoute):
         if "seconds" in self.body and fault not in DEFAULT_SECONDS:
             raise bad_field("seconds", "conflict", f"`{fault}` has no length. Leave this out.")
         listening = len(token.open_lines)
-        token.cause(fault, self.body["times"], self.body.get("seconds", DEFAULT_SECONDS.get(fault, 0)))
+        seconds = self.body.get("seconds", DEFAULT_SECONDS.get(fault, 0))
+        token.cause(fault, self.body["times"], seconds, self.me.token_id)
         if fault in (Fault.CUT_STREAM, Fault.OUTAGE) and self.body["times"]:
             token.traffic.note("fault", fault=fault)
         return reply(PendingFaults(pending=_pending(token), listening=listening))

@@ -8,12 +8,12 @@ from games.play.store import locked
 from games.sandbox import opponent
 from games.sandbox.seeds import chance_in
 
-# Of the games whose time has been moved on. Each is changed only under its game's lock.
-_times: dict[str, datetime] = {}
+# Of each game that has been read. It is moved on only under its game's lock.
+TIMES: dict[str, datetime] = {}
 
 
 def time_of(game_id: str, created_at: datetime) -> datetime:
-    return _times.get(game_id, created_at)
+    return TIMES.setdefault(game_id, created_at)
 
 
 def advance(game_id: str, seconds: float) -> None:
@@ -26,7 +26,7 @@ def advance(game_id: str, seconds: float) -> None:
             if game.state.computer_to_fire:
                 continue
             due = game.due_at if game.due_at and game.due_at <= until else None
-            _times[game_id] = max(game.now, due or until)
+            TIMES[game_id] = max(game.now, due or until)
             if due is None:
                 return
             with locked(game_id) as game:

@@ -3,13 +3,13 @@
 import asyncio
 import time
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from threading import Lock
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from core.shapes import ClosedEnum
+from core.streams.hub import Hub
 from games.sandbox.traffic import Traffic
 
 TOKENS_REMEMBERED = 2000
@@ -42,17 +42,28 @@ class Line(NamedTuple):
 
     loop: asyncio.AbstractEventLoop
     transport: asyncio.Transport
+    hub: Hub
 
     def cut(self) -> None:
         """With no goodbye. Any thread may call it."""
         self.loop.call_soon_threadsafe(self.transport.abort)
 
+    def end(self, token_id: str) -> None:
+        """As a shutdown does: a stream ends, a held request is answered, and a socket closes with 1012."""
+
+        def close_listeners() -> None:
+            for listener in self.hub.listeners:
+                if listener.hold.token_id == token_id:
+                    listener.close()
+
+        self.loop.call_soon_threadsafe(close_listeners)
+
 
 @dataclass
 class WatchedToken:
     traffic: Traffic = field(default_factory=Traffic)
-    # Of a token that a scenario gave, that game's id and start.
-    game: tuple[str, datetime] | None = None
+    # The game that it last asked about, whose time its sockets tell.
+    game_id: str | None = None
     pending: list[Pending] = field(default_factory=list)
     # The connection of each of its sockets, streams and held requests.
     lines: dict[object, Line] = field(default_factory=dict)
@@ -68,15 +79,17 @@ class WatchedToken:
     def open_lines(self) -> set[Line]:
         return {line for line in self.lines.copy().values() if not line.transport.is_closing()}
 
-    def cause(self, fault: Fault, times: int, seconds: float) -> None:
+    def cause(self, fault: Fault, times: int, seconds: float, token_id: str) -> None:
         """It replaces any earlier fault of its kind, so 0 `times` takes one back."""
         if fault is Fault.UNKNOWN_FIELD:
             self.adds_fields = bool(times)
-        elif fault in (Fault.CUT_STREAM, Fault.OUTAGE):
-            if fault is Fault.OUTAGE:
-                self._down_until = time.monotonic() + seconds if times else 0
+        elif fault is Fault.CUT_STREAM:
             for line in self.open_lines if times else ():
                 line.cut()
+        elif fault is Fault.OUTAGE:
+            self._down_until = time.monotonic() + seconds if times else 0
+            for line in self.open_lines if times else ():
+                line.end(token_id)
         else:
             with self._lock:
                 others = [each for each in self.pending if each.fault is not fault]

@@ -45,14 +45,14 @@ class SandboxRouter(Router):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan":
             uvicorn_connection: Any = send.__self__  # type: ignore[attr-defined]
-            _line.set(Line(asyncio.get_running_loop(), uvicorn_connection.transport))
+            _line.set(Line(asyncio.get_running_loop(), uvicorn_connection.transport, self.hub))
         await super().__call__(scope, receive, send)
 
 
 class SandboxResponder(Responder):
     def server_time(self, head: RequestHead) -> datetime:
-        game = watched(head.token_hash).game if head.token_hash else None
-        return clocks.time_of(*game) if game else super().server_time(head)
+        game_id = watched(head.token_hash).game_id if head.token_hash else None
+        return clocks.TIMES.get(game_id or "") or super().server_time(head)
 
     async def greet(self, scope: Scope, head: RequestHead) -> Answer:
         if not head.token_hash:
@@ -70,6 +70,7 @@ class SandboxResponder(Responder):
         if not head.token_hash or scope["path"].startswith(f"{PREFIX}/sandbox/"):
             return await super().respond(scope, head, body, outlet)
         tap = await _tap(watched(head.token_hash), scope, body, outlet)
+        tap.token.game_id = head.game_id or tap.token.game_id
         if head.lane == "moves" and (fault := tap.token.next_fault()):
             tap.fault = fault
             tap.token.traffic.note("fault", tap.request, fault=fault.fault)
@@ -148,8 +149,8 @@ async def _tap(token: WatchedToken, scope: Scope, body: bytes, outlet: Outlet | 
 
 
 async def _cut_this_line() -> NoReturn:
-    _line.get().cut()
-    await asyncio.sleep(0.01)  # Until uvicorn has seen it go, it would want a reply.
+    _line.get().transport.abort()
+    await asyncio.sleep(0)  # uvicorn hears of that first, and so expects no reply.
     raise Gone
 
 

@@ -155,6 +155,7 @@ def test_a_new_password_ends_grants_codes_and_the_sign_in(flow, ada):
     "uri",
     [
         "http://app.example/",
+        "org.example.app://",
         "javascript:alert(1)",
         "https://a.example/#x",
         "https://a.example/ b",

@@ -72,7 +72,7 @@ def fire(turn, deadline):
     if FLAW == "wrong_clock" and datetime.fromisoformat(deadline) < datetime.now(UTC):
         call("POST", "/leave")
     number = None if FLAW == "lost_reply" else turn["number"]
-    call("POST", "/shots", {"square": unfired.pop(), "number": number})
+    call("POST", "/shots", {"sqare" if FLAW == "typo" else "square": unfired.pop(), "number": number})
 
 
 game = call("GET", "")

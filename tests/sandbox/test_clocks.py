@@ -24,6 +24,10 @@ def test_time_stands_still_whatever_is_played(sandbox):
     with Socket(sandbox.url, staged.me.token) as socket:
         socket.send(type="ping")
         assert socket.next()["server_time"] == began
+        staged.advance(10)
+        next_game = staged.me.look(staged.me.create())
+        socket.send(type="ping")
+        assert socket.next()["server_time"] == next_game["server_time"]
 
 
 def test_a_deadline_that_the_real_clock_has_passed_does_not_expire(sandbox):

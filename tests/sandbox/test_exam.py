@@ -11,6 +11,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from games.sandbox import advice
+from tools.sandbox.exam import examiner
 from tools.sandbox.exam.examiner import Examiner
 from tools.sandbox.exam.sitting import Sitting
 from tools.sandbox.exam.situations import SITUATIONS, WHOLE_GAME
@@ -20,14 +21,14 @@ pytestmark = pytest.mark.xdist_group("sandbox")
 CARELESS = [sys.executable, "-S", str(Path(__file__).with_name("careless.py"))]
 # By situation: what the client with that flaw is told that it did, and a word of the advice.
 TOLD = {
-    "whole_game": ("refused with `wrong_phase`", "Declare ready"),
-    "lost_reply": ("refused with `(already_fired|not_your_turn)`", "`number`"),
+    "whole_game": ("got `wrong_phase`", "Declare ready"),
+    "lost_reply": ("got `(already_fired|not_your_turn)`", "`number`"),
     "unavailable": ("exited with 1, and the game was not over", "A 503 passes"),
     "rate_limited": ("told to wait 2 s", "`Retry-After`"),
     "slow": ("exited with 1, and the game was not over", "can come late"),
     "cut_stream": ("exited with 1, and the game was not over", "`after`"),
     "server_restart": ("exited with 1, and the game was not over", "keep trying"),
-    "client_restart": ("refused with `already_fired`", "`waters`"),
+    "client_restart": ("got `already_fired`", "`waters`"),
     "opponent_leaves": ("exited with 1 when the game had ended", "`game_ended`"),
     "opponent_times_out": ("exited with 0, and the game was not over", "`timed_out`"),
     "unknown_event": ("exited with 1, and the game was not over", "Skip an event"),
@@ -55,6 +56,28 @@ def test_a_careless_client_fails_with_the_right_advice(sandbox, name):
     assert TOLD[name][1] in verdict["advice"]
 
 
+def test_a_typo_gets_the_advice_for_its_refusal(sandbox):
+    said = check_client(sandbox, "--json", "--only=wrong_clock", "--", *CARELESS, "typo")[1]
+    [verdict] = json.loads(said)["situations"]
+    assert "Did you mean" in verdict["wrong"]
+    assert (verdict["advice"], f"/{verdict['page']}") == tuple(advice.advice_on("invalid").values())
+
+
+def test_a_game_that_ends_well_still_fails_for_no_number_or_no_pause():
+    def at(seconds, **entry):
+        return {"at": f"2026-01-01T00:00:{seconds:06.3f}Z", "request": 1, **entry}
+
+    shot = {"method": "POST", "path": "/api/v1/games/a/shots", "body": {"square": "A1", "number": 1}}
+    checks = {situation.name: situation.check for situation in SITUATIONS}
+    for name, careful, careless in [
+        ("lost_reply", [at(0, **shot)], [at(0, **shot | {"body": {"square": "A1"}})]),
+        ("unavailable", [at(0, status=503), at(0.2, **shot)], [at(0, status=503), at(0.01, **shot)]),
+        ("server_restart", [at(0, fault="outage")] * 30, [at(0, fault="outage")] * 300),
+    ]:
+        assert checks[name](careful) is None
+        assert re.search("no (`number`|pause)", checks[name](careless))
+
+
 def test_a_flaw_fails_only_its_own_situation(sandbox):
     only = ["--only=unknown_event", "--only=opponent_leaves"]
     status, said = check_client(sandbox, *only, "--", *CARELESS, "unknown_event")
@@ -77,7 +100,8 @@ def test_a_program_that_cannot_play_is_spared_the_rest_and_is_not_blamed_for_tro
 @pytest.mark.parametrize(
     ("scenario", "wrong"), [("my_turn", "It did not fire"), ("won", "It was still running")]
 )
-def test_a_program_that_hangs_is_stopped(sandbox, scenario, wrong):
+def test_a_program_that_hangs_is_stopped(sandbox, scenario, wrong, monkeypatch):
+    monkeypatch.setattr(examiner, "EXIT_SECONDS", 0)
     with httpx.Client(base_url=sandbox.url, timeout=60) as http:
         sitting = Sitting(http, scenario)
         verdict = Examiner(sitting, WHOLE_GAME, patience=0.1).judge(["sleep", "600"])

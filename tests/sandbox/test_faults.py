@@ -94,8 +94,13 @@ def test_cut_stream_drops_that_tokens_streams_and_sockets_and_no_others(sandbox,
     assert staged.fault("cut_stream")["listening"] == 0
 
 
-def test_in_an_outage_every_connection_of_the_token_breaks(sandbox, staged):
-    staged.fault("outage", seconds=120)
+def test_an_outage_begins_as_a_shutdown_does_and_then_breaks_each_connection(sandbox, staged):
+    with (
+        stream(staged.me, f"/games/{staged.id}/events", after=6, presence="false") as events,
+        Socket(sandbox.url, staged.me.token) as socket,
+    ):
+        staged.fault("outage", seconds=120)
+        assert (list(events), socket.last_words()) == ([], (1012,))
     with pytest.raises(httpx.TransportError):
         staged.me.fire(staged.id, "A1")
     with Socket(sandbox.url, hello=False) as socket:

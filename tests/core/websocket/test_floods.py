@@ -73,12 +73,18 @@ def test_what_takes_no_thread_is_charged_to_its_caller_too(socket_of, ada, bob, 
         charged.append(requester.caller)
 
     monkeypatch.setattr(Responder, "pace", pace)
+    monkeypatch.setattr(connection, "FREE_TO_READ_SECONDS", 60)
     for message in ({"type": "ping"}, {"type": "nonsense"}, {"type": "unfollow", "id": 1}):
         socket.send(**message)
     socket.follow(1, f"/games/{game}/events")
     socket.events(1, events)
     socket.ask("GET", "/me")
     assert charged == [ada.account["id"]] * (3 + events // call.EVENTS_AT_ONCE)
+
+    charged.clear()
+    monkeypatch.setattr(connection, "FREE_TO_READ_SECONDS", 0)  # Now any call is slow to read.
+    socket.ask("GET", "/me")
+    assert charged == [ada.account["id"]]
 
 
 def test_a_message_over_the_limit_closes_the_socket(socket_of):

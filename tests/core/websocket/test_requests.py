@@ -134,6 +134,7 @@ def test_a_bad_message_is_refused_and_the_socket_stays_open(socket_of, ada):
         ({**good, "bdy": {}}, ("reply", "invalid", "bdy")),
         ({**good, "headers": {"Prefer": "a\r\nb"}}, ("reply", "invalid", "headers")),
         ({**good, "headers": {"Prefer": 1}}, ("reply", "invalid", "headers.Prefer")),
+        ({**good, "headers": dict.fromkeys(map(str, range(21)), "")}, ("reply", "invalid", "headers")),
         ({**good, "body": "{}"}, ("reply", "invalid", "")),
         ({**good, "body": nested}, ("reply", "malformed_json", None)),
         ({**good, "body": {"invite": "x" * MAX_BODY_BYTES}}, ("reply", "too_large", None)),

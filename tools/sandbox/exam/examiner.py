@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from http import HTTPStatus
 from typing import Any, Literal, NotRequired, TypedDict
 
 import httpx
@@ -15,6 +16,8 @@ from tools.serve.supervisor import pause
 TROUBLE_IN_TURN = 2
 # For its first move, since the command may compile the program first.
 START_SECONDS = 60
+# A correct program may be in a request that is held for 30 s.
+EXIT_SECONDS = 35
 LOOK_EVERY = 0.2
 
 _MOVE = re.compile(r"/games/[^/]+/(fleet|shuffle|ready|shots|salvos)/?(\?|$)")
@@ -59,18 +62,26 @@ class Examiner:
             situation.at_first(sitting)
         sitting.start(command)
         try:
-            wrong = self._play() or self._see_it_out()
+            wrong = self._play()
+            lingers = not wrong and not self._exits()
+            wrong = wrong or self._wrong_exit()
         finally:
             output = sitting.program.finish()
-        traffic = sitting.traffic()
-        wrong = _refused_move(traffic) or wrong or (situation.check and situation.check(traffic))
         seconds = round(time.monotonic() - started, 1)
         verdict = Verdict(name=situation.name, about=situation.about, result="pass", seconds=seconds)
-        if wrong:
-            too_early = (situation.once or situation.in_place_of_a_shot) and self._turns < TROUBLE_IN_TURN
-            lesson = WHOLE_GAME if too_early else situation
-            verdict |= {"result": "fail", "wrong": wrong, "output": output}
-            verdict |= {"advice": lesson.advice, "page": lesson.page}
+
+        # The advice is this situation's only if its trouble can have been the cause.
+        too_early = (situation.once or situation.in_place_of_a_shot) and self._turns < TROUBLE_IN_TURN
+        lesson = WHOLE_GAME if too_early or (lingers and not situation.in_place_of_a_shot) else situation
+        advice, page, traffic = lesson.advice, lesson.page, sitting.traffic()
+        if refused := _refused_move(traffic):
+            request, reply = refused
+            problem = reply["problem"]
+            wrong = f"Its {request['method']} {request['path']} got `{problem['code']}`: {problem['detail']}"
+            if problem["status"] != HTTPStatus.CONFLICT:
+                advice, page = reply["advice"]["text"], reply["advice"]["page"].lstrip("/")
+        if wrong := wrong or (situation.check and situation.check(traffic)):
+            verdict |= {"result": "fail", "wrong": wrong, "advice": advice, "page": page, "output": output}
         return verdict
 
     def _play(self) -> str | None:
@@ -106,28 +117,29 @@ class Examiner:
         else:
             self.sitting.fire(to_win=situation is not WHOLE_GAME)
 
-    def _see_it_out(self) -> str | None:
-        deadline = time.monotonic() + self.patience
-        while (status := self.sitting.program.status) is None:
-            if time.monotonic() > deadline:
-                return f"It was still running {self.patience:g} s after the game had ended."
+    def _exits(self) -> bool:
+        deadline = time.monotonic() + EXIT_SECONDS
+        while self.sitting.program.status is None and time.monotonic() < deadline:
             pause()
-        return (
-            f"{_exited(status)} when the game had ended. It should exit with 0, even if it lost."
-            if status
-            else None
-        )
+        return self.sitting.program.status is not None
+
+    def _wrong_exit(self) -> str | None:
+        if (status := self.sitting.program.status) is None:
+            return f"It was still running {EXIT_SECONDS} s after the game had ended."
+        if status:
+            return f"{_exited(status)} when the game had ended. It should exit with 0, even if it lost."
+        return None
 
 
 def _exited(status: int) -> str:
     return f"It was ended by signal {-status}" if status < 0 else f"It exited with {status}"
 
 
-def _refused_move(traffic: list[Any]) -> str | None:
+def _refused_move(traffic: list[Any]) -> tuple[Any, Any] | None:
+    """The first one's request and reply."""
     requests = {entry["number"]: entry for entry in traffic if entry["kind"] == "request"}
     for entry in traffic:
         request, problem = requests.get(entry["request"]), entry.get("problem")
         if request and problem and _MOVE.search(request["path"]) and problem["code"] not in _NO_FAULT:
-            move = f"{request['method']} {request['path']}"
-            return f"Its {move} was refused with `{problem['code']}`: {problem['detail']}"
+            return request, entry
     return None

@@ -1,5 +1,6 @@
 """What the exam puts a client through, and how a client gets through each."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,6 +13,9 @@ RETRIES, STREAMS = f"{API}#retries", f"{API}#streams"
 PROMISE = f"{API}#the-compatibility-promise"
 # Timers in some languages run a little early.
 LEEWAY_SECONDS = 0.1
+RETRY_AFTER = 2
+SHORTEST_PAUSE = 0.04
+MOST_TRIES_IN_AN_OUTAGE = 150
 
 Trouble = Callable[[Sitting], None]
 
@@ -44,14 +48,37 @@ def _restart_the_program(sitting: Sitting) -> None:
     sitting.program.start()
 
 
-def _waited_as_told(traffic: list[Any]) -> str | None:
-    refusal = next((entry for entry in traffic if entry.get("status") == 429), None)
+def _wait_after(status: int, traffic: list[Any]) -> float:
+    """From the first refusal of this kind to the next move."""
+    refusal = next((entry for entry in traffic if entry.get("status") == status), None)
     later = traffic[traffic.index(refusal) :] if refusal else []
     again = next((entry for entry in later if entry.get("method") in ("POST", "PUT")), None)
-    if refusal and again:
-        waited = datetime.fromisoformat(again["at"]) - datetime.fromisoformat(refusal["at"])
-        if waited.total_seconds() < (told := refusal["problem"]["retry_after"]) - LEEWAY_SECONDS:
-            return f"It was told to wait {told} s, and sent a move after {waited.total_seconds():.1f} s."
+    if not (refusal and again):
+        return math.inf
+    return (datetime.fromisoformat(again["at"]) - datetime.fromisoformat(refusal["at"])).total_seconds()
+
+
+def _waited_as_told(traffic: list[Any]) -> str | None:
+    if (waited := _wait_after(429, traffic)) < RETRY_AFTER - LEEWAY_SECONDS:
+        return f"It was told to wait {RETRY_AFTER} s, and sent a move after {waited:.1f} s."
+    return None
+
+
+def _paused_after_a_503(traffic: list[Any]) -> str | None:
+    return "It sent the move again with no pause." if _wait_after(503, traffic) < SHORTEST_PAUSE else None
+
+
+def _paused_in_the_outage(traffic: list[Any]) -> str | None:
+    tries = sum(entry.get("fault") == "outage" and entry["request"] is not None for entry in traffic)
+    return (
+        f"It tried {tries} times in the outage, with no pause." if tries > MOST_TRIES_IN_AN_OUTAGE else None
+    )
+
+
+def _numbered_its_shots(traffic: list[Any]) -> str | None:
+    shots = [entry for entry in traffic if entry.get("method") == "POST" and "/shots" in entry["path"]]
+    if any(isinstance(shot["body"], dict) and shot["body"].get("number") is None for shot in shots):
+        return "It sent a shot with no `number`, so a delayed copy could take a later turn."
     return None
 
 
@@ -70,6 +97,7 @@ SITUATIONS = [
         f"A broken connection does not say whether the shot was fired. {_SAME_NUMBER}.",
         RETRIES,
         once=lambda sitting: sitting.cause("lost_reply"),
+        check=_numbered_its_shots,
     ),
     Situation(
         "unavailable",
@@ -77,13 +105,14 @@ SITUATIONS = [
         f"A 503 passes. {_SAME_NUMBER}, after `Retry-After` seconds, until it gets through.",
         RETRIES,
         once=lambda sitting: sitting.cause("unavailable", times=2),
+        check=_paused_after_a_503,
     ),
     Situation(
         "rate_limited",
         "A shot gets 429",
         "After a 429, wait for the seconds in `Retry-After`, and then send the same request again.",
         "docs/building/limits.md#rates",
-        once=lambda sitting: sitting.cause("rate_limited"),
+        once=lambda sitting: sitting.cause("rate_limited", seconds=RETRY_AFTER),
         check=_waited_as_told,
     ),
     Situation(
@@ -102,10 +131,11 @@ SITUATIONS = [
     ),
     Situation(
         "server_restart",
-        "Every connection breaks for 3 s, as in a restart of the service",
-        "When you cannot connect, keep trying, with a pause between tries. The time is given back to you.",
+        "The service restarts, and is out of reach for 3 s",
+        "If a stream ends before its game, or a socket closes, keep trying, with a pause between tries.",
         RETRIES,
         once=_cut("outage"),
+        check=_paused_in_the_outage,
     ),
     Situation(
         "client_restart",
