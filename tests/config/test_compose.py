@@ -158,7 +158,9 @@ def test_the_manual_asks_for_a_host_of_its_own_since_addresses_start_at_the_root
 
 def test_the_manual_has_every_setting():
     source = "".join(file.read_text() for name in ("config", "tools") for file in (ROOT / name).rglob("*.py"))
-    assert set(re.findall(r'"(SEABATTLE_[A-Z_]+)"', source)) <= set(re.findall(r"`(SEABATTLE_\w+)`", MANUAL))
+    for_the_examined = {"SEABATTLE_TOKEN", "SEABATTLE_GAME"}  # `check-client` sets these, and reads neither.
+    settings = set(re.findall(r'"(SEABATTLE_[A-Z_]+)"', source)) - for_the_examined
+    assert settings <= set(re.findall(r"`(SEABATTLE_\w+)`", MANUAL))
 
 
 @pytest.mark.timeout(600)
