@@ -84,6 +84,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         if (now := time.monotonic()) > self._counting_since + SPARE_FRAMES_IN:
             self._spare_frames, self._counting_since = 0, now
         self._spare_frames += 1
-        if self._spare_frames > MAX_SPARE_FRAMES:
+        if self._spare_frames == MAX_SPARE_FRAMES + 1:
+            self.queue.put_nowait({"type": "websocket.disconnect", "code": 1006, "flooded": True})
             self.transport.abort()
         return not self.transport.is_closing()

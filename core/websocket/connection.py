@@ -27,6 +27,7 @@ MAX_FOLLOWS = 120
 # Before a socket closes, its calls get this long to finish. One of them may be what revoked the token.
 LAST_WORDS_SECONDS = 2
 HANDSHAKE_CPU_SECONDS = 0.001
+FLOOD_CPU_SECONDS = 0.01
 # An ordinary call takes a fifth of this to read. Only one that takes more is charged for it here.
 FREE_TO_READ_SECONDS = 0.0005
 
@@ -43,6 +44,7 @@ class Connection:
         self._send = send
         self._hello = as_http.hello_scope(handshake, None)
         self._head = responder.bridge.requesters.head(self._hello)
+        self._address = self._head.requester
         # Woken when the token may have stopped working, and closed when the socket should be.
         self._watch: Listener | None = None
         self._why_closing: Reply | None = None
@@ -157,6 +159,8 @@ class Connection:
 
     async def _next(self) -> str | bytes:
         message = await self._receive()
+        if message.get("flooded"):  # Its address's next sockets wait for the time that it took.
+            await self._responder.pace(self._address, FLOOD_CPU_SECONDS)
         if message["type"] != "websocket.receive":
             raise Gone
         data: str | bytes = message["text"] if "text" in message else message["bytes"]

@@ -8,6 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from core import asgi
+from core.scheduling.lanes import CpuThrottle
 from core.server import socket_protocol
 from core.server.socket_protocol import SocketProtocol
 from core.streams import hub
@@ -101,10 +102,15 @@ def test_a_message_over_the_limit_closes_the_socket(socket_of):
     [frame(first_byte=0x89) * 300, frame(first_byte=0x8A) * 300, frame(b"", 0x01) + frame(b"", 0x00) * 300],
     ids=["pings", "pongs", "parts"],
 )
-def test_a_flood_of_frames_that_are_no_message_is_cut_off(web, flood):
+def test_a_flood_of_frames_that_are_no_message_is_cut_off_and_charged(web, flood, monkeypatch):
+    charged = []
     with by_hand(web) as opened:
+        monkeypatch.setattr(
+            CpuThrottle, "charge", lambda _, caller, seconds: charged.append((caller, seconds))
+        )
         opened.sendall(flood)
         web.until_listeners(0)
+    assert ("no token at 127.0.0.1", connection.FLOOD_CPU_SECONDS) in charged
 
 
 def test_a_flood_of_messages_is_parsed_only_as_it_is_answered(web, monkeypatch, settings):
