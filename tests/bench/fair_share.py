@@ -25,6 +25,7 @@ from tools.bench.connection import Connection
 from tools.bench.socket import Socket
 
 # isort: split
+from core.scheduling.lanes import LONGEST_WAIT
 from games.models import Game, Seat
 from tests.bench import background, population
 
@@ -296,6 +297,7 @@ def sockets(running, api):
         ("Ping frames, 100 sockets", on_sockets(b"\x89\x80\0\0\0\0", 10_000), 100),
     ):
         compare(running, api, name, requests, connections)
+        time.sleep(LONGEST_WAIT - 3)  # Or what this flood left waiting would count against the next.
 
 
 def crowds(running, api):
