@@ -85,6 +85,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             self._spare_frames, self._counting_since = 0, now
         self._spare_frames += 1
         if self._spare_frames == MAX_SPARE_FRAMES + 1:
-            self.queue.put_nowait({"type": "websocket.disconnect", "code": 1006, "flooded": True})
+            cut_off: Any = {"type": "websocket.disconnect", "code": 1006, "flooded": True}
+            self.queue.put_nowait(cut_off)
             self.transport.abort()
         return not self.transport.is_closing()
