@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import pytest
-from playwright.sync_api import Response, expect
+from playwright.sync_api import Request, expect
 
 from tests.browser.audit import audit
 from tests.browser.tab import PHONE, Tab
@@ -25,8 +25,12 @@ PRESETS = {
 }
 
 
-def is_sample_of(rules: object, reply: Response) -> bool:
-    return reply.url.endswith("/layouts") and reply.json()["rules"] == rules
+def asks_for(api: Api, rules: object, request: Request) -> bool:
+    """It is sent again, since the page aborts a request that is out of date, and that reply is then gone."""
+    return (
+        request.url.endswith("/layouts")
+        and ok(api.post("/layouts", request.post_data_json))["rules"] == rules
+    )
 
 
 def test_each_preset_is_the_manuals_and_one_sets_up_a_tournament(
@@ -39,7 +43,7 @@ def test_each_preset_is_the_manuals_and_one_sets_up_a_tournament(
     tab.choose("Ruleset", "House rules")
     for title, asked in PRESETS.items():
         rules = ok(api.post("/layouts", asked))["rules"]
-        with tab.page.expect_response(partial(is_sample_of, rules)):
+        with tab.page.expect_request(partial(asks_for, api, rules)):
             tab.choose("Start from", title)
         expect(tab.main.get_by_role("group", name="After a hit")).to_have_count(int(rules["shots"] == 1))
 
