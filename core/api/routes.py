@@ -54,7 +54,7 @@ class Operation:
 class Route(APIView):
     permission_classes = []
     parser_classes = []
-    http_method_names = ["get", "head", "post", "put", "delete"]
+    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
 
     tag: str
     bearer: Bearer | None = None

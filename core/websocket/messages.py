@@ -14,7 +14,7 @@ from core.problems import Problem, ProblemJson, bad_field
 from core.shapes import Event, Schema
 
 PATH = "/api/v1/socket"
-METHODS = ("GET", "POST", "PUT", "DELETE")
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 MAX_ID_LENGTH = 64
 MAX_PATH_LENGTH = 8000
 MAX_HEADERS = 20

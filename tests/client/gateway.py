@@ -58,7 +58,7 @@ class Exchange(BaseHTTPRequestHandler):
         with suppress(ConnectionError, httpx.TransportError):
             (due[1] if due else pass_on)(self)
 
-    do_GET = do_POST = do_PUT = do_DELETE = do_OPTIONS = handle_any  # noqa: N815
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = handle_any  # noqa: N815
 
     def forwarded(self):
         headers = {name: value for name, value in self.headers.items() if name != "Host"}

@@ -90,7 +90,9 @@ def check_reply(response):
         return
     if operation is None:
         response.read()
-        routed = any(_operation(method, request.url.path) for method in ("GET", "POST", "PUT", "DELETE"))
+        routed = any(
+            _operation(method, request.url.path) for method in ("GET", "POST", "PUT", "PATCH", "DELETE")
+        )
         assert (kind, response.status_code) == ("application/problem+json", 405 if routed else 404)
         check_shape(response.json(), "Problem")
         return

@@ -72,6 +72,9 @@ class Player:
     def put(self, path, json=None, **kwargs):
         return self.request("PUT", path, json, **kwargs)
 
+    def patch(self, path, json=None, **kwargs):
+        return self.request("PATCH", path, json, **kwargs)
+
     def delete(self, path, json=None):
         return self.request("DELETE", path, json)
 
