@@ -30,9 +30,12 @@ function strikeOff({ file, code, start = 0, length = 0 }) {
 
 const found = [...errors, ...ts.getPreEmitDiagnostics(ts.createProgram(fileNames, options))];
 const faults = found
-  .filter((diagnostic) => !strikeOff(diagnostic))
+  .filter((diagnostic) => !diagnostic.file?.fileName.includes("/vendor/") && !strikeOff(diagnostic))
   .map((diagnostic) => ts.formatDiagnostic(diagnostic, ts.createCompilerHost(options)));
 for (const [file, entries] of Object.entries(known)) {
   faults.push(...entries.map((entry) => `Remove "${entry}" from ${file} in known-in-pages.json.\n`));
+}
+if (!readFileSync(`${PAGES}/vendor/uqr.js`).equals(readFileSync("node_modules/uqr/dist/index.mjs"))) {
+  faults.push("Copy node_modules/uqr/dist/index.mjs to vendor/uqr.js again.\n");
 }
 if (faults.length) throw new Error(`The pages do not type-check.\n${faults.join("")}`);

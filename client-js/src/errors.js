@@ -100,6 +100,7 @@ export class StaffOnly extends refusal("staff_only") {}
 export class NotFound extends refusal("not_found") {}
 export class MethodNotAllowed extends refusal("method_not_allowed") {}
 export class RequestTimeout extends refusal("request_timeout") {}
+export class Paused extends refusal("paused") {}
 export class NotYourTurn extends refusal("not_your_turn") {}
 export class AlreadyFired extends refusal("already_fired") {}
 export class StaleShot extends refusal("stale_shot") {}

@@ -7,6 +7,8 @@
  * @typedef {Game & {shots: Shot[], salts: (string | null)[] | null}} GameState
  */
 
+const NOT_PAUSED = { paused: false, pause: null };
+
 /**
  * @param {Game} game
  * @param {GameEvent[]} log Up to the game's `last_event`.
@@ -66,8 +68,16 @@ function changesBy(event, game) {
       return changeSeat(game, event.seat, { away_until: event.away_until });
     case "deadline_extended":
       return changePlayers(game, (seat) => ({ away_until: event.away_until[seat] }));
+    case "paused":
+      return { paused: true, pause: event.pause, ...changePlayers(game, () => ({ away_until: null })) };
+    case "resumed":
+      return {
+        ...NOT_PAUSED,
+        ...changePlayers(game, (seat) => ({ away_until: event.away_until[seat] })),
+      };
     case "game_ended":
       return {
+        ...NOT_PAUSED,
         status: event.status,
         result: event.result,
         salts: event.salts,

@@ -96,9 +96,9 @@ export class LiveGame {
     return this.#state.game;
   }
 
-  /** Whether you are to fire. */
+  /** Whether you are to fire. Nobody is while the game is paused. */
   get myTurn() {
-    return this.game.turn !== null && this.game.turn.seat === this.game.you;
+    return this.game.turn !== null && this.game.turn.seat === this.game.you && !this.game.paused;
   }
 
   /** Until the game's `deadline` by the server's clock, or null if no timer is running. */

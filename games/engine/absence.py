@@ -9,11 +9,11 @@ from games.engine.timers import after
 
 
 def go_away(state: State, seat: Seat, now: datetime) -> Step:
-    """At a table that is still waiting this is only noted: the time starts when placing does."""
+    """At a table that is still waiting, or in a pause, this is only noted: the time starts when play does."""
     timers = state.setup.timers
     if state.over or timers is None or state.slow or state.side(seat).away_until:
         return Step(state)
-    if state.status is Status.WAITING:
+    if state.status is Status.WAITING or state.pause:
         return Step(state.changing(seat, away_since=now))
     until = after(now, timers.away)
     state = state.changing(seat, away_since=now, away_until=until)

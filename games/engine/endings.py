@@ -41,6 +41,7 @@ def ended(state: State, winner: Seat | None, reason: Reason) -> State:
         shots_left=0,
         deadline=None,
         closes_at=None,
+        pause=None,
     )
 
 

@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Annotated, Literal, TypedDict
 
-from core.shapes import Between, EventTypes, Stamped, Timestamp, closed_enum, open_enum
+from core.shapes import Between, EventTypes, Stamped, Timestamp, closed_enum, open_enum, stamp
 from games.engine.fleets import commitment
 from games.engine.ships import ShipJson
-from games.engine.state import Reason, Seat, State, Status
+from games.engine.state import Pause, Pauser, Reason, Seat, State, Status
 
 GAME_EVENTS = EventTypes("GameEvent")
 
@@ -31,6 +31,12 @@ class Shot(TypedDict):
     ship_name: Annotated[
         str | None, "The ship that it hit or sank, if the rules have `hits_name_ship`. Else null."
     ]
+
+
+class PauseJson(TypedDict):
+    by: Annotated[Pauser, "`organiser` if its tournament is paused."]
+    note: Annotated[str, "Why, for the players. It may be empty."]
+    since: Timestamp
 
 
 class Sitter(TypedDict):
@@ -124,6 +130,24 @@ class DeadlineExtended(Stamped):
     reason: Annotated[str, open_enum(["outage", "staff"])]
 
 
+@GAME_EVENTS
+class Paused(Stamped):
+    """The timers stand still, nobody is away, and moves are refused. It comes again if the note changes."""
+
+    type: Literal["paused"]
+    pause: PauseJson
+    deadline: Deadline
+
+
+@GAME_EVENTS
+class Resumed(Stamped):
+    """The game goes on, with at least the time that it had."""
+
+    type: Literal["resumed"]
+    deadline: Deadline
+    away_until: Annotated[list[Timestamp | None], Between(2, 2), "By seat."]
+
+
 class LastEvent(Stamped):
     type: Literal["game_ended"]
     status: Status
@@ -147,6 +171,11 @@ def turn_of(state: State) -> Turn | None:
     if state.turn is None:
         return None
     return {"seat": state.turn, "number": state.next_shot, "shots": state.shots_left}
+
+
+def pause_of(pause: Pause) -> PauseJson:
+    by, note = pause.notes[-1]
+    return {"by": by, "note": note, "since": stamp(pause.since)}
 
 
 def commitment_of(state: State, seat: Seat) -> str | None:

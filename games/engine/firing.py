@@ -9,7 +9,7 @@ from core.shapes import stamp
 from games.engine.endings import end
 from games.engine.events import Shot, ShotFired, turn_of
 from games.engine.rules import AFLOAT, AfterHit
-from games.engine.state import Reason, Refused, Seat, State, Status, Step, require_live
+from games.engine.state import Reason, Refused, Seat, State, Status, Step, require_playable
 from games.engine.timers import keep_open, start_timer
 
 MAX_PLAN = 20
@@ -142,7 +142,7 @@ def _require_turn(state: State, seat: Seat, number: int | None) -> None:
 
 
 def _require_firing(state: State) -> None:
-    require_live(state)
+    require_playable(state)
     if state.status is not Status.FIRING:
         raise Refused("wrong_phase", "Firing starts when both players have declared ready.")
 

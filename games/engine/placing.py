@@ -10,7 +10,7 @@ from games.engine.events import FiringStarted, PlacingStarted, PlayerReady, Seat
 from games.engine.firing import start_turn
 from games.engine.fleets import Fleet, commitment, random_fleet
 from games.engine.rules import FirstShot
-from games.engine.state import SEATS, Refused, Seat, Side, State, Status, Step, require_live
+from games.engine.state import SEATS, Refused, Seat, Side, State, Status, Step, require_live, require_playable
 from games.engine.timers import keep_open, start_timer
 
 SALT_BITS = 128
@@ -86,7 +86,7 @@ def _start_firing(state: State, now: datetime, rng: Random) -> Step:
 
 
 def _require_placing(state: State, seat: Seat) -> None:
-    require_live(state)
+    require_playable(state)
     if state.side(seat).ready:
         raise Refused("already_ready", "You have declared ready, so your fleet can no longer change.")
     if state.status is not Status.PLACING:

@@ -41,6 +41,20 @@ class Reason(StrEnum):
     STAFF = "staff"
 
 
+class Pauser(StrEnum):
+    STAFF = "staff"
+    ORGANISER = "organiser"
+
+
+class Pause(NamedTuple):
+    """A note from each who holds the game, the latest last, and the timers as they stood at `since`."""
+
+    notes: tuple[tuple[Pauser, str], ...]
+    since: datetime
+    deadline: datetime | None
+    away_until: tuple[datetime | None, ...]
+
+
 class Refused(Exception):
     """A move that the rules do not allow now. `code` is the API's error code."""
 
@@ -106,6 +120,7 @@ class State:
     reason: Reason | None = None
     # Of the present turn.
     shots_left: int = 0
+    pause: Pause | None = None
 
     @property
     def board(self) -> Board:
@@ -129,7 +144,7 @@ class State:
 
     @property
     def computer_to_fire(self) -> bool:
-        return self.turn is not None and self.side(self.turn).computer
+        return self.turn is not None and self.side(self.turn).computer and not self.pause
 
     def side(self, seat: Seat) -> Side:
         side = self.sides[seat]
@@ -137,7 +152,9 @@ class State:
         return side
 
     def awaits(self, seat: Seat) -> bool:
-        """Whether the player has a fleet to declare ready, or the turn."""
+        """Whether the player has a fleet to declare ready, or the turn. A paused game awaits nobody."""
+        if self.pause:
+            return False
         return self.turn == seat or (self.status is Status.PLACING and not self.side(seat).ready)
 
     def has_moved(self, seat: Seat) -> bool:
@@ -175,3 +192,9 @@ class Step(NamedTuple):
 def require_live(state: State) -> None:
     if state.over:
         raise Refused("game_over", "This game has ended. Start another, or ask for a rematch.")
+
+
+def require_playable(state: State) -> None:
+    require_live(state)
+    if state.pause:
+        raise Refused("paused", "This game is paused, and no timer is running. Move when it goes on.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from datetime import datetime
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -12,7 +13,7 @@ from core.shapes import stamp
 from games.engine.events import unstamp
 from games.engine.rules import Options, Rules, ShipClass, TimerLengths
 from games.engine.ships import SHIPS_KEPT, Direction, Ship
-from games.engine.state import JsonObject, Reason, Setup, Side, State, Status
+from games.engine.state import JsonObject, Pause, Pauser, Reason, Setup, Side, State, Status
 
 
 class Upgrade(NamedTuple):
@@ -68,6 +69,7 @@ def load_rules(plain: JsonObject) -> Rules:
 
 
 def dump_state(state: State) -> JsonObject:
+    """`pause` is there only while the game is paused."""
     return {
         "version": VERSION,
         "status": state.status,
@@ -78,6 +80,7 @@ def dump_state(state: State) -> JsonObject:
         "winner": state.winner,
         "reason": state.reason,
         "shots_left": state.shots_left,
+        **({"pause": _dump_pause(state.pause)} if state.pause else {}),
     }
 
 
@@ -95,6 +98,25 @@ def load_state(game_id: str, setup: Setup, text: str) -> State:
         plain["winner"],
         plain["reason"] and Reason(plain["reason"]),
         plain["shots_left"],
+        _load_pause(plain["pause"]) if "pause" in plain else None,
+    )
+
+
+def _dump_pause(pause: Pause) -> JsonObject:
+    return {
+        "notes": pause.notes,
+        "since": stamp(pause.since),
+        "deadline": stamp(pause.deadline),
+        "away_until": [stamp(until) for until in pause.away_until],
+    }
+
+
+def _load_pause(plain: JsonObject) -> Pause:
+    return Pause(
+        tuple((Pauser(by), note) for by, note in plain["notes"]),
+        datetime.fromisoformat(plain["since"]),
+        unstamp(plain["deadline"]),
+        tuple(map(unstamp, plain["away_until"])),
     )
 
 

@@ -5,7 +5,16 @@ from typing import Annotated, NotRequired, TypedDict, cast
 from accounts.models import Kind
 from core.board import Board, Squares, each
 from core.shapes import Timestamp, closed_enum, open_enum, stamp
-from games.engine.events import Deadline, SeatNumber, Sitter, Turn, commitment_of, turn_of
+from games.engine.events import (
+    Deadline,
+    PauseJson,
+    SeatNumber,
+    Sitter,
+    Turn,
+    commitment_of,
+    pause_of,
+    turn_of,
+)
 from games.engine.rules import Options, Pace, RulesetName
 from games.engine.ships import ShipJson
 from games.engine.state import SEATS, Seat, Status
@@ -55,6 +64,8 @@ class _Game(TypedDict):
     turn: Annotated[Turn | None, "Null unless firing."]
     plan: Annotated[list[str] | None, "What is left of your plan. Null unless you play in a slow game."]
     deadline: Deadline
+    paused: Annotated[bool, "While it is true, no timer runs, and moves are refused."]
+    pause: Annotated[PauseJson | None, "Who paused it, and why."]
     server_time: Annotated[Timestamp, "Count down from this, not from your own clock."]
     last_event: Annotated[int, "The last event that this reply reflects."]
     created_at: Timestamp
@@ -122,6 +133,8 @@ def _game(game: LoadedGame, account_id: str | None) -> _Game:
         "turn": turn_of(state),
         "plan": None if planned is None else [state.board.names[square] for square in planned],
         "deadline": stamp(state.deadline),
+        "paused": state.pause is not None,
+        "pause": pause_of(state.pause) if state.pause else None,
         "server_time": stamp(game.now),
         "last_event": game.last_event,
         "created_at": stamp(game.created_at),

@@ -7,6 +7,7 @@ CODES = {
     "stale_shot": Meaning(409, "That is not the number of the next shot. Read the game again."),
     "wrong_phase": Meaning(409, "The game is not at the stage for that. Check its status."),
     "game_over": Meaning(409, "This game has ended. Start another."),
+    "paused": Meaning(409, "This game is paused. Wait until it is resumed."),
     "not_slow": Meaning(409, "Only a slow game takes a plan."),
     "salvo_required": Meaning(409, "This game's shots are called together. Fire them as one salvo."),
     "not_salvo": Meaning(409, "This game's shots are answered one by one. Fire each by itself."),

@@ -36,7 +36,7 @@ def tell_of_turn(before: State, game: LoadedGame) -> None:
         return
     fired = state.next_shot - before.next_shot
     # A turn of several shots is told of once.
-    if state.status != before.status or (fired and fired >= before.shots_left):
+    if state.status != before.status or before.pause or (fired and fired >= before.shots_left):
         at, deadline = stamp(game.now), stamp(state.deadline)
         turn = YourTurn(type="your_turn", at=at, game=game.id, status=state.status, deadline=deadline)
         notify(_awaited(game), turn)

@@ -32,6 +32,7 @@ from games.play.reminders import tell_of_turn
 # Fleets, salts and the first shot come from the system's secure source: there is no seed to leak.
 CHANCE = SystemRandom()
 REMIND_COMPUTER_AFTER = timedelta(seconds=2)
+LOOK_AT_PAUSED_EVERY = timedelta(days=1)
 BLOCKED_FOR = 30
 
 _blocked_until: dict[str, float] = {}
@@ -237,7 +238,7 @@ def _announce(before: LoadedGame, game: LoadedGame, step: Step) -> None:
         if person and state.awaits(seat) and not before.state.awaits(seat):
             wake(turn_topic(person.id))
     tell_of_turn(before.state, game)
-    if state.computer_to_fire and turn_of(state) != turn_of(before.state):
+    if state.computer_to_fire and (before.state.pause or turn_of(state) != turn_of(before.state)):
         call_computer(game)
 
 
@@ -253,6 +254,8 @@ def call_computer(game: LoadedGame) -> None:
 
 def due_at(state: State, now: datetime) -> datetime | None:
     """The earliest timer or warning. The computer's turn is due too, in case its task was lost."""
+    if state.pause:  # Nothing falls due, but every live game has a time.
+        return now + LOOK_AT_PAUSED_EVERY
     warning = warning_time(state)
     moments = [next_expiry(state), now + REMIND_COMPUTER_AFTER if state.computer_to_fire else None]
     return min(filter(None, [*moments, warning if warning and warning > now else None]), default=None)

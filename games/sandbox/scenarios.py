@@ -4,8 +4,8 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from accounts.models import Account
-from games.engine import absence, endings
-from games.engine.state import Reason, Seat
+from games.engine import absence, endings, pausing
+from games.engine.state import Pauser, Reason, Seat
 from games.lobby import actions
 from games.sandbox import account_news
 from games.sandbox.stage import BUILDER, OPPONENT, Stage, impossible, new_account, squares_left
@@ -108,6 +108,20 @@ def time_added(stage: Stage) -> None:
     """You are to fire, and staff have added a minute to your timer."""
     my_turn(stage)
     staff_actions.extend(_referee(), stage.game_id, "A scenario", EXTRA_SECONDS)
+
+
+@scenario
+def paused(stage: Stage) -> None:
+    """You are to fire, but the game is paused, so no timer runs and your shot is refused."""
+    my_turn(stage)
+    stage.play(pausing.pause, Pauser.ORGANISER, "Back in five minutes.")
+
+
+@scenario
+def resumed(stage: Stage) -> None:
+    """You are to fire, in a game that has been paused and goes on."""
+    paused(stage)
+    stage.play(pausing.resume, Pauser.ORGANISER)
 
 
 @scenario

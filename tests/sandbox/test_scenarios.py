@@ -40,6 +40,8 @@ TRUE_OF = {
     "opponent_back": lambda game: turn(0)(game) and not game["players"][1]["away_until"],
     "one_timeout_left": lambda game: turn(0)(game) and game["players"][0]["timeouts"] == 1,
     "time_added": turn(0),
+    "paused": turn(0),
+    "resumed": turn(0),
     "wrong_clock": lambda game: game["status"] == "placing",
     "news": turn(0),
     "won": ended(0, "sunk"),

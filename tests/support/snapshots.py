@@ -25,10 +25,15 @@ def advance(snapshot, events):
             case "deadline_extended":
                 for seat, player in players.items():
                     player["away_until"] = event["away_until"][seat]
+            case "paused" | "resumed":
+                game.update(paused="pause" in event, pause=event.get("pause"))
+                for seat, player in players.items():
+                    player["away_until"] = event.get("away_until", [None, None])[seat]
             case "shot_fired":
                 _land(event["shot"], players)
             case "game_ended":
                 game.update(status=event["status"], result=event["result"], ended_at=event["at"])
+                game.update(paused=False, pause=None)
                 for seat, player in players.items():
                     player.update(away_until=None, fleet=event["fleets"][seat])
                     for ship in player["fleet"] or []:

@@ -27,7 +27,7 @@ READ_SECONDS = 25
 CONNECT_SECONDS = 5
 
 # A timer, the opponent or staff acted while the player was thinking.
-OVERTAKEN = (errors.StaleShot, errors.GameOver, errors.AlreadyReady)
+OVERTAKEN = (errors.StaleShot, errors.GameOver, errors.AlreadyReady, errors.Paused)
 
 _BY_CODE = {kind.code: kind for kind in errors.ApiError.__subclasses__()}
 # A proxy in front of the service gives these with a page of its own.

@@ -99,6 +99,13 @@ class _PlayedByRules:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Pause:
+    by: str
+    note: str
+    since: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
 class Game(_PlayedByRules):
     id: str
     status: str
@@ -121,6 +128,8 @@ class Game(_PlayedByRules):
     decline_reason: str | None
     pace: str
     plan: tuple[str, ...] | None
+    paused: bool = False
+    pause: Pause | None = None
 
     @property
     def me(self) -> Player:
@@ -138,7 +147,7 @@ class Game(_PlayedByRules):
 
     @property
     def my_turn(self) -> bool:
-        return self.turn is not None and self.turn.seat == self.you
+        return self.turn is not None and self.turn.seat == self.you and not self.paused
 
     @property
     def won(self) -> bool:

@@ -125,6 +125,10 @@ class RequestTimeout(ApiError):
     code = "request_timeout"
 
 
+class Paused(ApiError):
+    code = "paused"
+
+
 class NotYourTurn(ApiError):
     code = "not_your_turn"
 

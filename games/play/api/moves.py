@@ -23,11 +23,12 @@ from games.play.api.base import GameRoute
 from games.play.api.fields import FleetInput, SquareField, placements
 from games.play.presenters import GameJson
 
-PLACING_ERRORS = ["not_a_player", "game_over", "already_ready", "wrong_phase"]
+PLACING_ERRORS = ["not_a_player", "game_over", "paused", "already_ready", "wrong_phase"]
 FIRING_ERRORS = [
     "not_a_player",
     "invalid_square",
     "game_over",
+    "paused",
     "wrong_phase",
     "stale_shot",
     "not_your_turn",
@@ -157,7 +158,7 @@ class Ready(MoveRoute):
         "declare_ready",
         Scope.PLAY,
         {200: GameJson},
-        errors=["not_a_player", "game_over", "wrong_phase"],
+        errors=["not_a_player", "game_over", "paused", "wrong_phase"],
         lane="moves",
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
@@ -232,7 +233,15 @@ class Plan(MoveRoute):
         Scope.PLAY,
         {200: GameJson},
         body=PlanInput,
-        errors=["not_a_player", "invalid_square", "not_slow", "game_over", "wrong_phase", "already_fired"],
+        errors=[
+            "not_a_player",
+            "invalid_square",
+            "not_slow",
+            "game_over",
+            "paused",
+            "wrong_phase",
+            "already_fired",
+        ],
     )
     def put(self, request: Request, game_id: str) -> HttpResponse:
         """Replace your plan in a slow game.

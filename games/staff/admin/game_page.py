@@ -171,6 +171,12 @@ def _sentence(event: Event, names: list[str]) -> str:
         case {"type": "deadline_extended", "reason": reason, "deadline": deadline}:
             cause = "by staff" if reason == "staff" else "after an outage"
             return f"Timers extended {cause}" + (f", to {_clock(deadline)}" if deadline else "")
+        case {"type": "paused", "pause": {"by": by, "note": note}}:
+            return f"Paused by {'staff' if by == 'staff' else 'the organiser'}" + (
+                f": {note}" if note else ""
+            )
+        case {"type": "resumed"}:
+            return "Resumed"
         case {"type": "game_ended", "result": result}:
             return f"Game over. {outcome(result, names)}"
     return str(event["type"])

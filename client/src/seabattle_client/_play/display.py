@@ -93,6 +93,8 @@ def outcome(game: Game) -> str:
 
 
 def waiting(game: Game) -> str:
+    if game.pause:
+        return f"The game is paused, and no timer is running. {game.pause.note}".strip()
     if game.turn and game.pace == "slow":
         plan = f"Your plan: {' '.join(game.plan)}." if game.plan else "You have no plan."
         return f"{name_of(game.opponent)} has {time_left(game)} to fire. {plan}"

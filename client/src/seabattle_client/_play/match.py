@@ -108,14 +108,16 @@ class Match:
                 self._screen.say(self._salvo_advice.pop(0))
             wanted = f"{self._salvo.to_call} {'more' if self._salvo.called else 'squares'}"
             return self._ask_for_move(f"Call {wanted}", _SALVO_HELP)
-        if game.status == "placing" and not game.me.ready:
+        if needs_a_move(game):
             if self._is_new(game.me.fleet):
                 self._screen.say()
                 self._screen.draw(display.layout(game.me, self._screen.width))
             while self._advice:
                 self._screen.say(self._advice.pop(0))
             return self._ask_for_move("Ready?", _PLACING_HELP)
-        if not game.options.computer and self._is_new((game.turn or game.status, game.plan)):
+        if (game.paused or not game.options.computer) and self._is_new(
+            (game.turn or game.status, game.plan, game.pause)
+        ):
             if game.turn:
                 self._show_boards()
             self._screen.say(display.waiting(game))

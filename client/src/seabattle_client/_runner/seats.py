@@ -145,7 +145,7 @@ class Seats:
 
 
 def needs_a_move(game: Game) -> bool:
-    return game.my_turn or (game.status == "placing" and not game.me.ready)
+    return game.my_turn or (game.status == "placing" and not game.me.ready and not game.paused)
 
 
 def _deadline(game: Game) -> float:

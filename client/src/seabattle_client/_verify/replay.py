@@ -52,6 +52,7 @@ class Replay:
         self.sides = sides
         self.phase = "waiting"
         self.turn: int | None = None
+        self.paused = False
         self.shots = 0
         self.shots_left = 0
         # The last shot, if the turn's next was fired at once with it: in one salvo, or for one time-out.
@@ -76,8 +77,13 @@ class Replay:
             "shot_fired": self._shot,
             "player_away": self._away,
             "player_back": self._back,
+            "paused": self._paused,
+            "resumed": self._resumed,
         }
         if step := steps.get(kind := event["type"].text()):
+            require(
+                not self.paused or kind in ("paused", "resumed"), f"{kind} comes while the game is paused"
+            )
             if kind != "shot_fired":
                 self.require_no_shots_owed(f"{kind} comes")
             step(event)
@@ -196,6 +202,15 @@ class Replay:
         seat = event["seat"].seat()
         require(self.sides[seat].away, f"seat {seat} comes back without having been away")
         self.sides[seat].away = False
+
+    def _paused(self, event: Node) -> None:
+        self.paused = True
+
+    def _resumed(self, event: Node) -> None:
+        require(self.paused, "the game is resumed without having been paused")
+        self.paused = False
+        for side, until in zip(self.sides, event["away_until"].by_seat(), strict=True):
+            side.away = not until.null
 
     def _settle_time_out(self, seat: int, automatic: bool, move: str) -> None:
         require(not automatic or self.late == seat, f"{move} is automatic, but seat {seat} had not timed out")

@@ -2,7 +2,7 @@
 
 export const playerAt = (game, seat) => game.players.find((player) => player.seat === seat);
 
-export const isMyTurn = (game) => game.turn !== null && game.turn.seat === game.you;
+export const isMyTurn = (game) => game.turn !== null && game.turn.seat === game.you && !game.paused;
 
 export const isPlaying = (game) => game.you !== null && !game.result;
 
@@ -21,7 +21,8 @@ export const hasFiredAt = (game, square) =>
 
 /** Whether it is up to that seat to fire, or to declare ready. */
 export const awaits = (game, seat) =>
-  game.turn?.seat === seat || (game.status === "placing" && playerAt(game, seat)?.ready === false);
+  !game.paused &&
+  (game.turn?.seat === seat || (game.status === "placing" && playerAt(game, seat)?.ready === false));
 
 export const awaitsMe = (game) => awaits(game, game.you);
 

@@ -30,7 +30,8 @@ export function battleView(live, rules, signal, missed) {
     const { game } = live;
     if (game.result || (isSecondClick && square === chosen)) return;
     chosen = square;
-    if (hasFiredAt(game, square)) object(`You have already fired at ${square}. Choose another square.`);
+    if (game.paused) object("The game is paused.");
+    else if (hasFiredAt(game, square)) object(`You have already fired at ${square}. Choose another square.`);
     else if (planner?.takesPicks()) planner.pick(square);
     else if (!isMyTurn(game)) object(game.turn ? "It is not your turn yet." : "The battle has not begun yet.");
     else if (marker && (hasSalvos(rules) || byFinger)) marker.pick(square);

@@ -21,6 +21,10 @@ export function turnOf(game) {
   return isMyTurn(game) ? "Your turn" : `${nameOf(game, game.turn.seat)}’s turn`;
 }
 
+/** @type {(pause: {by: string, note: string}) => string} */
+export const pauseInWords = ({ by, note }) =>
+  `${by === "staff" ? "Staff have paused this game" : "The tournament is paused"}${note ? `: ${note}` : "."}`;
+
 /** @type {(game: object) => string} */
 export const shotsLeft = ({ rules, turn }) => `${count(turn.shots, "shot")}${hasSalvos(rules) ? "" : " left"}`;
 
@@ -48,6 +52,8 @@ const LINES = {
   player_away: (game, { seat }) => seat !== game.you && `${nameOf(game, seat)} lost the connection.`,
   player_back: (game, { seat }) => seat !== game.you && `${nameOf(game, seat)} is back.`,
   deadline_extended: () => "The timers have been given more time.",
+  paused: (game, { pause }) => pauseInWords(pause),
+  resumed: (game) => `The game goes on. ${game.turn ? whatNext(game) : ""}`,
   game_ended: (game) => `${outcomeOf(game)}. ${reasonOf(game)}`,
 };
 

@@ -9,7 +9,7 @@ import { fill, h, set } from "../ui/dom.js";
 import { announce } from "../ui/messages.js";
 import { withNames } from "../ui/names.js";
 import { nameOf, outcomeOf, reasonOf, tellRun, woundsOf } from "../ui/words.js";
-import { shotsLeft, turnOf } from "./narration.js";
+import { pauseInWords, shotsLeft, turnOf } from "./narration.js";
 
 export function status(live, signal) {
   const headline = h("h1", { "data-title": "Game" });
@@ -42,6 +42,7 @@ function wordsFor(game) {
   const [near, far] = seatsFrom(game);
   if (game.result) return [outcomeOf(game), reasonOf(game)];
   if (game.status === "waiting") return waitingWords(game);
+  if (game.paused) return ["Paused", pauseInWords(game.pause), "No timer is running."];
   if (game.turn) {
     const opening = isMyTurn(game) ? firstAdvice(game) : "Stand by for the first shot.";
     return [turnOf(game), ...(game.shots.length ? [lastRun(game, near), lastRun(game, far)] : [opening])];

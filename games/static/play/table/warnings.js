@@ -27,7 +27,7 @@ function warningsFor(seat, live, timers, signal) {
   const away = h("p", null, lost, clock.element, " to come back.", advice);
 
   live.watch(({ game, brokenAt }) => {
-    const player = game.result || game.status === "waiting" ? null : playerAt(game, seat);
+    const player = game.result || game.paused || game.status === "waiting" ? null : playerAt(game, seat);
     const mine = seat === game.you;
     // The server cannot tell a player that they are away, so their own page works it out.
     const ownLimit = brokenAt && !isSlow(game) && later(brokenAt.toISOString(), timers.away);
