@@ -252,7 +252,7 @@ def test_the_table_has_every_route_and_every_action():
         for method, path, _ in rows()
     }
     assert wanted - tried == set()
-    assert set(ACTIONS) <= {route.split("/")[-2] for _, route in wanted}
+    assert {action.name for action in ACTIONS} <= {route.split("/")[-2] for _, route in wanted}
 
 
 @pytest.fixture
