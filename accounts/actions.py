@@ -11,16 +11,19 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from oauth2_provider.models import Application, DeviceGrant, Grant
 
-from accounts import second_factor
+from accounts import second_factor, sign_in_codes
 from accounts.mail.alerts import alert
-from accounts.models import Account, Email, Kind, Purpose, Token, TurnedOffApp
+from accounts.models import Account, Club, Email, Enrolment, Kind, Purpose, Token, TurnedOffApp
 from accounts.oauth import standing
+from accounts.online import note_seen
 from accounts.passwords import check_password, require_strong
+from accounts.privacy import Viewer, are_members
 from accounts.site import admit_sign_up, require_guests
 from accounts.usernames import is_reserved, retire_names, save_with_name
 from core.api.callers import Scope
 from core.ids import digest
-from core.problems import Problem, bad_field
+from core.problems import Problem
+from core.rate_limits import charge
 from core.wakeups import access_topic, wake
 
 MAX_TOKENS = 100
@@ -56,6 +59,14 @@ def require_active(account: Account | None) -> Account:
     return account
 
 
+def require_own(account: Account) -> None:
+    """For what reaches beyond a game, such as mail or the queue. Guests and managed accounts have none."""
+    if account.kind == Kind.GUEST:
+        raise Problem("account_required")
+    if account.managed_by_id:
+        raise Problem("account_required", "Your club manages this account, so it cannot do that.")
+
+
 def create_guest() -> tuple[Account, str]:
     require_guests()
     with transaction.atomic():
@@ -83,8 +94,32 @@ def register_guest(
         return _register(account, username, hashed, kind, invite_code)
 
 
+def is_released(account_id: str) -> bool:
+    """Whether it is a managed account that its owner may take over."""
+    offered = Enrolment.objects.filter(released_at__isnull=False, account__managed_by__isnull=False)
+    return offered.filter(account=account_id).exists()
+
+
+def take_over(account_id: str, username: str, password: str, *, keep_token: str) -> Account:
+    """A released account becomes its owner's. It stays in its club, and its games stay private."""
+    require_strong(password, username)
+    hashed = make_password(password)
+    with transaction.atomic():
+        account = lock_active(account_id)
+        if not is_released(account_id):
+            raise Problem("not_authenticated", "This account is no longer yours to take. Ask your leader.")
+        account.managed_by = account.display_name = None
+        Enrolment.objects.filter(account=account).update(code_hash=None)
+        revoke(account_id, Token.objects.exclude(id=keep_token))
+        return _give_name(account, username, hashed, Kind.HUMAN)
+
+
 def _register(account: Account, username: str, hashed_password: str, kind: str, invite_code: str) -> Account:
     admit_sign_up(invite_code)
+    return _give_name(account, username, hashed_password, kind)
+
+
+def _give_name(account: Account, username: str, hashed_password: str, kind: str) -> Account:
     if is_reserved(username):
         raise Problem("username_taken", "That name could pass for the service or its staff. Choose another.")
     account.password = hashed_password
@@ -112,6 +147,28 @@ def sign_in(
     checked = check_password(username, password, address)
     with transaction.atomic():
         return issue_token(lock_unchanged(checked), name, scopes, expires_at)
+
+
+def sign_in_with_code(
+    sign_in_code: str,
+    address: str,
+    name: str = "",
+    scopes: Sequence[str] = Scope.values,
+    expires_at: datetime | None = None,
+) -> tuple[Token, str]:
+    """Each code is counted before it is checked, but not a slip that could be nobody's code."""
+    holder = Enrolment.objects.filter(code_hash=sign_in_codes.hash_of(sign_in_code))
+    charge("sign_in_codes", address)
+    with transaction.atomic():
+        account = next(iter(lock_accounts(holder.values_list("account", flat=True)).values()), None)
+        if account is None or account.managed_by_id is None or not holder.exists():
+            raise Problem("invalid_credentials", "That code is not right. Check it, or ask for a new card.")
+        Club.objects.select_for_update(no_key=True).get(id=account.managed_by_id)  # Closing it signs all out.
+        if not are_members(account.managed_by_id, [account.id]):
+            raise Problem("invalid_credentials", "You are no longer in the club. Ask its leader.")
+        made = issue_token(require_active(account), name, scopes, expires_at)
+    note_seen([account.id])
+    return made
 
 
 def issue_token(
@@ -170,7 +227,9 @@ def end_sessions(account: Account) -> None:
 
 
 def change_password(account_id: str, current: str, password: str, address: str, *, keep_token: str) -> None:
-    checked = check_password(Account.objects.get(id=account_id).username or "", current, address)
+    account = Account.objects.get(id=account_id)
+    require_own(account)
+    checked = check_password(account.username or "", current, address)
     require_strong(password, checked.username)
     hashed = make_password(password)
     with transaction.atomic():
@@ -204,6 +263,7 @@ def mark_deleted(account: Account) -> None:
     retire_names(account)
     account.set_unusable_password()
     account.is_staff = account.is_superuser = False
+    account.managed_by = account.display_name = None
     account.deleted_at, account.last_login = timezone.now(), None
     account.save()
     account.groups.clear()
@@ -212,16 +272,6 @@ def mark_deleted(account: Account) -> None:
     second_factor.remove(account)
 
 
-def named(username: str) -> Account:
-    account = Account.objects.named(username)
-    if account is None:
-        raise Problem("not_found", "There is no player of that name.")
-    return account
-
-
 def named_in(field: str, username: str) -> Account:
-    """For a name in a query or a body, where `named` is for one in a path."""
-    account = Account.objects.named(username)
-    if account is None:
-        raise bad_field(field, "unknown_player", "There is no player of that name.")
-    return account
+    """As a visitor finds it."""
+    return Viewer(None).named_in(field, username)

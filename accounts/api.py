@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts import actions
-from accounts.models import Kind, Token
+from accounts.models import Token
 from accounts.notifications import ACCOUNT_EVENTS, account_events, account_topic
 from accounts.passwords import MAX_PASSWORD_LENGTH
 from core.api.callers import Open, Scope
@@ -31,8 +31,13 @@ def new_password_field() -> Text:
 
 
 class SignInInput(Input):
-    username = Text(max_length=150)
-    password = password_field()
+    username = Text(required=False, max_length=150)
+    password = password_field(required=False)
+    sign_in_code = Text(
+        required=False,
+        max_length=300,
+        help_text="A managed member's, in place of those two. Case, spaces and dashes do not matter.",
+    )
     name = Text(required=False, allow_blank=True, max_length=100, help_text="To tell your tokens apart.")
     scopes = serializers.ListField(
         child=Choice(Scope.values, grows=True),
@@ -47,6 +52,15 @@ class SignInInput(Input):
         if moment <= timezone.now():
             raise serializers.ValidationError("Give a time in the future, or leave it out.", "in_the_past")
         return moment
+
+    def validate(self, body: dict[str, Any]) -> dict[str, Any]:
+        missing = [field for field in ("username", "password") if field not in body]
+        if "sign_in_code" not in body and missing:
+            raise serializers.ValidationError(dict.fromkeys(missing, "This field is required."), "required")
+        if "sign_in_code" in body and len(missing) < 2:
+            advice = "Send a code, or a username and a password, but not both."
+            raise serializers.ValidationError({"sign_in_code": advice}, "conflict")
+        return body
 
 
 class PasswordInput(Input):
@@ -94,8 +108,12 @@ class Tokens(Route):
         lane="passwords",
     )
     def post(self, request: Request) -> HttpResponse:
-        """Sign in: make a token."""
-        token, secret = actions.sign_in(address=self.address, **self.body)
+        """Sign in: make a token.
+
+        Send `username` and `password`, or a managed member's `sign_in_code`.
+        """
+        sign_in = actions.sign_in_with_code if "sign_in_code" in self.body else actions.sign_in
+        token, secret = sign_in(address=self.address, **self.body)
         return reply(NewToken(**token_info(token), token=secret), 201)
 
     @Operation("list_tokens", Scope.ACCOUNT, {200: PageOf(TokenInfo)}, query=PageQuery)
@@ -142,8 +160,6 @@ class Password(Route):
     )
     def put(self, request: Request) -> HttpResponse:
         """Change your password, and revoke every other token."""
-        if self.me.kind == Kind.GUEST:
-            raise Problem("account_required")
         current, new = self.body["current_password"], self.body["password"]
         actions.change_password(self.me.account_id, current, new, self.address, keep_token=self.me.token_id)
         return no_content()

@@ -20,6 +20,8 @@ validate_username = RegexValidator(
     rf"\A{USERNAME_PATTERN}\Z", "Use 3 to 24 characters, each a letter from A to Z, a digit, _ or -."
 )
 LOWER_NAME = Collate(Lower("username"), "C")
+UNMANAGED = models.Q(managed_by=None)
+MAX_NAME_LENGTH = 80
 
 
 class Kind(models.TextChoices):
@@ -47,11 +49,17 @@ def was_given_up(username: str, *, except_by: "Account | None" = None) -> bool:
 
 class AccountManager(BaseUserManager["Account"]):
     def named(self, username: str) -> "Account | None":
+        """Never a managed account, so that no caller can show one by mistake: see `accounts.privacy`."""
+        account = self.any_named(username)
+        return None if account is None or account.managed_by_id else account
+
+    def any_named(self, username: str) -> "Account | None":
+        """A managed account too. For staff, and for telling whether a name is taken."""
         return self.filter(name_hash=name_hash(username), deleted_at=None).first()
 
     def signing_in_as(self, username: str) -> "Account | None":
         """Someone whom staff have renamed may not know it yet."""
-        renamed = self.filter(former_names__name_hash=name_hash(username), deleted_at=None)
+        renamed = self.filter(UNMANAGED, former_names__name_hash=name_hash(username), deleted_at=None)
         return self.named(username) or renamed.first()
 
     def get_by_natural_key(self, username: str | None) -> "Account":
@@ -85,14 +93,21 @@ class Account(AbstractBaseUser, PermissionsMixin):
     last_event = models.BigIntegerField(default=0, editable=False)
     # Raising it ends every session on the site's own pages: the admin and the OAuth sign-in.
     sign_outs = models.IntegerField(default=0, db_default=0, editable=False)
+    # A managed account's club, and the name that its leader gave it. Only that club's members see either.
+    managed_by = models.ForeignKey(
+        "Club", models.PROTECT, null=True, db_index=False, editable=False, related_name="managed"
+    )
+    display_name = models.CharField(max_length=MAX_NAME_LENGTH, null=True, editable=False)
 
     USERNAME_FIELD = "username"
     objects: ClassVar[AccountManager] = AccountManager()
 
     class Meta:
         indexes = [
-            models.Index(LOWER_NAME, name="account_by_name"),
-            models.Index("kind", LOWER_NAME, name="account_by_kind_and_name"),
+            # A search must not have to pass over the managed accounts, which it never shows to strangers.
+            models.Index(LOWER_NAME, name="account_by_name", condition=UNMANAGED),
+            models.Index("kind", LOWER_NAME, name="account_by_kind_and_name", condition=UNMANAGED),
+            models.Index(fields=["managed_by"], name="account_by_club", condition=~UNMANAGED),
         ]
 
     def __str__(self) -> str:
@@ -190,6 +205,66 @@ class Block(Link):
 
 class Follow(Link):
     pass
+
+
+class Club(models.Model):
+    """Lock it after any account. One that has been closed for too long keeps its row, with no name."""
+
+    id = models.CharField(
+        primary_key=True, max_length=ID_LENGTH, db_collation="C", default=new_id, editable=False
+    )
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    description = models.TextField(blank=True)
+    public = models.BooleanField(default=False)
+    # For joining. Kept as it is, since leaders are shown it.
+    code = models.CharField(max_length=32)
+    created_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True)
+    closed_by_staff = models.BooleanField(default=False)
+    erased = models.BooleanField(default=False)
+
+    class Meta:
+        default_permissions = ["view"]
+        permissions = [("manage_clubs", "Can rename, close and reopen a club, and give it a leader")]
+        indexes = [
+            models.Index(
+                name="club_public_newest",
+                fields=["-created_at", "-id"],
+                condition=models.Q(public=True, closed_at=None),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name or f"erased club {self.id}"
+
+
+class Membership(models.Model):
+    """It changes under its account's lock and its club's. A managed account has one: in `managed_by`."""
+
+    club = models.ForeignKey(Club, models.CASCADE, db_index=False, related_name="memberships")
+    account = models.ForeignKey(Account, models.CASCADE, related_name="memberships")
+    leader = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    # By a leader, who can undo it for a time. Until then it counts for nothing.
+    removed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_membership_a_club", fields=["club", "account"])]
+        indexes = [
+            models.Index(
+                name="membership_removed", fields=["removed_at"], condition=models.Q(removed_at__isnull=False)
+            )
+        ]
+
+
+class Enrolment(models.Model):
+    """Who made a managed account, and how it signs in. It stays, with no code, once its owner has it."""
+
+    account = models.OneToOneField(Account, models.CASCADE, related_name="enrolment")
+    made_by = models.ForeignKey(Account, models.PROTECT, related_name="+")
+    code_hash = models.CharField(max_length=64, db_collation="C", null=True, unique=True)
+    # From when its owner may choose a password. Its club manages it until they do.
+    released_at = models.DateTimeField(null=True)
 
 
 class LastSeen(models.Model):

@@ -8,6 +8,7 @@ from django.db.models.functions import Now
 
 from accounts.actions import LOCK_ACCOUNTS
 from accounts.models import Account, AccountEvent, Email
+from accounts.privacy import Viewer
 from core import sql
 from core.api.logs import PAGE, LogPage, numbered_event
 from core.problems import Problem
@@ -83,16 +84,20 @@ def account_events(account_id: str, after: int | None) -> LogPage:
             "cursor_expired", "Those events are no longer kept. Go on from `last_event` of `GET /me`."
         )
     cursor = events[-1]["id"] if events else last
-    return LogPage(_with_usernames(events), cursor, cursor < last)
+    return LogPage(_with_usernames(account_id, events), cursor, cursor < last)
 
 
 def account_event(account_id: str, number: int) -> Event | None:
     """As a reader of the log gets it."""
     rows = AccountEvent.objects.filter(account=account_id, number=number).values_list("number", "data")
-    return next(iter(_with_usernames([numbered_event(*row) for row in rows])), None)
+    return next(iter(_with_usernames(account_id, [numbered_event(*row) for row in rows])), None)
 
 
-def _with_usernames(events: list[Event]) -> list[Event]:
-    named = Account.objects.filter(id__in={event["by"] for event in events if "by" in event})
-    usernames = dict(named.values_list("id", "username"))
-    return [{**event, "by": usernames.get(event["by"])} if "by" in event else event for event in events]
+def _with_usernames(account_id: str, events: list[Event]) -> list[Event]:
+    viewer = Viewer(account_id)
+    accounts = Account.objects.in_bulk({event["by"] for event in events if "by" in event})
+
+    def by(account: Account | None) -> Event:
+        return {"by": viewer.username(account), **viewer.name(account)}
+
+    return [{**event, **by(accounts.get(event["by"]))} if "by" in event else event for event in events]

@@ -69,8 +69,8 @@ def require_guests() -> None:
         raise Problem("guests_off")
 
 
-def admit_sign_up(invite_code: str) -> None:
-    """In the transaction that makes the account, so that a code is used up only by one that is made."""
+def admit_sign_up(invite_code: str, accounts: int = 1) -> None:
+    """In the transaction that makes the accounts, so that a code is used up only by those that are made."""
     sign_ups = current_site().sign_ups
     if sign_ups == SignUps.CLOSED:
         raise Problem("sign_ups_closed")
@@ -79,8 +79,10 @@ def admit_sign_up(invite_code: str) -> None:
     if sign_ups == SignUps.INVITE:
         # A whole link will do, too.
         code = re.sub(r"[\s-]", "", invite_code.rpartition("=")[2]).upper()
-        if not working_codes().filter(code=code).update(used=F("used") + 1):
-            detail = "That invite code is unknown, used up or withdrawn. Ask for another."
+        enough = working_codes().filter(code=code, used__lte=F("uses") - accounts)
+        if not enough.update(used=F("used") + accounts):
+            spent = "used up" if accounts == 1 else f"good for fewer than {accounts} accounts,"
+            detail = f"That invite code is unknown, {spent} or withdrawn. Ask for another."
             raise Problem("sign_ups_closed", detail)
 
 

@@ -18,7 +18,7 @@ def is_reserved(username: str) -> bool:
 
 
 def is_taken(username: str) -> bool:
-    return Account.objects.named(username) is not None or was_given_up(username)
+    return Account.objects.any_named(username) is not None or was_given_up(username)
 
 
 def save_with_name(account: Account, username: str) -> None:

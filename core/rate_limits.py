@@ -43,6 +43,21 @@ def charge(name: str, *whose: str) -> None:
         raise over_the_limit(name, wait)
 
 
+def charge_all(name: str, whose: str, uses: int) -> None:
+    """Count so many uses at once. If they do not all fit, none is counted, and fewer may still fit."""
+    if not settings.RATE_LIMITS:
+        return
+
+    def hit() -> int:
+        limiter, asked = _shared(settings.REDIS_URL), (_item(name), name, whose)
+        if limiter.test(*asked, cost=uses) and limiter.hit(*asked, cost=uses):
+            return 0
+        return _seconds_until(limiter.get_window_stats(*asked).reset_time)
+
+    if wait := redis_client.attempt(hit):
+        raise over_the_limit(name, wait)
+
+
 def tally(name: str, whose: str, uses: int) -> None:
     """Count what cannot be refused, since it has happened. `wait_for` then says if more may follow."""
     if settings.RATE_LIMITS and uses:

@@ -3,14 +3,13 @@
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
-from accounts.actions import lock_unchanged, replace_password, require_active
+from accounts.actions import lock_unchanged, replace_password, require_active, require_own
 from accounts.mail.alerts import alert
 from accounts.mail.links import Link, lock_for
-from accounts.models import Account, Email, Kind, Mail, Preferences, Purpose
+from accounts.models import Account, Email, Mail, Preferences, Purpose
 from accounts.passwords import check_password, require_strong
 from core.addresses import address_key
 from core.ids import new_id
-from core.problems import Problem
 from core.rate_limits import charge
 
 
@@ -51,8 +50,7 @@ def remove_address(account_id: str, password: str, address: str) -> None:
 
 def _check_own_password(account_id: str, password: str, address: str) -> Account:
     account = Account.objects.get(id=account_id)
-    if account.kind == Kind.GUEST:
-        raise Problem("account_required")
+    require_own(account)
     return check_password(account.username or "", password, address)
 
 

@@ -8,8 +8,8 @@ from django.conf import settings
 from django.db import transaction
 from oauth2_provider.models import Application
 
-from accounts.actions import lock_active
-from accounts.models import Kind, Token
+from accounts.actions import lock_active, require_own
+from accounts.models import Token
 from core.ids import new_id
 from core.problems import Problem
 from core.wakeups import access_topic, wake
@@ -51,8 +51,7 @@ def register_app(
     account_id: str, name: str, redirect_uris: Sequence[str] = (), *, device_grant: bool = False
 ) -> Application:
     account = lock_active(account_id)
-    if account.kind == Kind.GUEST:
-        raise Problem("account_required")
+    require_own(account)
     if settings.RATE_LIMITS and Application.objects.filter(user=account).count() >= MAX_APPS:
         raise Problem("too_many_apps", f"You have {MAX_APPS} apps. Delete one first.")
     grant_type = Application.GRANT_DEVICE_CODE if device_grant else Application.GRANT_AUTHORIZATION_CODE

@@ -6,8 +6,8 @@ from base64 import b64encode
 from django.db import transaction
 from django.db.models import QuerySet
 
-from accounts.actions import lock_active
-from accounts.models import Delivery, Kind, Token, Webhook
+from accounts.actions import lock_active, require_own
+from accounts.models import Delivery, Token, Webhook
 from accounts.webhooks.calling import SECRET_PREFIX
 from core.addresses import address_key, current_address
 from core.api.callers import Caller, Scope
@@ -34,8 +34,7 @@ def one_of(caller: Caller, webhook_id: str) -> Webhook:
 @transaction.atomic
 def add(caller: Caller, url: str, events: list[str] | None = None) -> Webhook:
     account = lock_active(caller.account_id)
-    if account.kind == Kind.GUEST:
-        raise Problem("account_required")
+    require_own(account)
     if not Token.objects.select_for_update(no_key=True).filter(id=caller.token_id).exists():
         raise Problem("not_authenticated", "This token has just been revoked.")
     if Webhook.objects.filter(account=account).count() >= MAX_WEBHOOKS:

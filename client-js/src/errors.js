@@ -92,6 +92,9 @@ export class MissingScope extends refusal("missing_scope") {}
 export class AccountRequired extends refusal("account_required") {}
 export class Suspended extends refusal("suspended") {}
 export class SignUpsClosed extends refusal("sign_ups_closed") {}
+export class NotLeader extends refusal("not_leader") {}
+export class NotManaged extends refusal("not_managed") {}
+export class ClubCodeRequired extends refusal("club_code_required") {}
 export class GuestsOff extends refusal("guests_off") {}
 export class NotOrganiser extends refusal("not_organiser") {}
 export class WrongKind extends refusal("wrong_kind") {}
@@ -116,6 +119,9 @@ export class TooManyGames extends refusal("too_many_games") {}
 export class TooManyTokens extends refusal("too_many_tokens") {}
 export class TooManyApps extends refusal("too_many_apps") {}
 export class TooManyWebhooks extends refusal("too_many_webhooks") {}
+export class LastLeader extends refusal("last_leader") {}
+export class ClubFull extends refusal("club_full") {}
+export class TooManyClubs extends refusal("too_many_clubs") {}
 export class TooManyBlocks extends refusal("too_many_blocks") {}
 export class TooManyFollows extends refusal("too_many_follows") {}
 export class TooManyTournaments extends refusal("too_many_tournaments") {}

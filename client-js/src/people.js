@@ -1,7 +1,7 @@
 // The part of the client that finds players, and keeps them away.
 
+import { Clubs } from "./clubs.js";
 import { list } from "./listing.js";
-import { OwnAccount } from "./own-account.js";
 
 /**
  * @import {
@@ -12,7 +12,7 @@ import { OwnAccount } from "./own-account.js";
 /** @import { CallOptions, Query } from "./link.js" */
 /** @import { Listing } from "./listing.js" */
 
-export class People extends OwnAccount {
+export class People extends Clubs {
   /**
    * @param {Query<"GET /players">} [query]
    * @param {CallOptions} [options]

@@ -5,8 +5,10 @@ import * as library from "../src/index.js";
 /** @type {Record<string, string[]>} */
 const requests = {};
 const client = new library.Client("http://127.0.0.1", "token", { WebSocket: null });
+const OF_A_MEMBER = "updateMember removeMember restoreMember replaceSignInCode releaseMember cancelRelease";
 const ARGUMENTS = {
   request: ["GET", "/me"],
+  ...Object.fromEntries(OF_A_MEMBER.split(" ").map((name) => [name, ["ID", "ID"]])),
   fire: [{ id: "ID" }],
   fireSalvo: [{ id: "ID" }],
   signInOrUp: [{ username: "ID" }],

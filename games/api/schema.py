@@ -56,6 +56,7 @@ def complete(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     for methods in result["paths"].values():
         for operation in methods.values():
             _add_examples(operation)
+    _link(result["paths"], "/api/v1/clubs", "club_id")
     _link(result["paths"], "/api/v1/games", "game_id")
     _link(result["paths"], "/api/v1/tournaments", "tournament_id")
     return result

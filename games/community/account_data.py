@@ -11,7 +11,9 @@ DOWNLOAD: dict[str, Part] = {
     ),
     "block": lambda account: map(queries.present_blocks, batches(queries.blocks_of(account.id))),
     "follow": lambda account: map(queries.present_follows, batches(queries.follows_of(account.id))),
-    "report": lambda account: map(queries.present_reports, batches(queries.reports_by(account.id))),
+    "report": lambda account: (
+        queries.present_reports(batch, account.id) for batch in batches(queries.reports_by(account.id))
+    ),
 }
 
 

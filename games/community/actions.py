@@ -9,6 +9,7 @@ from django.db.models import Q
 from accounts.actions import lock_accounts, lock_active, require_active
 from accounts.models import Account, Block, Follow, Kind, Preferences
 from accounts.notifications import ACCOUNT_EVENTS, notify
+from accounts.privacy import Viewer
 from accounts.relations import blocks, preferences_of
 from core.problems import Problem, bad_field
 from core.rate_limits import charge
@@ -92,7 +93,8 @@ def _link(
     require_active(accounts.get(account_id))
     if other.id not in accounts or accounts[other.id].deleted_at:
         raise Problem("not_found", "There is no player of that name.")
-    if links.exclude(other=other).count() >= most:
+    # One to a former clubmate, who is hidden, cannot be dropped, and so takes up no room.
+    if links.filter(Viewer(account_id).seeing("other")).exclude(other=other).count() >= most:
         raise full
     kind.objects.get_or_create(account_id=account_id, other=other)
 

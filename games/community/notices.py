@@ -105,7 +105,11 @@ def _waiting_for(held: Email) -> list[Waiting]:
 
 def _opponent(game: LoadedGame, account_id: str) -> str:
     other = next((person for person in game.people if person and person.id != account_id), None)
-    return "the computer" if other is None else f'"{other.username}"' if other.username else "a guest"
+    if other is None:
+        return "the computer"
+    if other.managed_by_id:
+        return "a member of your club"  # Mail passes through other people's servers.
+    return f'"{other.username}"' if other.username else "a guest"
 
 
 def _send(held: Email, waiting: list[Waiting]) -> Sending:

@@ -10,8 +10,9 @@ from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
-from accounts.models import LOWER_NAME, Account, Block, Challengers, Follow, Kind, Preferences
+from accounts.models import LOWER_NAME, UNMANAGED, Account, Block, Challengers, Follow, Kind, Preferences
 from accounts.online import online_among, seen_lately
+from accounts.privacy import Named, Viewer, memberships
 from accounts.relations import takes_slow_games
 from core.shapes import open_enum
 from games.engine.rules import RULESET_NAMES, RulesetName, Timer
@@ -24,7 +25,7 @@ CHALLENGE_TIMERS = [timer.value for timer in Timer if timer is not Timer.OFF]
 GAMES_SHOWN = 5
 # Served by the index `account_by_later_words`. OFFSET keeps Postgres from walking all names in order instead.
 WITH_A_LATER_WORD = """
-    SELECT id FROM accounts_account WHERE array_to_tsvector(array_remove(
+    SELECT id FROM accounts_account WHERE managed_by_id IS NULL AND array_to_tsvector(array_remove(
         (string_to_array(translate(lower(username COLLATE "C"), '_', '-'), '-'))[2:], ''
     )) @@ %s::tsquery OFFSET 0
 """
@@ -43,7 +44,7 @@ class PreferencesJson(TypedDict):
     mail_notices: Annotated[bool, "Whether your confirmed address is told of challenges and slow games."]
 
 
-class _Listed(TypedDict):
+class _Listed(Named):
     username: str
     kind: Annotated[str, open_enum(Kind.values)]
     house: Annotated[bool, "Whether it is one of the service's own bots."]
@@ -60,16 +61,16 @@ class FollowedPlayer(_Listed):
     created_at: Annotated[datetime, "When you began to follow them."]
 
 
-class BlockedPlayer(TypedDict):
+class BlockedPlayer(Named):
     id: Annotated[str, "The account's. It stands for the username of a guest."]
     username: Annotated[str | None, "Null for a guest."]
     kind: Annotated[str, open_enum(Kind.values)]
     created_at: Annotated[datetime, "When you blocked them."]
 
 
-class ReportJson(TypedDict):
+class ReportJson(Named):
     id: str
-    username: Annotated[str | None, "Null for a guest or a deleted account."]
+    username: Annotated[str | None, "Null for a guest, a deleted account or one hidden from you."]
     reason: Annotated[str, open_enum(Complaint.values)]
     text: str
     game: str | None
@@ -83,7 +84,8 @@ def player_meant(account_id: str, name: str) -> Account | None:
     players = Game.objects.filter(id=name).values_list("seat0", "seat1", "invite").first() or ()
     meant = set(players) - {account_id, None} if account_id in players else {name}
     # Ids come first, since anyone could take one as a username to shield a guest.
-    return Account.objects.filter(id__in=meant, deleted_at=None).first() or Account.objects.named(name)
+    viewer = Viewer(account_id)
+    return Account.objects.filter(viewer.seeing(), id__in=meant, deleted_at=None).first() or viewer.find(name)
 
 
 def listed_players(kind: str | None, online: bool | None) -> QuerySet[Any]:
@@ -96,21 +98,36 @@ def listed_players(kind: str | None, online: bool | None) -> QuerySet[Any]:
     return players
 
 
-def search(players: QuerySet[Any], typed: str, after: str | None, most: int) -> list[Any]:
+def search(players: QuerySet[Any], viewer: Viewer, typed: str, after: str | None, most: int) -> list[Any]:
     """Those whose names begin with `typed`, and then those in which a later word does, each by name.
 
-    `after` is the last name of the page before.
+    `after` is the last name of the page before. The viewer's managed clubmates are looked for separately,
+    since the indexes of names leave them out.
     """
-    start, found = typed.lower(), []
+    start = typed.lower()
+    word = re.match("[a-z0-9]+", start)
+    indexed = Q(id__in=RawSQL(WITH_A_LATER_WORD, [f"{word[0]}:*"])) if word else None
+    found = _matching(players.filter(UNMANAGED), start, after, most, indexed)
+    if viewer.clubs:
+        members = memberships().filter(club__in=viewer.clubs).values("account")
+        clubmates = players.filter(managed_by__in=viewer.clubs, id__in=members)
+        found += _matching(clubmates, start, after, most, Q() if word else None)
+    return sorted(found, key=lambda player: (not player.name.startswith(start), player.name))[:most]
+
+
+def _matching(
+    players: QuerySet[Any], start: str, after: str | None, most: int, may_have_word: Q | None
+) -> list[Any]:
+    found = []
     # A range, since Postgres cannot use the index for a LIKE whose pattern comes as a parameter.
     begins = Q(name__gte=start, name__lt=f"{start}\x7f")
     if after is None or after.startswith(start):
         found = list(players.filter(begins, name__gt=after or "").order_by("name")[:most])
         after = ""
-    if len(found) < most and (word := re.match("[a-z0-9]+", start)):
-        others = players.filter(id__in=RawSQL(WITH_A_LATER_WORD, [f"{word[0]}:*"]))
+    if len(found) < most and may_have_word is not None:
         later_word = Q(name__contains=f"-{start}") | Q(name__contains=f"_{start}")
-        found += others.filter(later_word, ~begins, name__gt=after).order_by("name")[: most - len(found)]
+        others = players.filter(may_have_word, later_word, ~begins, name__gt=after)
+        found += others.order_by("name")[: most - len(found)]
     return found
 
 
@@ -149,7 +166,8 @@ def present_preferences(preferences: Preferences, kind: str) -> PreferencesJson:
 def present_players(players: Sequence[Account], viewer_id: str | None) -> list[FoundPlayer]:
     ids = [player.id for player in players]
     online, ratings = online_among(ids), ratings_of_each(ids, timezone.now())
-    blocked = set(blocks_of(viewer_id).values_list("other", flat=True)) if viewer_id else set()
+    blocks = Block.objects.filter(account=viewer_id) if viewer_id else Block.objects.none()
+    blocked = set(blocks.values_list("other", flat=True))
     return [
         {**_listed(player, online), "ratings": ratings[player.id], "blocked": player.id in blocked}
         for player in players
@@ -177,6 +195,7 @@ def present_blocks(blocks: Sequence[Block]) -> list[BlockedPlayer]:
         {
             "id": block.other_id,
             "username": block.other.username,
+            **_name(block.other),
             "kind": block.other.kind,
             "created_at": block.created_at,
         }
@@ -184,11 +203,13 @@ def present_blocks(blocks: Sequence[Block]) -> list[BlockedPlayer]:
     ]
 
 
-def present_reports(reports: Sequence[Report]) -> list[ReportJson]:
+def present_reports(reports: Sequence[Report], reporter_id: str) -> list[ReportJson]:
+    viewer = Viewer(reporter_id)
     return [
         {
             "id": report.id,
-            "username": report.account.username,
+            "username": viewer.username(report.account),
+            **viewer.name(report.account),
             "reason": report.reason,
             "text": report.text,
             "game": report.game_id,
@@ -201,20 +222,29 @@ def present_reports(reports: Sequence[Report]) -> list[ReportJson]:
 
 
 def follows_of(account_id: str) -> QuerySet[Follow]:
-    return Follow.objects.filter(account=account_id).select_related("other")
+    return Follow.objects.filter(Viewer(account_id).seeing("other"), account=account_id).select_related(
+        "other"
+    )
 
 
 def blocks_of(account_id: str) -> QuerySet[Block]:
-    return Block.objects.filter(account=account_id).select_related("other")
+    return Block.objects.filter(Viewer(account_id).seeing("other"), account=account_id).select_related(
+        "other"
+    )
 
 
 def reports_by(account_id: str) -> QuerySet[Report]:
     return Report.objects.filter(reporter=account_id).select_related("account")
 
 
+def _name(seen: Account) -> Named:
+    return {"name": seen.display_name} if seen.display_name else {}
+
+
 def _listed(player: Account, online: set[str]) -> _Listed:
     return {
         "username": str(player),
+        **_name(player),
         "kind": player.kind,
         "house": bool(player.house),
         "online": player.id in online,

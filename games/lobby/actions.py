@@ -8,6 +8,7 @@ from django.db import transaction
 from accounts.actions import lock_accounts, require_active
 from accounts.models import Account, name_hash
 from accounts.notifications import ACCOUNT_EVENTS, notify
+from accounts.privacy import Named, Viewer
 from core.ids import digest
 from core.problems import Problem, bad_field
 from core.shapes import Stamped, stamp
@@ -25,7 +26,7 @@ from games.play.store import apply, locked
 
 
 @ACCOUNT_EVENTS
-class Challenged(Stamped):
+class Challenged(Stamped, Named):
     """Join the game, or decline it."""
 
     type: Literal["challenged"]
@@ -50,7 +51,7 @@ class GameRequest:
 def open_table(
     account_id: str, requested: GameRequest, idempotency_key: str | None = None, address: str = ""
 ) -> LoadedGame:
-    named = Account.objects.named(requested.invite) if requested.invite else None
+    named = Viewer(account_id).find(requested.invite) if requested.invite else None
     with transaction.atomic():
         accounts = lock_accounts([account_id, named.id if named else None])
         host = require_active(accounts.get(account_id))

@@ -2,6 +2,7 @@
 
 from random import Random
 
+from accounts.privacy import Viewer
 from core.api.examples import ANNE, MARY, NOW, Example, page
 from games.engine import endings
 from games.engine.fleets import random_fleet
@@ -16,7 +17,7 @@ def examples() -> dict[str, Example]:
     waiting, joined, fired = sample().waiting, sample().joined, sample().fired
     declined = waiting.then(endings.end, None, Reason.DECLINED, NOW)
     why = "I play only ten_ship."
-    games = Example(reply=page(presenters.game_summary(loaded(fired), ANNE.id)))
+    games = Example(reply=page(presenters.game_summary(loaded(fired), Viewer(ANNE.id))))
     return {
         "create_game": Example({"opponent": "player", "options": {"first_shot": "host"}}, shown(waiting)),
         "sample_layout": Example(

@@ -1,8 +1,9 @@
 """`Idempotency-Key`: a request to make something, sent again, gives what it made the first time."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models.functions import Now
+from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
@@ -47,9 +48,12 @@ def remember(
     *,
     game_id: str | None = None,
     tournament_id: str | None = None,
-) -> None:
+) -> datetime:
+    """Gives the time that the key has. What is made in bulk takes it as its own, and is found again by it."""
+    now = timezone.now()
     if key:
         made = {"game_id": game_id, "tournament_id": tournament_id}
         IdempotencyKey.objects.update_or_create(
-            {"request_hash": fingerprint, "created_at": Now(), **made}, account=account, key_hash=digest(key)
+            {"request_hash": fingerprint, "created_at": now, **made}, account=account, key_hash=digest(key)
         )
+    return now

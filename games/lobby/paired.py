@@ -12,7 +12,7 @@ from games.engine.endings import end
 from games.engine.placing import sit
 from games.engine.state import Reason, Side, Status, Step
 from games.lobby.queries import offers_of
-from games.lobby.seating import GameStarted, person_of, ready_computer
+from games.lobby.seating import GameStarted, person_of, ready_computer, visibility_with
 from games.models import Rating
 from games.play import store
 from games.play.loading import LoadedGame, UnreadableGame, lock
@@ -77,7 +77,11 @@ def start_games(pairings: Sequence[Pairing], offers: Sequence[LoadedGame]) -> No
 
 def _seated(pairing: Pairing, ratings: dict[tuple[str, str], Rating]) -> tuple[LoadedGame, Step]:
     table, (first, second) = pairing
-    game, step = replace(table, people=(person_of(first), person_of(second))), Step(table.state)
+    people, visibility = (
+        (person_of(first), person_of(second)),
+        visibility_with(table.visibility, first, second),
+    )
+    game, step = replace(table, people=people, visibility=visibility), Step(table.state)
     for seat, account in enumerate(pairing.players):
         rating = ratings.get((account.id, game.state.setup.rules.name))
         shown = round(strength(rating, game.now).rating) if game.ranked else None

@@ -10,7 +10,8 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from accounts.models import Kind
+from accounts.models import Account, Kind
+from accounts.privacy import Viewer
 from core.shapes import stamp
 from games.engine.state import LIVE, Status
 from games.engine.timers import UNTIMED_GAME_STAYS_OPEN
@@ -128,6 +129,14 @@ def urgency(game: LoadedGame) -> list[str]:
 
 def public_seats_of(account_id: str, wanted: GameFilter) -> QuerySet[Seat]:
     return seats_matching(account_id, wanted).filter(game__visibility=Visibility.PUBLIC)
+
+
+def seats_shown(account: Account, viewer: Viewer, wanted: GameFilter) -> QuerySet[Seat]:
+    """On a profile that the viewer sees. A managed member has no public games: their club sees them all."""
+    if account.managed_by_id is None:
+        return public_seats_of(account.id, wanted)
+    people = (viewer.seeing(f"game__{column}") for column in ("seat0", "seat1", "invite"))
+    return seats_matching(account.id, wanted).filter(*people)
 
 
 def offers_of(account_ids: Collection[str]) -> dict[str, str]:

@@ -8,6 +8,7 @@ from django.conf import settings
 
 from accounts.models import Account
 from accounts.notifications import ACCOUNT_EVENTS, notify
+from accounts.privacy import are_members
 from accounts.relations import either_blocks
 from accounts.site import require_no_maintenance
 from ai.placing import hide_fleet
@@ -21,7 +22,7 @@ from games.engine.placing import declare_ready, place, sit
 from games.engine.rules import Level, Options, Rules
 from games.engine.state import COMPUTER_SEAT, Refused, Seat, Setup, Side, State, Step
 from games.lobby.queries import ANY_LIVE, seats_of
-from games.models import Game, Origin
+from games.models import Game, Origin, Visibility
 from games.models import Seat as SeatRow
 from games.play.charts import empty_chart
 from games.play.expert_memory import openings_before
@@ -57,6 +58,9 @@ def may_meet(one: Account, other: Account | None, *, heed_blocks: bool = True) -
         return Verdict("unknown_player", "There is no player of that name who can play.")
     if one == other:
         return Verdict("yourself", "You cannot challenge yourself. Name another player.")
+    for club_id in {one.managed_by_id, other.managed_by_id}:
+        if club_id and not are_members(club_id, [one.id, other.id]):
+            return Verdict("challenge_refused", "A member whom a club manages plays only within that club.")
     if heed_blocks and either_blocks(one.id, other.id):
         return Verdict("challenge_refused", "This table is not open to you. Join another, or open your own.")
     return Verdict()
@@ -100,7 +104,7 @@ def empty_table(
         invite=person_of(invite) if invite else None,
         origin=origin,
         ranked=ranked,
-        visibility=visibility,
+        visibility=visibility_with(visibility, invite),
         rematch_of_id=rematch_of,
         tournament_id=tournament_id,
         created_at=now,
@@ -119,10 +123,16 @@ def new_table(rules: Rules, options: Options, visibility: str, **more: Any) -> L
 
 def seat_account(game: LoadedGame, seat: Seat, account: Account) -> LoadedGame:
     step = sit(game.state, seat, Side(computer=bool(account.house)), game.now, CHANCE)
-    Game.objects.filter(id=game.id).update(**{f"seat{seat}": account})
+    visibility = visibility_with(game.visibility, account)
+    Game.objects.filter(id=game.id).update(visibility=visibility, **{f"seat{seat}": account})
     SeatRow.objects.create(game_id=game.id, account=account, created_at=game.created_at)
     people = (person_of(account), game.people[1]) if seat == 0 else (game.people[0], person_of(account))
-    return apply(replace(game, people=people), step)
+    return apply(replace(game, people=people, visibility=visibility), step)
+
+
+def visibility_with(asked: str, *accounts: Account | None) -> str:
+    """A managed member's game is never public, which keeps it out of every public list and count."""
+    return Visibility.PRIVATE.value if any(each and each.managed_by_id for each in accounts) else asked
 
 
 def ready_computer(game: LoadedGame) -> Step:
@@ -140,7 +150,9 @@ def _hidden_fleet(game: LoadedGame) -> Fleet:
 
 
 def person_of(account: Account) -> Person:
-    return Person(account.id, account.username, account.kind, account.house)
+    return Person(
+        account.id, account.username, account.kind, account.house, account.managed_by_id, account.display_name
+    )
 
 
 def admit(account: Account) -> None:

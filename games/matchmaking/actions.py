@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from accounts.actions import lock_active
+from accounts.actions import lock_active, require_own
 from accounts.models import Account, Kind
 from accounts.notifications import account_topic
 from accounts.relations import blocks_among
 from accounts.site import in_maintenance, require_no_maintenance
-from core.problems import Problem
 from core.sql import database_time
 from core.wakeups import wake
 from games.engine.rules import DEFAULT_RULESET, RULESETS
@@ -71,8 +70,7 @@ def cancel(account_id: str) -> TicketState:
 def _locked(account_id: str) -> Iterator[tuple[Account, Ticket | None, datetime]]:
     with transaction.atomic():
         account = lock_active(account_id)
-        if account.kind == Kind.GUEST:
-            raise Problem("account_required")
+        require_own(account)
         yield account, queries.ticket_of(account_id), database_time()
 
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple
 
 import orjson
 
+from accounts.privacy import Viewer
 from core import redis_client, sql
 from core.problems import Problem
 from core.shapes import open_enum
@@ -30,6 +31,9 @@ _READ = f"""
            game.seat0_id, first.username AS seat0_name, first.kind AS seat0_kind,
            game.seat1_id, second.username AS seat1_name, second.kind AS seat1_kind,
            second.house AS seat1_house,
+           first.managed_by_id AS seat0_club, first.display_name AS seat0_shown,
+           second.managed_by_id AS seat1_club, second.display_name AS seat1_shown,
+           invited.managed_by_id AS invite_club, invited.display_name AS invite_shown,
            game.invite_id, invited.username AS invite_name, invited.kind AS invite_kind,
            {", ".join(f"game.{column}" for column in AS_STORED)},
            game.xmin::text AS version, concat(first.xmin, ' ', second.xmin) AS people_version,
@@ -76,6 +80,8 @@ class Person(NamedTuple):
     kind: str
     # A house bot's level. It always has the computer's seat.
     house: str | None = None
+    managed_by_id: str | None = None
+    display_name: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -124,12 +130,23 @@ class LoadedGame:
                 return seat
         return None
 
+    def viewer(self, account_id: str | None) -> Viewer:
+        """It costs a managed player no query."""
+        seat = self.seat_of(account_id)
+        own = None if seat is None else self.people[seat]
+        return Viewer(account_id, managed_by_id=own.managed_by_id if own else None)
+
     def visible_to(self, account_id: str | None) -> bool:
         """A private table's id is its invitation, until it fills or if it names nobody else.
 
-        The id of a private tournament's game is known only to those who have the tournament's.
+        The id of a private tournament's game is known only to those who have the tournament's. A managed
+        member's game is seen by their club, and by nobody else.
         """
-        if self.visibility == Visibility.PUBLIC or self.tournament_id or account_id in self.account_ids:
+        if account_id in self.account_ids:
+            return True
+        if managed := [person for person in (*self.people, self.invite) if person and person.managed_by_id]:
+            return all(map(Viewer(account_id).sees, managed))
+        if self.visibility == Visibility.PUBLIC or self.tournament_id:
             return True
         return self.invite is None and not self.state.full
 
@@ -190,10 +207,15 @@ def _loaded(row: Any) -> LoadedGame:
         state=state,
         result=row.result and orjson.loads(row.result),
         people=(
-            row.seat0_id and Person(row.seat0_id, row.seat0_name, row.seat0_kind),
-            row.seat1_id and Person(row.seat1_id, row.seat1_name, row.seat1_kind, row.seat1_house),
+            row.seat0_id
+            and Person(row.seat0_id, row.seat0_name, row.seat0_kind, None, row.seat0_club, row.seat0_shown),
+            row.seat1_id
+            and Person(
+                row.seat1_id, row.seat1_name, row.seat1_kind, row.seat1_house, row.seat1_club, row.seat1_shown
+            ),
         ),
-        invite=row.invite_id and Person(row.invite_id, row.invite_name, row.invite_kind),
+        invite=row.invite_id
+        and Person(row.invite_id, row.invite_name, row.invite_kind, None, row.invite_club, row.invite_shown),
         **{column: getattr(row, column) for column in AS_STORED},
         now=stopped_clock(row.id, row.created_at) if stopped_clock else row.now,
         version=row.version,

@@ -61,15 +61,16 @@ def game_topic(game_id: str) -> str:
     return f"game:{game_id}"
 
 
-def game_event(game: LoadedGame, number: int, data: Event) -> Event:
+def game_event(game: LoadedGame, number: int, data: Event, reader_id: str | None = None) -> Event:
     if data["type"] == "player_joined":
-        data = PlayerJoined(
-            type="player_joined", at=data["at"], player=participant(game, data["player"]["seat"])
-        )
+        player = participant(game, data["player"]["seat"], game.viewer(reader_id))
+        data = PlayerJoined(type="player_joined", at=data["at"], player=player)
     return numbered_event(number, data)
 
 
-def game_events(game: LoadedGame, after: int = 0, limit: int | None = PAGE) -> LogPage:
+def game_events(
+    game: LoadedGame, after: int = 0, limit: int | None = PAGE, *, reader_id: str | None = None
+) -> LogPage:
     """Stops at the game's own `last_event`: who may see anything later has not been checked."""
     if after > game.last_event:
         raise Problem("cursor_expired", f"This game has only {game.last_event} events so far.")
@@ -77,15 +78,16 @@ def game_events(game: LoadedGame, after: int = 0, limit: int | None = PAGE) -> L
     if cursor == after:
         return LogPage([], after, False)
     stored = _stored([game.id], after, cursor)[game.id]
-    events = [game_event(game, *numbered) for numbered in enumerate(stored, after + 1)]
+    events = [game_event(game, *numbered, reader_id) for numbered in enumerate(stored, after + 1)]
     return LogPage(events, cursor, cursor < game.last_event)
 
 
-def whole_logs(games: Sequence[LoadedGame]) -> dict[str, list[Event]]:
+def whole_logs(games: Sequence[LoadedGame], reader_id: str | None = None) -> dict[str, list[Event]]:
     """By the game's id, in one query."""
     stored = _stored([game.id for game in games])
     return {
-        game.id: [game_event(game, *numbered) for numbered in enumerate(stored[game.id], 1)] for game in games
+        game.id: [game_event(game, *numbered, reader_id) for numbered in enumerate(stored[game.id], 1)]
+        for game in games
     }
 
 

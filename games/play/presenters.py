@@ -3,6 +3,7 @@
 from typing import Annotated, NotRequired, TypedDict, cast
 
 from accounts.models import Kind
+from accounts.privacy import Named, Viewer
 from core.board import Board, Squares, each
 from core.shapes import Timestamp, closed_enum, open_enum, stamp
 from games.engine.events import (
@@ -23,8 +24,8 @@ from games.play.loading import LoadedGame, Result
 from games.play.rulesets import RulesJson, present_rules
 
 
-class Participant(Sitter):
-    username: Annotated[str | None, "Null for guests, computers and deleted accounts."]
+class Participant(Sitter, Named):
+    username: Annotated[str | None, "Null for guests, computers, deleted accounts and those hidden from you."]
     kind: Annotated[str, open_enum([*Kind.values, "computer"])]
     house: Annotated[bool, "Whether it is one of the service's own bots."]
 
@@ -71,6 +72,7 @@ class _Game(TypedDict):
     created_at: Timestamp
     ended_at: Timestamp | None
     invite: Annotated[str | None, "The username of the account that was challenged."]
+    invite_name: NotRequired[Annotated[str, "Its `name`, if it is a managed member of a club of yours."]]
     decline_reason: Annotated[str | None, "Why it declined, if it said. Shown to the two accounts alone."]
     rematch_of: str | None
     rematch: Annotated[str | None, "The id of the latest rematch to be offered."]
@@ -87,22 +89,24 @@ class GameJson(_Game):
     result: Result | None
 
 
-def game_summary(game: LoadedGame, account_id: str | None) -> GameSummary:
-    players = [cast(PlayerSummary, _player_summary(game, seat)) for seat in SEATS if game.state.sides[seat]]
-    return {**_game(game, account_id), "players": players, "result": game.result}
+def game_summary(game: LoadedGame, viewer: Viewer) -> GameSummary:
+    seats = [seat for seat in SEATS if game.state.sides[seat]]
+    players = [cast(PlayerSummary, _player_summary(game, seat, viewer)) for seat in seats]
+    return {**_game(game, viewer), "players": players, "result": game.result}
 
 
 def game_detail(game: LoadedGame, account_id: str | None) -> GameJson:
-    you = game.seat_of(account_id)
-    players = [_player(game, seat, you) for seat in SEATS if game.state.sides[seat]]
-    return {**_game(game, account_id), "players": players, "result": game.result}
+    viewer = game.viewer(account_id)
+    players = [_player(game, seat, viewer) for seat in SEATS if game.state.sides[seat]]
+    return {**_game(game, viewer), "players": players, "result": game.result}
 
 
-def participant(game: LoadedGame, seat: Seat) -> Participant:
+def participant(game: LoadedGame, seat: Seat, viewer: Viewer) -> Participant:
     person = game.people[seat]
     return {
         "seat": seat,
-        "username": person.username if person else None,
+        "username": viewer.username(person),
+        **viewer.name(person),
         "kind": person.kind if person else "computer",
         "house": bool(person and person.house),
         "rating": game.state.side(seat).rating,
@@ -117,10 +121,11 @@ def needs_viewer(game: LoadedGame, account_id: str | None) -> bool:
     return state.awaits(seat)
 
 
-def _game(game: LoadedGame, account_id: str | None) -> _Game:
+def _game(game: LoadedGame, viewer: Viewer) -> _Game:
+    account_id = viewer.account_id
     state, you = game.state, game.seat_of(account_id)
     planned = state.side(you).plan if state.slow and you is not None else None
-    return {
+    shown: _Game = {
         "id": game.id,
         "status": state.status,
         "ruleset": state.setup.rules.name,
@@ -139,7 +144,7 @@ def _game(game: LoadedGame, account_id: str | None) -> _Game:
         "last_event": game.last_event,
         "created_at": stamp(game.created_at),
         "ended_at": stamp(game.ended_at),
-        "invite": game.invite.username if game.invite else None,
+        "invite": viewer.username(game.invite),
         "decline_reason": game.decline_reason
         if game.decline_reason and account_id in game.account_ids
         else None,
@@ -147,12 +152,15 @@ def _game(game: LoadedGame, account_id: str | None) -> _Game:
         "rematch": game.rematch_id,
         "tournament": game.tournament_id,
     }
+    if named := viewer.name(game.invite):
+        shown["invite_name"] = named["name"]
+    return shown
 
 
-def _player_summary(game: LoadedGame, seat: Seat) -> _Player:
+def _player_summary(game: LoadedGame, seat: Seat, viewer: Viewer) -> _Player:
     side = game.state.side(seat)
     return {
-        **participant(game, seat),
+        **participant(game, seat, viewer),
         "ready": side.ready,
         "timeouts": side.timeouts,
         "away_until": stamp(side.away_until),
@@ -161,11 +169,11 @@ def _player_summary(game: LoadedGame, seat: Seat) -> _Player:
     }
 
 
-def _player(game: LoadedGame, seat: Seat, viewers_seat: Seat | None) -> Player:
-    side = game.state.side(seat)
+def _player(game: LoadedGame, seat: Seat, viewer: Viewer) -> Player:
+    side, viewers_seat = game.state.side(seat), game.seat_of(viewer.account_id)
     open_fleet, sunk = side.fleet if game.state.over or seat == viewers_seat else (), side.sunk
     return {
-        **_player_summary(game, seat),
+        **_player_summary(game, seat, viewer),
         "sunk": [ship.plain for ship in sunk],
         "fleet": [ship.plain for ship in open_fleet] or None,
         "waters": _waters(

@@ -6,9 +6,9 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from accounts import actions
-from accounts.actions import named
 from accounts.api import new_password_field, password_field
 from accounts.models import Account, Kind, validate_username
+from accounts.privacy import Viewer
 from core.api.callers import Open, Scope
 from core.api.inputs import Choice, Input, Text
 from core.api.replies import no_content, reply
@@ -62,11 +62,16 @@ class Accounts(PlayersRoute):
         """Sign up.
 
         Sent with a guest's token, it turns that guest into the account, with its games and its token.
+        So it does for a managed member whom their leader has released, who stays `human`.
         """
         charge("sign_ups", self.address)
         if self.caller and self.caller.kind == Kind.GUEST:
             self.require(Scope.ACCOUNT)
             account, secret = actions.register_guest(self.caller.account_id, **self.body), self.caller.secret
+        elif self.caller and actions.is_released(self.caller.account_id):
+            self.require(Scope.ACCOUNT)
+            me, chosen = self.caller, (self.body["username"], self.body["password"])
+            account, secret = actions.take_over(me.account_id, *chosen, keep_token=me.token_id), me.secret
         else:
             account, secret = actions.sign_up(**self.body)
         return reply(NewAccount(account=profiles.own_account(account), token=secret), 201)
@@ -92,13 +97,14 @@ class Me(PlayersRoute):
         Scope.ACCOUNT,
         {204: None},
         body=DeletionInput,
-        errors=["invalid_credentials"],
+        errors=["invalid_credentials", "account_required"],
         lane="passwords",
     )
     def delete(self, request: Request) -> HttpResponse:
         """Delete your account.
 
-        Its live games are forfeited. All its games are kept, without its name.
+        Its live games are forfeited. All its games are kept, without its name. A managed account is
+        deleted by its club's leader.
         """
         your_data.delete_account(self.me.account_id, self.body.get("password"), self.address)
         return no_content()
@@ -108,7 +114,7 @@ class OnePlayer(PlayersRoute):
     @Operation("get_player", Open.TO_ANYONE, {200: profiles.Profile})
     def get(self, request: Request, username: str) -> HttpResponse:
         """Read a player's profile and record."""
-        return reply(profiles.profile(named(username), self.reader))
+        return reply(profiles.profile(Viewer(self.reader).named(username), self.reader))
 
 
 class MyExport(DownloadRoute):

@@ -1,30 +1,34 @@
 """Accounts as their owners and as strangers see them."""
 
 from datetime import datetime
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict, cast
 
 from django.db.models import Count, Q
 from django.utils import timezone
 
+from accounts.actions import is_released
 from accounts.models import Account, Block, Kind
 from accounts.online import online_among
+from accounts.privacy import Named
 from accounts.relations import follows
 from core.shapes import open_enum
 from games.ratings.queries import RatingJson, ratings_of_each
-from games.records.statistics import results_of
+from games.records.statistics import results_of, seen_as
 
 
-class Identity(TypedDict):
+class Identity(Named):
     id: str
     username: Annotated[str | None, "Null for a guest."]
     kind: Annotated[str, open_enum(Kind.values)]
     house: Annotated[bool, "Whether it is one of the service's own bots."]
     created_at: datetime
     ratings: Annotated[dict[str, RatingJson], "By ruleset."]
+    managed_by: NotRequired[Annotated[str, "Only for a managed account: its club's id."]]
 
 
 class AccountJson(Identity):
     last_event: Annotated[int, "The latest in `GET /me/events`."]
+    released: NotRequired[Annotated[bool, "Only for a managed account: whether you may make it your own."]]
 
 
 class WinsAndLosses(TypedDict):
@@ -42,7 +46,10 @@ class Profile(Identity):
 
 
 def own_account(account: Account) -> AccountJson:
-    return {**identity(account), "last_event": account.last_event}
+    own = cast(AccountJson, {**identity(account), "last_event": account.last_event})
+    if account.managed_by_id:
+        own["released"] = is_released(account.id)
+    return own
 
 
 def record(account_id: str, viewer_id: str | None) -> WinsAndLosses:
@@ -55,7 +62,7 @@ def record(account_id: str, viewer_id: str | None) -> WinsAndLosses:
 def profile(account: Account, viewer_id: str | None) -> Profile:
     return {
         **identity(account),
-        "record": record(account.id, viewer_id),
+        "record": record(account.id, seen_as(account, viewer_id)),
         "online": bool(online_among([account.id])),
         "following": viewer_id is not None and follows(viewer_id, account.id),
         "blocked": viewer_id is not None and Block.objects.filter(account=viewer_id, other=account).exists(),
@@ -63,7 +70,8 @@ def profile(account: Account, viewer_id: str | None) -> Profile:
 
 
 def identity(account: Account) -> Identity:
-    return {
+    """For a viewer who sees the account."""
+    shown: Identity = {
         "id": account.id,
         "username": account.username,
         "kind": account.kind,
@@ -71,3 +79,6 @@ def identity(account: Account) -> Identity:
         "created_at": account.created_at,
         "ratings": ratings_of_each([account.id], timezone.now())[account.id],
     }
+    if account.managed_by_id:
+        shown["name"], shown["managed_by"] = account.display_name or "", account.managed_by_id
+    return shown

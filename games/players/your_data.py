@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypedDict
 
 from django.db import transaction
 
-from accounts.actions import lock_active, mark_deleted
+from accounts.actions import lock_active, mark_deleted, require_own
 from accounts.data_parts import Part, single
 from accounts.models import Account, Kind
 from accounts.passwords import check_password
@@ -38,6 +38,7 @@ def download(account_id: str) -> Iterator[list[ExportLine]]:
 def delete_account(account_id: str, password: str | None, address: str) -> None:
     account = Account.objects.get(id=account_id)
     if account.kind != Kind.GUEST:
+        require_own(account)
         if password is None:
             raise bad_field("password", "required", "Give your password to delete your account.")
         check_password(account.username or "", password, address)

@@ -5,8 +5,8 @@ from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.actions import named, named_in
 from accounts.models import Kind
+from accounts.privacy import Viewer
 from core.api.callers import Open
 from core.api.inputs import Choice, Text
 from core.api.paging import PageQuery, page, read_cursor
@@ -51,7 +51,7 @@ class Leaderboard(RankedRoute):
         """List the house bots and the accounts that have a rated game, best first."""
         query, now, above = self.query, timezone.now(), 0
         own = (
-            queries.rating_of(named_in("around", query["around"]).id, query["ruleset"])
+            queries.rating_of(Viewer(self.reader).named_in("around", query["around"]).id, query["ruleset"])
             if "around" in query
             else None
         )
@@ -89,7 +89,7 @@ class RatingHistory(RankedRoute):
     )
     def get(self, request: Request, username: str) -> HttpResponse:
         """List a player's rating changes, newest first."""
-        changes = queries.history(named(username).id, self.query.get("ruleset"))
+        changes = queries.history(Viewer(self.reader).named(username).id, self.query.get("ruleset"))
         if place := read_cursor(self.query, serializers.IntegerField()):
             changes = changes.filter(number__lt=place[0])
         return page(

@@ -5,11 +5,13 @@ from typing import Annotated, TypedDict
 
 from django.db.models import QuerySet
 
+from accounts.models import Account
+from accounts.privacy import Viewer
 from core.shapes import Event
 from games.engine.events import GAME_EVENTS
 from games.engine.rules import ruleset_of
 from games.engine.state import Refused
-from games.lobby.queries import EVERY_GAME, GameFilter, public_seats_of
+from games.lobby.queries import GameFilter, seats_shown
 from games.models import Seat
 from games.play import log, presenters
 from games.play.loading import LoadedGame, read_many
@@ -32,8 +34,9 @@ def record_of(game: LoadedGame, account_id: str | None) -> Record:
     return records_of([game], account_id)[0]
 
 
-def public_records(account_id: str, wanted: GameFilter = EVERY_GAME) -> Iterator[list[Record]]:
-    return records_at(public_seats_of(account_id, wanted), None)
+def public_records(account: Account, viewer: Viewer, wanted: GameFilter) -> Iterator[list[Record]]:
+    """The same for every viewer, unless it takes their club to show who played."""
+    return records_at(seats_shown(account, viewer, wanted), account.managed_by_id and viewer.account_id)
 
 
 def records_at(seats: QuerySet[Seat], viewer_id: str | None) -> Iterator[list[Record]]:
@@ -47,7 +50,7 @@ def records_at(seats: QuerySet[Seat], viewer_id: str | None) -> Iterator[list[Re
 
 
 def records_of(games: list[LoadedGame], account_id: str | None) -> list[Record]:
-    logs = log.whole_logs(games)
+    logs = log.whole_logs(games, account_id)
     return [
         {
             "format": FORMAT,

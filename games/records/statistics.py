@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypedDict
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Count, Q, QuerySet, Sum
 
+from accounts.models import Account
 from core.board import each
 from games.engine.rules import CUSTOM, DEFAULT_RULESET, RULESET_NAMES, RULESETS, RulesetName
 from games.lobby.queries import EVERY_GAME, GameFilter
@@ -43,6 +44,11 @@ class Heatmap(TypedDict):
     ruleset: Annotated[RulesetName | None, "Null for every ruleset that has the usual board."]
     games: Annotated[int, f"Your latest on this board in which you fired, up to {FLEETS_MAPPED}."]
     squares: Annotated[list[list[int]], "By row, then by column: in how many you had a ship there."]
+
+
+def seen_as(account: Account, viewer_id: str | None) -> str | None:
+    """A managed member has no public games. Their club, which alone sees them, is shown their own view."""
+    return account.id if account.managed_by_id else viewer_id
 
 
 def results_of(account_id: str, viewer_id: str | None, wanted: GameFilter = EVERY_GAME) -> QuerySet[Seat]:

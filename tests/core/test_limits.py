@@ -31,6 +31,9 @@ USES = {
     "guests": lambda api, ada: api.post("/guests"),
     "new_games": lambda api, ada: ada.post("/games"),
     "new_tournaments": lambda api, ada: ada.post("/tournaments", {"name": "Cup", "format": "swiss"}),
+    "new_clubs": lambda api, ada: ada.post("/clubs", {"name": "4b"}),
+    "club_results": lambda api, ada: ada.get(f"/clubs/{ok(ada.post('/clubs', {'name': '4b'}))['id']}/games"),
+    "sign_in_codes": lambda api, ada: api.post("/tokens", {"sign_in_code": "AAAA-AAAA-AAAA"}),
     "challenges": lambda api, ada: ada.post("/games", {"invite": someone(api)}),
     "reports": lambda api, ada: ada.post("/reports", {"username": api.account().username, "reason": "name"}),
     "sample_layouts": lambda api, ada: api.post("/layouts"),
@@ -91,7 +94,8 @@ def test_a_429_names_its_limit_and_waiting_works(api, ada, tighten, name):
     assert refused.headers["Retry-After"] == str(refused.json()["retry_after"])
     time.sleep(refused.json()["retry_after"])
     again = USES[name](api, ada)
-    if refusal := {"wrong_passwords": "invalid_credentials", "sign_ups": "username_taken"}.get(name):
+    wrong = dict.fromkeys(["wrong_passwords", "sign_in_codes"], "invalid_credentials")
+    if refusal := {**wrong, "sign_ups": "username_taken"}.get(name):
         assert problem(again)[1] == refusal
     else:
         ok(again)

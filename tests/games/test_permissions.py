@@ -5,7 +5,7 @@ are named; that owner with a token of one scope (`read`, `play`, `acct`); a susp
 no role; a moderator; a fleet inspector who is also an operator; and a superuser.
 Each sends its token and its session's cookie.
 The API's rows are tried over HTTP and over the WebSocket.
-The games are private, except for `public` and `rated`.
+The games are private, except for `public` and `rated`. So is the club, which `other` has joined.
 """
 
 from http.cookies import SimpleCookie
@@ -24,6 +24,7 @@ from games.models import AuditEntry
 from games.staff.actions.site import make_invite
 from games.staff.declaring import ACTIONS
 from tests.games.staff.staff import Staff, signed_in
+from tests.support.clubs import Class
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, firing, ok, placing
 from tests.support.ranked import rated_win
@@ -91,6 +92,27 @@ PUT+DELETE /me/blocks/bob        401   ok    ok    ok    scope ok    scope susp 
 GET /me/follows                  401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
 PUT+DELETE /me/follows/bob       401   ok    ok    ok    scope ok    scope susp  ok    ok    ok    ok
 POST /reports                    401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
+GET /clubs                       ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+POST /clubs                      401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
+GET /me/clubs                    401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+/api/v1/clubs
+GET /{club}                      404   404   ok    ok    ok    ok    scope susp  404   404   404   404
+GET /{club}/members              404   404   ok    ok    ok    ok    scope susp  404   404   404   404
+GET /{club}/leaderboard          404   404   ok    ok    ok    ok    scope susp  404   404   404   404
+GET /{club}/games                404   404   ok    ok    ok    ok    scope susp  404   404   404   404
+GET /{club}/members.csv          401   404   lead  ok    ok    ok    scope susp  404   404   404   404
+POST /{club}/join                401   guest ok    ok    scope ok    scope susp  code  code  code  code
+POST /{club}/leave               401   404   ok    last  scope last  scope susp  404   404   404   404
+PATCH+DELETE /{club}             401   404   lead  ok    scope scope ok    susp  404   404   404   404
+POST /{club}/restore             401   404   lead  ok    scope scope ok    susp  404   404   404   404
+POST /{club}/code                401   404   lead  ok    scope scope ok    susp  404   404   404   404
+POST /{club}/members             401   404   lead  ok    scope scope ok    susp  404   404   404   404
+/api/v1/clubs/{club}/members
+PATCH+DELETE /{pupil}            401   404   lead  ok    scope scope ok    susp  404   404   404   404
+POST /{pupil}/code               401   404   lead  ok    scope scope ok    susp  404   404   404   404
+POST /{pupil}/restore            401   404   lead  ok    scope scope ok    susp  404   404   404   404
+POST+DELETE /{pupil}/release     401   404   lead  ok    scope scope ok    susp  404   404   404   404
+/api/v1
 GET /me/reports                  401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
 GET /me/export                   401   ok    ok    ok    scope scope scope susp  ok    ok    ok    ok
 POST /webhooks                   401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
@@ -183,6 +205,9 @@ CODES = {
     "suspended": "susp",
     "not_a_player": "seat",
     "not_invited": "invit",
+    "not_leader": "lead",
+    "last_leader": "last",
+    "club_code_required": "code",
     "not_organiser": "org",
     "link_expired": "link",
     "upgrade_required": "426",
@@ -204,6 +229,8 @@ BODIES = {
     "POST email-confirmations": {"token": "made-up"},
     "POST password-resets": {"username": "ada"},
     "POST confirm": {"token": "made-up", "password": NEW},
+    "POST clubs": {"name": "The club"},
+    "POST members": {"names": ["Zoë"]},
     "POST reports": {"username": "bob", "reason": "name"},
     "POST tournaments": {"name": "The cup", "format": "swiss"},
 }
@@ -275,7 +302,12 @@ def world(api, ada, bob, settings):
     )
     TurnedOffApp.objects.create(app=off)
 
+    club = Class(ada)
+    club.admit(players["other"])
+
     ids = {
+        "club": club.id,
+        "pupil": club.cards[0]["username"],
         "rated": rated_win(ada, bob),
         "public": firing(ada, bob),
         "firing": firing(ada, bob, visibility="private"),

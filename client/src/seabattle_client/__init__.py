@@ -5,6 +5,7 @@ from seabattle_client._board import Board
 from seabattle_client._bot import Bot
 from seabattle_client._chart import Chart
 from seabattle_client._client import Client
+from seabattle_client._clubs import Card, Club, ClubStanding, Member
 from seabattle_client._device import DeviceCode
 from seabattle_client._mail import Email
 from seabattle_client._models import (
@@ -63,8 +64,11 @@ __all__ = [
     "Block",
     "Board",
     "Bot",
+    "Card",
     "Chart",
     "Client",
+    "Club",
+    "ClubStanding",
     "Delivery",
     "DeviceCode",
     "Email",
@@ -76,6 +80,7 @@ __all__ = [
     "Layout",
     "ListedPlayer",
     "Match",
+    "Member",
     "OfflineGame",
     "Options",
     "PastRating",

@@ -8,6 +8,7 @@ from uuid import uuid4
 from seabattle_client._addresses import segment
 from seabattle_client._board import split_squares
 from seabattle_client._chart import Chart
+from seabattle_client._clubs import Clubs
 from seabattle_client._decoding import decode, field_of
 from seabattle_client._filters import Filters, ListFilters, as_query, given
 from seabattle_client._mail import Mail
@@ -20,7 +21,7 @@ from seabattle_client._tournaments import Tournaments
 from seabattle_client._webhooks import Webhooks
 
 
-class Client(Queue, Tournaments, People, OwnAccount, Webhooks, Mail):
+class Client(Queue, Tournaments, People, Clubs, OwnAccount, Webhooks, Mail):
     """One caller of one server. Threads may share it."""
 
     def rulesets(self) -> dict[str, Ruleset]:

@@ -66,6 +66,7 @@ class Player:
     afloat: int
     fleet_commitment: str | None
     house: bool
+    name: str | None = None
     sunk: tuple[Ship, ...] = ()
     fleet: tuple[Ship, ...] | None = None
     waters: tuple[str, ...] = ()
@@ -128,6 +129,7 @@ class Game(_PlayedByRules):
     decline_reason: str | None
     pace: str
     plan: tuple[str, ...] | None
+    invite_name: str | None = None
     paused: bool = False
     pause: Pause | None = None
 
@@ -220,6 +222,9 @@ class Account:
     created_at: datetime
     ratings: Mapping[str, Rating]
     last_event: int
+    name: str | None = None
+    managed_by: str | None = None
+    released: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

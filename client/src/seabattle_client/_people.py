@@ -28,6 +28,7 @@ class ListedPlayer:
     kind: str
     house: bool
     online: bool
+    name: str | None = None
     ratings: Mapping[str, Rating]
 
 
@@ -69,6 +70,7 @@ class Follow:
     kind: str
     house: bool
     online: bool
+    name: str | None = None
     playing: tuple[str, ...]
     created_at: datetime
 
@@ -77,6 +79,7 @@ class Follow:
 class Block:
     id: str
     username: str | None
+    name: str | None = None
     kind: str
     created_at: datetime
 
@@ -85,6 +88,7 @@ class Block:
 class Report:
     id: str
     username: str | None
+    name: str | None = None
     reason: str
     text: str
     game: str | None

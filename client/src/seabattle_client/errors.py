@@ -93,6 +93,18 @@ class SignUpsClosed(ApiError):
     code = "sign_ups_closed"
 
 
+class NotLeader(ApiError):
+    code = "not_leader"
+
+
+class NotManaged(ApiError):
+    code = "not_managed"
+
+
+class ClubCodeRequired(ApiError):
+    code = "club_code_required"
+
+
 class GuestsOff(ApiError):
     code = "guests_off"
 
@@ -187,6 +199,18 @@ class TooManyApps(ApiError):
 
 class TooManyWebhooks(ApiError):
     code = "too_many_webhooks"
+
+
+class LastLeader(ApiError):
+    code = "last_leader"
+
+
+class ClubFull(ApiError):
+    code = "club_full"
+
+
+class TooManyClubs(ApiError):
+    code = "too_many_clubs"
 
 
 class TooManyBlocks(ApiError):

@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.actions import named
 from accounts.models import Account, Challengers, Kind
+from accounts.privacy import Viewer
 from accounts.relations import preferences_of
 from core.api.callers import Scope
 from core.api.inputs import Choice, Flag, Input, Text
@@ -110,7 +110,7 @@ class OneBlock(PeopleRoute):
         return no_content()
 
     def _meant(self, name: str) -> Account:
-        return queries.player_meant(self.me.account_id, name) or named(name)
+        return queries.player_meant(self.me.account_id, name) or Viewer(self.me.account_id).named(name)
 
 
 class Follows(PeopleRoute):
@@ -125,13 +125,15 @@ class OneFollow(PeopleRoute):
     @Operation("follow_player", Scope.PLAY, {204: None}, errors=["too_many_follows"])
     def put(self, request: Request, username: str) -> HttpResponse:
         """Follow a player. They are not told."""
-        actions.follow(self.me.account_id, named(username))
+        actions.follow(self.me.account_id, Viewer(self.me.account_id).named(username))
         return no_content()
 
     @Operation("unfollow_player", Scope.PLAY, {204: None})
     def delete(self, request: Request, username: str) -> HttpResponse:
         """Stop following a player, if you do."""
-        queries.follows_of(self.me.account_id).filter(other=named(username)).delete()
+        queries.follows_of(self.me.account_id).filter(
+            other=Viewer(self.me.account_id).named(username)
+        ).delete()
         return no_content()
 
 
@@ -146,13 +148,15 @@ class Reports(PeopleRoute):
         """
         if self.me.kind == Kind.GUEST:
             raise Problem("account_required")
-        return reply(queries.present_reports([actions.report(self.me.account_id, **self.body)])[0], 201)
+        made = actions.report(self.me.account_id, **self.body)
+        return reply(queries.present_reports([made], self.me.account_id)[0], 201)
 
 
 class MyReports(PeopleRoute):
     @Operation("list_my_reports", Scope.READ, {200: PageOf(queries.ReportJson)}, query=PageQuery)
     def get(self, request: Request) -> HttpResponse:
         """List the reports that you have made, newest first, with what became of them."""
+        me = self.me.account_id
         return newest_first(
-            request, self.query, queries.reports_by(self.me.account_id), queries.present_reports
+            request, self.query, queries.reports_by(me), lambda found: queries.present_reports(found, me)
         )

@@ -5,6 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.models import Kind
+from accounts.privacy import Viewer
 from core.api.callers import Open
 from core.api.inputs import Choice, Text
 from core.api.paging import PageQuery, page, read_cursor
@@ -36,7 +37,8 @@ class Players(PeopleRoute):
     def get(self, request: Request) -> HttpResponse:
         """List players, by name.
 
-        Guests and suspended accounts are left out. Names that begin with `q` come first.
+        Guests, suspended accounts and the managed members of others' clubs are left out. Usernames that
+        begin with `q` come first.
         """
         query = self.query
         players = queries.listed_players(query.get("kind"), query.get("online"))
@@ -44,7 +46,8 @@ class Players(PeopleRoute):
             refusing = queries.would_refuse(self.reader, self.caller.kind if self.caller else Kind.GUEST)
             players = players.filter(~refusing if query["challengeable"] else refusing)
         [after] = read_cursor(query, Text()) or [None]
-        found = queries.search(players, query.get("q", "").removeprefix("@"), after, query["limit"] + 1)
+        typed = query.get("q", "").removeprefix("@")
+        found = queries.search(players, Viewer(self.reader), typed, after, query["limit"] + 1)
         return page(
             request,
             query,

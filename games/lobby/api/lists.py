@@ -10,7 +10,7 @@ from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.actions import named, named_in
+from accounts.privacy import Viewer
 from core.api.callers import Open, Scope
 from core.api.inputs import Choice, Input, Text
 from core.api.logs import WaitQuery
@@ -98,7 +98,7 @@ class FilterQuery(StatsFilterQuery):
     )
 
 
-def game_filter(query: dict[str, Any]) -> GameFilter:
+def game_filter(query: dict[str, Any], reader_id: str | None) -> GameFilter:
     since, until, name = query.get("since"), query.get("until"), query.get("opponent")
     if since and until and until < since:
         raise bad_field("until", "conflict", "The end of the span is before its start. Swap them.")
@@ -110,7 +110,7 @@ def game_filter(query: dict[str, Any]) -> GameFilter:
         ranked=query.get("ranked"),
         slow=IS_SLOW[query.get("pace", ANY_PACE)],
         won=WON.get(query.get("result", "")),
-        opponent_id=named_in("opponent", name).id if name else None,
+        opponent_id=Viewer(reader_id).named_in("opponent", name).id if name else None,
     )
 
 
@@ -147,7 +147,7 @@ class MyGamesQuery(GamesQuery, WaitQuery):
 
 class GameListRoute(Route):
     def list_games(self, rows: QuerySet[Game] | QuerySet[Seat]) -> HttpResponse:
-        viewer, column = self.viewer, "id" if rows.model is Game else "game_id"
+        viewer, column = Viewer(self.viewer), "id" if rows.model is Game else "game_id"
 
         def summaries(found: list[Any]) -> list[Any]:
             return [
@@ -179,11 +179,13 @@ class MyGames(GameListRoute):
         listed = (
             queries.challenges_to if self.query.get("status") == queries.INVITED else queries.seats_matching
         )
-        return self.list_games(listed(self.me.account_id, game_filter(self.query)))
+        return self.list_games(listed(self.me.account_id, game_filter(self.query, self.reader)))
 
     def _my_turn(self) -> HttpResponse:
         account_id = self.me.account_id
-        live = queries.seats_matching(account_id, replace(game_filter(self.query), status=ANY_LIVE))
+        live = queries.seats_matching(
+            account_id, replace(game_filter(self.query, self.reader), status=ANY_LIVE)
+        )
         games = queries.games_that_need(account_id, self.filtered(live, "game_id"))
         if place := read_cursor(self.query, Text(), Text()):
             games = [game for game in games if queries.urgency(game) > place]
@@ -209,6 +211,10 @@ class PlayerGames(GameListRoute):
         errors=["missing_scope"],
     )
     def get(self, request: Request, username: str) -> HttpResponse:
-        """List a player's public games, newest first."""
-        account = named(username)
-        return self.list_games(queries.public_seats_of(account.id, game_filter(self.query)))
+        """List a player's public games, newest first.
+
+        A managed member's club sees all of theirs.
+        """
+        viewer = Viewer(self.reader)
+        account = viewer.named(username)
+        return self.list_games(queries.seats_shown(account, viewer, game_filter(self.query, self.reader)))

@@ -114,7 +114,7 @@ class Games(GameListRoute):
 
         `status=waiting` is the lobby, which leaves out challenges, and the tables of those you block.
         """
-        rows = public_games(game_filter(self.query))
+        rows = public_games(game_filter(self.query, self.reader))
         if self.viewer and self.query.get("status") == Status.WAITING:
             host = "seat0" if rows.model is Game else "account"
             rows = rows.exclude(**{f"{host}__in": Block.objects.filter(account=self.viewer).values("other")})

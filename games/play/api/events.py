@@ -57,7 +57,7 @@ class GameLog(LogRoute, GameRoute):
         if presence_in and not self.asked_again:
             # Each coming and going is two events, and some readers load the whole log.
             charge("reconnections", self.me.account_id, game_id)
-        page = log.game_events(game, self.after or 0)
+        page = log.game_events(game, self.after or 0, reader_id=self.viewer)
         return self.deliver(
             log.game_topic(game_id), page, over=over, presence_in=presence_in, onlooker=onlooker
         )

@@ -6,7 +6,7 @@ from typing import Annotated, TypedDict
 from django.http import HttpResponse
 from rest_framework.request import Request
 
-from accounts.actions import named
+from accounts.privacy import Viewer
 from core.api.callers import Open
 from core.api.replies import reply, to_json
 from core.api.routes import Operation, Route
@@ -71,5 +71,5 @@ class PlayerRecords(DownloadRoute):
     @Operation("export_player_records", Open.TO_ANYONE, {(200, NDJSON): Record}, query=FilterQuery)
     def get(self, request: Request, username: str) -> HttpResponse:
         """Download a player's public records, newest first, one on each line."""
-        wanted = game_filter(self.query)
-        return self.download(queries.public_records(named(username).id, wanted))
+        viewer, wanted = Viewer(self.reader), game_filter(self.query, self.reader)
+        return self.download(queries.public_records(viewer.named(username), viewer, wanted))

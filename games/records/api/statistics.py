@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from rest_framework.request import Request
 
-from accounts.actions import named, named_in
+from accounts.privacy import Viewer
 from core.api.callers import Open, Scope
 from core.api.inputs import Text
 from core.api.replies import reply
@@ -25,9 +25,11 @@ class PlayerStats(Route):
 
         They are from ended public games. Your own take in your private games too.
         """
-        seats = statistics.results_of(named(username).id, self.reader, game_filter(self.query))
+        viewer = Viewer(self.reader)
+        account, wanted = viewer.named(username), game_filter(self.query, self.reader)
+        seats = statistics.results_of(account.id, statistics.seen_as(account, self.reader), wanted)
         if name := self.query.get("against"):
-            seats = seats.filter(opponent=named_in("against", name))
+            seats = seats.filter(opponent=viewer.named_in("against", name))
         return reply(statistics.stats(seats))
 
 
@@ -37,4 +39,4 @@ class MyHeatmap(Route):
     @Operation("get_my_heatmap", Scope.READ, {200: statistics.Heatmap}, query=StatsFilterQuery)
     def get(self, request: Request) -> HttpResponse:
         """Read where you have put your ships, in ended games."""
-        return reply(statistics.heatmap(self.me.account_id, game_filter(self.query)))
+        return reply(statistics.heatmap(self.me.account_id, game_filter(self.query, self.reader)))

@@ -195,8 +195,11 @@ def test_a_wrong_value_in_any_query_is_refused(ada, bob, value, settings):
     settings.WEBHOOK_NETWORKS = [ip_network("127.0.0.0/8")]
     game, cup = placing(ada, bob), Cup(ada).id
     webhook = ok(ada.post("/webhooks", {"url": "http://127.0.0.1:9/"}))["id"]
+    club = ok(ada.post("/clubs", {"name": "4b"}))["id"]
     for (method, template), operation in operations().items():
-        path = path_of(template, game_id=game, username="ada", tournament_id=cup, webhook_id=webhook)
+        path = path_of(
+            template, game_id=game, username="ada", tournament_id=cup, webhook_id=webhook, club_id=club
+        )
         for name in (each["name"] for each in operation.get("parameters", []) if each["in"] == "query"):
             response = ada.request(method, path, params={name: value})
             is_a_search = name == "q" and value not in ("\0", "1" * 5000)

@@ -156,6 +156,7 @@ def test_an_account_downloads_all_that_is_held_and_nothing_of_others(web, monkey
     ok(ada.act(placing(ada, bob, visibility="private"), "leave"))
     live = firing(ada, bob)
     Cup(ada)
+    ok(ada.post("/clubs", {"name": "4b"}))
     ada.with_token()
     ok(ada.post("/apps", {"name": "Mine", "redirect_uris": ["http://127.0.0.1/"]}))
     for one, other in ((ada, "eve"), (eve, "ada")):
