@@ -7,6 +7,7 @@ import { relative } from "node:path";
 import ts from "typescript";
 
 const PAGES = "../games/static/play";
+const VENDORED = { "uqr.js": "uqr/dist/index.mjs", "csv-parse.js": "csv-parse/dist/esm/sync.js" };
 
 const { config } = ts.readConfigFile("tsconfig.pages.json", ts.sys.readFile);
 const { fileNames, options, errors } = ts.parseJsonConfigFileContent(
@@ -35,7 +36,9 @@ const faults = found
 for (const [file, entries] of Object.entries(known)) {
   faults.push(...entries.map((entry) => `Remove "${entry}" from ${file} in known-in-pages.json.\n`));
 }
-if (!readFileSync(`${PAGES}/vendor/uqr.js`).equals(readFileSync("node_modules/uqr/dist/index.mjs"))) {
-  faults.push("Copy node_modules/uqr/dist/index.mjs to vendor/uqr.js again.\n");
+for (const [copy, original] of Object.entries(VENDORED)) {
+  if (!readFileSync(`${PAGES}/vendor/${copy}`).equals(readFileSync(`node_modules/${original}`))) {
+    faults.push(`Copy node_modules/${original} to vendor/${copy} again.\n`);
+  }
 }
 if (faults.length) throw new Error(`The pages do not type-check.\n${faults.join("")}`);

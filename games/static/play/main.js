@@ -2,6 +2,9 @@ import { account, loadAccount } from "./api/account.js";
 import { watchInbox } from "./api/inbox.js";
 import { loadRulesets } from "./api/rulesets.js";
 import { readSite } from "./api/site.js";
+import { cardScreen } from "./screens/card.js";
+import { addMembersScreen, clubScreen } from "./screens/club.js";
+import { clubsScreen } from "./screens/clubs.js";
 import { gameScreen } from "./screens/game.js";
 import { homeScreen } from "./screens/home.js";
 import { howToPlayScreen } from "./screens/how-to-play.js";
@@ -23,7 +26,7 @@ import { tournamentsScreen } from "./screens/tournaments.js";
 import { startBanners } from "./shell/banners.js";
 import { startMasthead } from "./shell/masthead.js";
 import { startNews } from "./shell/news.js";
-import { deadEnd, show, startRouter } from "./shell/router.js";
+import { deadEnd, go, show, startRouter } from "./shell/router.js";
 import { returnToSeats } from "./shell/seat.js";
 import { followSite } from "./shell/site-notes.js";
 import { fill } from "./ui/dom.js";
@@ -45,6 +48,10 @@ const ROUTES = [
   [/^\/reset-password$/, resetPasswordScreen],
   [/^\/confirm-email$/, confirmEmailScreen],
   [/^\/settings$/, settingsScreen],
+  [/^\/card$/, cardScreen],
+  [/^\/clubs$/, clubsScreen],
+  [/^\/clubs\/([\w-]+)$/, clubScreen],
+  [/^\/clubs\/([\w-]+)\/add$/, addMembersScreen],
   [/^\/players$/, playersScreen],
   [/^\/players\/(?:%20)*([\w-]+)(?:%20)*$/, profileScreen],
   [/^\/games\/([\w-]+)$/, gameScreen],
@@ -61,7 +68,8 @@ function watchForSignOut() {
   account.watch((now) => {
     if (before && !now) {
       toast("You have been signed out.");
-      show();
+      if (before.managed_by) go("/card");
+      else show();
     }
     before = now;
   });

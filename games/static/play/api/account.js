@@ -2,24 +2,40 @@
 
 import { Client } from "/client.js";
 import { ONCE, client, token } from "./client.js";
-import { forBrowser } from "./storage.js";
+import { forBrowser, forTab } from "./storage.js";
 import { Watched } from "./watched.js";
 
 export const account = new Watched(null);
 
 export const isSignedIn = () => Boolean(account.value?.username);
 
+/** A club's leader made the account, which sees and plays only that club. */
+export const isManaged = () => Boolean(account.value?.managed_by);
+
 export const isMe = (username) => isSignedIn() && username === account.value.username;
 
 token.watch((secret) => {
   if (secret !== forBrowser.get("token")) forBrowser.set("token", secret);
-  if (!secret && account.value) account.set(null);
+  if (secret || !account.value) return;
+  const wasManaged = isManaged();
+  account.set(null);
+  if (wasManaged) forgetAll();
 });
+
+/** The computer may be shared, and the next person must find nothing of the last one's. */
+function forgetAll() {
+  forBrowser.clear();
+  forTab.clear();
+}
 
 // Tabs share one token. When another changes it, all that this one shows is someone else's.
 // A page that Back brings out of the browser's cache has missed the news.
 for (const type of ["storage", "pageshow"]) {
-  addEventListener(type, () => forBrowser.get("token") !== token.value && location.reload());
+  addEventListener(type, () => {
+    if (forBrowser.get("token") === token.value) return;
+    forTab.clear();
+    location.reload();
+  });
 }
 
 export async function loadAccount() {
@@ -36,9 +52,9 @@ export async function signUp(username, password, inviteCode) {
   account.set(await client.signUp({ username, password, invite_code: inviteCode }));
 }
 
-/** `beforeSwitching` runs once the password is known to be right, and may call the change off. */
-export async function signIn(username, password, beforeSwitching) {
-  const made = await client.createToken({ username, password, name: "Browser" });
+/** `beforeSwitching` runs once the password or code is known to be right, and may call the change off. */
+export async function signIn(credentials, beforeSwitching) {
+  const made = await client.createToken({ ...credentials, name: "Browser" });
   const newcomer = new Client(client.url, made.token);
   if (!(await beforeSwitching())) {
     await newcomer.signOut(ONCE);
@@ -51,6 +67,6 @@ export async function signIn(username, password, beforeSwitching) {
   return true;
 }
 
-export const signOut = () => client.signOut(ONCE);
+export const signOut = () => client.signOut(ONCE).then(forgetAll);
 
 export const deleteAccount = (password) => client.deleteMe({ password });

@@ -19,6 +19,16 @@ function shelf(area) {
         unsaved.set(name, value);
       }
     },
+    clear() {
+      unsaved.clear();
+      try {
+        const storage = area === "localStorage" ? localStorage : sessionStorage;
+        const ours = Object.keys(storage).filter((key) => key.startsWith("seabattle."));
+        for (const key of ours) storage.removeItem(key);
+      } catch {
+        // Then nothing was stored.
+      }
+    },
     remove(name) {
       unsaved.delete(name);
       try {

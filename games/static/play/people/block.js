@@ -23,5 +23,5 @@ export function otherPerson(game) {
 /** It goes by the game, since a guest has no name. */
 export function blockButton(game, attributes) {
   const other = otherPerson(game);
-  return other && button("Block", () => block(game.id, other.username ?? "this guest"), attributes);
+  return other && button("Block", () => block(game.id, other.name ?? other.username ?? "this guest"), attributes);
 }

@@ -20,7 +20,7 @@ export function nameField(label, attributes, filter) {
     const offered = results.filter(({ blocked }) => !(blocked && filter?.challengeable));
     fill(
       names,
-      offered.map(({ username }) => h("option", { value: username })),
+      offered.map(({ username, name }) => h("option", { value: username }, name)),
     );
   }
 

@@ -9,20 +9,20 @@ export const onlineTag = ({ online }) => online && h("span", { class: "tag good"
 
 /** From a search, which gives `ratings`, or from those followed, which gives `playing`. */
 export function personRow(person) {
-  const { username, ratings = {}, playing = [], blocked } = person;
+  const { username, name, ratings = {}, playing = [], blocked } = person;
   const rated = Object.entries(ratings).filter(([, { games }]) => games || person.house);
   const facts = rated.map(
     ([ruleset, { rating, provisional }]) => `${label(ruleset)} ${rating}${provisional ? "?" : ""}`,
   );
   const standing = blocked ? h("span", { class: "tag" }, "Blocked") : onlineTag(person);
-  const link = (verb, href) => h("a", { class: "button", href, "aria-label": `${verb} ${username}` }, verb);
+  const link = (verb, href) => h("a", { class: "button", href, "aria-label": `${verb} ${name ?? username}` }, verb);
   return h(
     "li",
     null,
     h(
       "div",
       null,
-      h("p", null, h("strong", null, playerLink(username)), " ", kindTag(person), " ", standing),
+      h("p", null, h("strong", null, playerLink(username, name)), " ", kindTag(person), " ", standing),
       facts.length > 0 && h("small", null, facts.join(" · ")),
     ),
     h(

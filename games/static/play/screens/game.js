@@ -117,7 +117,7 @@ function aboutTheOther(game) {
   return (
     other && [
       blockButton(game, quiet),
-      isSignedIn() && reportButton(other.username ?? "this guest", { game: game.id }, quiet),
+      isSignedIn() && reportButton(other.name ?? other.username ?? "this guest", { game: game.id }, quiet),
     ]
   );
 }

@@ -1,7 +1,9 @@
+import { isManaged } from "../api/account.js";
 import { refreshInbox } from "../api/inbox.js";
 import { site } from "../api/site.js";
 import { openTable } from "../api/tables.js";
 import { whileVisible } from "../api/time.js";
+import { nextUp } from "../clubs/next-up.js";
 import { company } from "../people/company.js";
 import { awaitsMe, isSlow } from "../rules/game.js";
 import { placed } from "../rules/layout.js";
@@ -29,8 +31,10 @@ const waysToPlay = ({ guests }) => [
 ];
 
 export async function homeScreen({ signal }) {
-  await refreshInbox();
+  const [club] = await Promise.all([nextUp(signal), refreshInbox()]);
+  if (club && isManaged()) return [club, carryOn(signal), unseenEndings(signal)];
   return [
+    club,
     h(
       "div",
       { class: "hero" },

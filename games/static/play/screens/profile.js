@@ -1,4 +1,4 @@
-import { account, isMe, isSignedIn, signOut } from "../api/account.js";
+import { account, isMe, isSignedIn } from "../api/account.js";
 import { client } from "../api/client.js";
 import { setBlocked, setFollowing } from "../api/people.js";
 import { block } from "../people/block.js";
@@ -6,8 +6,7 @@ import { heatMaps } from "../people/heat-map.js";
 import { reportButton } from "../people/report.js";
 import { onlineTag } from "../people/rows.js";
 import { headToHead, statistics } from "../people/statistics.js";
-import { maySignOut } from "../shell/leaving.js";
-import { go } from "../shell/router.js";
+import { leaveAccount } from "../shell/leaving.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h, set } from "../ui/dom.js";
 import { gameList, kindTag, readList } from "../ui/lists.js";
@@ -19,6 +18,7 @@ const CHARTED_CHANGES = 200;
 export async function profileScreen({ parts: [name], signal }) {
   const player = await client.player(name, { signal });
   const { username } = player;
+  const called = player.name ?? username;
   const own = isMe(username);
   const [games, stats, ours, maps, ...charts] = await Promise.all([
     readList(client.playerGames(name, { limit: 10 }, { signal })),
@@ -32,11 +32,11 @@ export async function profileScreen({ parts: [name], signal }) {
     }),
   ]);
   const { wins, losses } = player.record;
-  const actions = own ? [linkButton("Settings", "#/settings"), button("Sign out", leave)] : dealings(player);
+  const actions = own ? [linkButton("Settings", "#/settings"), button("Sign out", leaveAccount)] : dealings(player);
   return h(
     "div",
     { class: "page" },
-    h("div", { class: "heading" }, h("h1", null, username), h("div", { class: "actions" }, actions)),
+    h("div", { class: "heading" }, h("h1", null, called), h("div", { class: "actions" }, actions)),
     h(
       "p",
       null,
@@ -45,20 +45,22 @@ export async function profileScreen({ parts: [name], signal }) {
       onlineTag(player),
       ` Joined ${day(player.created_at)}. Won ${wins}, lost ${losses}.`,
     ),
-    ours && headToHead(username, ours),
-    ratingCards(player.ratings, player.house),
+    ours && headToHead(called, ours),
+    !player.managed_by && ratingCards(player.ratings, player.house),
     charts,
     statistics(stats, own),
     maps,
-    h("section", null, h("h2", null, "Public games"), gameList(games, "No public games yet.", signal)),
+    player.managed_by
+      ? h("section", null, h("h2", null, "Games"), gameList(games, "No games yet.", signal))
+      : h("section", null, h("h2", null, "Public games"), gameList(games, "No public games yet.", signal)),
   );
 }
 
 /** What the viewer can do about another player. */
-function dealings({ username, house, following, blocked }) {
+function dealings({ username, name = username, house, following, blocked }) {
   const challenge = linkButton("Challenge", `#/new?invite=${username}`, "primary");
   const follow = button("", () => change(() => setFollowing(username, !following)));
-  const bar = button("", () => change(() => (blocked ? setBlocked(username, false) : block(username))));
+  const bar = button("", () => change(() => (blocked ? setBlocked(username, false) : block(username, name))));
 
   function draw() {
     follow.textContent = following ? "Unfollow" : "Follow";
@@ -79,12 +81,6 @@ function dealings({ username, house, following, blocked }) {
     challenge,
     account.value && follow,
     account.value && bar,
-    isSignedIn() && reportButton(username, { username }),
+    isSignedIn() && reportButton(name, { username }),
   ];
-}
-
-async function leave() {
-  if (!(await maySignOut())) return;
-  await signOut();
-  await go("/");
 }

@@ -1,10 +1,10 @@
-import { account, isSignedIn, loadAccount } from "../api/account.js";
+import { account, isManaged, isSignedIn, loadAccount } from "../api/account.js";
 import { client } from "../api/client.js";
 import { rankedRulesets } from "../api/rulesets.js";
 import { forTab } from "../api/storage.js";
 import { findGame } from "../api/tables.js";
 import { rulesetChoice } from "../set-up/rules-choice.js";
-import { focusHeading, go, shown } from "../shell/router.js";
+import { deadEnd, focusHeading, go, shown } from "../shell/router.js";
 import { button, form, linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { announce, report } from "../ui/messages.js";
@@ -21,6 +21,7 @@ export async function rankedScreen({ query, signal }) {
   const about =
     "Ranked games are between two accounts, with each ruleset’s standard options and its own rating.";
   const screen = h("div", { class: "page" }, h("h1", null, "Ranked play"), h("p", null, about), stage);
+  if (isManaged()) return deadEnd("You play the members of your club, and the computer.");
   if (!isSignedIn()) {
     fill(stage, accountNeeded("A rating needs a name"));
     return screen;

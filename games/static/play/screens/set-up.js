@@ -1,7 +1,9 @@
 // Choosing a game. The choices and their defaults all come from `GET /rulesets`.
 
+import { isManaged } from "../api/account.js";
 import { forBrowser } from "../api/storage.js";
 import { openTable } from "../api/tables.js";
+import { clubmateField } from "../clubs/clubmates.js";
 import { nameField } from "../people/name-field.js";
 import { paceOf } from "../rules/game.js";
 import { hasSeveralShots } from "../rules/turns.js";
@@ -16,27 +18,27 @@ const OPPONENTS = [
   ["player", "Anyone with the link"],
   ["invite", "A player by name"],
 ];
+const OPPONENTS_IN_A_CLUB = [OPPONENTS[0], ["player", "Anyone in your club"], ["invite", "A clubmate"]];
 const PACES = [
   ["live", "in one sitting"],
   ["slow", "over days, with plans"],
 ];
 const STARTS = { computer: "Start the game", player: "Open the table", invite: "Send the challenge" };
 
-export function setUpScreen({ query, signal }) {
+export async function setUpScreen({ query, signal }) {
   const last = forBrowser.get("set-up") ?? {};
   const opponent = query.has("invite")
     ? "invite"
     : query.get("opponent") === "player"
       ? "player"
       : "computer";
-  const invite = nameField(
-    "Their username",
-    { name: "invite", value: query.get("invite") },
-    { challengeable: true },
-  );
+  const invite =
+    (await clubmateField(query.get("invite"), signal)) ??
+    nameField("Their username", { name: "invite", value: query.get("invite") }, { challengeable: true });
   const options = h("div", { class: "options" });
   const rules = rulesChoice("set-up", rulesChanged, signal);
-  const fields = [rules.element, choice("Opponent", "opponent", OPPONENTS, opponent), options];
+  const opponents = isManaged() ? OPPONENTS_IN_A_CLUB : OPPONENTS;
+  const fields = [rules.element, choice("Opponent", "opponent", opponents, opponent), options];
   const element = form({ class: "card" }, fields, STARTS[opponent], (values) => start(values, rules));
   // What the player has picked outlasts a change of ruleset or opponent. The rest follows the defaults.
   const picked = { computer: last.computer, pace: query.get("pace") };
@@ -94,7 +96,7 @@ export function optionChoices(rules, againstComputer, picked, host = "Mine") {
     choice("Pace", "pace", paces, pace, { oninput }),
     timer,
     ask("First shot", "first_shot", (value) => (value === "host" ? host : label(value))),
-    ask("Who can find and watch it", "visibility"),
+    !isManaged() && ask("Who can find and watch it", "visibility"),
   ];
 }
 

@@ -1,4 +1,5 @@
-import { account, isSignedIn } from "../api/account.js";
+import { account, isManaged, isSignedIn, loadAccount } from "../api/account.js";
+import { takeOver } from "../clubs/own-account.js";
 import { access } from "../settings/access.js";
 import { blocks } from "../settings/blocks.js";
 import { mail } from "../settings/mail.js";
@@ -10,6 +11,16 @@ import { h } from "../ui/dom.js";
 import { accountNeeded } from "./sign-in.js";
 
 export async function settingsScreen({ signal }) {
+  if (isManaged()) {
+    // The account is read again, since its leader may just have released it.
+    const [, ...parts] = await Promise.all([
+      loadAccount(),
+      preferences(signal),
+      blocks(signal),
+      reports(signal),
+    ]);
+    return h("div", { class: "page settings" }, h("h1", null, "Settings"), takeOver(), parts);
+  }
   const named = isSignedIn();
   // A webhook goes with the token that made it, so the two lists change together.
   const [tokens, hooks, ...parts] = await Promise.all([

@@ -31,7 +31,7 @@ export function accountNeeded(title) {
 
 /** In place of either form, which would change accounts without a word. */
 function alreadySignedIn(query) {
-  const { username } = account.value;
+  const { username, name } = account.value;
   return h(
     "div",
     { class: "card narrow" },
@@ -40,7 +40,7 @@ function alreadySignedIn(query) {
       "p",
       null,
       "You are ",
-      playerLink(username),
+      playerLink(username, name),
       ". To use another account, sign out on your profile first.",
     ),
     linkButton("Carry on", `#${query.get("next") ?? "/"}`, "primary"),
@@ -98,7 +98,7 @@ export function signInScreen({ query, signal }) {
     field("Password", { name: "password", type: "password", autocomplete: "current-password" }),
   ];
   async function submit({ username, password }) {
-    if (await signIn(username.trim(), password, leaveGuestGames)) await go(query.get("next") ?? "/");
+    if (await signIn({ username: username.trim(), password }, leaveGuestGames)) await go(query.get("next") ?? "/");
   }
   const noGuests = h("p");
   const forgotten = h("p", null, h("a", { href: "#/forgot-password" }, "Forgot your password?"));
@@ -119,6 +119,7 @@ export function signInScreen({ query, signal }) {
     account.value && h("p", null, "Signing in leaves your guest games behind. Signing up keeps them."),
     form(null, fields, "Sign in", submit),
     forgotten,
+    h("p", null, "In a class or a club? ", h("a", { href: "#/card" }, "Sign in with your card")),
     h("p", null, "New here? ", h("a", { href: `#/sign-up?${query}` }, "Sign up")),
   );
 }

@@ -23,8 +23,8 @@ export async function blocks(signal) {
     fill(list, all.length ? h("ul", { class: "games" }, all.map(row)) : empty("You have blocked nobody."));
   }
 
-  function row({ id, username, created_at: since }) {
-    const who = username ?? "a guest";
+  function row({ id, username, name = null, created_at: since }) {
+    const who = name ?? username ?? "a guest";
     async function unblock() {
       await setBlocked(id, false);
       await refresh();
@@ -32,7 +32,7 @@ export async function blocks(signal) {
       toast(`You have unblocked ${who}.`);
     }
     const undo = button("Unblock", unblock, { "aria-label": `Unblock ${who}` });
-    return itemRow(username ? playerLink(username) : "A guest", [`Blocked ${day(since)}`], undo);
+    return itemRow(username ? playerLink(username, name) : "A guest", [`Blocked ${day(since)}`], undo);
   }
 
   async function add({ blocked }) {

@@ -14,7 +14,7 @@ export async function reports(signal) {
   );
 }
 
-function row({ username, reason, text, game, status, created_at: sent }) {
+function row({ username, name, reason, text, game, status, created_at: sent }) {
   const tag = h("span", { class: status === "acted_on" ? "tag good" : "tag" }, label(status));
   return h(
     "li",
@@ -25,7 +25,7 @@ function row({ username, reason, text, game, status, created_at: sent }) {
       h(
         "p",
         null,
-        h("strong", null, username ? playerLink(username) : "A guest or a former player"),
+        h("strong", null, username ? playerLink(username, name) : "A guest or a former player"),
         " ",
         tag,
       ),

@@ -1,10 +1,12 @@
 // The only ways to give up a game. Each asks first, and its button says what will happen.
 
+import { isManaged, signOut } from "../api/account.js";
 import { refreshInbox } from "../api/inbox.js";
 import { leave } from "../api/tables.js";
 import { isSlow, isTimed } from "../rules/game.js";
 import { ask } from "../ui/controls.js";
 import { count, nameOf } from "../ui/words.js";
+import { go } from "./router.js";
 import { myGames } from "./seat.js";
 
 export async function leaveGame(live) {
@@ -47,7 +49,7 @@ export async function leaveGuestGames() {
 }
 
 /** An account's games are left as they are, since it may be playing them on another device. */
-export async function maySignOut() {
+async function maySignOut() {
   const { length } = await gamesThat(isTimed);
   if (!length) return true;
   return ask({
@@ -56,4 +58,11 @@ export async function maySignOut() {
     yes: "Sign out and risk a forfeit",
     no: "Keep playing",
   });
+}
+
+export async function leaveAccount() {
+  if (!(await maySignOut())) return;
+  const next = isManaged() ? "/card" : "/";
+  await signOut();
+  await go(next);
 }

@@ -1,21 +1,31 @@
 // The top of every screen, and the tab's title.
 
-import { account } from "../api/account.js";
+import { account, isManaged } from "../api/account.js";
 import { awaitsMe, isMyTurn, isTimed } from "../rules/game.js";
-import { linkButton } from "../ui/controls.js";
+import { button, linkButton } from "../ui/controls.js";
 import { fill, h, set } from "../ui/dom.js";
+import { leaveAccount } from "./leaving.js";
 import { andBack, shown } from "./router.js";
 import { isOnShow, myGames } from "./seat.js";
 
+const NOT_FOR_THE_MANAGED = ".masthead nav :is([href='#/lobby'], [href='#/ranked'], [href='#/leaderboard'])";
+
 export function startMasthead() {
   const who = h("a", { class: "who" });
-  fill(document.getElementById("account"), who, linkButton("New game", "#/new"));
+  const [newGame, out] = [linkButton("New game", "#/new"), button("Sign out", leaveAccount)];
 
   function introduce() {
     const me = account.value;
-    who.textContent = me?.username ?? (me ? "Sign up" : "Sign in");
+    who.textContent = me?.name ?? me?.username ?? (me ? "Sign up" : "Sign in");
     who.href = me?.username ? `#/players/${me.username}` : andBack(me ? "/sign-up" : "/sign-in");
   }
+
+  // A managed member may well share the computer, so their way out is always in view.
+  account.watch(() => {
+    const last = isManaged() ? out : newGame;
+    if (!last.isConnected) fill(document.getElementById("account"), who, last);
+    for (const link of document.querySelectorAll(NOT_FOR_THE_MANAGED)) set(link, { hidden: isManaged() });
+  });
 
   shown.watch(({ path }) => {
     for (const link of document.querySelectorAll(".masthead nav a")) {
@@ -29,5 +39,6 @@ export function startMasthead() {
 function retitle() {
   const game = myGames.value.find((one) => awaitsMe(one) && (isTimed(one) || isOnShow(one)));
   const call = game && (isMyTurn(game) ? "● Your turn" : "● Place your fleet");
-  document.title = [call || shown.value.title, "Sea Battle"].filter(Boolean).join(" · ");
+  // Titles stay in the browser's history, and some have names in them.
+  document.title = [call || (!isManaged() && shown.value.title), "Sea Battle"].filter(Boolean).join(" · ");
 }

@@ -14,7 +14,7 @@ export const shown = new Watched({ path: null, title: null });
 
 const ID_LENGTH = 12;
 // These name no player, so a site that is for its members shows them to anyone.
-const OPEN_TO_VISITORS = /^\/(how-to-play|sign-in|sign-up|forgot-password|reset-password|confirm-email)(\?|$)/;
+const OPEN_TO_VISITORS = /^\/(how-to-play|card|sign-in|sign-up|forgot-password|reset-password|confirm-email)(\?|$)/;
 
 const main = document.querySelector("main");
 let routes;

@@ -108,6 +108,7 @@ function standUp(live) {
 
 function remember() {
   const timed = [...followed.values()].filter(needsPresence);
+  if (!timed.length) return forTab.remove("games");
   forTab.set(
     "games",
     timed.map(({ game }) => game.id),

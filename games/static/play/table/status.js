@@ -8,7 +8,7 @@ import { countdown } from "../ui/countdown.js";
 import { fill, h, set } from "../ui/dom.js";
 import { announce } from "../ui/messages.js";
 import { withNames } from "../ui/names.js";
-import { nameOf, outcomeOf, reasonOf, tellRun, woundsOf } from "../ui/words.js";
+import { invitedOf, nameOf, outcomeOf, reasonOf, tellRun, woundsOf } from "../ui/words.js";
 import { pauseInWords, shotsLeft, turnOf } from "./narration.js";
 
 export function status(live, signal) {
@@ -73,9 +73,9 @@ function stillAfloat(game) {
 
 function waitingWords(game) {
   const host = nameOf(game, game.players[0].seat);
-  if (game.you === null) return ["A seat is free", `${host} is waiting for ${game.invite ?? "an opponent"}.`];
+  if (game.you === null) return ["A seat is free", `${host} is waiting for ${invitedOf(game) ?? "an opponent"}.`];
   if (game.rematch_of) return ["Rematch offered", "It starts when your opponent accepts, and is not rated."];
-  if (game.invite) return ["Challenge sent", `The game starts when ${game.invite} accepts.`];
+  if (game.invite) return ["Challenge sent", `The game starts when ${invitedOf(game)} accepts.`];
   return ["Your table is open", "The game starts when someone joins."];
 }
 

@@ -1,6 +1,6 @@
 // A table with a free seat, as its host sees it and as someone who followed its link does.
 
-import { isSignedIn } from "../api/account.js";
+import { isManaged, isSignedIn } from "../api/account.js";
 import { challenges } from "../api/inbox.js";
 import { join } from "../api/tables.js";
 import { isSlow } from "../rules/game.js";
@@ -33,7 +33,17 @@ function forHost(live) {
   const open = !game.invite && !game.rematch_of;
   const listed = open && game.visibility === "public";
   return [
-    h("p", null, `Send this link to your opponent.${listed ? " Anyone in the lobby can join, too." : ""}`),
+    isManaged()
+      ? h(
+          "p",
+          null,
+          open ? "Your clubmates can join from the club’s page." : "They see your challenge on any page.",
+        )
+      : h(
+          "p",
+          null,
+          `Send this link to your opponent.${listed ? " Anyone in the lobby can join, too." : ""}`,
+        ),
     shareLink(`/games/${game.id}`, "Link to this table"),
     isSlow(game) && h("p", null, "You need not wait here. The table stays open for 7 days."),
     button("Close table", () => leaveGame(live)),

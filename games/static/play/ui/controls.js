@@ -149,3 +149,19 @@ export function formDialog(title, fields, label, onSubmit) {
   element.append(button("Cancel", () => dialog.close()));
   const dialog = openDialog(title, null, element);
 }
+
+/**
+ * A choice of things to do, over the page. It closes before the chosen one starts.
+ * @param {string} title
+ * @param {Array<any[]>} options Each is a label and its action.
+ */
+export function optionsDialog(title, options) {
+  const option = ([label, action]) =>
+    button(label, () => {
+      dialog.close();
+      dialog.remove();
+      return action();
+    });
+  const buttons = [...options.map(option), button("Cancel", () => dialog.close(), { class: "quiet" })];
+  const dialog = openDialog(title, null, h("div", { class: "stacked" }, buttons));
+}

@@ -3,9 +3,11 @@ import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { keep, recall } from "./history.js";
 import { termsOf } from "./terms.js";
-import { count, day, nameOf, outcomeOf, signed, timeLeft } from "./words.js";
+import { count, day, invitedOf, nameOf, outcomeOf, signed, timeLeft } from "./words.js";
 
-export const playerLink = (username) => h("a", { href: `#/players/${username}` }, username);
+/** `name` is a managed member's, which stands in for their username. */
+export const playerLink = (username, name = null) =>
+  h("a", { href: `#/players/${username}` }, name ? h("bdi", null, name) : username);
 
 export const kindTag = ({ kind, house }) =>
   (house || kind === "bot") && h("span", { class: "tag" }, house ? "House bot" : "Bot");
@@ -83,11 +85,11 @@ export function gameList(page, whenEmpty, signal, row = (game) => gameRow(game))
 export function gameRow(game, actions, note) {
   const seats = seatsFrom(game).filter((seat) => playerAt(game, seat));
   const person = (seat) => {
-    const { username, house } = playerAt(game, seat);
+    const { username, name, house } = playerAt(game, seat);
     if (seat === game.you) return "You";
-    return username ? [playerLink(username), house && [" ", kindTag({ house })]] : nameOf(game, seat);
+    return username ? [playerLink(username, name), house && [" ", kindTag({ house })]] : nameOf(game, seat);
   };
-  const rival = seats.length === 2 ? person(seats[1]) : game.you !== null && game.invite;
+  const rival = seats.length === 2 ? person(seats[1]) : game.you !== null && invitedOf(game);
   const alone = game.you === null ? person(seats[0]) : "Your table";
   const terms = [...termsOf(game), game.ended_at && day(game.ended_at)].filter(Boolean);
   return h(

@@ -1,6 +1,7 @@
 // Telling the player things outside the screen itself: aloud, or in a passing note.
 
 import { SeaBattleError } from "/client.js";
+import { isManaged } from "../api/account.js";
 import { fill, h } from "./dom.js";
 import { label, spaced } from "./words.js";
 
@@ -30,7 +31,11 @@ export function sentenceFor(error) {
     console.error(error);
     return "Something went wrong on this page. Reload it to carry on.";
   }
+  if ("limit" in error && error.limit === "sign_ups") {
+    return `That would be too many new accounts from one network. Try again in ${Math.ceil(error.retryAfter / 60)} min.`;
+  }
   if (error.code === "rate_limited") return `Not so fast. Try again in ${error.retryAfter} seconds.`;
+  if (error.code === "account_required" && isManaged()) return error.message;
   // A fault in house rules may quote a ship's name as it is stored.
   const plain = ({ field, detail }) => (field?.startsWith("rules.") ? spaced(detail) : detail);
   const details = [...new Set(error.errors.map(plain))].join(" ");

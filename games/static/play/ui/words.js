@@ -55,10 +55,12 @@ export const label = (value) => LABELS[value] ?? capital(spaced(value));
  */
 export const shipLabel = (name) => capital(spaced(name));
 
+export const invitedOf = (game) => game.invite_name ?? game.invite;
+
 export function nameOf(game, seat) {
   const player = playerAt(game, seat);
-  if (!player) return game.invite ?? "Your opponent";
-  if (player.username) return player.username;
+  if (!player) return invitedOf(game) ?? "Your opponent";
+  if (player.username) return player.name ?? player.username;
   if (player.kind === "computer") return "Computer";
   const name = player.kind === "guest" ? "Guest" : "Former player";
   const twins = game.you === null && playerAt(game, 1 - seat)?.kind === player.kind;
