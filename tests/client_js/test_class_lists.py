@@ -50,6 +50,9 @@ CASES = {
     "姓名\n李明\n王芳": ["李明", "王芳"],
     "姓,名\n李,明": ["李 明"],
     "Pupils;\nZoë;Muster\nLi;Na\nJosé;Ejemplo": THREE,
+    "Klas 4b\nKlas Berg\nNomi\nNev": ["Klas Berg", "Nomi", "Nev"],
+    "Julia;Child\nLi;Na\nJames;Last": ["Julia Child", "Li Na", "James Last"],
+    "Child,Born\nLi Na,2017": ["Li Na"],
     "Li": ["Li"],
     " \n": [],
 }

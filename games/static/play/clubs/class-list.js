@@ -9,7 +9,7 @@ const SEPARATORS = ["\t", ";", "|", "；", ",", "，", "、", "،"];
 const LINE_ENDS = ["\r\n", "\n", "\r", "\u2028"];
 const TITLE_LINES = 10;
 const NUMBERING = /^(?:\d{1,3}[.)]\s*|\d{1,3}\s+|[-*•–]\s+)(?=\p{L})/u;
-const TITLE = /[:：]|^(?:class|klasse|classe|clase|klas|group|grade|year|form|total|summe|gesamt)(?!\p{L})/iu;
+const TITLE = /[:：]|^(?:class|klasse|classe|clase|group|grade|year|form|total|summe|gesamt)(?!\p{L})/iu;
 
 /** Its message says what is wrong, and what to do. */
 export class UnreadableList extends Error {}
@@ -129,7 +129,9 @@ const filled = ({ cells }) => cells.filter(Boolean);
 
 /** A title such as "Pupils" may stand above the true headings, which name more columns. */
 function headingOf(rows) {
-  const headings = rows.slice(0, TITLE_LINES).filter(({ cells }) => nameColumns(cells).length);
+  const headings = rows
+    .slice(0, TITLE_LINES)
+    .filter(({ cells, afterGap }, index) => nameColumns(cells, index === 0 || afterGap).length);
   return headings.find((row) => filled(row).length > 1) ?? headings[0] ?? null;
 }
 

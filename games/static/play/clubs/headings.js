@@ -19,6 +19,8 @@ const WORDS = {
     "nom prénom, name vorname, imię i nazwisko, ad soyad, adı soyadı, фио, ученик, ονοματεπώνυμο, " +
     "اسم الطالب, الاسم الكامل, 姓名, 名字, 氏名, 名前, 이름, 성명, họ và tên, họ tên",
 };
+// Julia Child and Nomi are pupils.
+const ALSO_NAMES = new Set(["child", "first", "last", "nomi", "nome", "nev", "elev"]);
 const WHOSE = /^(?:student|pupil|child|learner|member|legal)s?\s+(?=.)/;
 
 /** Without case, accents or punctuation. */
@@ -39,10 +41,14 @@ const MEANINGS = new Map(
 /**
  * The columns that make a name, in order. There are none unless these cells are headings.
  * @param {string[]} cells
+ * @param {boolean} [atTop] Whether they are where headings would be expected.
  * @returns {number[]}
  */
-export function nameColumns(cells) {
-  const meanings = cells.map((cell) => MEANINGS.get(plain(cell).replace(WHOSE, "")));
+export function nameColumns(cells, atTop = true) {
+  const words = cells.map((cell) => plain(cell).replace(WHOSE, ""));
+  const [lone, ...others] = words.filter((word) => MEANINGS.has(word));
+  if (!others.length && ALSO_NAMES.has(lone) && !(atTop && lone === words[0])) return [];
+  const meanings = words.map((word) => MEANINGS.get(word));
   const [first, last, name, whole] = Object.keys(WORDS).map((meaning) => meanings.indexOf(meaning));
   const choices = [[first, last], [first, name], [name, last], [name], [whole], [first], [last]];
   const found = choices.find((columns) => !columns.includes(-1)) ?? [];
