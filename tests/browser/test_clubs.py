@@ -22,7 +22,9 @@ def pick(tab, content):
 def cards(tab):
     """Each card's name, code and link."""
     return tab.page.locator(".sign-in-cards li").evaluate_all(
-        "all => all.map(li => [li.querySelector('strong').textContent, li.querySelector('code').textContent, li.dataset.link])"
+        """all => all.map(li => [
+          li.querySelector("strong").textContent, li.querySelector("code").textContent, li.dataset.link,
+        ])"""
     )
 
 
