@@ -13,6 +13,15 @@ const ARGUMENTS = {
   fireSalvo: [{ id: "ID" }],
   signInOrUp: [{ username: "ID" }],
   removeEntrant: ["ID", "ID"],
+  reinstateEntrant: ["ID", "ID"],
+  sitEntrantOut: ["ID", "ID"],
+  bringEntrantBack: ["ID", "ID"],
+  addOrganiser: ["ID", "ID"],
+  removeOrganiser: ["ID", "ID"],
+  replayMatch: ["ID", "ID"],
+  undoReplay: ["ID", "ID"],
+  setMatchResult: ["ID", "ID"],
+  undoMatchResult: ["ID", "ID"],
 };
 
 for (let part = library.Client.prototype; part !== Object.prototype; part = Object.getPrototypeOf(part)) {

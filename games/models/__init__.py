@@ -8,4 +8,13 @@ from games.models.ratings import Rating, RatingChange
 from games.models.records import Analysis
 from games.models.reports import Complaint, Report, ReportStatus
 from games.models.staff import AuditEntry, SubmittedForm
-from games.models.tournaments import Entrant, Match, MatchGame, Stage, Tournament, Withdrawal
+from games.models.tournaments import (
+    CoOrganiser,
+    Entrant,
+    HistoryEntry,
+    Match,
+    MatchGame,
+    Stage,
+    Tournament,
+    Withdrawal,
+)

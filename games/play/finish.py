@@ -53,6 +53,8 @@ def finish(game: LoadedGame, step: Step) -> tuple[LoadedGame, Step]:
             for seat, change in enumerate(changes)
         ],
     )
+    if nobody_played(state):
+        result["nobody_moved"] = True
     notice = GameEnded(
         type="game_ended", at=stamp(game.now), game=game.id, status=state.status, result=result
     )
@@ -74,7 +76,7 @@ def _seat_results(game: LoadedGame, state: State, rated: bool) -> Iterator[JsonO
             opponent, target = game.people[1 - seat], state.sides[1 - seat] or Side()
             yield {
                 "account_id": person.id,
-                "won": None if state.winner is None else state.winner == seat,
+                "won": None if state.winner is None or nobody_played(state) else state.winner == seat,
                 "ended_at": game.now,
                 "public": game.visibility == Visibility.PUBLIC,
                 "ruleset": state.setup.rules.name,

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, NotRequired
 
 import orjson
 
@@ -46,6 +46,7 @@ _READ = f"""
 _ONE = _READ.format("id = %s")
 _MANY = _READ.format("id = ANY(%s)")
 _LOCKED = _READ.format("id = %s FOR NO KEY UPDATE")
+_MANY_LOCKED = _READ.format("id = ANY(%s) ORDER BY created_at, id FOR NO KEY UPDATE")
 _LOCKED_IF_FREE = _READ.format("id = %s FOR NO KEY UPDATE SKIP LOCKED")
 
 # In Redis, the live games that could not be read, for the admin's front page.
@@ -72,6 +73,11 @@ class Result(Outcome):
         str | None, open_enum(["casual", "computer", "pair_limit", "aborted", "annulled", "no_play"])
     ]
     rating_changes: list[SeatRatingChange]
+    nobody_moved: NotRequired[
+        Annotated[
+            bool, "True if the clock ended it before either moved. It is then in nobody's wins or losses."
+        ]
+    ]
 
 
 class Person(NamedTuple):
@@ -163,8 +169,20 @@ def read(game_id: str) -> LoadedGame | None:
 
 def read_many(game_ids: Sequence[str]) -> list[LoadedGame]:
     """In that order. A game that cannot be read is logged and left out, so that it costs no other."""
+    return _load_many(_MANY, game_ids)
+
+
+def lock_many(game_ids: Sequence[str]) -> list[LoadedGame]:
+    """As `read_many`, with `lock`'s lock on each."""
+    games = _load_many(_MANY_LOCKED, game_ids)
+    # Each row's time was read as soon as it was locked, which may be long before the last.
+    now = max((game.now for game in games), default=None)
+    return games if stopped_clock or not now else [replace(game, now=now) for game in games]
+
+
+def _load_many(statement: str, game_ids: Sequence[str]) -> list[LoadedGame]:
     found = {}
-    for row in sql.run(_MANY, [list(game_ids)]):
+    for row in sql.run(statement, [list(game_ids)]):
         with suppress(UnreadableGame):
             found[row.id] = _loaded(row)
     return [found[game_id] for game_id in game_ids if game_id in found]

@@ -6,16 +6,17 @@ from games.community.actions import close_report, report
 from games.engine.rules import CLASSIC
 from games.models import ReportStatus, Visibility
 from games.staff.actions.accounts import rename
-from games.tournaments import actions as tournaments
+from games.tournaments.actions import entries, running, settings
+from games.tournaments.history import Actor
 from games.tournaments.rules.matches import Format
 
-_TOURNAMENT = tournaments.TournamentRequest(
+_TOURNAMENT = settings.TournamentRequest(
     name="The sandbox cup",
     format=Format.SWISS,
     ruleset=CLASSIC.rules.name,
     rules=CLASSIC.rules,
     options=CLASSIC.against_player,
-    kind=tournaments.ANY_KIND,
+    kind=settings.ANY_KIND,
     games_per_match=1,
     games_at_once=1,
     visibility=Visibility.PRIVATE.value,
@@ -34,10 +35,12 @@ def cause_each(builder: Account, rival: Account, referee: Account) -> None:
 
     # The builder is removed from one, and is still in the other when it ends.
     for removed in (True, False):
-        cup = tournaments.create(referee.id, _TOURNAMENT)
+        cup = settings.create(referee.id, _TOURNAMENT)
         for entrant in (builder, rival):
-            tournaments.join(cup, entrant.id)
-        tournaments.start(cup, referee.id)
+            entries.join(cup, entrant.id)
+        running.start(cup, Actor(referee.id))
         if removed:
-            tournaments.withdraw(cup, referee.id, builder.username)
-        tournaments.cancel(cup, referee.id)
+            entries.remove(cup, Actor(referee.id), builder.id)
+        else:
+            running.pause(cup, Actor(referee.id))
+        running.cancel(cup, Actor(referee.id))

@@ -15,6 +15,8 @@ from games.staff.admin.base import DetailAdmin
 from games.staff.queries import accounts_called
 from games.tournaments import presenters, queries
 from games.tournaments.staff_actions import require_over_tournament
+from games.tournaments.staff_forms import MATCHES_OFFERED
+from games.tournaments.standings import standings
 from games.tournaments.store import options_of, rules_of
 
 
@@ -51,17 +53,16 @@ class TournamentAdmin(DetailAdmin):
         entrants = {
             entrant.account.username: entrant for entrant in tournament.entrants.select_related("account")
         }
-        rows = [
-            {**row, "entrant": entrants.get(row["username"] or "")}
-            for row in presenters.standings(tournament)
-        ]
-        matches = tournament.matches.filter(round=tournament.round).order_by("position")
+        rows = [{**row, "entrant": entrants.get(row["username"] or "")} for row in standings(tournament)]
+        latest = tournament.matches.filter(round=tournament.round).order_by("-position")[:MATCHES_OFFERED]
         return {
             "tournament": tournament,
             "rules": present_rules(rules_of(tournament)),
             "options": asdict(options_of(tournament)),
             "standings": rows,
-            "matches": presenters.present_matches(tournament, list(matches)),
+            "matches": presenters.present_matches(tournament, list(latest)[::-1]),
+            "history": presenters.present_history(tournament, list(queries.history(tournament))),
+            "co_organisers": [each.account for each in tournament.co_organisers.select_related("account")],
         }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:

@@ -1,35 +1,55 @@
-"""Tournaments, standings and matches, as the API shows them."""
+"""Tournaments, their matches and their history, as the API shows them."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, TypedDict
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 from django.db.models import Count
 from django.utils import timezone
 
 from accounts.models import Kind
-from core.shapes import Between, closed_enum, open_enum
+from core.shapes import closed_enum, open_enum
 from games.engine.rules import Options, RulesetName
-from games.models import Entrant, Match, MatchGame, Stage, Tournament, Visibility
-from games.models.tournaments import Cancellation
+from games.models import (
+    CoOrganiser,
+    Entrant,
+    HistoryEntry,
+    Match,
+    MatchGame,
+    Stage,
+    Tournament,
+    Visibility,
+    Withdrawal,
+)
+from games.models.tournaments import Cancellation, NextRound, Repeat, Role, SittingOut
 from games.play.rulesets import RulesJson, present_rules
 from games.tournaments import queries
-from games.tournaments.actions import ANY_KIND
-from games.tournaments.authority import Power, powers_of
+from games.tournaments.actions.entries import takes_entries
+from games.tournaments.actions.settings import ANY_KIND
+from games.tournaments.authority import Power, awaits_next_round, powers_of
+from games.tournaments.history import ChangeName
 from games.tournaments.rules.matches import Format, points
-from games.tournaments.rules.standings import TIE_BREAKS, Tally, wilson_interval
 from games.tournaments.store import options_of, rules_of, state_of
 
 Username = Annotated[str | None, "Null for an account that has been deleted."]
 
 
+class TournamentPause(TypedDict):
+    by: Annotated[
+        str, "`service` if it paused itself, since most players were missing.", open_enum(Role.values)
+    ]
+    note: str
+    since: datetime
+    until: Annotated[datetime, "When it goes on by itself, if nobody has resumed it."]
+
+
 class TournamentJson(TypedDict):
     id: str
     name: str
+    description: Annotated[str, "Plain text, which may have several lines."]
     organiser: Username
+    co_organisers: list[str]
     format: Format
     ruleset: RulesetName
     rules: RulesJson
@@ -38,8 +58,13 @@ class TournamentJson(TypedDict):
     games_per_match: int
     games_at_once: Annotated[int, "The most in a match of two bots. A person has one."]
     rounds: Annotated[int | None, "Fixed at the start. Until then, what a Swiss was asked for, or null."]
+    next_round: Annotated[str, open_enum(NextRound.values)]
+    minutes: Annotated[int | None, "How long an arena runs. Null for the other formats."]
     max_players: int
     starts_at: datetime | None
+    repeat: Annotated[str | None, open_enum(Repeat.values)]
+    time_zone: Annotated[str | None, "Whose clocks `repeat` follows."]
+    series: Annotated[str | None, "The id of the series that it belongs to."]
     visibility: Annotated[str, closed_enum(Visibility.values)]
     rated: bool
     status: Annotated[str, closed_enum(Stage.values)]
@@ -47,14 +72,26 @@ class TournamentJson(TypedDict):
         str | None, "Why it was cancelled, if that is known.", open_enum(Cancellation.values)
     ]
     round: Annotated[int, "0 before the start."]
+    awaits_next_round: Annotated[bool, "Whether the round is over, and the next waits for the organiser."]
+    paused: bool
+    pause: TournamentPause | None
+    ends_at: Annotated[
+        datetime | None, "When a started arena's time is up. Each pause moves it on as it ends."
+    ]
+    takes_entries: Annotated[bool, "Whether a newcomer can enter now, if there is a place."]
     winner: Annotated[str | None, "A username, once it has finished with a winner."]
     has_winner: Annotated[bool, "True too if the winner's account has since been deleted."]
     entrants: Annotated[int, "How many, with those who withdrew after the start."]
     entered: Annotated[bool, "Whether you are one of them."]
     withdrawn: Annotated[bool, "Whether you were removed, or have been withdrawn since the start."]
+    removed: Annotated[bool, "Whether you were removed, so that only an organiser can let you back."]
+    sitting_out: Annotated[bool, "Whether you get no games until you `join` again."]
+    sitting_out_because: Annotated[
+        str | None, "`missed` is for missing a game.", open_enum(SittingOut.values)
+    ]
     you_may: Annotated[
         list[Annotated[str, open_enum([power.value for power in Power])]],
-        "What you may do to it now, as its organiser. `remove` is for entrants.",
+        "What you may do to it now, as one of its organisers.",
     ]
     created_at: datetime
     started_at: datetime | None
@@ -64,26 +101,8 @@ class TournamentJson(TypedDict):
     ]
 
 
-class EntrantStanding(TypedDict):
-    rank: int
-    username: Username
-    seed: Annotated[int | None, "Null before the start."]
-    points: float
-    tie_breaks: Annotated[dict[str, float], "By name, in the order that they apply. More is better."]
-    games: Annotated[int, "Games won or lost. An aborted one is neither."]
-    wins: int
-    win_share: Annotated[float | None, "Null with no games."]
-    win_share_interval: Annotated[list[float], "Wilson's, at 95%.", Between(2, 2)]
-    mean_shots: Annotated[float | None, "In the games won by sinking the whole fleet. Null with none."]
-    withdrawn: bool
-    ahead_on: Annotated[
-        str | None,
-        "If level with the next row, the field or tie-break that puts this one above it.",
-        open_enum(["withdrawn", "win_share", "buchholz", "sonneborn_berger", "mean_shots", "seed"]),
-    ]
-
-
 class MatchJson(TypedDict):
+    id: str
     round: int
     position: Annotated[int, "From 0. In a knockout, the winners of 2n and 2n + 1 meet at n."]
     players: Annotated[list[Username], "One alone has a bye. The first fires first in the first game."]
@@ -93,28 +112,66 @@ class MatchJson(TypedDict):
     status: Annotated[str, closed_enum([Stage.RUNNING, Stage.FINISHED, Stage.CANCELLED])]
     winner: Annotated[str | None, "A username. Null until it has finished, and if nobody won."]
     winner_seed: Annotated[int | None, "The same by seed, which a deleted account keeps."]
-    walkover: Annotated[bool, "Whether a withdrawal decided it."]
+    walkover: Annotated[bool, "Whether an absence decided it."]
+    set_by_organiser: Annotated[bool, "Whether its result was set by hand. `score` is still as played."]
     games: Annotated[list[str], "Their ids, in the order that they started."]
     live_games: Annotated[list[str], "Those that are not in the score yet."]
+    void_games: Annotated[
+        list[str], "Others, which do not count: replayed, called off, or too late in an arena."
+    ]
+
+
+class GameOfMatch(NamedTuple):
+    id: str
+    counted: bool = False
+    void: str | None = None
+
+
+class HistoryEntryJson(TypedDict):
+    id: int
+    at: datetime
+    change: ChangeName
+    role: Annotated[str, "Of whoever made it.", open_enum(Role.values)]
+    by: Annotated[str | None, "A username. Null for staff, the service and a deleted account."]
+    username: Annotated[str | None, "Whom it was about, or the winner of a result that was set."]
+    round: Annotated[int, "The round that it left the tournament in."]
+    match: Annotated[str | None, "A match's id."]
+    players: Annotated[list[Username], "Of that match."]
+    reason: str
+    before: Annotated[dict[str, Any] | None, "The settings that an edit replaced. Send them back to undo it."]
 
 
 def present_tournaments(found: Sequence[Tournament], account_id: str | None) -> list[TournamentJson]:
     entrants = Entrant.objects.filter(tournament__in=found)
     counts = dict(entrants.filter(queries.IN_THE_FIELD).values_list("tournament").annotate(Count("id")))
     own = {entry.tournament_id: entry for entry in entrants.filter(account=account_id)} if account_id else {}
-    return [
-        present_tournament(each, counts.get(each.id, 0), own.get(each.id), powers_of(each, account_id))
-        for each in found
-    ]
+    helpers: defaultdict[str, dict[str, str | None]] = defaultdict(dict)
+    rows = CoOrganiser.objects.filter(tournament__in=found).order_by("id")
+    for tournament_id, helper, username in rows.values_list("tournament", "account", "account__username"):
+        helpers[tournament_id][helper] = username
+
+    def present(each: Tournament) -> TournamentJson:
+        organises = account_id == each.organiser_id or account_id in helpers[each.id]
+        powers = powers_of(each, account_id) if account_id and organises else []
+        names = [*filter(None, helpers[each.id].values())]
+        return present_tournament(each, counts.get(each.id, 0), own.get(each.id), powers, names)
+
+    return [present(each) for each in found]
 
 
 def present_tournament(
-    tournament: Tournament, entrants: int, own: Entrant | None, powers: Sequence[Power] = ()
+    tournament: Tournament,
+    entrants: int,
+    own: Entrant | None,
+    powers: Sequence[Power] = (),
+    co_organisers: Sequence[str] = (),
 ) -> TournamentJson:
     return {
         "id": tournament.id,
         "name": tournament.name,
+        "description": tournament.description,
         "organiser": tournament.organiser.username,
+        "co_organisers": list(co_organisers),
         "format": Format(tournament.format),
         "ruleset": tournament.ruleset,
         "rules": present_rules(rules_of(tournament)),
@@ -123,18 +180,31 @@ def present_tournament(
         "games_per_match": tournament.games_per_match,
         "games_at_once": tournament.games_at_once,
         "rounds": tournament.rounds,
+        "next_round": tournament.next_round,
+        "minutes": tournament.minutes,
         "max_players": tournament.max_players,
         "starts_at": tournament.starts_at,
+        "repeat": tournament.repeat,
+        "time_zone": tournament.time_zone,
+        "series": tournament.series,
         "visibility": tournament.visibility,
         "rated": tournament.rated,
         "status": tournament.status,
         "cancellation": tournament.cancellation,
         "round": tournament.round,
+        "awaits_next_round": awaits_next_round(tournament),
+        "paused": tournament.paused_at is not None,
+        "pause": _pause(tournament),
+        "ends_at": tournament.ends_at,
+        "takes_entries": takes_entries(tournament),
         "winner": tournament.winner.username if tournament.winner else None,
         "has_winner": tournament.winner_id is not None,
         "entrants": entrants,
         "entered": bool(own and (own.seed or not own.withdrawal)),
         "withdrawn": bool(own and own.withdrawal),
+        "removed": bool(own and own.withdrawal == Withdrawal.REMOVED),
+        "sitting_out": bool(own and own.sitting_out),
+        "sitting_out_because": own.sitting_out if own else None,
         "you_may": [power.value for power in powers],
         "created_at": tournament.created_at,
         "started_at": tournament.started_at,
@@ -143,86 +213,73 @@ def present_tournament(
     }
 
 
-def standings(tournament: Tournament) -> list[EntrantStanding]:
-    """Before the start, in the order of entry."""
-    entrants, form = tournament.entrants.filter(queries.IN_THE_FIELD), Format(tournament.format)
-    if tournament.started_at is None:
-        names = entrants.order_by("id").values_list("account__username", flat=True)
-        return [present_standing(form, Tally(0), place, name) for place, name in enumerate(names, 1)]
-    name_of = dict(entrants.values_list("seed", "account__username"))
-    ranked = enumerate(queries.recent_tallies(tournament), 1)
-    return [present_standing(form, tally, place, name_of[tally.seed]) for place, tally in ranked]
-
-
-def present_standing(form: Format, tally: Tally, place: int, username: str | None) -> EntrantStanding:
-    return {
-        "rank": place,
-        "username": username,
-        "seed": tally.seed or None,
-        "points": tally.points,
-        "tie_breaks": tally.tie_breaks(form),
-        "games": tally.games,
-        "wins": tally.wins,
-        "win_share": tally.win_share if tally.games else None,
-        "win_share_interval": list(wilson_interval(tally.wins, tally.games)),
-        "mean_shots": tally.mean_shots,
-        "withdrawn": tally.withdrawn,
-        "ahead_on": tally.ahead_on,
-    }
-
-
-def as_csv(form: Format, rows: Sequence[EntrantStanding]) -> str:
-    tie_breaks = [name for name in TIE_BREAKS[form] if name != "win_share"]
-    columns = ["rank", "username", "points", *tie_breaks, "games", "wins", "win_share"]
-    columns += ["win_share_low", "win_share_high", "mean_shots", "withdrawn", "seed"]
-    text = io.StringIO()
-    sheet = csv.writer(text)
-    sheet.writerow(columns)
-    for row in rows:
-        low, high = row["win_share_interval"]
-        cells = {**row["tie_breaks"], **row, "win_share_low": low, "win_share_high": high}
-        sheet.writerow(_cell(cells[column]) for column in columns)
-    return text.getvalue()
-
-
-def _cell(value: object) -> object:
-    match value:
-        case bool():
-            return str(value).lower()
-        case float():
-            return f"{value:.4f}".rstrip("0").rstrip(".")
-        case str() if value.startswith(("=", "+", "-", "@")):
-            return f"'{value}"  # A spreadsheet would take it for a formula.
-    return value
+def _pause(tournament: Tournament) -> TournamentPause | None:
+    since, until = tournament.paused_at, tournament.paused_until
+    if not (since and until and tournament.paused_by):
+        return None
+    return {"by": tournament.paused_by, "note": tournament.pause_note, "since": since, "until": until}
 
 
 def present_matches(tournament: Tournament, matches: Sequence[Match]) -> list[MatchJson]:
-    seeds = {seed for match in matches for seed in match.players}
-    name_of = dict(tournament.entrants.filter(seed__in=seeds).values_list("seed", "account__username"))
-    games: defaultdict[int, dict[str, bool]] = defaultdict(dict)
+    name_of = _names(tournament, matches)
+    games: defaultdict[int, list[GameOfMatch]] = defaultdict(list)
     rows = MatchGame.objects.filter(match__in=matches).order_by("match", "number")
-    for match_id, game_id, counted in rows.values_list("match", "game", "counted"):
-        games[match_id][game_id] = counted
+    for match_id, game_id, counted, void in rows.values_list("match", "game", "counted", "void"):
+        games[match_id].append(GameOfMatch(game_id, counted, void))
     return [present_match(tournament, match, name_of, games[match.id]) for match in matches]
 
 
 def present_match(
-    tournament: Tournament, match: Match, name_of: dict[int | None, str | None], counted: dict[str, bool]
+    tournament: Tournament, match: Match, name_of: dict[int | None, str | None], games: Sequence[GameOfMatch]
 ) -> MatchJson:
+    unfinished = Stage.CANCELLED if tournament.ended_at else Stage.RUNNING
     return {
+        "id": str(match.id),
         "round": match.round,
         "position": match.position,
         "players": [name_of[seed] for seed in match.players],
         "seeds": match.players,
         "score": match.wins,
         "points": points(state_of(match), Format(tournament.format)),
-        "status": Stage.FINISHED if match.over else tournament.status,
+        "status": Stage.FINISHED if match.over else unfinished,
         "winner": name_of.get(match.winner),
         "winner_seed": match.winner,
         "walkover": match.walkover,
-        "games": list(counted),
-        "live_games": [game_id for game_id in counted if not counted[game_id]],
+        "set_by_organiser": match.ruled,
+        "games": [game.id for game in games if not game.void],
+        "live_games": [game.id for game in games if not (game.void or game.counted)],
+        "void_games": [game.id for game in games if game.void],
     }
+
+
+def present_history(tournament: Tournament, entries: Sequence[HistoryEntry]) -> list[HistoryEntryJson]:
+    """For entries of `queries.history`."""
+    name_of = _names(tournament, [entry.match for entry in entries if entry.match])
+    return [
+        present_history_entry(entry, [name_of[seed] for seed in entry.match.players] if entry.match else [])
+        for entry in entries
+    ]
+
+
+def present_history_entry(entry: HistoryEntry, players: list[str | None]) -> HistoryEntryJson:
+    return {
+        "id": entry.id,
+        "at": entry.at,
+        "change": entry.change,
+        "role": entry.role,
+        "by": entry.by.username if entry.by and entry.role != Role.STAFF else None,
+        "username": entry.account.username if entry.account else None,
+        "round": entry.round,
+        "match": str(entry.match_id) if entry.match_id else None,
+        "players": players,
+        "reason": entry.reason,
+        "before": entry.before,
+    }
+
+
+def _names(tournament: Tournament, matches: Sequence[Match]) -> dict[int | None, str | None]:
+    seeds = {seed for match in matches for seed in match.players}
+    return dict(tournament.entrants.filter(seed__in=seeds).values_list("seed", "account__username"))
 
 
 def _resting_until(tournament: Tournament) -> datetime | None:

@@ -1,7 +1,7 @@
 from core.problems import Meaning
 
 CODES = {
-    "not_organiser": Meaning(403, "Only the tournament's organiser can do that."),
+    "not_organiser": Meaning(403, "Only the tournament's organisers can do that."),
     "wrong_kind": Meaning(403, "This tournament is not for your kind of account."),
     "entry_refused": Meaning(403, "You cannot enter this tournament. Ask its organiser."),
     "staff_only": Meaning(403, "Only staff can do that."),

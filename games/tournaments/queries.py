@@ -6,12 +6,13 @@ from threading import Lock
 from cachetools import LRUCache, cached
 from django.db.models import Q, QuerySet
 
-from games.models import Entrant, Tournament, Visibility
+from core.problems import Problem
+from games.models import CoOrganiser, Entrant, HistoryEntry, Match, MatchGame, Tournament, Visibility
 from games.play.loading import read_many
 from games.records.queries import BATCH, Record, records_of
 from games.tournaments.rules.matches import Format
 from games.tournaments.rules.standings import Tally, rank
-from games.tournaments.store import no_such_tournament, states_of
+from games.tournaments.store import is_arena, no_such_tournament, states_of
 
 ACCOUNT_IS_ACTIVE = Q(account__suspended_at=None, account__deleted_at=None)
 # The entrants who are in the standings: those who were seeded, and before that, those who would be.
@@ -37,20 +38,49 @@ def public_tournaments() -> QuerySet[Tournament]:
 def tournaments_of(account_id: str) -> QuerySet[Tournament]:
     """Those that the account organises, or has a place in."""
     entered = Entrant.objects.filter(IN_THE_FIELD, account=account_id).values("tournament")
-    return tournaments().filter(
-        id__in=entered.union(Tournament.objects.filter(organiser=account_id).values("id"))
-    )
+    own = Tournament.objects.filter(organiser=account_id).values("id")
+    shared = CoOrganiser.objects.filter(account=account_id).values("tournament")
+    return tournaments().filter(id__in=entered.union(own, shared))
+
+
+def organisers_of(found: Tournament) -> list[str]:
+    """Their accounts' ids."""
+    return [found.organiser_id, *found.co_organisers.values_list("account", flat=True)]
+
+
+def concerned_by(found: Tournament) -> list[str]:
+    """The accounts that are told of what happens to the whole tournament."""
+    entrants = found.entrants.filter(Q(seed__isnull=False) | Q(withdrawal=None))
+    return [*organisers_of(found), *entrants.values_list("account", flat=True)]
+
+
+def match(found: Tournament, match_id: str) -> Match:
+    wanted = found.matches.filter(id=match_id).first() if match_id.isdigit() else None
+    if wanted is None:
+        raise Problem("not_found", "This tournament has no match with that id.")
+    return wanted
+
+
+def history(found: Tournament) -> QuerySet[HistoryEntry]:
+    """Newest first."""
+    return found.history.select_related("by", "account", "match").order_by("-id")
+
+
+def seeded(found: Tournament) -> QuerySet[Entrant]:
+    return found.entrants.exclude(seed=None)
+
+
+def live_games(found: Tournament) -> QuerySet[MatchGame]:
+    return found.games.filter(counted=False, game__ended_at=None)
 
 
 def tallies(started: Tournament) -> list[Tally]:
     """Best first."""
-    rows = started.entrants.values_list("seed", "withdrawal", "sinkings", "shots")
-    blank = [
-        Tally(seed or 0, bool(withdrawal), sinkings, shots) for seed, withdrawal, sinkings, shots in rows
-    ]
-    return rank(
-        Format(started.format), blank, states_of(started.matches.all()), count_aborted=started.counts_aborted
-    )
+    columns = ["sinkings", "shots", *(["points", "games", "wins", "streak"] if is_arena(started) else [])]
+    rows = seeded(started).values("seed", "withdrawal", *columns)
+    so_far = [Tally(row.pop("seed") or 0, bool(row.pop("withdrawal")), **row) for row in map(dict, rows)]
+    matches = [] if is_arena(started) else states_of(started.matches.all())
+    return rank(Format(started.format), so_far, matches, count_aborted=started.counts_aborted)
 
 
 # Thousands of matches may go into them, and everyone who watches asks every few seconds.
@@ -64,3 +94,11 @@ def records(found: Tournament) -> Iterator[list[Record]]:
     while batch := list(rest.values_list("id", "game")[:BATCH]):
         yield records_of(read_many([game_id for _, game_id in batch]), None)
         rest = ended.filter(id__gt=batch[-1][0])
+
+
+def of_series(series_id: str) -> QuerySet[Tournament]:
+    """Never none. As with a private tournament, its id is its invitation."""
+    found = tournaments().filter(series=series_id)
+    if not found.exists():
+        raise Problem("not_found", "There is no series with that id.")
+    return found

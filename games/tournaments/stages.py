@@ -4,10 +4,9 @@ Each function here that tells accounts does so once. A second telling in one tra
 out of order.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import Annotated, Literal
-
-from django.db.models import Q
 
 from accounts.notifications import ACCOUNT_EVENTS, notify, notify_each
 from core.shapes import Stamped, closed_enum, open_enum, stamp
@@ -17,13 +16,12 @@ from games.models import Match, Rating, Stage, Tournament, Withdrawal
 from games.models.tournaments import Cancellation
 from games.play.store import CHANCE
 from games.ratings.glicko import Strength
-from games.tournaments import queries
+from games.tournaments import queries, series
+from games.tournaments.history import TournamentId
 from games.tournaments.rules import formats
-from games.tournaments.rules.matches import Format
+from games.tournaments.rules.matches import Format, Seed
 from games.tournaments.rules.standings import champion
-from games.tournaments.store import save_all, states_of, withdrawn_seeds
-
-TournamentId = Annotated[str, "The tournament's id."]
+from games.tournaments.store import absent_from, is_arena, save_all, states_of
 
 
 @ACCOUNT_EVENTS
@@ -54,9 +52,9 @@ class TournamentWithdrawn(Stamped):
 
 
 def begin(tournament: Tournament) -> bool:
-    """Seed the entrants and pair the first round. False, with nothing changed, if there are not two."""
+    """Seed the entrants and pair the first round. False, with nothing changed, if there are too few."""
     entrants = list(tournament.entrants.filter(queries.IN_THE_FIELD).order_by("id"))
-    if len(entrants) < 2:
+    if len(entrants) < 2 and not is_arena(tournament):
         return False
     ratings = Rating.objects.filter(ruleset=tournament.ruleset, account__in=[e.account_id for e in entrants])
     rating_of = dict(ratings.values_list("account", "rating"))
@@ -64,53 +62,68 @@ def begin(tournament: Tournament) -> bool:
     for seed, entrant in enumerate(entrants, 1):
         entrant.seed = seed
     save_all(entrants, "seed")
-    tournament.entrants.filter(seed=None).delete()
+    tournament.entrants.filter(seed=None).exclude(withdrawal=Withdrawal.REMOVED).delete()
 
     now = database_time()
+    series.make_next(tournament, now)
     rounds = formats.rounds_for(Format(tournament.format), len(entrants), tournament.rounds)
     tournament.status, tournament.rounds = Stage.RUNNING, rounds
     tournament.started_at = tournament.due_at = now
-    pair_next_round(tournament)
+    if tournament.minutes:
+        tournament.round, tournament.ends_at = 1, now + timedelta(minutes=tournament.minutes)
+    else:
+        pair_next_round(tournament)
     started = TournamentStarted(
         type="tournament_started", at=stamp(now), tournament=tournament.id, rounds=rounds
     )
-    notify(_concerned(tournament), started)
+    notify(queries.concerned_by(tournament), started)
     return True
 
 
 def pair_next_round(tournament: Tournament) -> None:
-    form, number = Format(tournament.format), tournament.round + 1
-    earlier = [] if form is Format.ROUND_ROBIN else states_of(tournament.matches.all())
-    pairings = formats.pair_round(
-        form, number, tournament.entrants.count(), withdrawn_seeds(tournament), earlier
-    )
-    by_lot = tournament.options["first_shot"] == FirstShot.RANDOM
-    Match.objects.bulk_create(
-        Match(
-            tournament=tournament,
-            round=number,
-            position=position,
-            players=CHANCE.sample(players, len(players)) if by_lot else sorted(players),
-            wins=[0] * len(players),
-        )
-        for position, players in pairings.items()
-    )
-    tournament.round = number
+    """Only a Swiss leaves out those who sit out. Elsewhere they have a match to come back to."""
+    form, number, absent = Format(tournament.format), tournament.round + 1, absent_from(tournament)
+    earlier = tournament.matches.filter(round=1) if form is Format.ROUND_ROBIN else tournament.matches.all()
+    left_out = absent.withdrawn | absent.sitting_out if form is Format.SWISS else absent.withdrawn
+    entrants = queries.seeded(tournament).count()
+    pairings = formats.pair_round(form, number, entrants, left_out, states_of(earlier))
+    tournament.round, tournament.waiting_since = number, None
+    Match.objects.bulk_create(new_match(tournament, *pairing) for pairing in pairings.items())
     tournament.revision += 1
 
 
+def new_match(tournament: Tournament, position: int, players: Sequence[Seed]) -> Match:
+    """In the current round, and not yet saved."""
+    by_lot = tournament.options["first_shot"] == FirstShot.RANDOM
+    return Match(
+        tournament=tournament,
+        round=tournament.round,
+        position=position,
+        players=CHANCE.sample(players, len(players)) if by_lot else sorted(players),
+        wins=[0] * len(players),
+    )
+
+
 def finish(tournament: Tournament) -> None:
-    if seed := champion(Format(tournament.format), queries.tallies(tournament), tournament.round):
-        tournament.winner_id = tournament.entrants.get(seed=seed).account_id
+    name_the_winner(tournament)
     _end(tournament, Stage.FINISHED)
-    tournament.due_at = None
+
+
+def name_the_winner(tournament: Tournament) -> None:
+    """And keep each entrant's final figures, which the table of a series adds up."""
+    ranked, entrants = queries.tallies(tournament), {each.seed: each for each in queries.seeded(tournament)}
+    for tally in ranked:
+        entrant = entrants[tally.seed]
+        entrant.points, entrant.games, entrant.wins = tally.points, tally.games, tally.wins
+    save_all(entrants.values(), "points", "games", "wins")
+    seed = champion(Format(tournament.format), ranked, tournament.rounds or 0)
+    tournament.winner_id = entrants[seed].account_id if seed else None
 
 
 def cancel(tournament: Tournament, why: Cancellation = Cancellation.STAFF) -> None:
     """The pass then aborts its live games."""
     tournament.cancellation = why
     _end(tournament, Stage.CANCELLED)
-    tournament.due_at = tournament.ended_at
 
 
 def withdraw(tournament: Tournament, reasons: Mapping[str, Withdrawal]) -> None:
@@ -120,7 +133,7 @@ def withdraw(tournament: Tournament, reasons: Mapping[str, Withdrawal]) -> None:
     now = database_time()
     for reason in set(reasons.values()):
         account_ids = [account_id for account_id in reasons if reasons[account_id] is reason]
-        tournament.entrants.filter(account__in=account_ids).update(withdrawal=reason)
+        tournament.entrants.filter(account__in=account_ids).update(withdrawal=reason, sitting_out=None)
     tournament.revision += 1
     tournament.due_at = now
     notify_each(
@@ -135,12 +148,9 @@ def withdraw(tournament: Tournament, reasons: Mapping[str, Withdrawal]) -> None:
 
 def _end(tournament: Tournament, status: Stage) -> None:
     tournament.status, tournament.ended_at = status, database_time()
+    tournament.paused_at = tournament.waiting_since = None
+    tournament.due_at = tournament.ended_at if tournament.games.filter(counted=False).exists() else None
     ended = TournamentEnded(
         type="tournament_ended", at=stamp(tournament.ended_at), tournament=tournament.id, status=status.value
     )
-    notify(_concerned(tournament), ended)
-
-
-def _concerned(tournament: Tournament) -> list[str]:
-    entrants = tournament.entrants.filter(Q(seed__isnull=False) | Q(withdrawal=None))
-    return [tournament.organiser_id, *entrants.values_list("account", flat=True)]
+    notify(queries.concerned_by(tournament), ended)

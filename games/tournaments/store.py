@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from django.db import OperationalError, transaction
 from django.db.models import QuerySet
@@ -12,11 +12,15 @@ from core import sql
 from core.problems import Problem
 from games.engine.rules import RULESETS, Options, Rules
 from games.engine.storage import load_rules
-from games.models import Entrant, Match, Tournament
-from games.tournaments.rules.matches import MatchState, Seed
+from games.models import Entrant, Match, MatchGame, Tournament
+from games.models.tournaments import SittingOut
+from games.tournaments.rules.matches import Format, MatchState, Seed
 
-Row = TypeVar("Row", Entrant, Match)
+Row = TypeVar("Row", Entrant, Match, MatchGame)
 _STATE = [field.name for field in fields(MatchState)]
+
+# In a match of several games, someone who has played gets one more after the first that they miss.
+MISSES_TO_LOSE_A_MATCH = 2
 
 
 class Busy(Exception):
@@ -60,6 +64,10 @@ def rules_of(tournament: Tournament) -> Rules:
     return load_rules(tournament.rules) if tournament.rules else RULESETS[tournament.ruleset].rules
 
 
+def is_arena(tournament: Tournament) -> bool:
+    return tournament.format == Format.ARENA
+
+
 def options_of(tournament: Tournament) -> Options:
     return Options.of(tournament.options)
 
@@ -77,9 +85,27 @@ def state_of(match: Match) -> MatchState:
     return MatchState(**{**stored, "players": tuple(match.players), "wins": tuple(match.wins)})
 
 
-def withdrawn_seeds(tournament: Tournament) -> set[Seed]:
-    out = tournament.entrants.filter(withdrawal__isnull=False)
-    return {seed for seed in out.values_list("seed", flat=True) if seed}
+class Absent(NamedTuple):
+    """By seed. The `excused` sit out, but can still go on with a match that has begun."""
+
+    withdrawn: set[Seed]
+    sitting_out: set[Seed]
+    excused: set[Seed]
+
+    def from_match(self, match: Match) -> set[Seed]:
+        out = (self.withdrawn & {*match.players}) | (self.sitting_out & {*match.players})
+        return out - self.excused if match.started else out
+
+
+def absent_from(tournament: Tournament) -> Absent:
+    absent = Absent(set(), set(), set())
+    for entrant in tournament.entrants.exclude(withdrawal=None, sitting_out=None):
+        if entrant.seed:
+            (absent.withdrawn if entrant.withdrawal else absent.sitting_out).add(entrant.seed)
+            slipped = entrant.has_played and entrant.missed_in_a_row < MISSES_TO_LOSE_A_MATCH
+            if slipped and entrant.sitting_out == SittingOut.MISSED and not entrant.withdrawal:
+                absent.excused.add(entrant.seed)
+    return absent
 
 
 def save_all(rows: Collection[Row], *columns: str) -> None:

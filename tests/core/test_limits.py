@@ -20,6 +20,7 @@ from tests.support.players import PASSWORD, Api, Player, firing, ok, placing, pr
 from tests.support.races import at_once
 from tests.support.ranked import ranked
 from tests.support.streams import ACCEPT
+from tests.support.tournaments import Cup
 from tests.support.web import WebThread
 
 LOGIN = {"username": "ada", "password": PASSWORD}
@@ -31,6 +32,9 @@ USES = {
     "guests": lambda api, ada: api.post("/guests"),
     "new_games": lambda api, ada: ada.post("/games"),
     "new_tournaments": lambda api, ada: ada.post("/tournaments", {"name": "Cup", "format": "swiss"}),
+    "tournament_changes": lambda api, ada: Cup(ada).edit(name="Another"),
+    "tournament_pauses": lambda api, ada: Cup(ada, format="arena", minutes=5).start().act(ada, "pause"),
+    "tournament_entries": lambda api, ada: Cup(ada).act(ada, "join"),
     "new_clubs": lambda api, ada: ada.post("/clubs", {"name": "4b"}),
     "club_results": lambda api, ada: ada.get(f"/clubs/{ok(ada.post('/clubs', {'name': '4b'}))['id']}/games"),
     "sign_in_codes": lambda api, ada: api.post("/tokens", {"sign_in_code": "AAAA-AAAA-AAAA"}),

@@ -8,6 +8,7 @@ The API's rows are tried over HTTP and over the WebSocket.
 The games are private, except for `public` and `rated`. So is the club, which `other` has joined.
 """
 
+from datetime import timedelta
 from http.cookies import SimpleCookie
 
 import orjson
@@ -20,7 +21,8 @@ from oauth2_provider.models import Application
 
 from accounts.models import TurnedOffApp
 from core.scheduling.bridge import Bridge
-from games.models import AuditEntry
+from core.sql import database_time
+from games.models import AuditEntry, Tournament
 from games.staff.actions.site import make_invite
 from games.staff.declaring import ACTIONS
 from tests.games.staff.staff import Staff, signed_in
@@ -134,10 +136,28 @@ POST /{cup}/join                 401   guest ok    ok    scope ok    scope susp 
 POST /{cup}/withdraw             401   ok    ok    ok    scope ok    scope susp  ok    ok    ok    ok
 POST /{cup}/start                401   org   org   ok    scope ok    scope susp  org   org   org   org
 POST /{cup}/cancel               401   org   org   ok    scope ok    scope susp  org   org   org   org
+PATCH /{cup}                     401   org   org   ok    scope ok    scope susp  org   org   org   org
+POST /{cup}/sit-out              401   phase phase ok    scope ok    scope susp  phase phase phase phase
+POST /{cup}/reinstate            401   org   org   ok    scope ok    scope susp  org   org   org   org
+PUT+DELETE /{cup}/organisers/bob 401   org   org   ok    scope ok    scope susp  org   org   org   org
+POST /{running}/pause            401   org   org   ok    scope ok    scope susp  org   org   org   org
+POST /{running}/resume           401   org   org   ok    scope ok    scope susp  org   org   org   org
+POST /{running}/next-round       401   org   org   ok    scope ok    scope susp  org   org   org   org
+POST /{running}/finish           401   org   org   ok    scope ok    scope susp  org   org   org   org
+POST /{running}/reopen           401   org   org   ok    scope ok    scope susp  org   org   org   org
+GET /{running}/attendance        401   org   org   ok    ok    ok    scope susp  org   org   org   org
+GET /{running}/history           ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /{cup}/standings             ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /{cup}/standings.csv         ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /{cup}/matches               ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /{cup}/records               ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+/api/v1/tournaments/{running}/matches
+POST+DELETE /{match}/replay      401   org   org   ok    scope ok    scope susp  org   org   org   org
+POST+DELETE /{match}/result      401   org   org   ok    scope ok    scope susp  org   org   org   org
+/api/v1/series
+GET /{series}                    ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /{series}/standings          ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /{series}/tournaments        ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
 /admin
 GET /                            login login login login login login login login ok    ok    ok    ok
 GET /login/                      ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok    ok
@@ -177,6 +197,21 @@ GET+POST /{cup}/cancel/          login login login login login login login login
 GET+POST /{cup}/remove_entrant/  login login login login login login login login 403   ok    403   ok
 GET+POST /{cup}/start/           login login login login login login login login 403   ok    403   ok
 GET+POST /{cup}/make_rated/      login login login login login login login login 403   ok    403   ok
+GET+POST /{cup}/edit/            login login login login login login login login 403   ok    403   ok
+GET+POST /{cup}/sit_out/         login login login login login login login login 403   ok    403   ok
+GET+POST /{cup}/add_organiser/   login login login login login login login login 403   ok    403   ok
+GET+POST /{running}/pause/       login login login login login login login login 403   ok    403   ok
+GET+POST /{running}/next_round/  login login login login login login login login 403   ok    403   ok
+GET+POST /{running}/replay/      login login login login login login login login 403   ok    403   ok
+GET+POST /{running}/undo_replay/ login login login login login login login login 403   ok    403   ok
+GET+POST /{running}/set_result/  login login login login login login login login 403   ok    403   ok
+GET+POST /{running}/undo_result/ login login login login login login login login 403   ok    403   ok
+GET+POST /{running}/remove_organiser/ login login login login login login login login 403   ok    403   ok
+GET+POST /{running}/finish/      login login login login login login login login 403   ok    403   ok
+GET+POST /{paused}/resume/       login login login login login login login login 403   ok    403   ok
+GET+POST /{paused}/bring_back/   login login login login login login login login 403   ok    403   ok
+GET+POST /{finished}/reopen/     login login login login login login login login 403   ok    403   ok
+GET+POST /{removed}/reinstate/   login login login login login login login login 403   ok    403   ok
 /admin/games/report
 GET /                            login login login login login login login login 403   ok    403   ok
 GET /{report}/                   login login login login login login login login 403   ok    403   ok
@@ -209,6 +244,7 @@ CODES = {
     "last_leader": "last",
     "club_code_required": "code",
     "not_organiser": "org",
+    "wrong_phase": "phase",
     "link_expired": "link",
     "upgrade_required": "426",
 }
@@ -232,12 +268,22 @@ BODIES = {
     "POST clubs": {"name": "The club"},
     "POST members": {"names": ["Zoë"]},
     "POST reports": {"username": "bob", "reason": "name"},
+    "POST reinstate": {"username": "bob"},
+    "POST replay": {"reason": "Again"},
+    "POST result": {"winner": "ada", "reason": "Agreed"},
     "POST tournaments": {"name": "The cup", "format": "swiss"},
 }
 # Every form of the admin's finds what it needs here.
 FORM = {"reason": "Why not", "winner": 0, "seconds": 60, "password": NEW, "again": NEW}
 FORM |= {"username": "renamed", "uses": 1, "sign_ups": "open", "guests": "off", "maintenance": "off"}
-FORM |= {"visitors": "auto"}
+FORM |= {
+    "visitors": "auto",
+    "name": "Renamed",
+    "timer": "quick",
+    "next_round": "manual",
+    "account": "bob",
+    "number": 1,
+}
 FORM |= {"old_password": PASSWORD, "new_password1": NEW, "new_password2": NEW}
 
 
@@ -282,6 +328,38 @@ def test_the_table_has_every_route_and_every_action():
     assert {action.name for action in ACTIONS} <= {route.split("/")[-2] for _, route in wanted}
 
 
+def tournaments(ada, bob):
+    """In each state that some correction needs."""
+    starts_at = (database_time() + timedelta(days=1)).isoformat()
+    cup = Cup(ada, [ada, bob], starts_at=starts_at, repeat="daily", time_zone="UTC")
+    running = Cup(ada, [ada, bob], next_round="manual").start()
+    Tournament.objects.filter(id=running.id).update(rounds=2)
+    [match] = running.play_round().matches()
+    ok(running.correct(match, "replay"))
+    ok(running.correct(match, "result", winner="bob"))
+    ok(ada.put(f"{running.path}/organisers/bob"))
+    paused, finished = (Cup(bob, [ada], format="arena", minutes=5).start() for _ in "12")
+    removed = Cup(bob, [ada])
+    for each, verb, body in [
+        (paused, "pause", {}),
+        (paused, "sit-out", {"username": "ada"}),
+        (finished, "finish", {}),
+        (removed, "withdraw", {"username": "ada"}),
+    ]:
+        ok(each.act(bob, verb, **body))
+    cups = {
+        "cup": cup,
+        "running": running.advance(),
+        "paused": paused,
+        "finished": finished,
+        "removed": removed,
+    }
+    return {name: each.id for name, each in cups.items()} | {
+        "match": match["id"],
+        "series": cup.look()["series"],
+    }
+
+
 @pytest.fixture
 def world(api, ada, bob, settings):
     """Each role's token and session, and the ids that the table names."""
@@ -306,6 +384,7 @@ def world(api, ada, bob, settings):
     club.admit(players["other"])
 
     ids = {
+        **tournaments(ada, bob),
         "club": club.id,
         "pupil": club.cards[0]["username"],
         "rated": rated_win(ada, bob),
@@ -321,7 +400,6 @@ def world(api, ada, bob, settings):
         "token": ok(ada.post("/tokens", BODIES["POST tokens"]))["id"],
         "app": ok(ada.post("/apps", BODIES["POST apps"]))["id"],
         "report": ok(ada.post("/reports", BODIES["POST reports"]))["id"],
-        "cup": Cup(ada, [ada, bob]).id,
         "on": on.id,
         "off": off.id,
         "invite": make_invite(None, 1, "To withdraw", 1).id,
@@ -371,7 +449,13 @@ def test_each_role_can_do_what_the_table_says_and_no_more(world, part):
                     method,
                     path.format(**ids),
                     headers,
-                    FORM | {"entrant": ids["ada"], "opponent": ids["bob"], "invite": ids["invite"]},
+                    FORM
+                    | {
+                        "entrant": ids["ada"],
+                        "opponent": ids["bob"],
+                        "invite": ids["invite"],
+                        "match": ids["match"],
+                    },
                 )
                 transaction.set_rollback(True)
             if outcome != expected:

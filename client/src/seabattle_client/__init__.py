@@ -11,11 +11,9 @@ from seabattle_client._mail import Email
 from seabattle_client._models import (
     Account,
     Analysis,
-    Entrant,
     Event,
     Game,
     Layout,
-    Match,
     Options,
     Pause,
     Placement,
@@ -29,7 +27,6 @@ from seabattle_client._models import (
     ShotAnalysis,
     Site,
     Standing,
-    Tournament,
     Turn,
 )
 from seabattle_client._offline.built_in import BUILT_IN
@@ -52,6 +49,16 @@ from seabattle_client._people import (
 from seabattle_client._queue import Ticket
 from seabattle_client._rulesets import Ruleset, ShipClass
 from seabattle_client._signatures import BadSignature, verify_webhook
+from seabattle_client._tournament_models import (
+    Attendance,
+    Entrant,
+    HistoryEntry,
+    Match,
+    Series,
+    SeriesStanding,
+    Tournament,
+    TournamentPause,
+)
 from seabattle_client._verify.record import verify_record
 from seabattle_client._webhooks import Delivery, Webhook
 
@@ -60,6 +67,7 @@ __all__ = [
     "Account",
     "Analysis",
     "App",
+    "Attendance",
     "BadSignature",
     "Block",
     "Board",
@@ -77,6 +85,7 @@ __all__ = [
     "Follow",
     "Game",
     "Heatmap",
+    "HistoryEntry",
     "Layout",
     "ListedPlayer",
     "Match",
@@ -95,6 +104,8 @@ __all__ = [
     "Report",
     "Result",
     "Ruleset",
+    "Series",
+    "SeriesStanding",
     "Ship",
     "ShipClass",
     "Shot",
@@ -107,6 +118,7 @@ __all__ = [
     "Token",
     "Totals",
     "Tournament",
+    "TournamentPause",
     "Turn",
     "Webhook",
     "WinsAndLosses",

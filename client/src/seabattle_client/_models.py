@@ -86,10 +86,11 @@ class Result:
     rated: bool
     unrated_because: str | None
     rating_changes: tuple[RatingChange, ...]
+    nobody_moved: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class _PlayedByRules:
+class PlayedByRules:
     ruleset: str
     rules: Ruleset
 
@@ -107,7 +108,7 @@ class Pause:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Game(_PlayedByRules):
+class Game(PlayedByRules):
     id: str
     status: str
     ranked: bool
@@ -225,74 +226,6 @@ class Account:
     name: str | None = None
     managed_by: str | None = None
     released: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class Tournament(_PlayedByRules):
-    """`entered`, `withdrawn` and `you_may` are about the caller."""
-
-    id: str
-    name: str
-    organiser: str | None
-    format: str
-    options: Options
-    kind: str
-    games_per_match: int
-    games_at_once: int
-    rounds: int | None
-    max_players: int
-    starts_at: datetime | None
-    visibility: str
-    rated: bool
-    status: str
-    round: int
-    winner: str | None
-    entrants: int
-    entered: bool
-    withdrawn: bool
-    created_at: datetime
-    started_at: datetime | None
-    ended_at: datetime | None
-    cancellation: str | None
-    has_winner: bool
-    you_may: tuple[str, ...]
-    resting_until: datetime | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Entrant:
-    """A row of a tournament's standings."""
-
-    rank: int
-    username: str | None
-    seed: int | None
-    points: float
-    tie_breaks: Mapping[str, float]
-    games: int
-    wins: int
-    win_share: float | None
-    win_share_interval: tuple[float, ...]
-    mean_shots: float | None
-    withdrawn: bool
-    ahead_on: str | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Match:
-    """One player alone has a bye."""
-
-    round: int
-    position: int
-    players: tuple[str | None, ...]
-    seeds: tuple[int, ...]
-    score: tuple[int, ...]
-    points: tuple[float, ...]
-    status: str
-    winner: str | None
-    walkover: bool
-    games: tuple[str, ...]
-    live_games: tuple[str, ...]
-    winner_seed: int | None
 
 
 @dataclass(frozen=True, kw_only=True)

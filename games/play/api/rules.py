@@ -13,7 +13,16 @@ from core.board import board_of
 from core.problems import bad_field
 from games.engine import house_rules
 from games.engine.house_rules import LARGEST_SIDE, LONGEST_SHIP, MOST_SHIPS, MOST_SHOTS, SMALLEST_SIDE
-from games.engine.rules import AFLOAT, CUSTOM, DEFAULT_RULESET, RULESET_NAMES, RULESETS, Ruleset, ruleset_of
+from games.engine.rules import (
+    AFLOAT,
+    CUSTOM,
+    DEFAULT_RULESET,
+    RULESET_NAMES,
+    RULESETS,
+    Rules,
+    Ruleset,
+    ruleset_of,
+)
 from games.play.rulesets import ABOUT, SHOTS_SCHEMA, RulesJson
 
 MAX_NAME_LENGTH = 30
@@ -107,12 +116,16 @@ class ChoiceOfRules(Input):
     rules = RulesInput(required=False, help_text="Each field that is given replaces the ruleset's.")
 
 
-def chosen_ruleset(body: dict[str, Any]) -> Ruleset:
-    """From what a `ChoiceOfRules` has read. A 422 says why they cannot be played."""
+def chosen_ruleset(body: dict[str, Any], custom: Rules | None = None) -> Ruleset:
+    """From what a `ChoiceOfRules` has read. A 422 says why they cannot be played.
+
+    `custom` are the rules that the name `custom` starts from, in place of the default ruleset's.
+    """
     name, changes = body["ruleset"], dict(body.get("rules", {}))
     if name == CUSTOM and not changes:
         raise bad_field("rules", "required", f"Say what the {CUSTOM} rules are, or name a ruleset.")
-    base = RULESETS.get(name, RULESETS[DEFAULT_RULESET]).rules
+    like = name if name in RULESETS else DEFAULT_RULESET
+    base = custom if custom and name == CUSTOM else RULESETS[like].rules
     try:
         if "board" in changes:
             changes["board"] = board_of(changes["board"]["columns"], changes["board"]["rows"])
@@ -121,6 +134,6 @@ def chosen_ruleset(body: dict[str, Any]) -> Ruleset:
         if "ships" in changes:
             wanted = [house_rules.WantedShips(**ships) for ships in changes["ships"]]
             changes["ships"] = house_rules.fleet_of(wanted, base)
-        return ruleset_of(house_rules.playable(replace(base, **changes)), base.name)
+        return ruleset_of(house_rules.playable(replace(base, **changes)), like)
     except house_rules.Unplayable as why:
         raise bad_field(f"rules.{why.field}", why.code, str(why)) from None

@@ -1,4 +1,4 @@
-"""A tournament's standings, matches and records."""
+"""A tournament's standings, matches, history and records."""
 
 from django.http import HttpResponse
 from rest_framework import serializers
@@ -6,15 +6,16 @@ from rest_framework.request import Request
 
 from accounts.actions import named_in
 from core.api.callers import Open
-from core.api.inputs import Text
+from core.api.inputs import Choice, Text
 from core.api.paging import PageQuery, ShortListQuery, page, read_cursor, short_list
 from core.api.routes import Operation
 from core.shapes import PageOf
 from games.records.api.games import NDJSON, DownloadRoute
 from games.records.queries import Record
 from games.tournaments import presenters, queries
-from games.tournaments.api.entries import TournamentRoute
+from games.tournaments.api.base import TournamentRoute
 from games.tournaments.rules.matches import Format
+from games.tournaments.standings import EntrantStanding, as_csv, standings
 
 CSV = "text/csv"
 
@@ -26,18 +27,20 @@ def _whole_number(**options: object) -> serializers.IntegerField:
 class MatchesQuery(PageQuery):
     round = _whole_number(required=False, help_text="Only this round's.")
     player = Text(required=False, max_length=150, help_text="A username: only this entrant's.")
+    status = Choice(
+        ["running", "finished"], required=False, help_text="`running` gives all that have no result."
+    )
+    order = Choice(["oldest", "newest"], default="oldest", help_text="Which come first.")
 
 
 class Standings(TournamentRoute):
-    @Operation(
-        "get_standings", Open.TO_ANYONE, {200: PageOf(presenters.EntrantStanding)}, query=ShortListQuery
-    )
+    @Operation("get_standings", Open.TO_ANYONE, {200: PageOf(EntrantStanding)}, query=ShortListQuery)
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
         """List the entrants, best first.
 
         Before the start they are in the order of entry.
         """
-        return short_list(request, self.query, presenters.standings(queries.tournament(tournament_id)))
+        return short_list(request, self.query, standings(queries.tournament(tournament_id)))
 
 
 class StandingsCsv(TournamentRoute):
@@ -48,7 +51,7 @@ class StandingsCsv(TournamentRoute):
         A name that starts with `-` gets a `'` before it, so that it is not taken for a formula.
         """
         tournament = queries.tournament(tournament_id)
-        sheet = presenters.as_csv(Format(tournament.format), presenters.standings(tournament)).encode()
+        sheet = as_csv(Format(tournament.format), standings(tournament)).encode()
         headers = {
             "Content-Disposition": f'attachment; filename="standings-{tournament.id}.csv"',
             "Content-Length": len(sheet),
@@ -61,20 +64,44 @@ class Matches(TournamentRoute):
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
         """List the matches that have been paired so far, round by round."""
         tournament = queries.tournament(tournament_id)
-        matches = tournament.matches.order_by("round", "position")
+        newest = self.query["order"] == "newest"
+        matches = tournament.matches.order_by(*(["-round", "-position"] if newest else ["round", "position"]))
+        if "status" in self.query:
+            matches = matches.filter(over=self.query["status"] == "finished")
         if "round" in self.query:
             matches = matches.filter(round=self.query["round"])
         if name := self.query.get("player"):
             named = tournament.entrants.filter(account=named_in("player", name))
             matches = matches.filter(players__overlap=list(named.values_list("seed", flat=True)))
         if place := read_cursor(self.query, _whole_number(), _whole_number()):
-            matches = matches.filter(round__gte=place[0]).exclude(round=place[0], position__lte=place[1])
+            on, back = ("lte", "gte") if newest else ("gte", "lte")
+            matches = matches.filter(**{f"round__{on}": place[0]})
+            matches = matches.exclude(round=place[0], **{f"position__{back}": place[1]})
         return page(
             request,
             self.query,
             matches,
             lambda found: presenters.present_matches(tournament, found),
             lambda last: [last.round, last.position],
+        )
+
+
+class History(TournamentRoute):
+    @Operation(
+        "get_tournament_history", Open.TO_ANYONE, {200: PageOf(presenters.HistoryEntryJson)}, query=PageQuery
+    )
+    def get(self, request: Request, tournament_id: str) -> HttpResponse:
+        """List the corrections that have been made, newest first. The latest 200 are kept."""
+        tournament = queries.tournament(tournament_id)
+        entries = queries.history(tournament)
+        if place := read_cursor(self.query, serializers.IntegerField(min_value=0, max_value=2**63 - 1)):
+            entries = entries.filter(id__lt=place[0])
+        return page(
+            request,
+            self.query,
+            entries,
+            lambda found: presenters.present_history(tournament, found),
+            lambda last: [last.id],
         )
 
 

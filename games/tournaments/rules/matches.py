@@ -13,6 +13,7 @@ class Format(StrEnum):
     ROUND_ROBIN = "round_robin"
     SWISS = "swiss"
     KNOCKOUT = "knockout"
+    ARENA = "arena"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,6 +29,12 @@ class MatchState:
     over: bool = False
     winner: Seed | None = None
     walkover: bool = False
+    # The ended games in which nobody moved.
+    unplayed: int = 0
+    # Whether the organiser set its result.
+    ruled: bool = False
+    # The points that its winner gets.
+    worth: int = 1
 
     @property
     def is_bye(self) -> bool:
@@ -51,26 +58,35 @@ def games_needed(match: MatchState, form: Format, games_per_match: int) -> int:
     return max((remaining - lead) // 2 + 1, 0)
 
 
-def settle(match: MatchState, form: Format, games_per_match: int, withdrawn: Container[Seed]) -> MatchState:
-    """The match with its outcome, if it has one yet."""
+def settle(match: MatchState, form: Format, games_per_match: int, absent: Container[Seed]) -> MatchState:
+    """The match with its outcome, if it has one yet. Those who are `absent` get no more games."""
     if match.over or match.live:
         return match
-    staying = [seed for seed in match.players if seed not in withdrawn]
-    if not staying:
-        return replace(match, over=True, walkover=True)
+    if form is Format.ARENA:
+        return replace(match, over=True, winner=_leader(match))
+    staying = [seed for seed in match.players if seed not in absent]
     if match.is_bye:
-        return replace(match, over=True, winner=staying[0])
-    if games_needed(match, form, games_per_match):
-        return replace(match, over=True, winner=staying[0], walkover=True) if len(staying) == 1 else match
-    if match.wins[0] != match.wins[1]:
-        return replace(match, over=True, winner=match.players[match.wins[1] > match.wins[0]])
-    return replace(match, over=True, winner=min(staying) if form is Format.KNOCKOUT else None)
+        return replace(match, over=True, winner=next(iter(staying), None), walkover=not staying)
+    needed = games_needed(match, form, games_per_match)
+    if needed and len(staying) == 2:
+        return match
+    # Games in which nobody moved win nobody the match either, by a walkover or as the better seed.
+    if (match.unplayed and not any(match.wins)) or (not staying and (needed or not _leader(match))):
+        return replace(match, over=True, walkover=True)
+    if needed:
+        return replace(match, over=True, winner=staying[0], walkover=True)
+    level_winner = min(staying, default=None) if form is Format.KNOCKOUT else None
+    return replace(match, over=True, winner=_leader(match) or level_winner)
+
+
+def _leader(match: MatchState) -> Seed | None:
+    return None if match.wins[0] == match.wins[1] else match.players[match.wins[1] > match.wins[0]]
 
 
 def points(match: MatchState, form: Format) -> list[float]:
     """By player."""
     if not match.over or (match.is_bye and form is not Format.SWISS):
         return [0.0] * len(match.players)
-    if match.winner is None and not match.walkover:
+    if match.winner is None and not match.walkover and form is not Format.ARENA:
         return [0.5, 0.5]
-    return [float(seed == match.winner) for seed in match.players]
+    return [float(match.worth * (seed == match.winner)) for seed in match.players]

@@ -12,6 +12,7 @@ TIE_BREAKS = {
     Format.ROUND_ROBIN: ("win_share", "sonneborn_berger"),
     Format.SWISS: ("buchholz", "sonneborn_berger", "win_share"),
     Format.KNOCKOUT: ("rounds_passed", "win_share"),
+    Format.ARENA: ("win_share",),
 }
 Z_95 = NormalDist().inv_cdf(0.975)
 
@@ -30,6 +31,7 @@ class Tally:
     buchholz: float = 0
     sonneborn_berger: float = 0
     rounds_passed: int = 0
+    streak: int = 0
     # What puts it above the next entrant, if the two are level.
     ahead_on: str | None = None
 
@@ -48,7 +50,7 @@ class Tally:
 def rank(
     form: Format, entrants: Sequence[Tally], matches: Sequence[MatchState], *, count_aborted: bool = False
 ) -> list[Tally]:
-    """Adds the matches to these blank tallies, and gives them best first."""
+    """Adds the matches to these tallies, and gives them best first."""
     by_seed = {tally.seed: tally for tally in entrants}
     for match in matches:
         for seed, wins, won in zip(match.players, match.wins, points(match, form), strict=True):
@@ -85,7 +87,9 @@ def _place(form: Format, tally: Tally) -> dict[str, float]:
 
 
 def champion(form: Format, ranked: Sequence[Tally], rounds: int) -> Seed | None:
-    """Never someone who has withdrawn, nor someone who was knocked out."""
+    """Never someone who has withdrawn or was knocked out, and nobody if nobody has scored."""
+    if not any(tally.points or tally.rounds_passed for tally in ranked):
+        return None
     standing = (tally for tally in ranked if form is not Format.KNOCKOUT or tally.rounds_passed == rounds)
     return next((tally.seed for tally in standing if not tally.withdrawn), None)
 

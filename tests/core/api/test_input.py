@@ -1,11 +1,13 @@
 """Ordinary input just works. Bad input gets its problem reply and changes nothing."""
 
 import json
+from datetime import timedelta
 from ipaddress import ip_network
 
 import pytest
 
 from accounts.models import Account, Token
+from core.sql import database_time
 from games.models import Event, Game
 from tests.support.contract import operations, path_of
 from tests.support.fleets import FLEETS, ships
@@ -193,13 +195,13 @@ def test_a_wrong_value_in_any_field_of_any_route_is_refused(ada, bob):
 @pytest.mark.parametrize("value", ["-1", "nan", "x", "\0", "1" * 5000, "WyJ4IiwieCJd", "W1tdLFtdXQ", "é"])
 def test_a_wrong_value_in_any_query_is_refused(ada, bob, value, settings):
     settings.WEBHOOK_NETWORKS = [ip_network("127.0.0.0/8")]
-    game, cup = placing(ada, bob), Cup(ada).id
+    tomorrow = (database_time() + timedelta(days=1)).isoformat()
+    game, cup = placing(ada, bob), Cup(ada, starts_at=tomorrow, repeat="daily", time_zone="UTC").look()
+    ids = {"game_id": game, "tournament_id": cup["id"], "series_id": cup["series"]}
     webhook = ok(ada.post("/webhooks", {"url": "http://127.0.0.1:9/"}))["id"]
     club = ok(ada.post("/clubs", {"name": "4b"}))["id"]
     for (method, template), operation in operations().items():
-        path = path_of(
-            template, game_id=game, username="ada", tournament_id=cup, webhook_id=webhook, club_id=club
-        )
+        path = path_of(template, **ids, username="ada", webhook_id=webhook, club_id=club)
         for name in (each["name"] for each in operation.get("parameters", []) if each["in"] == "query"):
             response = ada.request(method, path, params={name: value})
             is_a_search = name == "q" and value not in ("\0", "1" * 5000)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from core.sql import database_time
 from games.models import Tournament
-from games.tournaments.actions import MAX_UNFINISHED
+from games.tournaments.actions.settings import MAX_UNFINISHED
 from tests.games.staff.staff import Staff, audit
 from tests.support.players import PASSWORD, errors, ok, problem
 from tests.support.races import at_once
@@ -28,7 +28,13 @@ def test_a_name_and_a_format_are_enough(ada):
     made = ok(ada.post("/tournaments", {"name": " Class\n 7b ", "format": "Round Robin"}), 201)
     assert made | {"id": None, "created_at": None} == {
         **dict.fromkeys(["id", "rounds", "starts_at", "winner", "created_at", "started_at", "ended_at"]),
-        "resting_until": None,
+        **dict.fromkeys(["resting_until", "minutes", "ends_at", "repeat", "time_zone", "series", "pause"]),
+        **dict.fromkeys(["awaits_next_round", "paused", "removed", "sitting_out"], False),
+        "sitting_out_because": None,
+        "description": "",
+        "co_organisers": [],
+        "next_round": "automatic",
+        "takes_entries": True,
         "name": "Class 7b",
         "organiser": "ada",
         "format": "round_robin",
@@ -44,7 +50,7 @@ def test_a_name_and_a_format_are_enough(ada):
         "status": "open",
         "cancellation": None,
         "has_winner": False,
-        "you_may": ["start", "remove", "cancel"],
+        "you_may": ["start", "remove", "cancel", "rename", "edit", "appoint"],
         "round": 0,
         "entrants": 0,
         "entered": False,
@@ -64,6 +70,13 @@ def test_a_name_and_a_format_are_enough(ada):
         ({"format": "knockout", "rounds": 3}, ("rounds", "conflict")),
         ({"options": {"timer": "off"}}, ("options.timer", "conflict")),
         ({"options": {"computer": "easy"}}, ("options.computer", "conflict")),
+        ({"format": "arena"}, ("minutes", "required")),
+        ({"minutes": 30}, ("minutes", "conflict")),
+        ({"format": "arena", "minutes": 30, "games_per_match": 2}, ("games_per_match", "conflict")),
+        ({"format": "arena", "minutes": 30, "options": {"timer": "daily"}}, ("options.timer", "conflict")),
+        ({"repeat": "weekly", "time_zone": "UTC"}, ("starts_at", "required")),
+        ({"time_zone": "../etc/passwd"}, ("time_zone", "unknown_zone")),
+        ({"description": "a\x1b[2J"}, ("description", "control_character")),
         ({"max_players": 1}, ("max_players", "min_value")),
         ({"max_players": 1025}, ("max_players", "max_value")),
         (
@@ -151,7 +164,7 @@ def test_someone_who_is_removed_cannot_come_back(ada, bob, eve):
 
 
 def test_only_the_organiser_starts_and_cancels_and_may_repeat_it(api, ada, bob, eve):
-    cup = Cup(ada, [bob])
+    cup = Cup(ada, [bob], format="knockout")
     assert problem(cup.act(bob, "start")) == problem(cup.act(bob, "cancel")) == (403, "not_organiser")
     assert problem(cup.act(ada, "start")) == (409, "too_few_entrants")
     ok(cup.act(eve, "join"))

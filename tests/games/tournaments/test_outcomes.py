@@ -7,16 +7,10 @@ from django.utils import timezone
 
 from games.models import Tournament
 from games.tournaments import rounds
-from tests.games.staff.staff import Staff
 from tests.support.players import PASSWORD, ok, problem
 from tests.support.tournaments import Cup
 
 ADMIN = "/admin/games/tournament/"
-
-
-@pytest.fixture
-def mod(api):
-    return Staff(api.account("mod"), "Moderator")
 
 
 def next_week():
@@ -28,16 +22,22 @@ def test_an_organiser_cannot_spring_a_rated_start_on_the_entrants(ada, bob, mod,
     cup = Cup(ada, [ada, bob], **({"starts_at": next_week()} if announced else {}))
     assert mod.client.post(f"{ADMIN}{cup.id}/make_rated/", {"reason": "The club's"}).status_code == 302
     assert problem(cup.act(ada, "start")) == (403, "staff_only")
-    assert (cup.advance().look()["status"], cup.look()["you_may"]) == ("open", ["remove", "cancel"])
+    assert (cup.advance().look()["status"], cup.look()["you_may"]) == (
+        "open",
+        ["remove", "cancel", "rename", "appoint"],
+    )
     cup.reach_its_time()
-    assert (cup.look()["status"], cup.look()["you_may"]) == ("running", [])
+    assert (cup.look()["status"], cup.look()["you_may"]) == ("running", ["rename", "appoint"])
 
 
 def test_staff_start_their_rated_tournament_sooner_unless_they_play_in_it(ada, bob, mod):
     cup = Cup(mod.player, [ada, bob, mod.player], rated=True, starts_at=next_week())
     assert problem(cup.act(mod.player, "start")) == (403, "staff_only")
     ok(cup.act(mod.player, "withdraw"))
-    assert (cup.look()["you_may"], cup.look(ada)["you_may"]) == (["start", "remove", "cancel"], [])
+    assert (cup.look()["you_may"], cup.look(ada)["you_may"]) == (
+        ["start", "remove", "cancel", "rename", "edit", "appoint"],
+        [],
+    )
     assert cup.start().look()["status"] == "running"
 
 
@@ -90,7 +90,10 @@ def test_a_cancelled_tournament_says_why(ada, mod):
         "never_started",
         None,
     ]
-    assert (own.look()["you_may"], still_open.look()["you_may"]) == ([], ["start", "remove", "cancel"])
+    assert (own.look()["you_may"], still_open.look()["you_may"]) == (
+        [],
+        ["start", "remove", "cancel", "rename", "edit", "appoint"],
+    )
 
 
 def test_the_standings_say_what_broke_each_tie(ada, bob, eve):

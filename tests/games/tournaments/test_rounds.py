@@ -1,6 +1,5 @@
 """The pass, with real games. No worker runs: each test says when the pass does."""
 
-from contextlib import suppress
 from itertools import cycle
 from random import Random
 
@@ -8,45 +7,15 @@ import pytest
 from django.db import IntegrityError
 
 from games.models import Game, MatchGame
-from games.play.loading import read_many
-from games.records.queries import records_of
-from games.tournaments import rounds
-from games.tournaments.store import Busy
-from tests.games.staff.staff import Staff, audit, text_of
-from tests.support.clock import sweep_after
+from games.tournaments import match_games, rounds
+from tests.games.staff.staff import audit, text_of
 from tests.support.fleets import FLEETS
 from tests.support.players import PASSWORD, ok, problem, sink_all
 from tests.support.races import at_once, holding
 from tests.support.ranked import rated_win, rating
-from tests.support.tournaments import Cup, check_standings, run_the_pass
+from tests.support.tournaments import Cup, let_the_clock_run_out, run_the_pass
 
 ADMIN = "/admin/games/tournament/"
-
-
-@pytest.fixture
-def bots(api):
-    return lambda count: [api.account(f"bot{number}", kind="bot") for number in range(1, count + 1)]
-
-
-@pytest.fixture
-def mod(api):
-    return Staff(api.account("mod"), "Moderator")
-
-
-def check(cup):
-    matches = cup.matches(limit=3)
-    records = records_of(read_many([game for match in matches for game in match["games"]]), None)
-    check_standings(cup.look(), cup.standings(), matches, records)
-
-
-def let_the_clock_run_out():
-    for _ in range(3):
-        sweep_after(10_000)
-
-
-def visit(cup):
-    with suppress(Busy):
-        cup.advance()
 
 
 @pytest.mark.parametrize(("form", "rounds_played"), [("round_robin", 5), ("swiss", 3), ("knockout", 3)])
@@ -62,7 +31,7 @@ def test_each_format_is_played_out_and_its_standings_follow_from_the_results(ada
         match for match in cup.matches() if match["round"] == 2 and "bot1" in match["players"]
     ]
     assert cup.matches(player="ada") == []
-    check(cup)
+    cup.check()
 
 
 def test_its_games_are_ordinary_games_and_the_log_tells_of_its_start_and_end(ada, bob, eve):
@@ -85,7 +54,7 @@ def test_its_games_are_ordinary_games_and_the_log_tells_of_its_start_and_end(ada
         "game_ended",
         "tournament_ended",
     ]
-    check(cup)
+    cup.check()
 
 
 def test_seeds_go_by_rating_and_then_by_order_of_entry(api, ada, bob, eve):
@@ -103,14 +72,14 @@ def test_bots_play_several_games_at_once_and_a_person_one(ada, bots):
 def test_the_bots_of_a_tournament_have_only_so_many_live_games_and_its_people_do_not_wait(
     ada, bob, bots, monkeypatch
 ):
-    monkeypatch.setattr(rounds, "MAX_LIVE_GAMES_OF_BOTS", 4)
+    monkeypatch.setattr(match_games, "MAX_LIVE_GAMES_OF_BOTS", 4)
     one, two, three, four = bots(4)
     cup = Cup(ada, [one, two, ada, three, four, bob], games_per_match=9, games_at_once=9).start()
     assert [len(match["games"]) for match in cup.matches()] == [2, 2, 1]
 
 
 def test_a_bot_with_many_live_games_gets_one_a_match(ada, bots, monkeypatch):
-    monkeypatch.setattr(rounds, "MAX_LIVE_GAMES", 3)
+    monkeypatch.setattr(match_games, "MAX_LIVE_GAMES", 3)
     players = bots(2)
     cups = [Cup(ada, players, games_per_match=9, games_at_once=9).start() for _ in range(2)]
     assert [len(cup.live()) for cup in cups] == [3, 1]
@@ -127,7 +96,7 @@ def test_organisers_take_turns_however_many_tournaments_each_has(ada, bob, monke
 def test_a_matchs_nth_game_exists_once_however_many_passes_run(ada, bots):
     cup = Cup(ada, bots(4), games_per_match=3, games_at_once=3)
     ok(cup.act(ada, "start"))
-    at_once(*[lambda: [visit(cup) for _ in range(5)]] * 4)
+    at_once(*[lambda: [cup.visit() for _ in range(5)]] * 4)
     assert [len(match["games"]) for match in cup.advance().matches()] == [3, 3]
     assert Game.objects.count() == 6
     first, second = MatchGame.objects.order_by("match", "number")[:2]
@@ -135,9 +104,9 @@ def test_a_matchs_nth_game_exists_once_however_many_passes_run(ada, bots):
         MatchGame.objects.filter(id=second.id).update(number=first.number)
 
 
-@pytest.mark.parametrize("step", ["start_games", "_end_stray_games", "_wanting_a_game"])
+@pytest.mark.parametrize("step", ["start_games", "end_stray_games", "wanting_a_game"])
 def test_a_pass_that_fails_halfway_is_made_good_by_the_next(ada, bots, monkeypatch, caplog, step):
-    cup, real, fails = Cup(ada, bots(3), games_per_match=2), getattr(rounds, step), cycle([True, False])
+    cup, real, fails = Cup(ada, bots(3), games_per_match=2), getattr(match_games, step), cycle([True, False])
 
     def faulty(*arguments):
         answer = real(*arguments)
@@ -145,7 +114,7 @@ def test_a_pass_that_fails_halfway_is_made_good_by_the_next(ada, bots, monkeypat
         return answer
 
     ok(cup.act(ada, "start"))
-    monkeypatch.setattr(rounds, step, faulty)
+    monkeypatch.setattr(match_games, step, faulty)
     for _ in range(200):
         run_the_pass()
         for game in cup.live():
@@ -153,7 +122,7 @@ def test_a_pass_that_fails_halfway_is_made_good_by_the_next(ada, bots, monkeypat
         if cup.look()["status"] == "finished":
             break
     assert (cup.look()["winner"], Game.objects.count(), "a fault" in caplog.text) == ("bot1", 4, True)
-    check(cup)
+    cup.check()
 
 
 def test_a_tournament_whose_row_is_held_delays_no_other(ada, bob, monkeypatch):
@@ -172,24 +141,12 @@ def test_someone_who_withdraws_forfeits_and_gets_no_more_games_even_in_a_race(ad
     leaver, *others = bots(4)
     cup = Cup(ada, [leaver, *others], format="round_robin", games_per_match=9, games_at_once=9)
     ok(cup.act(ada, "start"))
-    at_once(lambda: visit(cup), lambda: ok(cup.act(leaver, "withdraw")))
+    at_once(lambda: cup.visit(), lambda: ok(cup.act(leaver, "withdraw")))
     cup.advance()
     told = [event["type"] for event in leaver.news()]
     assert "game_started" not in told[told.index("tournament_withdrawn") :]
     assert {game["result"]["reason"] for game in ok(leaver.get("/me/games"))["results"]} <= {"left"}
     assert (cup.look(leaver)["entered"], cup.look(leaver)["withdrawn"]) == (True, True)
-    assert cup.act(leaver, "join").status_code == 409
-
-
-def test_a_withdrawal_between_the_choice_of_a_game_and_its_start_stops_it(ada, bob, monkeypatch):
-    cup, start = Cup(ada, [ada, bob]), rounds._start_next_games
-
-    def too_late(*arguments):
-        ok(cup.act(bob, "withdraw"))
-        return start(*arguments)
-
-    monkeypatch.setattr(rounds, "_start_next_games", too_late)
-    assert (cup.start().advance().look()["winner"], Game.objects.count()) == ("ada", 0)
 
 
 def test_in_a_round_robin_everyone_gets_a_point_from_someone_who_withdrew(ada, bots):
@@ -203,7 +160,7 @@ def test_in_a_round_robin_everyone_gets_a_point_from_someone_who_withdrew(ada, b
         (0, True),
     ]
     assert [row["points"] for row in cup.standings()] == [3, 2, 1, 0]
-    check(cup)
+    cup.check()
 
 
 def test_a_leader_who_is_removed_keeps_their_place_but_does_not_win(ada, bots):
@@ -226,28 +183,7 @@ def test_a_swiss_says_at_the_start_that_it_is_shorter_and_then_plays_every_round
     for player in players[2:]:
         ok(cup.act(player, "withdraw"))
     assert [sorted(match["players"]) for match in cup.play_out().matches()[2:]] == [["bot1", "bot2"]] * 2
-    check(cup)
-
-
-def test_a_no_show_is_withdrawn_after_one_game(ada, bob):
-    cup = Cup(ada, [ada, bob], games_per_match=5).start()
-    ok(ada.act(cup.live()[0], "ready"))
-    let_the_clock_run_out()
-    [match] = cup.advance().matches()
-    assert (len(match["games"]), match["walkover"], cup.look()["winner"]) == (1, True, "ada")
-    assert [event["reason"] for event in bob.news() if "reason" in event] == ["no_show"]
-
-
-def test_someone_who_has_played_is_withdrawn_after_missing_two_in_a_row(ada, bob):
-    cup = Cup(ada, [ada, bob], games_per_match=9).start()
-    for bob_comes in (True, False, True, False, False):
-        assert not cup.withdrawn()
-        for player in (ada, bob) if bob_comes else (ada,):
-            ok(player.act(cup.live()[0], "ready"))
-        let_the_clock_run_out()
-        let_the_clock_run_out()
-        cup.advance()
-    assert cup.withdrawn() == {"bob"}
+    cup.check()
 
 
 @pytest.mark.parametrize("games_per_match", [1, 3])
@@ -259,13 +195,14 @@ def test_a_double_forfeit_puts_both_out_and_the_bracket_goes_on(ada, bots, games
     let_the_clock_run_out()
     absent, _, final = cup.advance().matches()
     assert (absent["winner"], absent["points"], final["players"]) == (None, [0, 0], ["bot2"])
-    assert (cup.withdrawn(), cup.look()["winner"]) == ({"bot1", "bot4"}, "bot2")
-    check(cup)
+    assert (cup.sitting_out(), cup.look()["winner"]) == ({"bot1", "bot4"}, "bot2")
+    cup.check()
 
 
 def test_if_neither_finalist_comes_there_is_no_winner(ada, bob):
     cup = Cup(ada, [ada, bob], format="knockout").start()
     let_the_clock_run_out()
+    assert ok(cup.advance().act(ada, "resume"))
     assert (cup.advance().look()["status"], cup.look()["winner"]) == ("finished", None)
 
 
@@ -303,8 +240,8 @@ def test_an_aborted_game_is_a_win_for_nobody_and_cannot_hold_up_a_knockout(ada, 
     while live := knockout.advance().live():
         mod.did("abort", live[0])
     assert (len(knockout.matches()[0]["games"]), knockout.look()["winner"]) == (4, "bob")
-    check(drawn)
-    check(knockout)
+    drawn.check()
+    knockout.check()
 
 
 def test_a_rated_tournament_counts_an_awarded_game_and_an_annulled_one(ada, bob, mod):

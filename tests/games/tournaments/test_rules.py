@@ -126,7 +126,7 @@ def test_a_knockout_leaves_one_entrant_unbeaten(entrants):
     assert sum(match.ended for match in matches) <= most_games(Format.KNOCKOUT, entrants, 2)
 
 
-@pytest.mark.parametrize("form", Format)
+@pytest.mark.parametrize("form", [form for form in Format if form is not Format.ARENA])
 def test_every_format_ends_whoever_withdraws_and_they_play_no_more(form):
     for entrants in SIZES:
         rng = Random(entrants)

@@ -185,7 +185,11 @@ class TournamentEntry(GameSource):
 
     def _look(self, context: Context) -> None:
         event = context.client.tournament(self._id)
-        if event.status == "open" and not (event.entered or event.withdrawn or self._entered):
+        newcomer = event.takes_entries and not (event.entered or event.withdrawn or self._entered)
+        # After an outage, say. One that chose to sit out, or was told to, waits until it is run again.
+        missed = event.sitting_out_because == "missed"
+        returning = event.sitting_out and not event.ended_at and (missed or not self._entered)
+        if newcomer or returning:
             event = context.client.join_tournament(self._id)
         self._news_read = context.seats.tournament_news
         if event.status in ("finished", "cancelled"):

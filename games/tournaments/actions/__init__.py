@@ -1,0 +1,1 @@
+"""What organisers and entrants do. Staff actions call the same functions."""
