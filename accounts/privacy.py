@@ -7,7 +7,7 @@ and a game that has one in it is never public.
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, NotRequired, Protocol, TypedDict
+from typing import Annotated, NamedTuple, NotRequired, Protocol, TypedDict
 
 from django.db.models import Q, QuerySet
 
@@ -28,6 +28,19 @@ class Someone(Protocol):
     def managed_by_id(self) -> str | None: ...
     @property
     def display_name(self) -> str | None: ...
+
+
+class Glimpse(NamedTuple):
+    """A `Someone` for long lists, which is cheaper to read than an `Account`."""
+
+    id: str = ""
+    username: str | None = None
+    managed_by_id: str | None = None
+    display_name: str | None = None
+
+
+# The columns of a `Glimpse`, from a row that has an `account`.
+GLIMPSE = ["account", "account__username", "account__managed_by", "account__display_name"]
 
 
 class Named(TypedDict):
@@ -98,3 +111,13 @@ class Viewer:
         if account := self.find(username):
             return account
         raise bad_field(field, "unknown_player", NO_SUCH_PLAYER)
+
+
+class StaffViewer(Viewer):
+    """For the admin's pages, which show every account."""
+
+    def sees(self, someone: Someone) -> bool:
+        return True
+
+
+VISITOR = Viewer(None)

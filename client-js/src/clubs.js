@@ -6,8 +6,8 @@ import { OwnAccount } from "./own-account.js";
 
 /**
  * @import {
- *   Account, Card, Club, ClubInput, ClubStanding, GameSummary, Member, NamesInput, PatchedClubChanges,
- *   PatchedMemberChanges,
+ *   Account, Card, Club, ClubInput, ClubStanding, GameSummary, Member, NamesInput, PatchedClubChangesInput,
+ *   PatchedMemberChangesInput,
  * } from "../types/models.js"
  */
 /** @import { CallOptions, Query } from "./link.js" */
@@ -69,7 +69,7 @@ export class Clubs extends OwnAccount {
 
   /**
    * @param {string} clubId
-   * @param {PatchedClubChanges} changes
+   * @param {PatchedClubChangesInput} changes
    * @param {CallOptions} [options]
    * @returns {Promise<Club>}
    */
@@ -175,7 +175,7 @@ export class Clubs extends OwnAccount {
    * `club` moves a managed member to another club that you lead.
    * @param {string} clubId
    * @param {string} username
-   * @param {PatchedMemberChanges} changes
+   * @param {PatchedMemberChangesInput} changes
    * @param {CallOptions} [options]
    * @returns {Promise<Member>}
    */

@@ -81,6 +81,22 @@ export class Tournaments extends People {
   }
 
   /**
+   * As a leader of its club: managed members, all of them or none.
+   * @param {string} tournamentId
+   * @param {string[]} usernames
+   * @param {CallOptions} [options]
+   * @returns {Promise<Tournament>}
+   */
+  enterMembers(tournamentId, usernames, options) {
+    return this._link.send("POST /tournaments/{tournament_id}/entrants", {
+      ...options,
+      ids: [tournamentId],
+      body: { usernames },
+      repeatable: true,
+    });
+  }
+
+  /**
    * Until you call `joinTournament` again.
    * @param {string} tournamentId
    * @param {CallOptions} [options]

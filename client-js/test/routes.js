@@ -12,6 +12,7 @@ const ARGUMENTS = {
   fire: [{ id: "ID" }],
   fireSalvo: [{ id: "ID" }],
   signInOrUp: [{ username: "ID" }],
+  enterMembers: ["ID", ["ID"]],
   removeEntrant: ["ID", "ID"],
   reinstateEntrant: ["ID", "ID"],
   sitEntrantOut: ["ID", "ID"],

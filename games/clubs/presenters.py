@@ -32,6 +32,7 @@ class ClubJson(TypedDict):
     role: Annotated[str | None, "Yours. Null if you are not a member.", open_enum(ROLES)]
     leaders: Annotated[list[str], "Their usernames."]
     members: Annotated[int, "How many of them you can see, with the leaders."]
+    next_tournament: Annotated[str | None, "For members: the id of the one that is running, or is next."]
     created_at: datetime
     closed_at: datetime | None
     undo_until: Annotated[datetime | None, "When a closed club, and its managed accounts, will be erased."]
@@ -78,6 +79,7 @@ def present_clubs(clubs: Sequence[Club], viewer_id: str | None, *, with_code: bo
     managed = dict(current.exclude(account__managed_by=None).values_list("club").annotate(Count("id")))
     everyone = dict(current.values_list("club").annotate(Count("id")))
     with_managed = set(Account.objects.filter(managed_by__in=clubs).values_list("managed_by", flat=True))
+    coming = queries.next_tournaments([club.id for club in clubs if club.id in own])
     leaders = defaultdict(list)
     for club_id, username in (
         current.filter(leader=True).order_by("id").values_list("club", "account__username")
@@ -91,13 +93,21 @@ def present_clubs(clubs: Sequence[Club], viewer_id: str | None, *, with_code: bo
             members=everyone.get(club.id, 0) - (0 if club.id in own else managed.get(club.id, 0)),
             needs_code=not club.public or club.id in with_managed,
             with_code=with_code,
+            next_tournament=coming.get(club.id),
         )
         for club in clubs
     ]
 
 
 def present_club(
-    club: Club, *, role: str | None, leaders: list[str], members: int, needs_code: bool, with_code: bool
+    club: Club,
+    *,
+    role: str | None,
+    leaders: list[str],
+    members: int,
+    needs_code: bool,
+    with_code: bool,
+    next_tournament: str | None = None,
 ) -> ClubJson:
     return {
         "id": club.id,
@@ -109,6 +119,7 @@ def present_club(
         "role": role,
         "leaders": leaders,
         "members": members,
+        "next_tournament": next_tournament,
         "created_at": club.created_at,
         "closed_at": club.closed_at,
         "undo_until": club.closed_at + UNDOABLE_FOR if club.closed_at else None,

@@ -8,7 +8,7 @@ from django.db.models import Count, F, Q, QuerySet
 from accounts.models import Club, Membership
 from accounts.privacy import Viewer
 from games.engine.state import Status
-from games.models import Seat, Visibility
+from games.models import MatchGame, Seat, Tournament, Visibility
 
 
 class Score(NamedTuple):
@@ -25,6 +25,13 @@ def clubs_of(account_id: str, *, closed: bool = False) -> QuerySet[Club]:
     own = Membership.objects.filter(account=account_id, removed_at=None)
     own = own.filter(leader=True) if closed else own
     return Club.objects.filter(id__in=own.values("club"), closed_at__isnull=not closed)
+
+
+def next_tournaments(club_ids: Collection[str]) -> dict[str | None, str]:
+    """By club: the one that is running, or else one that waits to be started, or else the soonest."""
+    unfinished = Tournament.objects.filter(club__in=club_ids, ended_at=None).distinct("club")
+    running, soonest = F("started_at").desc(nulls_last=True), F("starts_at").asc(nulls_first=True)
+    return dict(unfinished.order_by("club", running, soonest, "-created_at").values_list("club", "id"))
 
 
 def members_of(club: Club, viewer: Viewer, *, removed: bool = False) -> list[Membership]:
@@ -55,6 +62,7 @@ def live_games(club: Club, members: Collection[Membership], viewer: Viewer) -> l
     being_played = Q(game__seat0=F("account"), game__seat1__in=ids)
     open_table = Q(game__status=Status.WAITING, game__invite=None)
     shown = Q(game__visibility=Visibility.PUBLIC) | Q(game__seat0__in=managed) | Q(game__seat1__in=managed)
+    shown |= _in_its_tournaments(club, viewer)
     return list(seats.filter(being_played | open_table, shown).order_by("-created_at", "-game_id"))
 
 
@@ -62,7 +70,13 @@ def _ended_seats(club: Club, members: Collection[Membership], viewer: Viewer) ->
     """Of the members' finished games with each other. Two who have their own accounts may play in private."""
     ids, managed = _ids(members), _managed(members)
     shown = Q(public=True) | Q(account__in=managed) | Q(opponent__in=managed)
+    shown |= _in_its_tournaments(club, viewer)
     return Seat.objects.filter(shown, account__in=ids, opponent__in=ids, won__isnull=False)
+
+
+def _in_its_tournaments(club: Club, viewer: Viewer) -> Q:
+    games = MatchGame.objects.filter(tournament__club=club).values("game")
+    return Q(game__in=games) if club.id in viewer.clubs else Q()
 
 
 def _scores(seats: QuerySet[Any]) -> dict[str, Score]:

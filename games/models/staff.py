@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from accounts.models import Account
+from accounts.models import Account, Club
 from games.models.games import Game
 from games.models.reports import Report
 from games.models.tournaments import Tournament
@@ -23,6 +23,7 @@ class AuditEntry(models.Model):
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
     tournament = models.ForeignKey(Tournament, models.PROTECT, null=True, related_name="+")
     report = models.ForeignKey(Report, models.PROTECT, null=True, related_name="+")
+    club = models.ForeignKey(Club, models.PROTECT, null=True, related_name="+")
     # No constraint: an idle guest may be cleared away, and an app deleted. The entry outlasts them.
     account = models.ForeignKey(Account, models.DO_NOTHING, null=True, db_constraint=False, related_name="+")
     application = models.ForeignKey(

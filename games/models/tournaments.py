@@ -6,7 +6,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 
-from accounts.models import Account
+from accounts.models import Account, Club
 from core.addresses import ADDRESS_KEY_LENGTH
 from core.ids import ID_LENGTH, new_id
 from games.models.games import Game, Visibility, loose_account
@@ -28,6 +28,7 @@ class Withdrawal(models.TextChoices):
     REMOVED = "removed"
     NO_SHOW = "no_show"  # Stored by 0.2.0. Someone who misses a game now sits out.
     ACCOUNT_CLOSED = "account_closed"
+    LEFT_CLUB = "left_club"
 
 
 class SittingOut(models.TextChoices):
@@ -59,6 +60,7 @@ class Change(models.TextChoices):
     EDITED = "edited"
     PAUSED = "paused"
     RESUMED = "resumed"
+    ENTERED = "entered"  # By their club's leader. It is told, but not kept in the history.
     ENTERED_LATE = "entered_late"
     SAT_OUT = "sat_out"
     BROUGHT_BACK = "brought_back"
@@ -92,6 +94,7 @@ class Cancellation(models.TextChoices):
     TOO_FEW_ENTRANTS = "too_few_entrants"
     ORGANISER_GONE = "organiser_gone"
     NEVER_STARTED = "never_started"
+    CLUB_CLOSED = "club_closed"
 
 
 class Tournament(models.Model):
@@ -99,6 +102,7 @@ class Tournament(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     description = models.TextField(default="", db_default="")
     organiser = models.ForeignKey(Account, models.PROTECT, related_name="+")
+    club = models.ForeignKey(Club, models.PROTECT, null=True, db_index=False, related_name="+")
     format = models.CharField(max_length=16)
     ruleset = models.CharField(max_length=32)
     # The fields of `Rules`, or null if they are a ruleset's; and those of `Options`.
@@ -162,6 +166,9 @@ class Tournament(models.Model):
             models.Index(name="tournament_due", fields=["due_at"], condition=Q(due_at__isnull=False)),
             models.Index(name="tournament_newest", fields=["-created_at", "-id"]),
             models.Index(name="tournament_newest_by_status", fields=["status", "-created_at", "-id"]),
+            models.Index(
+                name="tournament_of_club", fields=["club", "created_at"], condition=Q(club__isnull=False)
+            ),
             models.Index(
                 name="tournament_of_series",
                 fields=["series", "created_at"],

@@ -2,6 +2,7 @@ from django.db.models import Q
 
 from accounts.data_parts import Batches, Part, batches
 from accounts.models import Account
+from accounts.privacy import Viewer
 from games.models import CoOrganiser, HistoryEntry
 from games.tournaments.presenters import present_history_entry, present_tournaments
 from games.tournaments.queries import tournaments_of
@@ -12,9 +13,12 @@ def _tournaments(account: Account) -> Batches:
 
 
 def _changes(account: Account) -> Batches:
+    viewer = Viewer(account.id)
     entries = HistoryEntry.objects.filter(Q(by=account) | Q(account=account))
     for batch in batches(entries.select_related("by", "account", "match")):
-        yield [{"tournament": entry.tournament_id, **present_history_entry(entry, [])} for entry in batch]
+        yield [
+            {"tournament": entry.tournament_id, **present_history_entry(entry, [], viewer)} for entry in batch
+        ]
 
 
 DOWNLOAD: dict[str, Part] = {"tournament": _tournaments, "tournament_change": _changes}

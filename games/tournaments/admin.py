@@ -7,6 +7,7 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
+from accounts.privacy import StaffViewer
 from games.models import Entrant, Stage, Tournament
 from games.play.rulesets import present_rules
 from games.staff import names
@@ -29,7 +30,7 @@ def tournaments_matching(tournaments: QuerySet[Tournament], text: str) -> QueryS
     people = accounts_called(text)
     entered = Entrant.objects.filter(account__in=people).values("tournament")
     return tournaments.filter(
-        Q(name__icontains=text) | Q(id=text) | Q(organiser__in=people) | Q(id__in=entered)
+        Q(name__icontains=text) | Q(id=text) | Q(club=text) | Q(organiser__in=people) | Q(id__in=entered)
     )
 
 
@@ -40,7 +41,9 @@ class TournamentAdmin(DetailAdmin):
     parameters = {"status", "from", "to"}
     ordering = ["-created_at", "-id"]
     matching = staticmethod(tournaments_matching)
-    search_help_text = "Any part of its name, its id, or the whole name of its organiser or an entrant."
+    search_help_text = (
+        "Any part of its name, its or its club's id, or the whole name of its organiser or an entrant."
+    )
 
     page_template = "admin/tournament.html"
     describe = staticmethod(str)
@@ -50,18 +53,21 @@ class TournamentAdmin(DetailAdmin):
         return queries.tournaments().filter(id=tournament_id).first()
 
     def details(self, tournament: Tournament) -> dict[str, Any]:
+        staff = StaffViewer(None)
         entrants = {
             entrant.account.username: entrant for entrant in tournament.entrants.select_related("account")
         }
-        rows = [{**row, "entrant": entrants.get(row["username"] or "")} for row in standings(tournament)]
+        rows = [
+            {**row, "entrant": entrants.get(row["username"] or "")} for row in standings(tournament, staff)
+        ]
         latest = tournament.matches.filter(round=tournament.round).order_by("-position")[:MATCHES_OFFERED]
         return {
             "tournament": tournament,
             "rules": present_rules(rules_of(tournament)),
             "options": asdict(options_of(tournament)),
             "standings": rows,
-            "matches": presenters.present_matches(tournament, list(latest)[::-1]),
-            "history": presenters.present_history(tournament, list(queries.history(tournament))),
+            "matches": presenters.present_matches(tournament, list(latest)[::-1], staff),
+            "history": presenters.present_history(tournament, list(queries.history(tournament)), staff),
             "co_organisers": [each.account for each in tournament.co_organisers.select_related("account")],
         }
 

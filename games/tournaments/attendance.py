@@ -1,9 +1,10 @@
 """For the organiser's desk: who is here, and whom the round is waiting for."""
 
 from datetime import datetime
-from typing import Annotated, TypedDict
+from typing import Annotated
 
 from accounts.online import online_among
+from accounts.privacy import VISITOR, Named, Viewer
 from core.shapes import open_enum
 from games.models import Entrant, Tournament, Withdrawal
 from games.models.tournaments import SittingOut
@@ -12,7 +13,7 @@ from games.tournaments import queries
 from games.tournaments.presenters import Username
 
 
-class Attendance(TypedDict):
+class Attendance(Named):
     username: Username
     online: Annotated[bool, "As on their profile, so false for someone who hides it."]
     sitting_out: Annotated[str | None, "Why, if they do.", open_enum(SittingOut.values)]
@@ -24,20 +25,23 @@ class Attendance(TypedDict):
     timeouts: Annotated[int, "In a row, in it."]
 
 
-def attendance(tournament: Tournament) -> list[Attendance]:
+def attendance(tournament: Tournament, viewer: Viewer = VISITOR) -> list[Attendance]:
     """In the order of entry, with those who were removed."""
     entrants = list(tournament.entrants.select_related("account").order_by("id"))
     live = queries.live_games(tournament).filter(void=None).order_by("-id").values_list("game", flat=True)
     game_of = {account_id: game for game in read_many(list(live)) for account_id in game.account_ids}
-    online = online_among([entrant.account_id for entrant in entrants])
-    return [present(each, each.account_id in online, game_of.get(each.account_id)) for each in entrants]
+    online = online_among([each.account_id for each in entrants if viewer.sees(each.account)])
+    return [
+        present(each, each.account_id in online, game_of.get(each.account_id), viewer) for each in entrants
+    ]
 
 
-def present(entrant: Entrant, online: bool, game: LoadedGame | None) -> Attendance:
+def present(entrant: Entrant, online: bool, game: LoadedGame | None, viewer: Viewer = VISITOR) -> Attendance:
     seat = game.require_seat(entrant.account_id) if game else 0
     side, awaited = game and game.state.side(seat), bool(game and game.state.awaits(seat))
     return {
-        "username": entrant.account.username,
+        "username": viewer.username(entrant.account),
+        **viewer.name(entrant.account),
         "online": online,
         "sitting_out": entrant.sitting_out,
         "withdrawal": entrant.withdrawal,

@@ -1,6 +1,7 @@
 """An example of each operation, for the schema."""
 
 from accounts.models import Account
+from accounts.privacy import Glimpse
 from core.api.examples import ANNE, GAME_ID, MARY, NOW, Example, page
 from games.models import Entrant, HistoryEntry, Match, Stage, Tournament
 from games.records.examples import record
@@ -28,12 +29,14 @@ def examples() -> dict[str, Example]:
     entered = tournaments.present_tournament(tournament, 2, Entrant())
     running = {**entered, "status": Stage.RUNNING, "round": 1, "rounds": 1, "started_at": NOW}
     tally = Tally(1, sinkings=13, shots=598, points=1, games=20, wins=13)
-    standing = standings.present_standing(Format.SWISS, tally, 1, standings.Listed(ANNE.username))
+    standing = standings.present_standing(
+        Format.SWISS, tally, 1, standings.Listed(Glimpse(username=ANNE.username))
+    )
     tournament.status = Stage.RUNNING
     match = tournaments.present_match(
         tournament,
         Match(id=41, round=1, position=0, players=[1, 2], wins=[0, 0]),
-        {1: ANNE.username, 2: MARY.username},
+        {1: Glimpse(username=ANNE.username), 2: Glimpse(username=MARY.username)},
         [tournaments.GameOfMatch(GAME_ID)],
     )
     anne, mary = Account(username=ANNE.username), Account(username=MARY.username)
@@ -78,11 +81,15 @@ def examples() -> dict[str, Example]:
         "list_my_tournaments": Example(reply=page(entered)),
         "get_tournament": Example(reply=running),
         "join_tournament": Example({}, entered),
+        "enter_members": Example(
+            {"usernames": ["brave-otter-482130", "keen-crab-571554"]},
+            {**made, "club": "Zt6bR1mWq8Ks", "visibility": "private", "kind": "any", "entrants": 2},
+        ),
         "withdraw_from_tournament": Example({"username": MARY.username}, made),
         "start_tournament": Example(reply=running),
         "cancel_tournament": Example(reply={**entered, "status": Stage.CANCELLED, "ended_at": NOW}),
         "get_standings": Example(reply=page(standing)),
-        "export_standings": Example(reply=standings.as_csv(Format.SWISS, [standing])),
+        "export_standings": Example(reply=standings.as_csv(tournament, [standing])),
         "list_matches": Example(reply=page(match)),
         "export_tournament_records": record(),
     }

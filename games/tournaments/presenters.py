@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, Any, NamedTuple, TypedDict
+from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 
 from django.db.models import Count
 from django.utils import timezone
 
 from accounts.models import Kind
+from accounts.privacy import GLIMPSE, VISITOR, Glimpse, Named, Viewer
 from core.shapes import closed_enum, open_enum
 from games.engine.rules import Options, RulesetName
 from games.models import (
@@ -32,7 +33,9 @@ from games.tournaments.history import ChangeName
 from games.tournaments.rules.matches import Format, points
 from games.tournaments.store import options_of, rules_of, state_of
 
-Username = Annotated[str | None, "Null for an account that has been deleted."]
+Username = Annotated[str | None, "Null for an account that has been deleted, or is hidden from you."]
+ManagedName = Annotated[str, "Only for a managed member of a club of yours."]
+Names = Annotated[list[str | None], "By player, if one is a managed member: their name, or else null."]
 
 
 class TournamentPause(TypedDict):
@@ -50,6 +53,7 @@ class TournamentJson(TypedDict):
     description: Annotated[str, "Plain text, which may have several lines."]
     organiser: Username
     co_organisers: list[str]
+    club: Annotated[str | None, "The id of the club whose members alone can see it and enter it."]
     format: Format
     ruleset: RulesetName
     rules: RulesJson
@@ -80,6 +84,7 @@ class TournamentJson(TypedDict):
     ]
     takes_entries: Annotated[bool, "Whether a newcomer can enter now, if there is a place."]
     winner: Annotated[str | None, "A username, once it has finished with a winner."]
+    winner_name: NotRequired[ManagedName]
     has_winner: Annotated[bool, "True too if the winner's account has since been deleted."]
     entrants: Annotated[int, "How many, with those who withdrew after the start."]
     entered: Annotated[bool, "Whether you are one of them."]
@@ -106,6 +111,7 @@ class MatchJson(TypedDict):
     round: int
     position: Annotated[int, "From 0. In a knockout, the winners of 2n and 2n + 1 meet at n."]
     players: Annotated[list[Username], "One alone has a bye. The first fires first in the first game."]
+    names: NotRequired[Names]
     seeds: Annotated[list[int], "By player."]
     score: Annotated[list[int], "Games won, by player."]
     points: Annotated[list[float], "By player."]
@@ -127,16 +133,18 @@ class GameOfMatch(NamedTuple):
     void: str | None = None
 
 
-class HistoryEntryJson(TypedDict):
+class HistoryEntryJson(Named):
     id: int
     at: datetime
     change: ChangeName
     role: Annotated[str, "Of whoever made it.", open_enum(Role.values)]
     by: Annotated[str | None, "A username. Null for staff, the service and a deleted account."]
+    by_name: NotRequired[ManagedName]
     username: Annotated[str | None, "Whom it was about, or the winner of a result that was set."]
     round: Annotated[int, "The round that it left the tournament in."]
     match: Annotated[str | None, "A match's id."]
     players: Annotated[list[Username], "Of that match."]
+    names: NotRequired[Names]
     reason: str
     before: Annotated[dict[str, Any] | None, "The settings that an edit replaced. Send them back to undo it."]
 
@@ -150,11 +158,14 @@ def present_tournaments(found: Sequence[Tournament], account_id: str | None) -> 
     for tournament_id, helper, username in rows.values_list("tournament", "account", "account__username"):
         helpers[tournament_id][helper] = username
 
+    viewer = Viewer(account_id)
+    led = set(queries.led_clubs(account_id)) if account_id and any(each.club_id for each in found) else ()
+
     def present(each: Tournament) -> TournamentJson:
-        organises = account_id == each.organiser_id or account_id in helpers[each.id]
+        organises = account_id == each.organiser_id or account_id in helpers[each.id] or each.club_id in led
         powers = powers_of(each, account_id) if account_id and organises else []
         names = [*filter(None, helpers[each.id].values())]
-        return present_tournament(each, counts.get(each.id, 0), own.get(each.id), powers, names)
+        return present_tournament(each, counts.get(each.id, 0), own.get(each.id), powers, names, viewer)
 
     return [present(each) for each in found]
 
@@ -165,13 +176,15 @@ def present_tournament(
     own: Entrant | None,
     powers: Sequence[Power] = (),
     co_organisers: Sequence[str] = (),
+    viewer: Viewer = VISITOR,
 ) -> TournamentJson:
-    return {
+    shown: TournamentJson = {
         "id": tournament.id,
         "name": tournament.name,
         "description": tournament.description,
         "organiser": tournament.organiser.username,
         "co_organisers": list(co_organisers),
+        "club": tournament.club_id,
         "format": Format(tournament.format),
         "ruleset": tournament.ruleset,
         "rules": present_rules(rules_of(tournament)),
@@ -197,7 +210,7 @@ def present_tournament(
         "pause": _pause(tournament),
         "ends_at": tournament.ends_at,
         "takes_entries": takes_entries(tournament),
-        "winner": tournament.winner.username if tournament.winner else None,
+        "winner": viewer.username(tournament.winner),
         "has_winner": tournament.winner_id is not None,
         "entrants": entrants,
         "entered": bool(own and (own.seed or not own.withdrawal)),
@@ -211,6 +224,9 @@ def present_tournament(
         "ended_at": tournament.ended_at,
         "resting_until": _resting_until(tournament),
     }
+    if named := viewer.name(tournament.winner):
+        shown["winner_name"] = named["name"]
+    return shown
 
 
 def _pause(tournament: Tournament) -> TournamentPause | None:
@@ -220,29 +236,36 @@ def _pause(tournament: Tournament) -> TournamentPause | None:
     return {"by": tournament.paused_by, "note": tournament.pause_note, "since": since, "until": until}
 
 
-def present_matches(tournament: Tournament, matches: Sequence[Match]) -> list[MatchJson]:
-    name_of = _names(tournament, matches)
+def present_matches(
+    tournament: Tournament, matches: Sequence[Match], viewer: Viewer = VISITOR
+) -> list[MatchJson]:
+    people = _people(tournament, matches)
     games: defaultdict[int, list[GameOfMatch]] = defaultdict(list)
     rows = MatchGame.objects.filter(match__in=matches).order_by("match", "number")
     for match_id, game_id, counted, void in rows.values_list("match", "game", "counted", "void"):
         games[match_id].append(GameOfMatch(game_id, counted, void))
-    return [present_match(tournament, match, name_of, games[match.id]) for match in matches]
+    return [present_match(tournament, match, people, games[match.id], viewer) for match in matches]
 
 
 def present_match(
-    tournament: Tournament, match: Match, name_of: dict[int | None, str | None], games: Sequence[GameOfMatch]
+    tournament: Tournament,
+    match: Match,
+    people: dict[int | None, Glimpse],
+    games: Sequence[GameOfMatch],
+    viewer: Viewer = VISITOR,
 ) -> MatchJson:
     unfinished = Stage.CANCELLED if tournament.ended_at else Stage.RUNNING
-    return {
+    players = [people[seed] for seed in match.players]
+    shown: MatchJson = {
         "id": str(match.id),
         "round": match.round,
         "position": match.position,
-        "players": [name_of[seed] for seed in match.players],
+        "players": [*map(viewer.username, players)],
         "seeds": match.players,
         "score": match.wins,
         "points": points(state_of(match), Format(tournament.format)),
         "status": Stage.FINISHED if match.over else unfinished,
-        "winner": name_of.get(match.winner),
+        "winner": viewer.username(people.get(match.winner)),
         "winner_seed": match.winner,
         "walkover": match.walkover,
         "set_by_organiser": match.ruled,
@@ -250,36 +273,59 @@ def present_match(
         "live_games": [game.id for game in games if not (game.void or game.counted)],
         "void_games": [game.id for game in games if game.void],
     }
+    if any(names := _names(players, viewer)):
+        shown["names"] = names
+    return shown
 
 
-def present_history(tournament: Tournament, entries: Sequence[HistoryEntry]) -> list[HistoryEntryJson]:
+def present_history(
+    tournament: Tournament, entries: Sequence[HistoryEntry], viewer: Viewer = VISITOR
+) -> list[HistoryEntryJson]:
     """For entries of `queries.history`."""
-    name_of = _names(tournament, [entry.match for entry in entries if entry.match])
+    people = _people(tournament, [entry.match for entry in entries if entry.match])
     return [
-        present_history_entry(entry, [name_of[seed] for seed in entry.match.players] if entry.match else [])
+        present_history_entry(
+            entry, [people[seed] for seed in entry.match.players] if entry.match else [], viewer
+        )
         for entry in entries
     ]
 
 
-def present_history_entry(entry: HistoryEntry, players: list[str | None]) -> HistoryEntryJson:
-    return {
+def present_history_entry(
+    entry: HistoryEntry, players: list[Glimpse], viewer: Viewer = VISITOR
+) -> HistoryEntryJson:
+    by = None if entry.role == Role.STAFF else entry.by
+    shown: HistoryEntryJson = {
         "id": entry.id,
         "at": entry.at,
         "change": entry.change,
         "role": entry.role,
-        "by": entry.by.username if entry.by and entry.role != Role.STAFF else None,
-        "username": entry.account.username if entry.account else None,
+        "by": viewer.username(by),
+        "username": viewer.username(entry.account),
         "round": entry.round,
         "match": str(entry.match_id) if entry.match_id else None,
-        "players": players,
+        "players": [*map(viewer.username, players)],
         "reason": entry.reason,
         "before": entry.before,
     }
+    if named := viewer.name(entry.account):
+        shown["name"] = named["name"]
+    if named := viewer.name(by):
+        shown["by_name"] = named["name"]
+    if any(names := _names(players, viewer)):
+        shown["names"] = names
+    return shown
 
 
-def _names(tournament: Tournament, matches: Sequence[Match]) -> dict[int | None, str | None]:
+def _people(tournament: Tournament, matches: Sequence[Match]) -> dict[int | None, Glimpse]:
+    """By seed."""
     seeds = {seed for match in matches for seed in match.players}
-    return dict(tournament.entrants.filter(seed__in=seeds).values_list("seed", "account__username"))
+    rows = tournament.entrants.filter(seed__in=seeds).values_list("seed", *GLIMPSE)
+    return {seed: Glimpse(*account) for seed, *account in rows}
+
+
+def _names(players: list[Glimpse], viewer: Viewer) -> list[str | None]:
+    return [viewer.name(each).get("name") for each in players]
 
 
 def _resting_until(tournament: Tournament) -> datetime | None:

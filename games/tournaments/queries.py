@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from threading import Lock
+from typing import Any
 
 from cachetools import LRUCache, cached
 from django.db.models import Q, QuerySet
 
+from accounts.privacy import Viewer, memberships
 from core.problems import Problem
 from games.models import CoOrganiser, Entrant, HistoryEntry, Match, MatchGame, Tournament, Visibility
 from games.play.loading import read_many
@@ -24,11 +26,24 @@ def tournaments() -> QuerySet[Tournament]:
 
 
 def tournament(tournament_id: str) -> Tournament:
-    """A private one too: its id is its invitation."""
+    """Whoever asks. A route wants `visible_tournament`."""
     found = tournaments().filter(id=tournament_id).first()
     if found is None:
         raise no_such_tournament()
     return found
+
+
+def visible_tournament(tournament_id: str, viewer: Viewer) -> Tournament:
+    """A private one too: its id is its invitation. But a club's is for its members alone."""
+    found = tournament(tournament_id)
+    if found.club_id and found.club_id not in viewer.clubs:
+        raise no_such_tournament()
+    return found
+
+
+def visible_tournaments(viewer: Viewer) -> QuerySet[Tournament]:
+    own_clubs = memberships().filter(account=viewer.account_id).values("club")
+    return tournaments().filter(Q(club=None) | Q(club__in=own_clubs))
 
 
 def public_tournaments() -> QuerySet[Tournament]:
@@ -40,12 +55,21 @@ def tournaments_of(account_id: str) -> QuerySet[Tournament]:
     entered = Entrant.objects.filter(IN_THE_FIELD, account=account_id).values("tournament")
     own = Tournament.objects.filter(organiser=account_id).values("id")
     shared = CoOrganiser.objects.filter(account=account_id).values("tournament")
-    return tournaments().filter(id__in=entered.union(own, shared))
+    led = Tournament.objects.filter(club__in=led_clubs(account_id)).values("id")
+    return visible_tournaments(Viewer(account_id)).filter(id__in=entered.union(own, shared, led))
+
+
+def led_clubs(account_id: str) -> QuerySet[Any, str]:
+    return memberships().filter(account=account_id, leader=True).values_list("club", flat=True)
 
 
 def organisers_of(found: Tournament) -> list[str]:
-    """Their accounts' ids."""
-    return [found.organiser_id, *found.co_organisers.values_list("account", flat=True)]
+    """Their accounts' ids. A club's leaders are among them, and nobody who has left it is."""
+    named = [found.organiser_id, *found.co_organisers.values_list("account", flat=True)]
+    if found.club_id is None:
+        return named
+    members = memberships().filter(Q(leader=True) | Q(account__in=named), club=found.club_id)
+    return list(members.values_list("account", flat=True))
 
 
 def concerned_by(found: Tournament) -> list[str]:
@@ -87,18 +111,18 @@ def tallies(started: Tournament) -> list[Tally]:
 recent_tallies = cached(LRUCache(64), lambda started: (started.id, started.revision), Lock())(tallies)
 
 
-def records(found: Tournament) -> Iterator[list[Record]]:
+def records(found: Tournament, viewer: Viewer) -> Iterator[list[Record]]:
     """In the order that the games started, a few at a time."""
     ended = found.games.filter(game__ended_at__isnull=False).order_by("id")
-    rest = ended
+    rest, reader_id = ended, viewer.account_id if found.club_id else None
     while batch := list(rest.values_list("id", "game")[:BATCH]):
-        yield records_of(read_many([game_id for _, game_id in batch]), None)
+        yield records_of(read_many([game_id for _, game_id in batch]), reader_id)
         rest = ended.filter(id__gt=batch[-1][0])
 
 
-def of_series(series_id: str) -> QuerySet[Tournament]:
+def of_series(series_id: str, viewer: Viewer) -> QuerySet[Tournament]:
     """Never none. As with a private tournament, its id is its invitation."""
-    found = tournaments().filter(series=series_id)
+    found = visible_tournaments(viewer).filter(series=series_id)
     if not found.exists():
         raise Problem("not_found", "There is no series with that id.")
     return found

@@ -17,6 +17,7 @@ from core.turns import Asker, Turns
 from games.models import MatchGame, Stage, Tournament
 from games.models.tournaments import Cancellation, NextRound
 from games.tournaments import arena, match_games, pauses, queries, results, series, stages
+from games.tournaments.club_members import follow_club
 from games.tournaments.history import SERVICE
 from games.tournaments.store import Busy, is_arena, locked, options_of
 
@@ -62,6 +63,7 @@ def advance(tournament_id: str) -> bool:
     """One visit. True if another, at once, may find more to do."""
     with locked(tournament_id, wait=False) as tournament:
         tournament.visited_at = now = sql.database_time()
+        follow_club(tournament)
         if tournament.status == Stage.OPEN:
             return _start_if_due(tournament, now)
         if tournament.due_at is None:

@@ -15,7 +15,7 @@ DAYS = {Repeat.DAILY.value: 1, Repeat.WEEKLY.value: 7}
 EMPTY_IN_A_ROW_TO_STOP = 3
 INHERITED = ["name", "description", "organiser_id", "made_from", "format", "ruleset", "rules", "options"]
 INHERITED += ["kind", "games_per_match", "games_at_once", "rounds", "minutes", "next_round", "max_players"]
-INHERITED += ["visibility", "repeat", "time_zone", "local_time", "series"]
+INHERITED += ["visibility", "repeat", "time_zone", "local_time", "series", "club_id"]
 
 
 def schedule(tournament: Tournament) -> None:

@@ -1,12 +1,12 @@
 """The standings of a tournament and of a series, as the API and a spreadsheet show them."""
 
-import csv
-import io
 from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple, TypedDict
+from typing import Annotated, Any, NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet, Sum
 
+from accounts.privacy import GLIMPSE, VISITOR, Glimpse, Named, Viewer
+from core import spreadsheets
 from core.shapes import Between, open_enum
 from games.models import Entrant, Stage, Tournament
 from games.tournaments import queries
@@ -17,7 +17,7 @@ from games.tournaments.rules.standings import TIE_BREAKS, Tally, wilson_interval
 SERIES_ROWS = 1024
 
 
-class EntrantStanding(TypedDict):
+class EntrantStanding(Named):
     rank: int
     username: Username
     seed: Annotated[int | None, "Null before the start."]
@@ -39,7 +39,7 @@ class EntrantStanding(TypedDict):
     ]
 
 
-class SeriesStanding(TypedDict):
+class SeriesStanding(Named):
     rank: Annotated[int, "By points, and then by tournaments won, and games won."]
     username: Username
     points: float
@@ -52,28 +52,39 @@ class SeriesStanding(TypedDict):
 class Listed(NamedTuple):
     """What the standings show of an entrant besides their results."""
 
-    username: str | None
+    account: Glimpse
     sitting_out: str | None = None
     first_round: int = 1
 
 
-def standings(tournament: Tournament) -> list[EntrantStanding]:
+def standings(tournament: Tournament, viewer: Viewer = VISITOR) -> list[EntrantStanding]:
     """Before the start, in the order of entry."""
     entrants, form = tournament.entrants.filter(queries.IN_THE_FIELD), Format(tournament.format)
-    rows = entrants.order_by("id").values_list("seed", "account__username", "sitting_out", "first_round")
+    columns = entrants.order_by("id").values_list("seed", "sitting_out", "first_round", *GLIMPSE)
     if tournament.started_at is None:
-        return [
-            present_standing(form, Tally(0), place, Listed(*row[1:])) for place, row in enumerate(rows, 1)
-        ]
-    # In this order, since entrants are only ever added.
-    ranked, listed = queries.recent_tallies(tournament), {row[0]: Listed(*row[1:]) for row in rows}
-    return [present_standing(form, tally, place, listed[tally.seed]) for place, tally in enumerate(ranked, 1)]
+        ranked = [(Tally(0), _listed(row)) for row in columns]
+    else:
+        # In this order, since entrants are only ever added.
+        tallies, listed = queries.recent_tallies(tournament), {row[0]: _listed(row) for row in columns}
+        ranked = [(tally, listed[tally.seed]) for tally in tallies]
+    return [
+        present_standing(form, tally, place, entrant, viewer)
+        for place, (tally, entrant) in enumerate(ranked, 1)
+    ]
 
 
-def present_standing(form: Format, tally: Tally, place: int, entrant: Listed) -> EntrantStanding:
+def _listed(row: tuple[Any, ...]) -> Listed:
+    _, sitting_out, first_round, *account = row
+    return Listed(Glimpse(*account), sitting_out, first_round)
+
+
+def present_standing(
+    form: Format, tally: Tally, place: int, entrant: Listed, viewer: Viewer = VISITOR
+) -> EntrantStanding:
     return {
         "rank": place,
-        "username": entrant.username,
+        "username": viewer.username(entrant.account),
+        **viewer.name(entrant.account),
         "seed": tally.seed or None,
         "points": tally.points,
         "tie_breaks": tally.tie_breaks(form),
@@ -90,12 +101,12 @@ def present_standing(form: Format, tally: Tally, place: int, entrant: Listed) ->
     }
 
 
-def series_standings(tournaments: QuerySet[Tournament]) -> list[SeriesStanding]:
+def series_standings(tournaments: QuerySet[Tournament], viewer: Viewer) -> list[SeriesStanding]:
     """The first rows, over those that have finished."""
     entries = Entrant.objects.filter(tournament__in=tournaments.filter(status=Stage.FINISHED)).exclude(
         seed=None
     )
-    totals: Any = entries.values_list("account", "account__username").annotate(
+    totals: Any = entries.values_list(*GLIMPSE).annotate(
         total=Sum("points"),
         entered=Count("id"),
         won=Count("id", filter=Q(tournament__winner=F("account"))),
@@ -106,37 +117,27 @@ def series_standings(tournaments: QuerySet[Tournament]) -> list[SeriesStanding]:
     return [
         SeriesStanding(
             rank=place,
-            username=name,
+            username=viewer.username(Glimpse(*account)),
+            **viewer.name(Glimpse(*account)),
             points=points,
             tournaments=entered,
             tournaments_won=won,
             games=games,
             wins=wins,
         )
-        for place, (_, name, points, entered, won, games, wins) in enumerate(best, 1)
+        for place, (*account, points, entered, won, games, wins) in enumerate(best, 1)
     ]
 
 
-def as_csv(form: Format, rows: Sequence[EntrantStanding]) -> str:
-    tie_breaks = [name for name in TIE_BREAKS[form] if name != "win_share"]
-    columns = ["rank", "username", "points", *tie_breaks, "games", "wins", "win_share"]
-    columns += ["win_share_low", "win_share_high", "mean_shots", "withdrawn", "seed"]
-    text = io.StringIO()
-    sheet = csv.writer(text)
-    sheet.writerow(columns)
-    for row in rows:
+def as_csv(tournament: Tournament, rows: Sequence[EntrantStanding]) -> str:
+    tie_breaks = [name for name in TIE_BREAKS[Format(tournament.format)] if name != "win_share"]
+    columns = ["rank", *(["name"] if tournament.club_id else []), "username", "points", *tie_breaks]
+    columns += ["games", "wins", "win_share", "win_share_low", "win_share_high"]
+    columns += ["mean_shots", "withdrawn", "seed"]
+
+    def cells(row: EntrantStanding) -> list[object]:
         low, high = row["win_share_interval"]
-        cells = {**row["tie_breaks"], **row, "win_share_low": low, "win_share_high": high}
-        sheet.writerow(_cell(cells[column]) for column in columns)
-    return text.getvalue()
+        values = {**row["tie_breaks"], **row, "win_share_low": low, "win_share_high": high}
+        return [values.get(column) for column in columns]
 
-
-def _cell(value: object) -> object:
-    match value:
-        case bool():
-            return str(value).lower()
-        case float():
-            return f"{value:.4f}".rstrip("0").rstrip(".")
-        case str() if value.startswith(("=", "+", "-", "@")):
-            return f"'{value}"  # A spreadsheet would take it for a formula.
-    return value
+    return spreadsheets.as_csv([columns, *map(cells, rows)])

@@ -9,6 +9,7 @@ urlpatterns = [
     path("me/tournaments", settings.MyTournaments.as_view()),
     path(ONE, settings.OneTournament.as_view()),
     path(f"{ONE}/join", entries.JoinTournament.as_view()),
+    path(f"{ONE}/entrants", entries.Entrants.as_view()),
     path(f"{ONE}/sit-out", entries.SitOut.as_view()),
     path(f"{ONE}/withdraw", entries.Withdraw.as_view()),
     path(f"{ONE}/reinstate", entries.Reinstate.as_view()),

@@ -1,7 +1,13 @@
 """A class, scripted with the Python client."""
 
+import sys
+
 import pytest
 from seabattle_client import errors
+
+from tests.client.examples import BUILDING, examples, shell
+from tests.support.clubs import signed_in
+from tests.support.service import clean_environment
 
 
 def test_a_class_from_its_list_to_next_year(web, connect):
@@ -29,3 +35,16 @@ def test_a_class_from_its_list_to_next_year(web, connect):
         ["5b"],
         ["4b"],
     ]
+
+
+def test_the_manuals_script_makes_a_class_and_enters_it(web, tmp_path):
+    [script] = [
+        each
+        for each in examples(BUILDING.parent / "organising/teach-a-class.md")
+        if each.language == "python"
+    ]
+    (tmp_path / "teach.py").write_text(script.at(web.url))
+    environment = clean_environment() | {"TOKEN": web.api.account().token}
+    *cards, entered = shell(f"{sys.executable} teach.py", tmp_path, environment).splitlines()
+    assert entered == str(["Zoë Muster", "José Ejemplo", "Li Na"])
+    assert signed_in(web.api.http, cards[0].split()[-1]).account["name"] == "Zoë Muster"

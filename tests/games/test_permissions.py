@@ -19,7 +19,8 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 from oauth2_provider.models import Application
 
-from accounts.models import TurnedOffApp
+from accounts.models import Account, TurnedOffApp
+from accounts.usernames import save_with_name
 from core.scheduling.bridge import Bridge
 from core.sql import database_time
 from games.models import AuditEntry, Tournament
@@ -132,6 +133,8 @@ GET /tournaments                 ok    ok    ok    ok    ok    ok    scope susp 
 POST /tournaments                401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
 /api/v1/tournaments
 GET /{cup}                       ok    ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
+POST /{club_cup}/entrants        401   404   lead  ok    scope ok    scope susp  404   404   404   404
+GET /{club_cup}                  404   404   ok    ok    ok    ok    scope susp  404   404   404   404
 POST /{cup}/join                 401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
 POST /{cup}/withdraw             401   ok    ok    ok    scope ok    scope susp  ok    ok    ok    ok
 POST /{cup}/start                401   org   org   ok    scope ok    scope susp  org   org   org   org
@@ -212,6 +215,13 @@ GET+POST /{paused}/resume/       login login login login login login login login
 GET+POST /{paused}/bring_back/   login login login login login login login login 403   ok    403   ok
 GET+POST /{finished}/reopen/     login login login login login login login login 403   ok    403   ok
 GET+POST /{removed}/reinstate/   login login login login login login login login 403   ok    403   ok
+/admin/accounts/club
+GET /                            login login login login login login login login 403   ok    403   ok
+GET /{club}/                     login login login login login login login login 403   ok    403   ok
+GET+POST /{club}/rename_club/    login login login login login login login login 403   ok    403   ok
+GET+POST /{club}/close_club/     login login login login login login login login 403   ok    403   ok
+GET+POST /{shut}/reopen_club/    login login login login login login login login 403   ok    403   ok
+GET+POST /{club}/appoint_leader/ login login login login login login login login 403   ok    403   ok
 /admin/games/report
 GET /                            login login login login login login login login 403   ok    403   ok
 GET /{report}/                   login login login login login login login login 403   ok    403   ok
@@ -266,6 +276,7 @@ BODIES = {
     "POST password-resets": {"username": "ada"},
     "POST confirm": {"token": "made-up", "password": NEW},
     "POST clubs": {"name": "The club"},
+    "POST entrants": {"usernames": ["pupil"]},
     "POST members": {"names": ["Zoë"]},
     "POST reports": {"username": "bob", "reason": "name"},
     "POST reinstate": {"username": "bob"},
@@ -284,6 +295,7 @@ FORM |= {
     "account": "bob",
     "number": 1,
 }
+FORM |= {"leader": "bob"}
 FORM |= {"old_password": PASSWORD, "new_password1": NEW, "new_password2": NEW}
 
 
@@ -332,7 +344,7 @@ def tournaments(ada, bob):
     """In each state that some correction needs."""
     starts_at = (database_time() + timedelta(days=1)).isoformat()
     cup = Cup(ada, [ada, bob], starts_at=starts_at, repeat="daily", time_zone="UTC")
-    running = Cup(ada, [ada, bob], next_round="manual").start()
+    running = Cup(ada, [ada, bob], next_round="manual", options={"first_shot": "host"}).start()
     Tournament.objects.filter(id=running.id).update(rounds=2)
     [match] = running.play_round().matches()
     ok(running.correct(match, "replay"))
@@ -382,11 +394,15 @@ def world(api, ada, bob, settings):
 
     club = Class(ada)
     club.admit(players["other"])
+    save_with_name(Account.objects.any_named(club.cards[0]["username"]), "pupil")
+    ok(ada.delete((shut := Class(ada, names=())).path))
 
     ids = {
         **tournaments(ada, bob),
         "club": club.id,
-        "pupil": club.cards[0]["username"],
+        "shut": shut.id,
+        "club_cup": Cup(ada, club=club.id).id,
+        "pupil": "pupil",
         "rated": rated_win(ada, bob),
         "public": firing(ada, bob),
         "firing": firing(ada, bob, visibility="private"),

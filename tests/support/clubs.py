@@ -1,6 +1,7 @@
 """A club with managed members, as its leader makes it."""
 
 from tests.support.players import Player, ok
+from tests.support.tournaments import Cup
 
 
 class Class:
@@ -43,3 +44,11 @@ def challenge(host, guest, **more):
 def win(winner, loser, **more):
     ok(loser.act(game := challenge(winner, loser, **more), "leave"))
     return game
+
+
+def club_cup(club, pupils, **settings):
+    """With these pupils entered by their leader."""
+    cup = Cup(club.leader, club=club.id, **settings)
+    cup.players |= {pupil.username: pupil for pupil in pupils}
+    ok(cup.act(club.leader, "entrants", usernames=list(cup.players)))
+    return cup

@@ -26,6 +26,7 @@ class Club:
     role: str | None
     leaders: tuple[str, ...]
     members: int
+    next_tournament: str | None
     created_at: datetime
     closed_at: datetime | None
     undo_until: datetime | None

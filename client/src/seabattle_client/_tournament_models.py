@@ -61,6 +61,8 @@ class Tournament(PlayedByRules):
     removed: bool
     sitting_out: bool
     sitting_out_because: str | None
+    club: str | None
+    winner_name: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +84,7 @@ class Entrant:
     streak: int | None
     sitting_out: bool
     first_round: int
+    name: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,6 +106,7 @@ class Match:
     winner_seed: int | None
     set_by_organiser: bool
     void_games: tuple[str, ...]
+    names: tuple[str | None, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,6 +124,9 @@ class HistoryEntry:
     players: tuple[str | None, ...]
     reason: str
     before: Mapping[str, Any] | None
+    name: str | None = None
+    by_name: str | None = None
+    names: tuple[str | None, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,6 +140,7 @@ class Attendance:
     deadline: datetime | None
     away: bool
     timeouts: int
+    name: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -153,3 +161,4 @@ class SeriesStanding:
     tournaments_won: int
     games: int
     wins: int
+    name: str | None = None

@@ -1,6 +1,6 @@
 """The part of the client that makes, enters and follows tournaments."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from datetime import datetime
 from typing import Any
 from uuid import uuid4
@@ -46,6 +46,7 @@ class Tournaments(Session):
         minutes: int | None = None,
         repeat: str | None = None,
         time_zone: str | None = None,
+        club: str | None = None,
         **options: str | None,
     ) -> Tournament:
         """You are its organiser. To play in it, join it too."""
@@ -67,14 +68,16 @@ class Tournaments(Session):
             minutes=minutes,
             repeat=repeat,
             time_zone=time_zone,
+            club=club,
             options=given(**options),
         )
         once = {"Idempotency-Key": uuid4().hex}
         return decode(Tournament, self._link.send("POST", "/tournaments", body=body, headers=once))
 
-    def tournaments(self, *, status: str | None = None) -> Iterator[Tournament]:
-        """The public ones, newest first."""
-        return (decode(Tournament, each) for each in self._link.pages("/tournaments", status=status))
+    def tournaments(self, *, status: str | None = None, club: str | None = None) -> Iterator[Tournament]:
+        """The public ones, or those of a club of yours, newest first."""
+        rows = self._link.pages("/tournaments", status=status, club=club)
+        return (decode(Tournament, each) for each in rows)
 
     def my_tournaments(self, *, status: str | None = None) -> Iterator[Tournament]:
         """Those that you organise or have entered, newest first."""
@@ -85,6 +88,11 @@ class Tournaments(Session):
 
     def join_tournament(self, tournament_id: str) -> Tournament:
         return self._on_tournament("POST", tournament_id, "/join")
+
+    def enter_members(self, tournament_id: str, usernames: Iterable[str]) -> Tournament:
+        """As a leader of its club: managed members, all of them or none."""
+        listed = [usernames] if isinstance(usernames, str) else list(usernames)
+        return self._on_tournament("POST", tournament_id, "/entrants", body={"usernames": listed})
 
     def withdraw(self, tournament_id: str) -> Tournament:
         return self._on_tournament("POST", tournament_id, "/withdraw")
@@ -170,8 +178,9 @@ class Tournaments(Session):
         return [decode(Entrant, row) for row in self._link.pages(_path(tournament_id, "/standings"))]
 
     def standings_csv(self, tournament_id: str) -> str:
-        """Its lines end in CRLF, so write it with `newline=""`."""
-        return str(self._link.send("GET", _path(tournament_id, "/standings.csv"), read=bytes.decode))
+        """Its lines end in CRLF, so write it with `newline=""`, and for Excel as `utf-8-sig`."""
+        path = _path(tournament_id, "/standings.csv")
+        return str(self._link.send("GET", path, read=lambda body: body.decode("utf-8-sig")))
 
     def matches(
         self,

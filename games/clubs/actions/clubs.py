@@ -15,7 +15,7 @@ from core.problems import Problem
 from core.rate_limits import charge
 from core.sql import database_time
 from games.clubs import authority
-from games.clubs.actions.parting import part
+from games.clubs.actions.parting import part, update_tournaments
 from games.clubs.queries import clubs_of
 from games.lobby import idempotency
 
@@ -104,6 +104,7 @@ def shut(club: Club) -> None:
         club.save()
         for account_id in club.managed.values_list("id", flat=True):
             revoke(account_id)
+        update_tournaments(club.id)
 
 
 @transaction.atomic

@@ -24,7 +24,7 @@ from games.models import Visibility
 MAX_DESCRIPTION = 500
 
 
-class ClubChanges(Input):
+class ClubChangesInput(Input):
     name = Name(required=False)
     description = Line(required=False, allow_blank=True, max_length=MAX_DESCRIPTION)
     visibility = Choice(
@@ -40,7 +40,7 @@ class ClubChanges(Input):
         return body
 
 
-class ClubInput(ClubChanges):
+class ClubInput(ClubChangesInput):
     name = Name()
 
 
@@ -103,7 +103,7 @@ class OneClub(ClubRoute):
         """Read a public club, or one of yours."""
         return self.show(authority.visible_club(club_id, Viewer(self.viewer), even_closed=True))
 
-    @Operation("update_club", Scope.ACCOUNT, {200: ClubJson}, body=ClubChanges, errors=["not_leader"])
+    @Operation("update_club", Scope.ACCOUNT, {200: ClubJson}, body=ClubChangesInput, errors=["not_leader"])
     def patch(self, request: Request, club_id: str) -> HttpResponse:
         """Change a club that you lead.
 

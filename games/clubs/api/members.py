@@ -44,7 +44,7 @@ class NamesInput(Input):
     )
 
 
-class MemberChanges(Input):
+class MemberChangesInput(Input):
     name = Name(required=False, help_text="For a managed member.")
     club = Text(
         required=False, max_length=64, help_text="The id of another club that you lead, for a managed member."
@@ -124,7 +124,7 @@ class OneMember(MemberRoute):
         "update_member",
         Scope.ACCOUNT,
         {200: MemberJson},
-        body=MemberChanges,
+        body=MemberChangesInput,
         errors=[*MANAGED_ONLY, "last_leader", "club_full"],
     )
     def patch(self, request: Request, club_id: str, username: str) -> HttpResponse:

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from accounts.models import Account, Kind
+from accounts.privacy import Viewer
 from core.problems import Problem
 from core.rate_limits import charge
 from games.models import Stage, Tournament
 from games.models.tournaments import Role
 from games.tournaments import queries
+from games.tournaments.club_members import follow_club
 from games.tournaments.history import Actor
 from games.tournaments.store import locked
 
@@ -24,11 +26,17 @@ def change(
     A request that is refused, or changes nothing, is answered before the lock is taken, and the others are
     limited. So nobody can keep the pass from a tournament by repeating one.
     """
-    if not needed(queries.tournament(tournament_id)):
+    caller_id = None if actor.role is Role.STAFF else actor.account_id
+    if caller_id:
+        found = queries.visible_tournament(tournament_id, Viewer(caller_id))
+    else:
+        found = queries.tournament(tournament_id)
+    if not needed(found):
         return False
-    if actor.account_id and actor.role is not Role.STAFF:
-        charge(limit, actor.account_id)
+    if caller_id:
+        charge(limit, caller_id)
     with locked(tournament_id) as tournament:
+        follow_club(tournament)
         if not needed(tournament):
             return False
         make(tournament)

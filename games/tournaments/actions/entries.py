@@ -1,9 +1,12 @@
 """Getting into a tournament, out of it, and back."""
 
+from collections.abc import Sequence
+
 from django.db.models import Q
 
-from accounts.models import Account
+from accounts.models import Account, name_hash
 from accounts.online import note_seen
+from accounts.privacy import are_members, memberships
 from accounts.relations import either_blocks
 from core.addresses import address_key, current_address
 from core.problems import Problem, bad_field
@@ -40,6 +43,8 @@ def join(tournament_id: str, account_id: str) -> None:
 
     def is_out(tournament: Tournament) -> bool:
         account, entry = registered(Account.objects.get(id=account_id)), _entry(tournament, account_id)
+        if account.managed_by_id not in (None, tournament.club_id):
+            raise Problem("account_required", "Your club manages this account, so it enters only the club's.")
         if entry and entry.withdrawal == Withdrawal.REMOVED:
             raise Problem("entry_refused", REMOVED)
         if entry and not entry.withdrawal:
@@ -66,17 +71,75 @@ def join(tournament_id: str, account_id: str) -> None:
 
 def _require_a_place(tournament: Tournament, account: Account, entry: Entrant | None) -> None:
     require_status(tournament, "Entries have closed", Stage.OPEN, Stage.RUNNING)
+    if tournament.club_id and not are_members(tournament.club_id, [account.id]):
+        raise Problem("wrong_phase", "This tournament is a club's, and that account is no longer a member.")
     if entry and entry.seed:
         return
-    if tournament.kind not in (ANY_KIND, account.kind):
+    _require_room(tournament, [account])
+
+
+def _require_room(tournament: Tournament, newcomers: Sequence[Account]) -> None:
+    if any(tournament.kind not in (ANY_KIND, account.kind) for account in newcomers):
         raise Problem("wrong_kind", f"Only {tournament.kind} accounts may enter, and this is not one.")
     if not takes_entries(tournament):
         closes = "its start" if tournament.format == Format.KNOCKOUT else "its second round"
         raise Problem("wrong_phase", f"Entries have closed: this format takes none after {closes}.")
     if tournament.status == Stage.OPEN and not tournament.organiser.is_active:
         raise Problem("wrong_phase", "Entries have closed: the organiser's account has gone.")
-    if tournament.entrants.filter(queries.IN_THE_FIELD).count() >= tournament.max_players:
+    free = tournament.max_players - tournament.entrants.filter(queries.IN_THE_FIELD).count()
+    if free <= 0:
         raise Problem("tournament_full", f"All {tournament.max_players} places are taken.")
+    if free < len(newcomers):
+        raise Problem(
+            "tournament_full", f"That is {len(newcomers)} more entrants, and it has room for {free}."
+        )
+
+
+def enter_members(tournament_id: str, actor: Actor, usernames: Sequence[str]) -> bool:
+    """As a leader of its club: all of them, or none. Those who are in it already stay as they are."""
+
+    def outside(tournament: Tournament) -> list[Entrant]:
+        if tournament.club_id not in set(queries.led_clubs(actor.account_id or "")):
+            raise Problem("not_leader", "Only a club's leader can enter its members, in its own tournament.")
+        earlier = {entry.account_id: entry for entry in tournament.entrants.select_related("account")}
+        entries = [
+            earlier.get(account.id) or Entrant(tournament=tournament, account=account, made_from=made_from)
+            for account in _managed_members(tournament, usernames)
+        ]
+        entries = [entry for entry in entries if entry.withdrawal or not entry.id]
+        if removed := [str(entry.account) for entry in entries if entry.withdrawal == Withdrawal.REMOVED]:
+            raise Problem("entry_refused", f"{removed[0]} was removed from this tournament. Reinstate them.")
+        if entries:
+            require_status(tournament, "Entries have closed", Stage.OPEN, Stage.RUNNING)
+        if newcomers := [entry.account for entry in entries if not entry.seed]:
+            _require_room(tournament, newcomers)
+        return entries
+
+    def enter(tournament: Tournament) -> None:
+        entries = outside(tournament)
+        for entry in entries:
+            kept = Change.BROUGHT_BACK if entry.seed else Change.ENTERED_LATE
+            let_in(tournament, entry)
+            if tournament.started_at:
+                history.record(tournament, kept, actor, [], account_id=entry.account_id)
+        history.tell(tournament, Change.ENTERED, [entry.account_id for entry in entries])
+
+    made_from = address_key(current_address.get())
+    return change(tournament_id, actor, outside, enter)
+
+
+def _managed_members(tournament: Tournament, usernames: Sequence[str]) -> list[Account]:
+    wanted = {name_hash(username): username for username in usernames}
+    members = memberships().filter(club=tournament.club_id, account__name_hash__in=wanted)
+    found = {member.account.name_hash: member.account for member in members.select_related("account")}
+    for hashed, username in wanted.items():
+        if hashed not in found or not found[hashed].is_active:
+            raise bad_field("usernames", "unknown_player", f"The club has no member {username} who can play.")
+        if not found[hashed].managed_by_id:
+            raise Problem(
+                "not_managed", f"{username} has an account of their own, so only they can enter it."
+            )
+    return [found[hashed] for hashed in wanted]
 
 
 def let_in(tournament: Tournament, entry: Entrant) -> None:

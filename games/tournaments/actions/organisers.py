@@ -1,6 +1,7 @@
 """Co-organisers, who can do all that the organiser can but choose more of them."""
 
 from accounts.models import Account, Kind
+from accounts.privacy import are_members
 from accounts.relations import either_blocks
 from core.problems import Problem
 from games.models import CoOrganiser, Stage, Tournament
@@ -21,9 +22,10 @@ def add(tournament_id: str, actor: Actor, account: Account) -> bool:
             return False
         require_status(tournament, "It needs no more organisers", Stage.OPEN, Stage.RUNNING)
         unfit = account.kind == Kind.GUEST or account.house or not account.is_active
-        if unfit or either_blocks(tournament.organiser_id, account.id):
+        outsider = tournament.club_id and not are_members(tournament.club_id, [account.id])
+        if unfit or outsider or account.managed_by_id or either_blocks(tournament.organiser_id, account.id):
             raise Problem("entry_refused", "That account cannot be made an organiser of this tournament.")
-        if len(organisers) > MAX_CO_ORGANISERS:
+        if tournament.co_organisers.count() >= MAX_CO_ORGANISERS:
             raise Problem(
                 "tournament_full", f"It has {MAX_CO_ORGANISERS} co-organisers. Take one away first."
             )

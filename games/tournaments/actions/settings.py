@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
-from accounts.actions import lock_active
+from accounts.actions import lock_active, require_own
 from accounts.models import Account, Kind
 from core.addresses import address_key, current_address
 from core.ids import digest
@@ -23,7 +23,7 @@ from games.models import AuditEntry, Stage, Tournament, Visibility
 from games.models.tournaments import Change, NextRound, Role
 from games.play.rulesets import present_rules
 from games.tournaments import history, queries, series
-from games.tournaments.actions.base import change, registered, require_status
+from games.tournaments.actions.base import change, require_status
 from games.tournaments.authority import Power, require, require_staff
 from games.tournaments.history import Actor
 from games.tournaments.rules.formats import MAX_ENTRANTS, MAX_GAMES, most_games, rounds_for
@@ -62,6 +62,7 @@ class TournamentRequest:
     next_round: str = NextRound.AUTOMATIC.value
     repeat: str | None = None
     time_zone: str | None = None
+    club_id: str | None = None
 
     @classmethod
     def of(cls, tournament: Tournament) -> "TournamentRequest":
@@ -93,7 +94,10 @@ class TournamentRequest:
 def create(account_id: str, requested: TournamentRequest, idempotency_key: str | None = None) -> str:
     chosen = _checked(requested)
     with transaction.atomic():
-        organiser = registered(lock_active(account_id))
+        organiser = lock_active(account_id)
+        require_own(organiser)
+        if chosen.club_id and chosen.club_id not in queries.led_clubs(account_id):
+            raise bad_field("club", "unknown_club", "You lead no open club with that id.")
         earlier = idempotency.earlier_use(organiser, idempotency_key, requested.fingerprint())
         if earlier and earlier.tournament_id:
             return earlier.tournament_id
@@ -138,6 +142,8 @@ def edit(tournament_id: str, actor: Actor, revise: Callable[[TournamentRequest],
         wanted = revise(present)
         if not (changed := _differences(present, wanted)):
             return None
+        if "club_id" in changed:
+            raise bad_field("club", "fixed", "A tournament's club cannot change. Make a new tournament.")
         if changed <= WORDS:
             return wanted
         require_status(tournament, "Only its name and description can change", Stage.OPEN, Stage.RUNNING)
@@ -201,6 +207,10 @@ def _checked(requested: TournamentRequest) -> TournamentRequest:
         "minutes": (requested.minutes and not arena, "Only an arena takes this."),
         "games_per_match": (arena and requested.games_per_match > 1, "An arena's matches are of one game."),
         "next_round": (arena and requested.next_round == NextRound.MANUAL, "An arena has no rounds."),
+        "visibility": (
+            requested.club_id and requested.visibility == Visibility.PUBLIC,
+            "A club's tournament is private.",
+        ),
         "options.timer": (arena and requested.options.slow, "An arena is too short for slow games."),
     }
     for field, (conflict, why) in conflicts.items():

@@ -1,9 +1,11 @@
 """What the tournaments' routes share."""
 
+from functools import cached_property
+
 from django.db.models import QuerySet
 from django.http import HttpResponse
 
-from accounts.actions import named_in
+from accounts.privacy import Viewer
 from core.api.inputs import Choice
 from core.api.paging import PageQuery, newest_first
 from core.api.replies import reply
@@ -28,13 +30,25 @@ class TournamentRoute(Route):
         """The caller, who claims to be one."""
         return Actor(self.me.account_id)
 
+    @cached_property
+    def onlooker(self) -> Viewer:
+        return Viewer(self.reader)
+
+    def find(self, tournament_id: str) -> Tournament:
+        return queries.visible_tournament(tournament_id, self.onlooker)
+
+    def named_in(self, field: str) -> str:
+        """The id of the account that this field of the body names."""
+        return Viewer(self.me.account_id).named_in(field, self.body[field]).id
+
     def someone_else(self) -> str | None:
         """The account that the body's `username` names, unless that is the caller."""
-        named = named_in("username", self.body["username"]).id if self.body.get("username") else None
+        named = self.named_in("username") if self.body.get("username") else None
         return None if named == self.me.account_id else named
 
     def show(self, tournament_id: str, status: int = 200) -> HttpResponse:
-        return reply(present_tournaments([queries.tournament(tournament_id)], self.viewer)[0], status)
+        viewer_id = self.viewer
+        return reply(present_tournaments([self.find(tournament_id)], viewer_id)[0], status)
 
     def list_tournaments(self, rows: QuerySet[Tournament]) -> HttpResponse:
         viewer, status = self.viewer, self.query.get("status")

@@ -1,9 +1,9 @@
 """Entering a tournament, sitting out, withdrawing and coming back."""
 
 from django.http import HttpResponse
+from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.actions import named_in
 from core.api.callers import Scope
 from core.api.inputs import Input, Text
 from core.api.routes import Operation
@@ -12,6 +12,9 @@ from games.tournaments.actions import entries
 from games.tournaments.api.base import ORGANISER_ERRORS, TournamentRoute
 from games.tournaments.history import Actor
 from games.tournaments.presenters import TournamentJson
+
+# A whole club.
+MOST_ENTERED_AT_ONCE = 500
 
 
 class WithdrawalInput(Input):
@@ -26,6 +29,32 @@ class EntrantInput(Input):
 
 class ReinstatementInput(Input):
     username = Text(max_length=150, help_text="The entrant who was removed.")
+
+
+class MembersToEnterInput(Input):
+    usernames = serializers.ListField(
+        child=Text(max_length=150),
+        allow_empty=False,
+        max_length=MOST_ENTERED_AT_ONCE,
+        help_text="Of managed members of the tournament's club.",
+    )
+
+
+class Entrants(TournamentRoute):
+    @Operation(
+        "enter_members",
+        Scope.PLAY,
+        {200: TournamentJson},
+        body=MembersToEnterInput,
+        errors=["not_leader", "not_managed", "wrong_kind", "entry_refused", "tournament_full", "wrong_phase"],
+    )
+    def post(self, request: Request, tournament_id: str) -> HttpResponse:
+        """Enter managed members in a tournament of a club that you lead: all of them, or none.
+
+        Those who are in it already stay as they are. Any other member joins by themselves.
+        """
+        entries.enter_members(tournament_id, self.organiser, self.body["usernames"])
+        return self.show(tournament_id)
 
 
 class JoinTournament(TournamentRoute):
@@ -97,5 +126,5 @@ class Reinstate(TournamentRoute):
 
         If it cost them a game or the match of the current round, that is played after all.
         """
-        entries.reinstate(tournament_id, self.organiser, named_in("username", self.body["username"]).id)
+        entries.reinstate(tournament_id, self.organiser, self.named_in("username"))
         return self.show(tournament_id)

@@ -3,7 +3,6 @@
 from django.http import HttpResponse
 from rest_framework.request import Request
 
-from accounts.actions import named_in
 from core.api.callers import Scope
 from core.api.inputs import Input, Line, Text
 from core.api.replies import reply
@@ -27,8 +26,8 @@ class MatchResultInput(ReplayInput):
 
 class MatchRoute(TournamentRoute):
     def show_match(self, tournament_id: str, match_id: str) -> HttpResponse:
-        tournament = queries.tournament(tournament_id)
-        return reply(present_matches(tournament, [queries.match(tournament, match_id)])[0])
+        tournament = self.find(tournament_id)
+        return reply(present_matches(tournament, [queries.match(tournament, match_id)], self.onlooker)[0])
 
 
 class Replay(MatchRoute):
@@ -61,7 +60,7 @@ class MatchResult(MatchRoute):
 
         It gives the match's points, and no game's win. Live games of the match are aborted.
         """
-        winner = self.body["winner"] and named_in("winner", self.body["winner"]).id
+        winner = self.body["winner"] and self.named_in("winner")
         matches.set_result(tournament_id, self.organiser, match_id, winner, self.body["reason"])
         return self.show_match(tournament_id, match_id)
 

@@ -4,20 +4,17 @@ from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.actions import named_in
 from core.api.callers import Open
 from core.api.inputs import Choice, Text
 from core.api.paging import PageQuery, ShortListQuery, page, read_cursor, short_list
 from core.api.routes import Operation
 from core.shapes import PageOf
+from core.spreadsheets import CSV, csv_reply
 from games.records.api.games import NDJSON, DownloadRoute
 from games.records.queries import Record
 from games.tournaments import presenters, queries
 from games.tournaments.api.base import TournamentRoute
-from games.tournaments.rules.matches import Format
 from games.tournaments.standings import EntrantStanding, as_csv, standings
-
-CSV = "text/csv"
 
 
 def _whole_number(**options: object) -> serializers.IntegerField:
@@ -40,7 +37,7 @@ class Standings(TournamentRoute):
 
         Before the start they are in the order of entry.
         """
-        return short_list(request, self.query, standings(queries.tournament(tournament_id)))
+        return short_list(request, self.query, standings(self.find(tournament_id), self.onlooker))
 
 
 class StandingsCsv(TournamentRoute):
@@ -48,22 +45,18 @@ class StandingsCsv(TournamentRoute):
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
         """Download the standings, for a spreadsheet.
 
-        A name that starts with `-` gets a `'` before it, so that it is not taken for a formula.
+        A club's has a column `name`. A name that a spreadsheet would take for a formula gets a `'` before it.
         """
-        tournament = queries.tournament(tournament_id)
-        sheet = as_csv(Format(tournament.format), standings(tournament)).encode()
-        headers = {
-            "Content-Disposition": f'attachment; filename="standings-{tournament.id}.csv"',
-            "Content-Length": len(sheet),
-        }
-        return HttpResponse(sheet, content_type=f"{CSV}; charset=utf-8", headers=headers)
+        tournament = self.find(tournament_id)
+        sheet = as_csv(tournament, standings(tournament, self.onlooker))
+        return csv_reply(sheet, f"standings-{tournament.id}.csv")
 
 
 class Matches(TournamentRoute):
     @Operation("list_matches", Open.TO_ANYONE, {200: PageOf(presenters.MatchJson)}, query=MatchesQuery)
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
         """List the matches that have been paired so far, round by round."""
-        tournament = queries.tournament(tournament_id)
+        tournament = self.find(tournament_id)
         newest = self.query["order"] == "newest"
         matches = tournament.matches.order_by(*(["-round", "-position"] if newest else ["round", "position"]))
         if "status" in self.query:
@@ -71,7 +64,7 @@ class Matches(TournamentRoute):
         if "round" in self.query:
             matches = matches.filter(round=self.query["round"])
         if name := self.query.get("player"):
-            named = tournament.entrants.filter(account=named_in("player", name))
+            named = tournament.entrants.filter(account=self.onlooker.named_in("player", name))
             matches = matches.filter(players__overlap=list(named.values_list("seed", flat=True)))
         if place := read_cursor(self.query, _whole_number(), _whole_number()):
             on, back = ("lte", "gte") if newest else ("gte", "lte")
@@ -81,7 +74,7 @@ class Matches(TournamentRoute):
             request,
             self.query,
             matches,
-            lambda found: presenters.present_matches(tournament, found),
+            lambda found: presenters.present_matches(tournament, found, self.onlooker),
             lambda last: [last.round, last.position],
         )
 
@@ -92,7 +85,7 @@ class History(TournamentRoute):
     )
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
         """List the corrections that have been made, newest first. The latest 200 are kept."""
-        tournament = queries.tournament(tournament_id)
+        tournament = self.find(tournament_id)
         entries = queries.history(tournament)
         if place := read_cursor(self.query, serializers.IntegerField(min_value=0, max_value=2**63 - 1)):
             entries = entries.filter(id__lt=place[0])
@@ -100,7 +93,7 @@ class History(TournamentRoute):
             request,
             self.query,
             entries,
-            lambda found: presenters.present_history(tournament, found),
+            lambda found: presenters.present_history(tournament, found, self.onlooker),
             lambda last: [last.id],
         )
 
@@ -109,4 +102,4 @@ class TournamentRecords(TournamentRoute, DownloadRoute):
     @Operation("export_tournament_records", Open.TO_ANYONE, {(200, NDJSON): Record})
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
         """Download the record of every ended game, in the order that they started, one on each line."""
-        return self.download(queries.records(queries.tournament(tournament_id)))
+        return self.download(queries.records(self.find(tournament_id), self.onlooker))

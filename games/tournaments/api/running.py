@@ -10,7 +10,6 @@ from core.api.paging import ShortListQuery, short_list
 from core.api.routes import Operation
 from core.shapes import PageOf
 from games.models.tournaments import MAX_REASON_LENGTH
-from games.tournaments import queries
 from games.tournaments.actions import organisers, running
 from games.tournaments.api.base import ORGANISER_ERRORS, TournamentRoute
 from games.tournaments.attendance import Attendance, attendance
@@ -182,6 +181,6 @@ class WhoIsHere(TournamentRoute):
     )
     def get(self, request: Request, tournament_id: str) -> HttpResponse:
         """List who is here in your tournament, and whom each live game is waiting for."""
-        tournament = queries.tournament(tournament_id)
+        tournament = self.find(tournament_id)
         require(tournament, self.organiser, None)
-        return short_list(request, self.query, attendance(tournament))
+        return short_list(request, self.query, attendance(tournament, self.onlooker))

@@ -29,7 +29,7 @@ class OneSeries(TournamentRoute):
     @Operation("get_series", Open.TO_ANYONE, {200: Series})
     def get(self, request: Request, series_id: str) -> HttpResponse:
         """Find the next tournament of a series."""
-        found = queries.of_series(series_id).order_by("-created_at")
+        found = queries.of_series(series_id, self.onlooker).order_by("-created_at")
         running, following = (
             found.filter(status=status).values_list("id", flat=True).first()
             for status in (Stage.RUNNING, Stage.OPEN)
@@ -51,11 +51,13 @@ class SeriesTournaments(TournamentRoute):
     )
     def get(self, request: Request, series_id: str) -> HttpResponse:
         """List the tournaments of a series, newest first."""
-        return self.list_tournaments(queries.of_series(series_id))
+        return self.list_tournaments(queries.of_series(series_id, self.onlooker))
 
 
 class SeriesStandings(TournamentRoute):
     @Operation("get_series_standings", Open.TO_ANYONE, {200: PageOf(SeriesStanding)}, query=ShortListQuery)
     def get(self, request: Request, series_id: str) -> HttpResponse:
         """Add up the finished tournaments of a series, best player first."""
-        return short_list(request, self.query, series_standings(queries.of_series(series_id)))
+        return short_list(
+            request, self.query, series_standings(queries.of_series(series_id, self.onlooker), self.onlooker)
+        )

@@ -11,9 +11,11 @@ from rest_framework.fields import empty
 from rest_framework.request import Request
 
 from accounts.models import Kind
+from accounts.privacy import Viewer
 from core.api.callers import Open, Scope
 from core.api.inputs import Choice, Flag, Line, Moment, Text, WholeNumber, fold
 from core.api.routes import Operation
+from core.problems import bad_field
 from core.shapes import PageOf
 from games.lobby import idempotency
 from games.lobby.api.tables import OptionsInput, chosen_options, require_two_players
@@ -119,8 +121,16 @@ class TournamentInput(ChoiceOfRules):
     time_zone = TimeZone(required=False, allow_null=True, max_length=64, help_text="Like `Europe/London`.")
     visibility = Choice(
         Visibility.values,
-        default=Visibility.PUBLIC.value,
-        help_text="A `private` one is in no public list. Whoever has its id can enter it, and watch.",
+        required=False,
+        help_text="A `private` one is in no public list. Whoever has its id can enter it, and watch. "
+        "By default it is `public`, unless it is a club's.",
+    )
+    club = Text(
+        source="club_id",
+        required=False,
+        allow_null=True,
+        max_length=64,
+        help_text="The id of a club that you lead. Only its members can then see it and enter it.",
     )
     rated = Flag(default=False, help_text="For staff alone.")
 
@@ -134,7 +144,8 @@ class TournamentChangesInput(TournamentInput):
 
     def to_internal_value(self, data: Any) -> Any:
         values = super().to_internal_value(data)
-        return values | {name: None for name in data if data[name] is None and self.fields[name].allow_null}
+        cleared = [self.fields[name] for name in data if data[name] is None]
+        return values | {field.source: None for field in cleared if field.allow_null}
 
 
 def _tournament_request(body: dict[str, Any]) -> TournamentRequest:
@@ -142,6 +153,7 @@ def _tournament_request(body: dict[str, Any]) -> TournamentRequest:
     options = chosen_options(body, ruleset.rules, ruleset.against_player)
     require_two_players(options)
     rules = ruleset.rules
+    body = {"visibility": (Visibility.PRIVATE if body.get("club_id") else Visibility.PUBLIC).value, **body}
     return TournamentRequest(**{**body, "ruleset": rules.name, "rules": rules, "options": options})
 
 
@@ -159,6 +171,10 @@ def revised(present: TournamentRequest, changes: dict[str, Any]) -> TournamentRe
         if changes["format"] is Format.ARENA:
             present = replace(present, games_per_match=1, next_round=NextRound.AUTOMATIC.value)
     return replace(present, **{**changes, "ruleset": rules.name, "rules": rules, "options": options})
+
+
+class ListedTournamentsQuery(TournamentsQuery):
+    club = Text(required=False, max_length=64, help_text="The id of a club of yours: list its own instead.")
 
 
 class Tournaments(TournamentRoute):
@@ -183,11 +199,15 @@ class Tournaments(TournamentRoute):
         "list_tournaments",
         Open.TO_ANYONE,
         {200: PageOf(TournamentJson)},
-        query=TournamentsQuery,
+        query=ListedTournamentsQuery,
         errors=["missing_scope"],
     )
     def get(self, request: Request) -> HttpResponse:
-        """List public tournaments, newest first."""
+        """List public tournaments, or a club's, newest first."""
+        if club_id := self.query.get("club"):
+            if club_id not in Viewer(self.viewer).clubs:
+                raise bad_field("club", "unknown_club", "You are in no open club with that id.")
+            return self.list_tournaments(queries.tournaments().filter(club=club_id))
         return self.list_tournaments(queries.public_tournaments())
 
 

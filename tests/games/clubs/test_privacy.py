@@ -1,16 +1,18 @@
 """To everyone outside its club, a managed account does not exist. Routes are taken from the schema."""
 
 import re
+from datetime import UTC, datetime, timedelta
 from itertools import product
 from types import SimpleNamespace
 
 import pytest
 
 from accounts.online import note_seen
-from tests.support.clubs import Class, challenge, win
+from tests.support.clubs import Class, challenge, club_cup, win
 from tests.support.contract import operations, path_of
 from tests.support.players import PASSWORD, ok, problem
 from tests.support.streams import ACCEPT, stream
+from tests.support.tournaments import Cup
 from tests.support.websocket import Socket
 
 NAMES = ["Zoë Quux", "José Quux", "Li Quux"]
@@ -29,6 +31,24 @@ def school(web, settings):
     games = [win(zoe, jose), win(teacher, zoe), win(zoe, former), challenge(jose, zoe), challenge(former, li)]
     games += [joined, zoe.create(), zoe.create(opponent="player"), teacher.create(invite=zoe.username)]
     games += [zoe.create(invite="former"), former.create(invite=zoe.username), win(teacher, former)]
+    tomorrow = (datetime.now(UTC) + timedelta(days=1)).isoformat()
+    cup = club_cup(club, pupils, format="knockout", starts_at=tomorrow, repeat="weekly", time_zone="UTC")
+    ok(cup.enter(former))
+    cup.start()
+    ok(cup.correct(cup.match_of("former"), "result", winner="former"))
+    ok(cup.act(teacher, "sit-out", username=li.username))
+    ok(cup.act(teacher, "join", username=li.username))
+    cup.play_out(loser=lambda names: "former" if "former" in names else max(names))
+    games[-1:-1] = [record["game"]["id"] for record in cup.records()][-1:]
+    coming = club_cup(club, [zoe])
+    ok(coming.enter(former))
+    # A tournament that anyone can see stays without them.
+    public = Cup(teacher, [former, stranger])
+    assert problem(public.act(zoe, "join")) == (403, "account_required")
+    assert problem(public.act(teacher, "entrants", usernames=[zoe.username])) == (403, "not_leader")
+    assert problem(teacher.put(f"{public.path}/organisers/{zoe.username}"))[1] == "entry_refused"
+    app = ok(former.post("/apps", {"name": "An app", "redirect_uris": ["http://127.0.0.1/back"]}))
+    hook = ok(former.post("/webhooks", {"url": "https://bot.invalid/hook"}))
     ok(former.put(f"/me/follows/{zoe.username}"))
     ok(former.put(f"/me/blocks/{jose.username}"))
     ok(former.post("/reports", {"username": zoe.username, "reason": "name"}))
@@ -51,6 +71,11 @@ def school(web, settings):
             "game_id": games,
             "club_id": [club.id, other.id],
             "username": ["teacher", "former", zoe.username],
+            "tournament_id": [cup.id, coming.id, public.id],
+            "match_id": [cup.matches()[0]["id"]],
+            "series_id": [cup.look()["series"]],
+            "app_id": [app["id"]],
+            "webhook_id": [hook["id"]],
         },
     )
 
@@ -70,18 +95,23 @@ def choices(schema):
 
 
 def readings(school):
-    """Every GET in the schema, on everything that its path could name, with each value of each parameter."""
-    anything = [values[0] for values in school.ids.values()]
+    """Every GET in the schema, on everything that its path could name, with each value of each parameter.
+
+    A route with a new kind of id fails here, until `school` has one that involves a managed member.
+    """
     for (method, template), operation in operations().items():
         if method != "GET":
             continue
         names = re.findall(r"\{(\w+)\}", template)
-        for index, values in enumerate(product(*(school.ids.get(name, anything) for name in names))):
+        for index, values in enumerate(product(*(school.ids[name] for name in names))):
             path = path_of(template, **dict(zip(names, values, strict=True)))
             yield operation["operationId"], path, {}
             for each in operation["parameters"] if index == 0 else ():
                 for value in choices(each["schema"]) if each["in"] == "query" else ():
                     yield operation["operationId"], path, {each["name"]: value}
+            for name in text_parameters(operation) if index == 0 else ():
+                for value in ("teacher", school.club.id, "Zoë", school.zoe.username[:-1]):
+                    yield operation["operationId"], path, {name: value}
 
 
 def shown(school, text):
@@ -90,17 +120,20 @@ def shown(school, text):
 
 def test_no_route_shows_an_outsider_a_managed_member(school):
     asked = list(readings(school))
-    leaks = [
-        (who, path, query)
-        for who, outsider in school.outsiders.items()
-        for _, path, query in asked
-        if shown(school, outsider.get(path, **query).text)
-    ]
+    leaks, answered = [], set()
+    for (who, outsider), (name, path, query) in product(school.outsiders.items(), asked):
+        if query and who not in ("visitor", "former"):
+            continue
+        reply = outsider.get(path, **query)
+        leaks += [(who, path, query)] * bool(shown(school, reply.text))
+        answered |= {name} if reply.is_success else set()
     assert leaks == []
     # The same search does find them for the club.
-    finding = {
-        name for name, path, query in asked if not query and "Quux" in school.club.leader.get(path).text
-    }
+    own = [(name, school.club.leader.get(path)) for name, path, query in asked if not query]
+    finding = {name for name, reply in own if "Quux" in reply.text}
+    # A route that refused everyone would not have been tried at all.
+    answered |= {name for name, reply in own if reply.is_success}
+    assert {name for name, *_ in asked} - answered == set()
     assert finding >= {
         "get_game",
         "get_game_events",
@@ -113,7 +146,38 @@ def test_no_route_shows_an_outsider_a_managed_member(school):
         "export_members",
         "get_club_leaderboard",
         "list_club_games",
+        "get_tournament",
+        "list_my_tournaments",
+        "get_standings",
+        "export_standings",
+        "list_matches",
+        "get_tournament_history",
+        "get_attendance",
+        "export_tournament_records",
+        "list_series_tournaments",
+        "get_series_standings",
     }
+
+
+def test_no_route_reads_or_changes_a_clubs_tournament_for_an_outsider(school):
+    ids = {key: values[0] for key, values in school.ids.items()}
+    bodies = [{}, {"username": "teacher"}, {"usernames": ["teacher"]}, {"reason": "Why", "winner": None}]
+    bodies += [{"reason": "Why"}]
+
+    def answers(outsider, **changed):
+        return [
+            outsider.request(method, path_of(template, **{**ids, **changed}), body).text
+            for method, template in operations()
+            if re.search(r"\{(tournament|series)_id\}", template)
+            for body in ([None] if method in ("GET", "DELETE", "PUT") else bodies)
+        ]
+
+    former = school.outsiders["former"]
+    expected = answers(former, tournament_id="none", series_id="none")
+    for tournament_id in school.ids["tournament_id"][:2]:
+        assert answers(former, tournament_id=tournament_id) == expected
+    assert [each["club"] for each in ok(former.get("/me/tournaments"))["results"]] == [None]
+    assert former.get("/tournaments", club=school.club.id).text == former.get("/tournaments", club="x").text
 
 
 def test_asking_for_one_by_name_is_answered_as_for_nobody(school):

@@ -30,7 +30,7 @@ def test_a_name_and_a_format_are_enough(ada):
         **dict.fromkeys(["id", "rounds", "starts_at", "winner", "created_at", "started_at", "ended_at"]),
         **dict.fromkeys(["resting_until", "minutes", "ends_at", "repeat", "time_zone", "series", "pause"]),
         **dict.fromkeys(["awaits_next_round", "paused", "removed", "sitting_out"], False),
-        "sitting_out_because": None,
+        **dict.fromkeys(["sitting_out_because", "club"]),
         "description": "",
         "co_organisers": [],
         "next_round": "automatic",
