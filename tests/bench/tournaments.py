@@ -1,4 +1,4 @@
-"""A large Swiss, and a class's round robin: `python -m tests.bench.tournaments [swiss | round_robin]`."""
+"""Large tournaments: `python -m tests.bench.tournaments [swiss | round_robin | pause | arena]`."""
 
 import asyncio
 import random
@@ -13,6 +13,7 @@ import orjson
 from django.utils import timezone
 
 from tests.bench.rig import percentile, service, spread
+from tests.support.players import ok
 from tests.support.service import eventually
 from tests.support.tournaments import Cup, check_standings
 
@@ -22,8 +23,9 @@ from ai.chart import Chart
 from core.board import any_of
 from core.ids import new_id
 from games.engine.rules import CLASSIC
-from games.models import Entrant, Match
+from games.models import Entrant, Game, Match
 from games.play.charts import empty_chart
+from games.play.loading import read_many
 from games.play.store import CHANCE
 from games.tournaments.rules.matches import MatchState
 from games.tournaments.rules.swiss import pair
@@ -34,6 +36,7 @@ from tests.support.board import NAMES
 from tools.bench.players import Duel, Player, Score
 
 ENTRANTS = 1000
+ARENA_BOTS, ARENA_MINUTES = 500, 4
 BOTS, GAMES_A_MATCH, AT_ONCE = 16, 20, 8
 
 
@@ -51,15 +54,19 @@ def time_the_pairing(rounds):
     print(f"pairing alone, each of {rounds} rounds, s:", spread(seconds))
 
 
+def fill(cup, kind):
+    accounts = [Account(username=(name := new_id()), name_hash=name, kind=kind) for _ in range(ENTRANTS)]
+    Account.objects.bulk_create(accounts)
+    Entrant.objects.bulk_create(Entrant(tournament_id=cup.id, account=account) for account in accounts)
+
+
 def swiss():
     """The rounds' results are written straight into the matches, while 20 timers a second fall due."""
     time_the_pairing(10)
     time_the_pairing(50)
     with service(SHOT_SECONDS=3600, PLACE_SECONDS=3600) as (_, api):
         cup = Cup(api.account())
-        accounts = [Account(username=(name := new_id()), name_hash=name, kind="bot") for _ in range(ENTRANTS)]
-        Account.objects.bulk_create(accounts)
-        Entrant.objects.bulk_create(Entrant(tournament_id=cup.id, account=account) for account in accounts)
+        fill(cup, "bot")
         games = firing_games(900)
         with ThreadPoolExecutor(1) as threads:
             timers = threads.submit(lateness, games, 45)
@@ -167,6 +174,58 @@ def round_robin():
         )
 
 
+def pause():
+    with service(SHOT_SECONDS=3600, PLACE_SECONDS=3600) as (_, api):
+        cup, seconds = Cup(api.account()), {"pause": [], "resume": []}
+        fill(cup, "human")
+        ok(cup.act(cup.organiser, "start"))
+        live = Game.objects.filter(tournament=cup.id, ended_at=None)
+        eventually(lambda: live.count() == ENTRANTS // 2, "the games")
+        for verb in [*seconds] * 3:
+            time.sleep(2)
+            started = time.perf_counter()
+            ok(cup.act(cup.organiser, verb))
+            seconds[verb].append(time.perf_counter() - started)
+            games = read_many(list(live.values_list("id", flat=True)))
+            assert Counter(game.state.pause is not None for game in games) == {verb == "pause": ENTRANTS // 2}
+        for verb, taken in seconds.items():
+            print(f"to {verb} {ENTRANTS // 2} live games, s:", spread(taken))
+
+
+async def play_the_arena(url, cup):
+    score = Score()
+    watcher, bots = Player(url, score), [Player(url, score) for _ in cup.players]
+    for bot, player in zip(bots, cup.players.values(), strict=True):
+        bot.token = player.token
+    playing = [asyncio.create_task(play(bot)) for bot in bots]
+    await asyncio.sleep(3)
+    await asyncio.to_thread(cup.act, cup.organiser, "start")
+    while orjson.loads(await watcher.call("GET", cup.path))["status"] != "finished":  # noqa: ASYNC110
+        await asyncio.sleep(2)
+    print("bots that stopped:", sum(task.done() for task in playing), "errors:", dict(score.errors))
+
+
+def arena():
+    """A wait is from the start of the arena, or the end of a bot's game, to the start of its next."""
+    with service() as (running, api):
+        bots = [api.account(kind="bot") for _ in range(ARENA_BOTS)]
+        cup = Cup(api.account(), bots, format="arena", minutes=ARENA_MINUTES)
+        asyncio.run(play_the_arena(running.url, cup))
+        opened = datetime.fromisoformat(cup.look()["started_at"])
+        games = Game.objects.filter(tournament=cup.id).order_by("created_at")
+        free_since, first, later = {}, [], []
+        for *players, began, ended in games.values_list("seat0", "seat1", "created_at", "ended_at"):
+            for bot in players:
+                (later if bot in free_since else first).append(
+                    (began - free_since.get(bot, opened)).total_seconds()
+                )
+                free_since[bot] = ended
+        print(f"{len(games)} games of {len(free_since)} bots")
+        for name, waits in {"first game": first, "later games": later}.items():
+            print(f"wait for {name}, s: median {median(waits):.2f}, p99 {percentile(waits, 0.99):.2f}")
+
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["swiss", "round_robin"]:
-        {"swiss": swiss, "round_robin": round_robin}[name]()
+    benchmarks = {each.__name__: each for each in (swiss, round_robin, pause, arena)}
+    for name in sys.argv[1:] or benchmarks:
+        benchmarks[name]()

@@ -15,13 +15,13 @@ def hidden_fleet(service, game, seat=1):
     return [ship.plain for ship in load_state(game, load_setup(setup), state).side(seat).fleet]
 
 
-def run_out(service, game):
+def run_out(service, *games):
     """Move the deadline into the past. The service's own sweep does the rest."""
     with psycopg.connect(service.database_url) as database:
         database.execute(
             "UPDATE games_game SET due_at = now(),"
-            " state = jsonb_set(state, '{deadline}', to_jsonb(%s::text)) WHERE id = %s",
-            ["2020-01-01T00:00:00.000Z", game],
+            " state = jsonb_set(state, '{deadline}', to_jsonb(%s::text)) WHERE id = ANY(%s)",
+            ["2020-01-01T00:00:00.000Z", list(games)],
         )
 
 

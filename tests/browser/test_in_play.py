@@ -92,7 +92,7 @@ def test_a_ranked_player_whose_opponent_drops_out_is_told_to_declare_ready(open_
     game = ranked_game(me, rival)
     tab = open_tab(me).go(f"/games/{game}", "Place your fleet")
     drop_out(rival, game)
-    advice = tab.main.get_by_text("Declare ready, or the game will not be rated.").filter(visible=True)
+    advice = tab.main.get_by_text("Declare ready, or nobody wins.").filter(visible=True)
     expect(advice).to_be_visible()
     ok(me.act(game, "ready"))
     expect(advice).to_be_hidden()

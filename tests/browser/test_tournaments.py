@@ -7,8 +7,7 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
-from games.tournaments.actions import MAX_ENTRANTS, MAX_GAMES
-from games.tournaments.rules.formats import most_games, rounds_for
+from games.tournaments.rules.formats import MAX_ENTRANTS, MAX_GAMES, most_games, rounds_for
 from games.tournaments.rules.matches import Format
 from tests.browser.audit import assert_accessible
 from tests.browser.backstage import hidden_fleet
@@ -160,10 +159,14 @@ def test_a_round_robin_is_followed_live_and_its_organiser_removes_and_cancels(op
     assert_accessible(tab, tmp_path, "match")
 
     tab.link(AWKWARD_NAME).click()
+    tab.link("Organiser\N{RIGHT SINGLE QUOTATION MARK}s desk").click()
     tab.button(f"Remove {loser.username}").click()
     tab.button("Remove").click()
+    expect(tab.button(f"Reinstate {loser.username}")).to_be_visible()
+    tab.link(AWKWARD_NAME).click()
     expect(tab.main.locator(".standings tr").filter(has_text=loser.username)).to_contain_text("withdrawn")
     unfinished = live_game(bots[2])
+    tab.page.go_back()
     tab.button("Cancel tournament").click()
     tab.button("Cancel it").click()
     expect(tab.main).to_contain_text("This tournament was cancelled by its organiser.")
@@ -201,7 +204,7 @@ def test_a_swiss_is_read_by_round_or_player_and_takes_nobody_from_another_game(o
 
     tab.go(path, "Cup").button("Withdraw").click()
     tab.button("Withdraw and forfeit").click()
-    expect(tab.main).to_contain_text("You are out of this tournament")
+    expect(tab.main).to_contain_text("You have withdrawn, and get no more games.")
     ok(me.post(f"{path}/cancel"))
 
 

@@ -18,6 +18,7 @@ from tests.support.service import eventually
 from tests.support.sockets import open_stream, read_until
 from tests.support.streams import stream
 from tests.support.tools import node_modules, program
+from tests.support.tournaments import Cup
 from tests.support.websocket import Socket
 from tools.serve.ports import free_port
 
@@ -152,8 +153,12 @@ def test_two_web_processes_share_events_and_presence_and_one_may_die(running):
     assert ended["at"] >= away["away_until"]
 
 
-def test_a_stock_eventsource_follows_a_game_across_a_restart_and_stops_at_its_end(running):
+def test_a_stock_eventsource_follows_a_game_across_a_restart_and_a_pause_outlasts_it(running):
     service, api = running
+    cup = Cup(api.account(), [api.account(), api.account()])
+    ok(cup.act(cup.organiser, "start"))
+    [held] = eventually(cup.live, "its game")
+    ok(cup.act(cup.organiser, "pause"))
     node_modules()
     host = api.guest()
     game = host.create(options={"timer": "off", "first_shot": "host"})
@@ -175,6 +180,8 @@ def test_a_stock_eventsource_follows_a_game_across_a_restart_and_stops_at_its_en
         finally:
             follower.kill()
     assert lines == [*map(str, range(1, last + 1)), "closed"]
+    assert (cup.look()["paused"], api.events(held)[-1]["type"]) == (True, "paused")
+    ok(cup.act(cup.organiser, "cancel"))
 
 
 LOSES_ACKNOWLEDGEMENTS = """

@@ -2,6 +2,7 @@
 
 import csv
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta
 from threading import Event
 
 import orjson
@@ -54,6 +55,11 @@ def test_every_format_ends_through_a_no_show_a_withdrawal_and_a_crash(running):
         for form in ("round_robin", "swiss", "knockout")
     ]
     quitter = players[1]
+    held = Cup(organiser, [api.account(kind="bot") for _ in "12"])
+    ok(held.act(organiser, "start"))
+    [game] = eventually(held.live, "its game")
+    ok(held.act(organiser, "pause", reason="Fire drill"))
+    before = organiser.look(game)
     with ThreadPoolExecutor(len(players)) as threads:
         playing = [threads.submit(play, service.url, player.token, stop) for player in players]
         try:
@@ -77,10 +83,22 @@ def test_every_format_ends_through_a_no_show_a_withdrawal_and_a_crash(running):
     for thread in playing:
         thread.result()
 
+    # The others' timers have run out several times since. This one's stood still, through the crash.
+    assert (held.look()["pause"]["note"], organiser.look(game)["last_event"]) == (
+        "Fire drill",
+        before["last_event"],
+    )
+    ok(held.act(organiser, "resume"))
+    resumed = next(event for event in organiser.events(game) if event["type"] == "resumed")
+    assert datetime.fromisoformat(resumed["deadline"]) - datetime.fromisoformat(resumed["at"]) >= timedelta(
+        seconds=8
+    )
+    ok(held.act(organiser, "cancel"))
+
     for cup in cups:
         standings, records = cup.standings(), cup.records()
         check_standings(cup.look(), standings, cup.matches(), records)
-        assert cup.withdrawn() == {absent.username, quitter.username}
+        assert (cup.withdrawn(), cup.sitting_out()) == ({quitter.username}, {absent.username})
         assert cup.look()["winner"] == next(row["username"] for row in standings if not row["withdrawn"])
         assert [
             row["games"] - row["wins"] <= 2 for row in standings if row["username"] == absent.username

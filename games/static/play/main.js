@@ -13,14 +13,17 @@ import { lobbyScreen } from "./screens/lobby.js";
 import { confirmEmailScreen, forgotPasswordScreen, resetPasswordScreen } from "./screens/mail-links.js";
 import { matchScreen } from "./screens/match.js";
 import { myGamesScreen } from "./screens/my-games.js";
-import { newTournamentScreen } from "./screens/new-tournament.js";
 import { playersScreen } from "./screens/players.js";
 import { profileScreen } from "./screens/profile.js";
 import { rankedScreen } from "./screens/ranked.js";
 import { replayScreen } from "./screens/replay.js";
+import { seriesScreen, seriesTableScreen } from "./screens/series.js";
 import { setUpScreen } from "./screens/set-up.js";
 import { settingsScreen } from "./screens/settings.js";
 import { signInScreen, signUpScreen } from "./screens/sign-in.js";
+import { deskScreen } from "./screens/tournament-desk.js";
+import { projectorScreen } from "./screens/tournament-projector.js";
+import { newTournamentScreen, tournamentSettingsScreen } from "./screens/tournament-settings.js";
 import { tournamentScreen } from "./screens/tournament.js";
 import { tournamentsScreen } from "./screens/tournaments.js";
 import { startBanners } from "./shell/banners.js";
@@ -59,6 +62,11 @@ const ROUTES = [
   [/^\/tournaments$/, tournamentsScreen],
   [/^\/tournaments\/new$/, newTournamentScreen],
   [/^\/tournaments\/([\w-]+)$/, tournamentScreen],
+  [/^\/tournaments\/([\w-]+)\/desk$/, deskScreen],
+  [/^\/tournaments\/([\w-]+)\/settings$/, tournamentSettingsScreen],
+  [/^\/tournaments\/([\w-]+)\/projector$/, projectorScreen],
+  [/^\/series\/([\w-]+)$/, seriesScreen],
+  [/^\/series\/([\w-]+)\/table$/, seriesTableScreen],
   [/^\/tournaments\/([\w-]+)\/rounds\/(\d{1,4})\/([\w-]+)$/, matchScreen],
 ];
 

@@ -1,21 +1,9 @@
-// Tournaments: making and entering them, and reading their matches a part at a time.
+// Reading a tournament's matches, a part at a time.
 
 import { account } from "./account.js";
 import { LARGEST_PAGE, client } from "./client.js";
-import { isMaintenance } from "./site.js";
 
-export const createTournament = (wish) => client.createTournament(wish);
-
-/** `verb` is `join`, `withdraw`, `start` or `cancel`. A `username` withdraws that entrant, not the viewer. */
-export function actOn(id, verb, { username = null } = {}) {
-  const options = { isFinal: isMaintenance };
-  if (verb === "join") return client.joinTournament(id, options);
-  if (verb === "start") return client.startTournament(id, options);
-  if (verb === "cancel") return client.cancelTournament(id, options);
-  return username ? client.removeEntrant(id, username, options) : client.withdraw(id, options);
-}
-
-/** Gives `{matches, more}`. `filter` may have a `round` and a `player`. */
+/** Gives `{matches, more}`. `filter` is the query of `client.matches`. */
 export async function readMatches(id, filter, { most = Infinity, ...options }) {
   const query = { ...filter, limit: Math.min(most, LARGEST_PAGE) };
   const listing = client.matches(id, query, options);
@@ -38,38 +26,40 @@ export async function isKnockedOut({ id, format, status, entered }, options) {
 
 /**
  * Gives `read(tournament, standings, options)`, for the entrant who has no opponent in the round being
- * played, if there is one. A round's pairings never change, so each is read once.
+ * played, if there is one. A round's pairings are read again only after a correction.
  * @returns {(tournament: object, standings: object[], options: object) => Promise<object | undefined>}
  */
 export function whoRests() {
   let known = {};
-  return async ({ id, format, status, round }, standings, options) => {
-    if (status !== "running" || format === "knockout") return undefined;
-    const staying = standings.filter(({ withdrawn }) => !withdrawn);
-    if ((format === "swiss" ? staying : standings).length % 2 === 0) return undefined;
-    if (known.round !== round) {
-      const { matches } = await readMatches(id, { round }, options);
-      known = { round, playing: new Set(matches.flatMap(({ seeds }) => (seeds.length > 1 ? seeds : []))) };
+  return async ({ id, format, status, round, correction }, standings, options) => {
+    if (status !== "running" || !["swiss", "round_robin"].includes(format)) return undefined;
+    if (known.round !== round || known.correction !== correction) {
+      known = { round, correction, ...(await readMatches(id, { round }, options)) };
     }
-    return staying.find(({ seed }) => !known.playing.has(seed));
+    const opponents = (seed) => known.matches.find(({ seeds }) => seeds.includes(seed))?.seeds.length - 1;
+    // In a Swiss they have a match alone, and in a round robin none.
+    const rests = ({ seed }) => (format === "swiss" ? opponents(seed) === 0 : !opponents(seed));
+    return standings.find((row) => !row.withdrawn && !row.sitting_out && rests(row));
   };
 }
 
 /**
  * Gives `read(tournament, options)`, for all its matches from round `first` on. A match lists every one of its
- * games, so a round that has ended is not read again.
+ * games, so a round that has ended is read again only after a correction.
  */
 export function roundsFrom(first) {
   let known = [];
   let unsettled = first;
-  return async ({ id, round }, options) => {
+  let lastCorrection;
+  return async ({ id, round, correction }, options) => {
+    if (correction !== lastCorrection) unsettled = first;
     const rounds = Array.from({ length: round - unsettled + 1 }, (_, index) => ({
       round: unsettled + index,
     }));
     const filters = unsettled === 1 ? [{}] : rounds;
     const fresh = await Promise.all(filters.map((filter) => readMatches(id, filter, options)));
     known = [...known.filter((match) => match.round < unsettled), ...fresh.flatMap(({ matches }) => matches)];
-    unsettled = Math.max(first, round);
+    [unsettled, lastCorrection] = [Math.max(first, round), correction];
     return known;
   };
 }

@@ -1,9 +1,9 @@
 // How big a tournament would be. The sums and the limits are the server's, in `games/tournaments/`.
 
-const MINUTES_A_GAME_OF_PEOPLE = 10;
+export const MINUTES_A_GAME_OF_PEOPLE = 10;
 const GAMES_A_SECOND_OF_BOTS = 2;
 
-export const MOST_ENTRANTS = { round_robin: 128, swiss: 1024, knockout: 1024 };
+export const MOST_ENTRANTS = { round_robin: 128, swiss: 1024, knockout: 1024, arena: 1024 };
 export const MOST_GAMES = 50_000;
 const MOST_DECIDERS = 3;
 
@@ -13,11 +13,12 @@ export const hasEnded = ({ status }) => status === "finished" || status === "can
  * @param {object} match
  * @returns {boolean} Whether it ended level, and so went to the better seed.
  */
-export const wentBySeed = ({ winner_seed: winner, walkover, score }) =>
-  winner !== null && !walkover && score[0] === score[1];
+export const wentBySeed = ({ winner_seed: winner, walkover, set_by_organiser: set, score }) =>
+  winner !== null && !walkover && !set && score[0] === score[1];
 
 function roundsFor({ format, rounds }, entrants) {
   const [allPlayAll, toFindAWinner] = [entrants - 1 + (entrants % 2), Math.ceil(Math.log2(entrants))];
+  if (format === "arena") return 1;
   if (format === "round_robin") return allPlayAll;
   return format === "swiss" && rounds ? Math.min(rounds, allPlayAll) : toFindAWinner;
 }

@@ -16,6 +16,7 @@ import { status } from "../table/status.js";
 import { missedShots, nextWaiting, recap } from "../table/visits.js";
 import { waitingView } from "../table/waiting.js";
 import { warnings } from "../table/warnings.js";
+import { sittingOut } from "../tournament/sitting-out.js";
 import { button, closeDialogs } from "../ui/controls.js";
 import { fill, h, set } from "../ui/dom.js";
 import { withNames } from "../ui/names.js";
@@ -42,6 +43,7 @@ export async function gameScreen({ parts: [id], signal }) {
     siteNotes(signal),
   );
   const screen = h("div", { class: "game" }, strip, notes, stage, footnotes);
+  const breather = live.game.tournament && live.game.you !== null && sittingOut(live.game.tournament, signal);
   let view;
   let staging;
   let ended = false;
@@ -54,7 +56,7 @@ export async function gameScreen({ parts: [id], signal }) {
       staging?.abort();
       staging = new AbortController();
       fill(stage, view?.(live, rules, AbortSignal.any([signal, staging.signal]), missed));
-      fill(footnotes, smallPrint(live));
+      fill(footnotes, smallPrint(live), !ended && breather);
       if (screen.isConnected) {
         focusHeading();
         focusBoard();
@@ -64,7 +66,7 @@ export async function gameScreen({ parts: [id], signal }) {
       ended = true;
       closeDialogs();
       if (!document.hidden) markSeen(game);
-      fill(epilogue, ending(game, rules, signal));
+      fill(epilogue, breather, ending(game, rules, signal));
       fill(footnotes, smallPrint(live));
       if (screen.isConnected) focusHeading({ scroll: false });
     }

@@ -1,54 +1,55 @@
 // One tournament, kept up to date while it is in view.
 
 import { ROOT, client } from "../api/client.js";
-import { news } from "../api/inbox.js";
 import { site } from "../api/site.js";
-import { whileVisible } from "../api/time.js";
-import { actOn, isKnockedOut, whoRests } from "../api/tournaments.js";
+import { isKnockedOut, whoRests } from "../api/tournaments.js";
 import { hasEnded } from "../rules/tournament.js";
 import { ROUNDS_IN_A_BRACKET, bracketView } from "../tournament/bracket.js";
+import { clockOf } from "../tournament/clock.js";
 import { MOST_IN_A_CROSS_TABLE, crossTableView } from "../tournament/cross-table.js";
 import { entryPanel } from "../tournament/entry.js";
+import { following } from "../tournament/following.js";
+import { historyRow, historySection } from "../tournament/history.js";
 import { matchesView } from "../tournament/matches.js";
 import { nextGame } from "../tournament/next-game.js";
 import { standingsView } from "../tournament/standings.js";
 import { KINDS, entrantLink, factsOf, stageTag } from "../tournament/words.js";
-import { closeDialogs } from "../ui/controls.js";
+import { closeDialogs, linkButton } from "../ui/controls.js";
 import { fill, h, redrawer, set } from "../ui/dom.js";
 import { downloadButton } from "../ui/downloads.js";
-import { report } from "../ui/messages.js";
 import { copyable, shareLink } from "../ui/share.js";
 import { ruleList, termsOf } from "../ui/terms.js";
 import { count, label } from "../ui/words.js";
 
-const REFRESH_MILLISECONDS = 3000;
+const LATEST_CORRECTIONS = 10;
+const REPEATS = { daily: "Every day", weekly: "Every week" };
 
 export async function tournamentScreen({ parts: [id], signal }) {
-  const [summary, panel, results] = [
-    h("p"),
-    h("div", { class: "card entry" }),
-    h("div", { class: "sections" }),
-  ];
-  const facts = h("dl", { class: "facts" });
-  const [redrawSummary, redrawPanel, redrawFacts] = [summary, panel, facts].map(redrawer);
-  const standings = standingsView(act);
+  const [title, summary, description] = [h("h1"), h("p"), h("p", { class: "description" })];
+  const [panel, results] = [h("div", { class: "card entry" }), h("div", { class: "sections" })];
+  const [facts, corrections] = [h("dl", { class: "facts" }), h("section")];
+  const [redrawSummary, redrawPanel] = [summary, panel].map(redrawer);
+  const [redrawFacts, redrawCorrections] = [facts, corrections].map(redrawer);
+  const [standings, clock] = [standingsView(), clockOf(signal)];
   const findResting = whoRests();
   const forBots = howABotEnters(id);
-  let tournament;
+  const { start, refresh, act } = following(id, signal, draw, hasEnded);
+  let status;
   let views;
-  let beaten = false;
-  let reading = Promise.resolve();
 
-  async function read(options) {
-    const before = tournament?.status;
+  async function draw(read, options) {
     // In this order, the standings of a tournament that has ended are its last.
-    tournament = await client.tournament(id, options);
-    const rows = await client.standings(id, {}, options).all();
-    beaten ||= await isKnockedOut(tournament, options);
+    const [rows, { results: history }] = await Promise.all([
+      client.standings(id, {}, options).all(),
+      client.tournamentHistory(id, { limit: LATEST_CORRECTIONS }, options).page(),
+    ]);
+    const tournament = { ...read, correction: history[0]?.id };
+    const beaten = await isKnockedOut(tournament, options);
     const resting = await findResting(tournament, rows, options);
     const state = { beaten, resting, leaders: tournament.has_winner && rows.slice(0, 2) };
-    if (before && tournament.status !== before) closeDialogs();
-    set(forBots, { hidden: tournament.status !== "open" || tournament.kind === "human" });
+    if (status && tournament.status !== status) closeDialogs();
+    status = tournament.status;
+    set(forBots, { hidden: !tournament.takes_entries || tournament.kind === "human" });
     if (tournament.started_at && !views) {
       views = viewsFor(tournament, standings, refresh);
       fill(
@@ -56,37 +57,29 @@ export async function tournamentScreen({ parts: [id], signal }) {
         views.map(({ element }) => element),
       );
     }
+    if (title.textContent !== tournament.name) title.textContent = tournament.name;
+    if (description.textContent !== tournament.description) description.textContent = tournament.description;
+    clock.show(tournament);
     redrawSummary(tournament, () => [stageTag(tournament), " ", factsOf(tournament)]);
     redrawPanel([tournament, state], () => entryPanel(tournament, state, act));
-    redrawFacts(tournament.rounds, () => settingsOf(tournament));
+    redrawFacts(tournament, () => settingsOf(tournament));
+    redrawCorrections(history, () => historySection(history.map((entry) => historyRow(entry))));
     standings.draw(tournament, rows);
     await Promise.all((views ?? []).map((view) => view.load?.(tournament, rows, options)));
   }
 
-  /** One at a time, or an older reading could be drawn over a newer one. */
-  function refresh(retryFor) {
-    const next = reading.then(() => read({ signal, retryFor }));
-    reading = next.catch(() => {});
-    return next;
-  }
-
-  async function act(verb, body) {
-    await actOn(id, verb, body);
-    await refresh();
-  }
-
   fill(results, standings.element);
-  await refresh();
-  whileVisible(REFRESH_MILLISECONDS, signal, () => hasEnded(tournament) || refresh(Infinity)).catch(report);
-  news.watch((event) => event?.tournament === id && refresh().catch(report), signal);
+  await start();
   return h(
     "div",
     { class: "page" },
-    h("div", { class: "title" }, h("h1", null, tournament.name), summary),
+    h("div", { class: "title" }, title, summary, clock.element),
+    description,
     nextGame(id, signal),
     panel,
     forBots,
     results,
+    corrections,
     about(id, facts),
   );
 }
@@ -121,10 +114,19 @@ function viewsFor(tournament, standings, refresh) {
 
 function settingsOf(tournament) {
   const { format, kind, rounds, games_per_match: length, games_at_once: atOnce } = tournament;
+  const { co_organisers: others, repeat, series } = tournament;
+  const table = h("a", { href: `#/series/${series}/table` }, "See the series");
   const settings = [
     ["Organiser", entrantLink(tournament.organiser)],
+    others.length > 0 && ["With", others.map((name, index) => [index > 0 && ", ", entrantLink(name)])],
     ["Format", label(format)],
     format === "swiss" && ["Rounds", rounds ?? "Enough to find a winner"],
+    format === "arena" && ["Points", "A win is 2. After two wins in a row each is 4, until a loss."],
+    tournament.next_round === "manual" && ["Next round", "When the organiser says"],
+    series && [
+      "Repeats",
+      [repeat && `${REPEATS[repeat]}, by the clocks of ${tournament.time_zone}. `, table],
+    ],
     ["A match", `${count(length, "game")}${atOnce > 1 ? `, up to ${atOnce} at once between bots` : ""}`],
     ["Games", termsOf(tournament).join(" · ")],
     ["Rules", ruleList(tournament.rules, tournament.options.after_hit)],
@@ -149,6 +151,7 @@ function about(id, facts) {
     h(
       "div",
       { class: "actions" },
+      linkButton("Projector view", `#${path}/projector`),
       file("Standings as CSV", "standings.csv", `standings-${id}.csv`),
       file("Records of the games", "records", `records-${id}.ndjson`),
     ),

@@ -14,7 +14,7 @@ export async function tournamentsScreen({ signal }) {
 
   async function section(title, listing, whenEmpty) {
     const page = await readList(listing);
-    return h("section", null, h("h2", null, title), gameList(page, whenEmpty, signal, row));
+    return h("section", null, h("h2", null, title), gameList(page, whenEmpty, signal, tournamentRow));
   }
 
   return h(
@@ -39,11 +39,13 @@ export async function tournamentsScreen({ signal }) {
   );
 }
 
-function row(tournament) {
+export function tournamentRow(tournament) {
   const { id, name, status, organiser, winner, starts_at: startsAt, ended_at: endedAt } = tournament;
   const story = [
     tournament.has_winner ? `Won by ${entrantName(winner)}` : `Organised by ${entrantName(organiser)}`,
     status === "open" && startsAt && `Starts ${moment(startsAt)}`,
+    status === "running" && tournament.sitting_out && "You are sitting out",
+    status === "running" && tournament.takes_entries && !tournament.entered && "You can still enter",
     endedAt && day(endedAt),
   ];
   return h(

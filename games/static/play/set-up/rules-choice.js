@@ -39,13 +39,20 @@ function inFull({ ruleset, rules }) {
   return { ruleset, rules: { board, ships, touching, shots, together, hits_name_ship } };
 }
 
+/** @type {(present: HouseRules) => {ruleset: string, house: ?HouseRules}} */
+const asChoice = ({ ruleset, rules }) => ({
+  ruleset,
+  house: ruleset === CUSTOM ? { ruleset: rulesets.keys().next().value, rules } : null,
+});
+
 /**
  * @param {string} shelf The name under which this browser remembers the choice.
  * @param {(isPreset: boolean) => void} onChange A preset brings its own rule for what follows a hit.
  * @param {AbortSignal} signal
+ * @param {HouseRules} [present] Those of something that is being changed, in place of the last choice.
  */
-export function rulesChoice(shelf, onChange, signal) {
-  const last = forBrowser.get(shelf) ?? {};
+export function rulesChoice(shelf, onChange, signal, present) {
+  const last = present ? asChoice(present) : (forBrowser.get(shelf) ?? {});
   const about = "How others play, or your own board, ships and turns.";
   const houseCard = [CUSTOM, [h("strong", null, label(CUSTOM)), h("small", null, about)]];
   const cards = rulesetChoice([...rulesets.values()], last.ruleset, houseCard);

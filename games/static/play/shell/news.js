@@ -9,12 +9,26 @@ import { shown } from "./router.js";
 // Above a board, a note has room for about two lines.
 const LONGEST_NAME = 30;
 
-const WHY_OUT = { removed: ": you were removed", no_show: ": you missed your games" };
+const WHY_OUT = { removed: ": you were removed" };
+
+const CHANGES = {
+  edited: (name) => `The settings of ${name} have changed.`,
+  paused: (name) => `${name} is paused.`,
+  resumed: (name) => `${name} goes on.`,
+  sat_out: (name) => `You are sitting out of ${name}. Its page brings you back.`,
+  brought_back: (name) => `You are back in ${name}.`,
+  reinstated: (name) => `You are back in ${name}.`,
+  replayed: (name) => `Your match in ${name} is to be played again.`,
+  organiser_added: (name) => `You are now a co-organiser of ${name}.`,
+  organiser_removed: (name) => `You no longer organise ${name}.`,
+};
 
 const OF_A_TOURNAMENT = {
   tournament_started: (name) => `${name} has started.`,
   tournament_ended: (name, { status }) =>
     `${name} ${status === "cancelled" ? "was cancelled" : "has finished"}.`,
+  tournament_changed: (name, { change }) =>
+    CHANGES[change]?.(name) ?? `Your result in ${name} was corrected.`,
   tournament_withdrawn: (name, { reason }) => `You are out of ${name}${WHY_OUT[reason] ?? ""}.`,
 };
 

@@ -30,7 +30,7 @@ export function status(live, signal) {
     set(shots, { hidden: !game.turn || !hasSeveralShots(game.rules) });
     fill(shots, !shots.hidden && shotsLeft(game));
     fill(wounds, game.turn && game.rules.hits_name_ship && stillAfloat(game));
-    const won = game.you !== null && game.result?.winner === game.you;
+    const won = game.you !== null && game.result?.winner === game.you && !game.result.nobody_moved;
     set(strip, { "data-mood": (awaitsMe(game) && "act") || (won && "won") });
     const length = game.turn ? lengths?.shot : lengths?.place;
     clock.runTo(game.status === "waiting" ? null : game.deadline, { length });

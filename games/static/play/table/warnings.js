@@ -32,7 +32,7 @@ function warningsFor(seat, live, timers, signal) {
     // The server cannot tell a player that they are away, so their own page works it out.
     const ownLimit = brokenAt && !isSlow(game) && later(brokenAt.toISOString(), timers.away);
     const awayUntil = player && (mine ? ownLimit : player.away_until);
-    const unrated = game.ranked && game.you === 1 - seat && !game.players.some(({ ready }) => ready);
+    const unplayed = game.you === 1 - seat && !game.players.some(({ ready }) => ready);
     // Beside a countdown that allows for it, the time-out is no news.
     set(late, { hidden: !player?.timeouts || Boolean(awayUntil) });
     set(away, { hidden: !awayUntil });
@@ -41,7 +41,7 @@ function warningsFor(seat, live, timers, signal) {
       ? "You lost the connection, and have "
       : `${nameOf(game, seat)} lost the connection, and has `;
     fill(lost, withNames(game, words));
-    advice.textContent = unrated ? " Declare ready, or the game will not be rated." : "";
+    advice.textContent = unplayed ? " Declare ready, or nobody wins." : "";
     if (awayUntil) clock.runTo(...timeToComeBack(game, seat, awayUntil, timers));
     else clock.runTo(null);
   }, signal);

@@ -72,7 +72,11 @@ function tie(tournament, match, out) {
     sides,
     bye && blank("A bye"),
     wentBySeed(match) && blank("Level, so the better seed won"),
-    blank([match.walkover && "Walkover ", matchLink(tournament, match)]),
+    blank([
+      match.walkover && "Walkover ",
+      match.set_by_organiser && "Set by the organiser ",
+      matchLink(tournament, match),
+    ]),
   );
 }
 

@@ -19,7 +19,13 @@ export function crossTableView() {
 
   async function load(tournament, standings, options) {
     const matches = await read(tournament, options);
-    const facts = matches.map((match) => [match.score, match.status, match.games.length, isLive(match)]);
+    const facts = matches.map((match) => [
+      match.score,
+      match.points,
+      match.status,
+      match.games.length,
+      isLive(match),
+    ]);
     redraw([facts, standings.map(({ seed }) => seed)], () => crossTable(tournament, standings, matches));
   }
 
@@ -39,8 +45,9 @@ function crossTable(tournament, standings, matches) {
     if (!match) return h("td", { class: row === column && "self" });
     const side = match.seeds.indexOf(row.seed);
     const won = match.points[side] === 1;
-    const walkover = match.walkover && (won ? "won" : "lost");
-    const score = walkover || `${match.score[side]}–${match.score[1 - side]}`;
+    const unplayed = match.walkover || match.set_by_organiser;
+    const given = unplayed && (won ? "won" : match.points[side] ? "level" : "lost");
+    const score = given || `${match.score[side]}–${match.score[1 - side]}`;
     const href = addressOf(tournament, match);
     const name = `${entrantName(row.username)} ${score} against ${entrantName(column.username)}`;
     const link = href && h("a", { href, "aria-label": isLive(match) ? `${name}, live` : name }, score);

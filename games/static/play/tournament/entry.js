@@ -1,34 +1,42 @@
 // Where a tournament stands, and what the viewer can do about it.
 
 import { account, isMe, isSignedIn } from "../api/account.js";
+import { client } from "../api/client.js";
 import { hasEnded } from "../rules/tournament.js";
 import { waysIn } from "../screens/sign-in.js";
-import { ask, button } from "../ui/controls.js";
+import { ask, button, linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { count, moment } from "../ui/words.js";
-import { KINDS, ahead, entrantLink, entrantName, forecast, whyCancelled } from "./words.js";
+import { moment } from "../ui/words.js";
+import { startButton } from "./desk-controls.js";
+import { backButton, sitOutButton, whySittingOut } from "./sitting-out.js";
+import { KINDS, ahead, entrantLink, entrantName, forecast, whyCancelled, whyPaused } from "./words.js";
 
-const isOrganiser = ({ organiser }) => isMe(organiser);
+/** @param {object} tournament */
+export const organises = ({ organiser, co_organisers: others }) => [organiser, ...others].some(isMe);
 
 /**
- * `act(verb, body)` asks the server, and draws the page again. `beaten` is for a knockout, `resting` is the
- * entrant with no match in this round, and `leaders` are the top of the standings.
+ * `beaten` is for a knockout, `resting` is the entrant with no match in this round, and `leaders` are the top
+ * of the standings.
  */
 export function entryPanel(tournament, { beaten, resting, leaders }, act) {
-  const { status, winner, entrants } = tournament;
+  const { id, status, winner, entrants, format, round } = tournament;
   const open = status === "open";
   const outcome = tournament.has_winner ? [entrantLink(winner), " won"] : "Finished with no winner";
-  const outlook = entrants > 1 ? forecast(tournament, entrants) : "It needs two entrants to start.";
+  const enough = entrants > 1 || format === "arena";
+  const outlook = enough ? forecast(tournament, entrants) : "It needs two entrants to start.";
   const [own, ownButtons] = hasEnded(tournament) ? [] : ownPart(tournament, beaten, act);
+  const desk = organises(tournament) && linkButton("Organiser’s desk", `#/tournaments/${id}/desk`);
   return [
     status === "finished" && h("h2", null, outcome),
     status === "finished" && tournament.has_winner && whyWon(leaders),
     status === "cancelled" && h("p", null, whyCancelled(tournament)),
+    tournament.paused && h("p", { class: "paused" }, whyPaused(tournament), " No timer is running."),
     own && h("p", null, h("strong", null, own)),
+    tournament.awaits_next_round && h("p", null, `Round ${round} is over. The organiser starts the next.`),
     tournament.resting_until && h("p", null, whyResting(tournament)),
     resting && h("p", null, restOf(tournament, resting)),
     open && h("p", null, whenItStarts(tournament), " ", outlook),
-    h("div", { class: "actions" }, ownButtons, organisersButtons(tournament, act)),
+    h("div", { class: "actions" }, ownButtons, startButton(tournament, act), desk),
   ];
 }
 
@@ -62,68 +70,44 @@ function whenItStarts(tournament) {
   return `It starts when ${tournament.rated ? "the staff say" : "the organiser says"} so.`;
 }
 
+const LATE = {
+  swiss: "You can still enter, and play from the next round.",
+  round_robin: "You can still enter, until the second round.",
+  arena: "You can enter at any time.",
+};
+
 /** A sentence, and the buttons that go with it. */
 function ownPart(tournament, beaten, act) {
-  const { status, entered, withdrawn, kind, entrants, max_players: places } = tournament;
-  if (withdrawn) return ["You are out of this tournament, and get no more games in it."];
+  const { id, status, format, entered, kind, entrants, max_players: places } = tournament;
+  const join = () => act((options) => client.joinTournament(id, options));
+  if (tournament.removed) return ["You were removed from this tournament. Its organiser can put you back."];
   if (beaten) return ["You have been knocked out. You can watch the rest from here."];
+  if (tournament.withdrawn) return ["You have withdrawn, and get no more games.", button("Come back", join)];
+  const leave = button("Withdraw", () => withdraw(tournament, act));
+  if (tournament.sitting_out) return [whySittingOut(tournament), [backButton(tournament, act), leave]];
   if (entered) {
     const advice =
       account.value?.kind === "human" ? " Keep this page open, and it leads you to each game." : "";
-    return [`You have entered.${advice}`, button("Withdraw", () => withdraw(tournament, act))];
+    return [`You have entered.${advice}`, [status === "running" && sitOutButton(tournament, act), leave]];
   }
-  if (status !== "open") return ["Entries have closed. The rounds go on by themselves."];
+  if (!tournament.takes_entries) return ["Entries have closed."];
   if (entrants >= places) return [`All ${places} places are taken.`];
   // An account that is made here is a person's.
   const own = isSignedIn() ? account.value.kind : "human";
   if (kind !== "any" && kind !== own) return [`Only ${KINDS[kind].toLowerCase()} can enter.`];
   if (!isSignedIn()) return ["You need an account to enter.", waysIn()];
   return [
-    "Entries are open.",
-    button("Join", () => act("join"), { class: !isOrganiser(tournament) && "primary" }),
+    status === "open" ? "Entries are open." : LATE[format],
+    button("Join", join, { class: !organises(tournament) && "primary" }),
   ];
 }
 
-async function withdraw({ status }, act) {
+async function withdraw({ id, status }, act) {
   const question = {
-    question: "Withdraw for good?",
-    detail: "You forfeit any game that is under way, and cannot enter again.",
+    question: "Withdraw?",
+    detail: "You forfeit any game that is under way. To miss only some games, sit out instead.",
     yes: "Withdraw and forfeit",
     no: "Stay in",
   };
-  if (status === "open" || (await ask(question))) await act("withdraw");
-}
-
-function organisersButtons(tournament, act) {
-  const { entrants, entered, you_may: may } = tournament;
-  const start = {
-    question: "Start the tournament?",
-    detail: `Entries close with ${count(entrants, "entrant")}${entered ? "" : ", not counting you"}. The first games begin at once.`,
-    yes: "Start now",
-    no: "Wait",
-  };
-  const cancel = {
-    question: "Cancel the tournament?",
-    detail: "Its live games are called off, and the results so far are kept. This cannot be undone.",
-    yes: "Cancel it",
-    no: "Keep it",
-  };
-  const begin = async () => (await ask(start)) && act("start");
-  return [
-    may.includes("start") && entrants > 1 && button("Start", begin, { class: "primary" }),
-    may.includes("cancel") && button("Cancel tournament", async () => (await ask(cancel)) && act("cancel")),
-  ];
-}
-
-export function removeButton(tournament, { username, withdrawn }, act) {
-  if (!tournament.you_may.includes("remove")) return null;
-  if (withdrawn || !username || username === tournament.organiser) return null;
-  const question = {
-    question: `Remove ${username}?`,
-    detail: "They lose any game that is under way, and cannot enter again.",
-    yes: "Remove",
-    no: "Keep them",
-  };
-  const remove = async () => (await ask(question)) && act("withdraw", { username });
-  return button("Remove", remove, { class: "quiet", "aria-label": `Remove ${username}` });
+  if (status === "open" || (await ask(question))) await act((options) => client.withdraw(id, options));
 }

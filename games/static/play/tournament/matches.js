@@ -3,7 +3,7 @@
 import { readMatches } from "../api/tournaments.js";
 import { wentBySeed } from "../rules/tournament.js";
 import { button, menu } from "../ui/controls.js";
-import { h, redrawer } from "../ui/dom.js";
+import { h, redrawer, set } from "../ui/dom.js";
 import { keep, keepFilters, recall } from "../ui/history.js";
 import { empty } from "../ui/lists.js";
 import { report } from "../ui/messages.js";
@@ -28,10 +28,10 @@ export function stateOf(match) {
   if (match.players.length === 1) return "A bye";
   if (isLive(match)) return `${count(match.live_games.length, "game")} being played`;
   if (match.status !== "finished") return match.status === "running" ? "Waiting for a game" : "Not finished";
-  const winner = match.points.indexOf(1);
-  if (winner < 0) return match.walkover ? "Both withdrew" : "Level";
+  const ruled = match.set_by_organiser ? ", as the organiser ruled" : "";
+  if (match.winner_seed === null) return `${match.points[0] ? "Level" : "Nobody won"}${ruled}`;
   const how = match.walkover ? " by a walkover" : wentBySeed(match) ? " as the better seed" : "";
-  return `${entrantName(match.players[winner])} won${how}`;
+  return `${entrantName(match.winner)} won${how}${ruled}`;
 }
 
 export function matchLink(tournament, match, attributes) {
@@ -60,6 +60,7 @@ export function matchesView(refresh) {
   async function load(tournament, standings, options) {
     const numbers = Array.from({ length: tournament.round }, (_, index) => index + 1);
     const names = standings.map(({ username }) => username).filter(Boolean);
+    set(rounds.element, { hidden: tournament.format === "arena" });
     rounds.offer([
       ["", chosen.player ? "All" : "Latest"],
       ...numbers.map((one) => [one, roundName(tournament, one)]),
@@ -67,10 +68,11 @@ export function matchesView(refresh) {
     players.offer([["", "Everyone"], ...names.sort(Intl.Collator().compare).map((name) => [name, name])]);
     const { round, player } = Object.fromEntries(new FormData(filters));
     const filter = player ? { player, ...(round && { round }) } : { round: round || tournament.round };
-    const { matches, more } = await readMatches(tournament.id, filter, { most, ...options });
+    const order = tournament.format === "arena" ? "newest" : "oldest";
+    const { matches, more } = await readMatches(tournament.id, { ...filter, order }, { most, ...options });
     const rows = () => matches.map((match) => matchRow(tournament, match));
     redraw([matches, more], () => [
-      matches.length ? h("ul", { class: "games" }, rows()) : empty("There is no such match."),
+      matches.length ? h("ul", { class: "games" }, rows()) : empty("No match has been paired."),
       more && button("Show more", () => showUpTo(most + AT_A_TIME)),
     ]);
   }
@@ -78,7 +80,8 @@ export function matchesView(refresh) {
   return { element, load };
 }
 
-function matchRow(tournament, match) {
+/** `actions` stand in for the link to its games. */
+export function matchRow(tournament, match, actions) {
   const [first, second] = match.players.map(entrantLink);
   const score = second && h("span", { class: "tag" }, match.score.join("–"));
   return h(
@@ -90,6 +93,6 @@ function matchRow(tournament, match) {
       h("p", null, h("strong", null, first), second && [" ", score, " ", h("strong", null, second)]),
       h("small", null, `${roundName(tournament, match.round)} · ${stateOf(match)}`),
     ),
-    matchLink(tournament, match, { class: "button" }),
+    actions ?? matchLink(tournament, match, { class: "button" }),
   );
 }

@@ -6,12 +6,11 @@ import { h, redrawer } from "../ui/dom.js";
 import { keep, recall } from "../ui/history.js";
 import { empty, tableOf } from "../ui/lists.js";
 import { label, percent } from "../ui/words.js";
-import { removeButton } from "./entry.js";
 import { ahead, entrantLink, pointsOf } from "./words.js";
 
 const SHOWN_AT_FIRST = 32;
 
-export function standingsView(act) {
+export function standingsView() {
   const element = h("section");
   const redraw = redrawer(element);
   let showAll = recall("all entrants");
@@ -25,8 +24,8 @@ export function standingsView(act) {
       keep("all entrants", true);
       draw(tournament, standings);
     };
-    redraw([tournament.status, tournament.you_may, rows, standings.length], () => [
-      (tournament.started_at ? ranking : entrants)(tournament, rows, act),
+    redraw([tournament.status, rows, standings.length], () => [
+      (tournament.started_at ? ranking : entrants)(rows, tournament),
       rows.length < standings.length && button(`Show all ${standings.length}`, expand),
     ]);
   }
@@ -34,16 +33,23 @@ export function standingsView(act) {
   return { element, draw };
 }
 
-function entrants(tournament, rows, act) {
+/** @param {object} row A standing. */
+export function notesOn({ withdrawn, sitting_out: sittingOut, streak }) {
+  if (withdrawn || sittingOut) return withdrawn ? "withdrawn" : "sitting out";
+  return streak >= 2 && `${streak} wins in a row`;
+}
+
+function entrants(rows) {
   const item = (row) =>
-    h("li", null, h("strong", null, entrantLink(row.username)), removeButton(tournament, row, act));
+    h("li", null, h("strong", null, entrantLink(row.username)), h("small", null, notesOn(row)));
   return [
     h("h2", null, "Entrants"),
     rows.length ? h("ul", { class: "games" }, rows.map(item)) : empty("Nobody has entered."),
   ];
 }
 
-function ranking(tournament, rows, act) {
+function ranking(rows, tournament) {
+  if (!rows.length) return entrants(rows);
   // A knockout goes by how far each has come, and the win share has a column of its own.
   const knockout = tournament.format === "knockout";
   const tieBreaks = Object.keys(rows[0].tie_breaks).filter(
@@ -59,8 +65,12 @@ function ranking(tournament, rows, act) {
         "th",
         { scope: "row" },
         entrantLink(row.username),
-        h("small", null, row.withdrawn && "withdrawn", removeButton(tournament, row, act)),
-        tournament.status === "finished" && !knockout && row.ahead_on && h("small", null, ahead(row.ahead_on)),
+        h("small", null, notesOn(row)),
+        row.first_round > 1 && h("small", null, `entered for round ${row.first_round}`),
+        tournament.status === "finished" &&
+          !knockout &&
+          row.ahead_on &&
+          h("small", null, ahead(row.ahead_on)),
       ),
       h("td", null, h("strong", null, knockout ? row.tie_breaks.rounds_passed : pointsOf(row.points))),
       tieBreaks.map((name) => extra(row.tie_breaks[name])),

@@ -1,7 +1,7 @@
 // A tournament in plain words.
 
 import { isSlow } from "../rules/game.js";
-import { MOST_ENTRANTS, MOST_GAMES, sizeOf } from "../rules/tournament.js";
+import { MINUTES_A_GAME_OF_PEOPLE, MOST_ENTRANTS, MOST_GAMES, sizeOf } from "../rules/tournament.js";
 import { h } from "../ui/dom.js";
 import { playerLink } from "../ui/lists.js";
 import { rulePhrases } from "../ui/terms.js";
@@ -27,6 +27,12 @@ export function whyCancelled({ cancellation, started_at: started }) {
   return `This tournament was cancelled${CANCELLATIONS[cancellation] ?? ""}.${kept}`;
 }
 
+/** @param {object} tournament One that is paused. */
+export function whyPaused({ pause: { by, note } }) {
+  const who = { organiser: "The organiser has paused it", staff: "The staff have paused it" }[by];
+  return who ? `${who}${note ? `: “${note}”` : "."}` : note;
+}
+
 const TIE_BREAKS = {
   withdrawn: "by staying in",
   win_share: "on the share of games won",
@@ -40,6 +46,7 @@ const TIE_BREAKS = {
 export const ahead = (tieBreak) => `ahead ${TIE_BREAKS[tieBreak] ?? `on ${label(tieBreak)}`}`;
 
 export function roundName({ format, rounds }, round) {
+  if (format === "arena") return "Arena";
   const lastRounds = format === "knockout" ? ["Final", "Semi-finals", "Quarter-finals"] : [];
   return lastRounds[rounds - round] ?? `Round ${round}`;
 }
@@ -47,14 +54,17 @@ export function roundName({ format, rounds }, round) {
 /** 2.5 as "2½". */
 export const pointsOf = (points) => (points % 1 === 0.5 ? `${Math.floor(points) || ""}½` : String(points));
 
-export function stageTag({ status, round, rounds }) {
-  if (status === "running") return h("span", { class: "tag due" }, `Round ${round} of ${rounds}`);
+export function stageTag({ status, format, paused, round, rounds }) {
+  const stage = format === "arena" ? "Under way" : `Round ${round} of ${rounds}`;
+  if (paused) return h("span", { class: "tag due" }, "Paused");
+  if (status === "running") return h("span", { class: "tag due" }, stage);
   return h("span", { class: status === "open" ? "tag good" : "tag" }, label(status));
 }
 
 export function factsOf(tournament) {
-  const { format, kind, entrants, visibility, rated } = tournament;
-  const facts = [label(format), ...rulePhrases(tournament), KINDS[kind], count(entrants, "entrant")];
+  const { format, minutes, repeat, kind, entrants, visibility, rated } = tournament;
+  const when = [minutes && count(minutes, "minute"), repeat && label(repeat)];
+  const facts = [label(format), ...when, ...rulePhrases(tournament), KINDS[kind], count(entrants, "entrant")];
   return [...facts, rated && "Rated", visibility === "private" && "Private"].filter(Boolean).join(" · ");
 }
 
@@ -62,6 +72,9 @@ export function factsOf(tournament) {
 export function forecast(settings, entrants) {
   const most = MOST_ENTRANTS[settings.format];
   if (entrants > most) return `This format takes at most ${count(most, "entrant")}.`;
+  if (settings.format === "arena") {
+    return `Entrants come and go, and play as many games as they can. A game of people takes about ${MINUTES_A_GAME_OF_PEOPLE} minutes.`;
+  }
   const size = sizeOf(settings, entrants);
   if (size.budget > MOST_GAMES) {
     const games = `${count(entrants, "entrant")} could need ${count(size.budget, "game")}`;

@@ -125,7 +125,7 @@ function outcomeTag(game) {
   if (!game.result) return null;
   const { rated, rating_changes: changes, winner } = game.result;
   const change = rated && changes.find(({ seat }) => seat === game.you);
-  const kind = game.you !== null && winner === game.you ? "tag good" : "tag";
+  const kind = game.you !== null && winner === game.you && !game.result.nobody_moved ? "tag good" : "tag";
   return h("span", { class: kind }, outcomeOf(game), change && ` ${signed(change.after - change.before)}`);
 }
 

@@ -131,8 +131,8 @@ export function tellShot(game, shot) {
 }
 
 export function outcomeOf(game) {
-  const { winner } = game.result;
-  if (winner === null) return "No contest";
+  const { winner, nobody_moved: nobodyMoved } = game.result;
+  if (winner === null || nobodyMoved) return "No contest";
   if (game.you === null) return `${nameOf(game, winner)} won`;
   return winner === game.you ? "You won" : "You lost";
 }
@@ -153,6 +153,7 @@ export function reasonOf(game) {
     expired: () => "Nothing happened here for too long, so the table closed.",
     staff: () => "The staff called this game off.",
   };
+  if (game.result.nobody_moved) return "Neither player made a move, so it is nobody’s win.";
   // An organiser who cancels, or removes a player, ends games in the ways that the staff do.
   if (game.tournament && reason === "staff") return "The organiser or the staff called this game off.";
   if (game.tournament && reason === "adjudicated")
