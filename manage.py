@@ -27,8 +27,8 @@ def main() -> None:
         return
     # Not a default: the variable may be left over from work on some other Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
-    if sys.argv[1:2] == ["check-client"]:
-        sys.argv[1] = "check_client"  # A module's name has no dash.
+    if sys.argv[1:2] in (["check-client"], ["staff-token"]):
+        sys.argv[1] = sys.argv[1].replace("-", "_")  # A module's name has no dash.
     if uses_a_sandbox(sys.argv[1:]):
         forget_the_service()
     try:

@@ -1,6 +1,6 @@
 from accounts.api import token_info
 from accounts.data_parts import Batches, Part, each_row
-from accounts.models import Account, AccountEvent, LastSeen
+from accounts.models import Account, AccountEvent, LastSeen, Suspension
 from accounts.notifications import account_events
 
 
@@ -22,4 +22,5 @@ DOWNLOAD: dict[str, Part] = {
 
 def erase(account: Account) -> None:
     LastSeen.objects.filter(account=account).delete()
+    Suspension.objects.filter(account=account).delete()
     AccountEvent.objects.filter(account=account).delete()

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from oauth2_provider.models import Application, DeviceGrant, Grant
 
-from accounts import second_factor, sign_in_codes
+from accounts import second_factor, sign_in_codes, suspensions
 from accounts.mail.alerts import alert
 from accounts.models import Account, Club, Email, Enrolment, Kind, Purpose, Token, TurnedOffApp
 from accounts.oauth import standing
@@ -55,7 +55,7 @@ def require_active(account: Account | None) -> Account:
     if account is None or account.deleted_at:
         raise Problem("not_authenticated", "This account has been deleted.")
     if account.suspended_at:
-        raise Problem("suspended")
+        raise suspensions.refusal(account.id)
     return account
 
 

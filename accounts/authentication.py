@@ -1,6 +1,7 @@
 """From an Authorization header to the account that is calling."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from threading import Lock
 from typing import Any
@@ -9,6 +10,7 @@ from cachetools import TTLCache
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
+from accounts import suspensions
 from accounts.site import current_site, require_visitors, shows_visitors
 from core import sql
 from core.api.callers import VISITOR, Bearer, Caller, Open, Scope, bearer_secret
@@ -71,7 +73,7 @@ def identify(secret: str) -> Caller:
             "not_authenticated",
             "This token is unknown, expired or revoked, or its app is off. Sign in for a new one.",
         )
-    return caller
+    return replace(caller, refusal=suspensions.refusal(caller.account_id)) if caller.suspended else caller
 
 
 def _remembered(secret: str) -> Caller | None:
@@ -81,8 +83,8 @@ def _remembered(secret: str) -> Caller | None:
 
 
 def _still_active(secret: str) -> Caller:
-    if (caller := identify(secret)).suspended:
-        raise Problem("suspended")
+    if (caller := identify(secret)).refusal:
+        raise caller.refusal
     return caller
 
 

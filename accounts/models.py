@@ -144,6 +144,8 @@ class Token(models.Model):
     paused = models.BooleanField(default=False, db_default=False)
     # Of the OAuth code and verifier that it was given for. If they come again, it is revoked.
     grant_hash = models.CharField(max_length=64, db_collation="C", null=True, editable=False)
+    # Only a staff token has these, and it has no scopes.
+    staff_permissions = ArrayField(models.CharField(max_length=100), null=True, editable=False)
 
     class Meta:
         indexes = [
@@ -151,6 +153,14 @@ class Token(models.Model):
                 fields=["grant_hash"], condition=models.Q(grant_hash__isnull=False), name="token_grant"
             )
         ]
+
+
+class Suspension(models.Model):
+    """What a suspended account is told. One that has no end and no note needs no row."""
+
+    account = models.OneToOneField(Account, models.CASCADE, primary_key=True, related_name="suspension")
+    until = models.DateTimeField(null=True, db_index=True)
+    note = models.CharField(max_length=200, blank=True)
 
 
 class AccountEvent(models.Model):
@@ -383,6 +393,8 @@ class Delivery(models.Model):
     # Its number in the account's log. Null for a test.
     event = models.BigIntegerField(null=True)
     type = models.CharField(max_length=64)
+    # The whole event, if it is in no log, as a staff webhook's are not. `event` is then 0.
+    data = models.JSONField(null=True)
     created_at = models.DateTimeField()
     due_at = models.DateTimeField(null=True)
     attempts = models.IntegerField(default=0, db_default=0)

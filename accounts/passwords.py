@@ -8,6 +8,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
+from accounts import suspensions
 from accounts.models import Account, name_hash
 from core.addresses import address_of
 from core.problems import Problem, bad_field
@@ -60,5 +61,5 @@ class PasswordBackend(ModelBackend):
             raise
         # Only someone who has given the right password is told.
         if account.suspended_at:
-            raise Problem("suspended")
+            raise suspensions.refusal(account.id)
         return account

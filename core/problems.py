@@ -1,8 +1,11 @@
 """An error of the API, as an RFC 9457 problem with a stable `code`."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from http import HTTPStatus
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
+
+from core.shapes import Timestamp, stamp
 
 CONTENT_TYPE = "application/problem+json"
 MAX_BODY_BYTES = 64 * 1024
@@ -54,6 +57,7 @@ class ProblemJson(TypedDict):
     errors: NotRequired[list[FieldError]]
     limit: NotRequired[Annotated[str, "The name of the limit that was reached."]]
     retry_after: NotRequired[Annotated[int, "Seconds, as in `Retry-After`."]]
+    until: NotRequired[Annotated[Timestamp, "When a suspension ends, if it has an end."]]
 
 
 class Problem(Exception):
@@ -65,6 +69,7 @@ class Problem(Exception):
         errors: Sequence[FieldError] = (),
         limit: str | None = None,
         retry_after: int | None = None,
+        until: datetime | None = None,
     ) -> None:
         self.code = code
         self.status = CODES[code].status
@@ -72,6 +77,7 @@ class Problem(Exception):
         self.errors = errors
         self.limit = limit
         self.retry_after = retry_after
+        self.until = until
         super().__init__(self.detail)
 
     def document(self) -> ProblemJson:
@@ -85,6 +91,8 @@ class Problem(Exception):
             document["limit"] = self.limit
         if self.retry_after:
             document["retry_after"] = self.retry_after
+        if self.until:
+            document["until"] = stamp(self.until)
         return document
 
     def headers(self) -> dict[str, str]:

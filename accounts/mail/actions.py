@@ -3,6 +3,7 @@
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
+from accounts import first_password
 from accounts.actions import lock_unchanged, replace_password, require_active, require_own
 from accounts.mail.alerts import alert
 from accounts.mail.links import Link, lock_for
@@ -74,7 +75,7 @@ def reset_password(token: str, password: str, address: str) -> Account:
     charge("password_checks", address)
     hashed = make_password(password)
     with transaction.atomic():
-        account = require_active(lock_for(Link.RESET, token).account)
+        account = require_active(first_password.lock_for(token) or lock_for(Link.RESET, token).account)
         require_strong(password, account.username)
         replace_password(account, hashed)
         return account

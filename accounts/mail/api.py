@@ -168,7 +168,8 @@ class PasswordResetConfirmations(MailRoute):
     def post(self, request: Request) -> HttpResponse:
         """Set a new password by a link, and revoke every token.
 
-        A link works once, for an hour, and not after a change of password or address.
+        A link works once, for an hour, and not after a change of password or address. The link for an
+        account that staff added lasts 7 days.
         """
         account = actions.reset_password(address=self.address, **self.body)
         return reply(PasswordWasReset(username=str(account)))

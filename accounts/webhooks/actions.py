@@ -4,7 +4,7 @@ import secrets
 from base64 import b64encode
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.actions import lock_active, require_own
 from accounts.models import Delivery, Token, Webhook
@@ -16,12 +16,14 @@ from core.rate_limits import charge
 from core.sql import database_time
 
 MAX_WEBHOOKS = 10
+# A password alone never shows or removes a staff token's.
+NOT_FOR_STAFF = Q(token__staff_permissions__isnull=True)
 
 
 def webhooks_of(caller: Caller) -> QuerySet[Webhook]:
     """An address may hold a secret, so a token without the `account` scope sees only those that it made."""
     hooks = Webhook.objects.filter(account=caller.account_id)
-    return hooks if caller.may(Scope.ACCOUNT) else hooks.filter(token=caller.token_id)
+    return hooks.filter(NOT_FOR_STAFF) if caller.may(Scope.ACCOUNT) else hooks.filter(token=caller.token_id)
 
 
 def one_of(caller: Caller, webhook_id: str) -> Webhook:

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
 import orjson
 from django.conf import settings
@@ -37,6 +37,7 @@ class WebhookTest(Stamped):
 
     type: Literal["webhook_test"]
     webhook: str
+    text: NotRequired[Annotated[str, "Only for a staff token's, so that a chat shows it."]]
 
 
 class Courier:
@@ -121,13 +122,17 @@ def _claim(hook_ids: list[str]) -> list[Delivery]:
         free = _due().filter(id__in=hook_ids).select_for_update(of=["self"], no_key=True, skip_locked=True)
         claimed = dict(free.values_list("id", "delivery"))
         Webhook.objects.filter(id__in=claimed).update(rests_until=Now() + LEASE)
-        return list(Delivery.objects.filter(id__in=claimed.values()).select_related("webhook"))
+        return list(Delivery.objects.filter(id__in=claimed.values()).select_related("webhook__token"))
 
 
 def _event_of(delivery: Delivery) -> Event | None:
+    if delivery.data:
+        return numbered_event(0, delivery.data)
     if delivery.event is not None:
         return account_event(delivery.webhook.account_id, delivery.event)
     test = WebhookTest(type="webhook_test", at=stamp(delivery.created_at), webhook=delivery.webhook_id)
+    if delivery.webhook.token.staff_permissions is not None:
+        test["text"] = "Sea Battle's staff webhook works."
     return numbered_event(0, test)
 
 

@@ -62,7 +62,7 @@ export class SignInRefused extends SeaBattleError {
 /** A refusal. One whose `code` is newer than this client is thrown as this class itself. */
 export class ApiError extends SeaBattleError {
   /** @param {Refusal} problem */
-  constructor({ status, code, detail = code, errors = [], limit, retry_after = 0 }) {
+  constructor({ status, code, detail = code, errors = [], limit, retry_after = 0, until }) {
     super(code, detail);
     this.status = status;
     this.errors = errors;
@@ -71,6 +71,8 @@ export class ApiError extends SeaBattleError {
     this.detail = detail;
     /** The name of the limit that was reached. */
     this.limit = limit ?? null;
+    /** When a suspension ends, if it has an end. */
+    this.until = until ?? null;
   }
 }
 
@@ -91,6 +93,7 @@ export class ChallengeRefused extends refusal("challenge_refused") {}
 export class MissingScope extends refusal("missing_scope") {}
 export class AccountRequired extends refusal("account_required") {}
 export class Suspended extends refusal("suspended") {}
+export class NotPermitted extends refusal("not_permitted") {}
 export class SignUpsClosed extends refusal("sign_ups_closed") {}
 export class NotLeader extends refusal("not_leader") {}
 export class NotManaged extends refusal("not_managed") {}

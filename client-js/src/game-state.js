@@ -15,7 +15,7 @@ const NOT_PAUSED = { paused: false, pause: null };
  * @returns {GameState}
  */
 export function withLog(game, log) {
-  const ending = log.at(-1);
+  const ending = log.findLast((event) => event.type === "game_ended");
   return {
     ...game,
     shots: log.flatMap((event) => (event.type === "shot_fired" ? [event.shot] : [])),
@@ -85,6 +85,8 @@ function changesBy(event, game) {
         plan: game.plan && [],
         ...changePlayers(game, (seat) => ({ fleet: event.fleets[seat], away_until: null })),
       };
+    case "result_corrected":
+      return { status: event.status, result: event.result };
     default:
       return {};
   }

@@ -6,6 +6,8 @@ from enum import Enum
 
 from django.db import models
 
+from core.problems import Problem
+
 # In place of a token's id, for a stream that was opened with none.
 VISITOR = "visitor"
 
@@ -24,6 +26,7 @@ class Open(Enum):
     # Only for a route that names no player: signing in, and what a client needs before that.
     ALWAYS = "anyone"
     TO_ANY_TOKEN = "any token"
+    TO_STAFF = "a staff token"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,8 @@ class Caller:
     scopes: list[str]
     suspended: bool
     secret: str = field(repr=False)
+    # What to tell one who is suspended.
+    refusal: Problem | None = None
 
     def may(self, scope: Scope) -> bool:
         return scope in self.scopes or (scope is Scope.READ and Scope.PLAY in self.scopes)

@@ -121,11 +121,12 @@ class Route(APIView):
         if not (caller and operation.lane == "moves"):
             self._charge()
         if caller and caller.suspended and not self.lets_the_suspended_listen():
-            raise Problem("suspended")
+            raise caller.refusal or Problem("suspended")
         if operation.needs_token and caller is None:
             raise Problem("not_authenticated")
         if caller and isinstance(operation.access, Scope) and not caller.may(operation.access):
             self.require(operation.access)
+        self.admit()
         self.query = read_query(request.query_params, operation.query, operation.body)
         if method not in ("GET", "HEAD"):
             self.body = read(operation.body or Input, read_json(request._request))
@@ -141,6 +142,9 @@ class Route(APIView):
             (self.caller.account_id, self.caller.token_id) if self.caller else (None, VISITOR)
         )
         self.exchange.hold = Hold(topic, cursor, account_id, token_id, **how)
+
+    def admit(self) -> None:
+        """Any further check of who is calling. It comes before the input is read."""
 
     def lets_the_suspended_listen(self) -> bool:
         return False

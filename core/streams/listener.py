@@ -27,7 +27,8 @@ class Batch:
     @property
     def ends_game(self) -> bool:
         """An account's log also has `game_ended` events, each naming its game, and goes on after them."""
-        return self.events[-1]["type"] == "game_ended" and "game" not in self.events[-1]
+        last = self.events[-1]
+        return last["type"] in ("game_ended", "result_corrected") and "game" not in last
 
     def encoded(self, encode: Encoder) -> bytes:
         if encode not in self._encodings:

@@ -33,6 +33,7 @@ declare ready and fire.
 - **Retries are safe.** Send each shot with its `number`, and `POST /games` with an `Idempotency-Key`.
 """
 
+STAFF = "/api/v1/staff/"
 STREAMS = {"get_game_events": "GameEvent", "get_my_events": "AccountEvent"}
 SERVERS = [
     {"url": "/", "description": "The service that gave this document"},
@@ -44,6 +45,10 @@ SERVERS = [
 ]
 
 
+def players_routes(endpoints: list[Any], **_: Any) -> list[Any]:
+    return [endpoint for endpoint in endpoints if not endpoint[0].startswith(STAFF)]
+
+
 def complete(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     result["servers"] = SERVERS
     result["info"]["description"] = INTRODUCTION
@@ -51,7 +56,7 @@ def complete(result: dict[str, Any], **_: Any) -> dict[str, Any]:
         "token": {"type": "http", "scheme": "bearer"},
         "oauth": _oauth_scheme(),
     }
-    result["webhooks"] = _webhooks()
+    result["webhooks"] = {"account_event": webhook_call("An event of your account, posted to your webhook")}
     _add_unreferenced(result["components"]["schemas"])
     for methods in result["paths"].values():
         for operation in methods.values():
@@ -76,7 +81,7 @@ def _oauth_scheme() -> dict[str, Any]:
     }
 
 
-def _webhooks() -> dict[str, Any]:
+def webhook_call(summary: str) -> dict[str, Any]:
     headers = {
         "webhook-id": "The same in a repeat.",
         "webhook-timestamp": "In seconds since 1970.",
@@ -86,7 +91,7 @@ def _webhooks() -> dict[str, Any]:
     call = {
         "operationId": "receive_event",
         "tags": ["Webhooks"],
-        "summary": "An event of your account, posted to your webhook",
+        "summary": summary,
         "description": "It comes at least once, and a retry can come after a later event.",
         "security": [],
         "parameters": [
@@ -106,7 +111,7 @@ def _webhooks() -> dict[str, Any]:
             "default": {"description": "It is sent again later."},
         },
     }
-    return {"account_event": {"post": call}}
+    return {"post": call}
 
 
 def _add_unreferenced(schemas: dict[str, Any]) -> None:

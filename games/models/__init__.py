@@ -7,9 +7,10 @@ from games.models.matchmaking import Ticket
 from games.models.ratings import Rating, RatingChange
 from games.models.records import Analysis
 from games.models.reports import Complaint, Report, ReportStatus
-from games.models.staff import AuditEntry, SubmittedForm
+from games.models.staff import ArrangedGame, AuditEntry, Note, SubmittedForm
 from games.models.tournaments import (
     CoOrganiser,
+    CorrectionToCount,
     Entrant,
     HistoryEntry,
     Match,

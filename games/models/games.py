@@ -34,6 +34,7 @@ class Origin(models.TextChoices):
     TABLE = "table"
     QUEUE = "queue"
     TOURNAMENT = "tournament"
+    STAFF = "staff"
 
 
 class Game(models.Model):
@@ -81,6 +82,10 @@ class Game(models.Model):
             ("manage_accounts", "Can rename and delete an account, and mark it as a bot"),
             ("manage_apps", "Can turn an OAuth app off and on"),
             ("change_site", "Can change the site's settings, and make and withdraw invite codes"),
+            ("correct_game", "Can correct the result of an ended game"),
+            ("arrange_games", "Can arrange games, and call one off before it starts"),
+            ("add_accounts", "Can add an account"),
+            ("keep_notes", "Can read, write and remove staff's notes"),
         ]
         indexes = [
             models.Index(name="game_due_for_sweep", fields=["due_at"], condition=Q(due_at__isnull=False)),

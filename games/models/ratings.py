@@ -41,13 +41,15 @@ class Rating(models.Model):
 
 
 class RatingChange(models.Model):
-    """In the whole numbers that players see. A reversal undoes an annulled game's change."""
+    """In the whole numbers that players see. A reversal undoes an annulled or corrected game's change."""
 
     account = models.ForeignKey(Account, models.CASCADE, db_index=False, related_name="rating_changes")
     opponent = loose_account()
     game = models.ForeignKey(Game, models.PROTECT, db_index=False, related_name="rating_changes")
     ruleset = models.CharField(max_length=32)
     reversal = models.BooleanField(default=False)
+    # The number of the game's `result_corrected` event that caused it, or 0.
+    correction = models.IntegerField(default=0, db_default=0)
     before = models.IntegerField()
     after = models.IntegerField()
     deviation = models.IntegerField()
@@ -58,7 +60,7 @@ class RatingChange(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                name="one_change_and_one_reversal", fields=["game", "account", "reversal"]
+                name="one_change_and_one_reversal", fields=["game", "account", "reversal", "correction"]
             )
         ]
         indexes = [

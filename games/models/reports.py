@@ -38,7 +38,10 @@ class Report(models.Model):
 
     class Meta:
         default_permissions = ["view"]
-        indexes = [models.Index(name="report_open", fields=["account"], condition=Q(status="open"))]
+        indexes = [
+            models.Index(name="report_open", fields=["account"], condition=Q(status="open")),
+            models.Index(name="report_newest", fields=["-created_at", "-id"]),
+        ]
 
     def __str__(self) -> str:
         return f"Report on {self.account}"

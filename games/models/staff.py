@@ -1,23 +1,46 @@
-"""What staff have done, and why. A trigger refuses to change or remove a row."""
+"""What staff have done and why, what they have noted, and what they have arranged."""
+
+from contextvars import ContextVar
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from accounts.models import Account, Club
-from games.models.games import Game
+from accounts.models import Account, Club, Token
+from core.ids import ID_LENGTH
+from games.models.games import Game, Visibility
 from games.models.reports import Report
 from games.models.tournaments import Tournament
 
 MAX_REASON_LENGTH = 500
+MAX_NOTE_LENGTH = 2000
+
+# During a request to the staff API, its token. It limits what may be done, and goes into each audit entry.
+acting_token: ContextVar[Token | None] = ContextVar("acting_token", default=None)
+
+
+def acting_token_id() -> str:
+    token = acting_token.get()
+    return token.id if token else ""
+
+
+def acting_token_name() -> str:
+    token = acting_token.get()
+    return token.name if token else ""
 
 
 class AuditEntry(models.Model):
-    """`detail` names seats, never accounts: names are added on reading, so that a deleted one vanishes."""
+    """A trigger refuses to change or remove one.
+
+    `detail` names seats, never accounts: names are added on reading, so that a deleted one vanishes.
+    """
 
     at = models.DateTimeField()
-    # Null for a command.
+    # Null for a command, and for what the service does when its time comes.
     staff = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
+    # Copied, since the entry outlasts the token.
+    token_id = models.CharField(max_length=ID_LENGTH, default=acting_token_id, db_default="")
+    token_name = models.CharField(max_length=100, default=acting_token_name, db_default="")
     # The name of a `StaffAction`.
     deed = models.CharField(max_length=16)
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
@@ -47,7 +70,46 @@ class AuditEntry(models.Model):
 
 
 class SubmittedForm(models.Model):
-    """A confirmation that has been sent, so that a double click does not carry it out twice."""
+    """A confirmation that has been sent, or an `Idempotency-Key`, so that a repeat is not carried out."""
 
     id = models.CharField(primary_key=True, max_length=64, db_collation="C")
     created_at = models.DateTimeField(auto_now_add=True)
+    # For the API: what was asked for, and what came of it. Neither holds a name.
+    request_hash = models.CharField(max_length=64, default="", db_default="")
+    outcome = models.JSONField(null=True)
+
+
+class Note(models.Model):
+    """On an account or a game, for staff alone. Unlike a reason it can be removed."""
+
+    account = models.ForeignKey(Account, models.CASCADE, null=True, related_name="+")
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+")
+    staff = models.ForeignKey(Account, models.PROTECT, related_name="+")
+    text = models.TextField()
+    created_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.CheckConstraint(name="note_has_one_subject", condition=Q(account=None) ^ Q(game=None))
+        ]
+
+
+class ArrangedGame(models.Model):
+    """A game that is yet to start, under the id that it will have. `setup` is as in `Game`."""
+
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH, db_collation="C")
+    seat0 = models.ForeignKey(Account, models.CASCADE, related_name="+")
+    seat1 = models.ForeignKey(Account, models.CASCADE, related_name="+")
+    setup = models.JSONField()
+    ruleset = models.CharField(max_length=32)
+    ranked = models.BooleanField()
+    visibility = models.CharField(max_length=16, choices=Visibility)
+    starts_at = models.DateTimeField(db_index=True)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ["view"]
+
+    def __str__(self) -> str:
+        return f"{self.seat0} v {self.seat1} ({self.id})"

@@ -70,6 +70,7 @@ class Change(models.TextChoices):
     REPLAY_UNDONE = "replay_undone"
     RESULT_SET = "result_set"
     RESULT_UNDONE = "result_undone"
+    GAME_CORRECTED = "game_corrected"
     ROUND_STARTED = "round_started"
     FINISHED = "finished"
     REOPENED = "reopened"
@@ -282,3 +283,10 @@ class MatchGame(models.Model):
             models.Index(name="match_game_in_order", fields=["tournament", "id"]),
             models.Index(name="match_game_to_count", fields=["tournament"], condition=Q(counted=False)),
         ]
+
+
+class CorrectionToCount(models.Model):
+    """Staff have corrected a game of this tournament, and the pass has yet to take that in."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="corrections")
+    game = models.ForeignKey(Game, models.CASCADE, db_index=False, related_name="+")

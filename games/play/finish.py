@@ -9,7 +9,7 @@ from core import sql
 from core.shapes import Stamped, stamp
 from games.engine.endings import nobody_played
 from games.engine.state import JsonObject, Reason, Refused, Seat, Side, State, Status, Step
-from games.models import Game, Visibility
+from games.models import Game, RatingChange, Visibility
 from games.models import Seat as SeatRow
 from games.play.loading import LoadedGame, Result
 from games.ratings.actions import WonGame, rate_game, record_changes, take_back
@@ -39,13 +39,30 @@ class GameEnded(Stamped):
 def finish(game: LoadedGame, step: Step) -> tuple[LoadedGame, Step]:
     """The game with its result, and the step with that result in its last event."""
     state, (*earlier, last) = step
-    unrated_because, changes = _why_unrated(game, state), []
+    unrated_because, changes = why_unrated(game, state), []
     if not unrated_because and state.winner is not None:
-        changes = rate_game(_won(game, state.winner))
+        changes = rate_game(won(game, state.winner))
         unrated_because = None if changes else "pair_limit"
+    result = result_of(state, unrated_because, changes)
+    notice = GameEnded(
+        type="game_ended", at=stamp(game.now), game=game.id, status=state.status, result=result
+    )
+    if game.decline_reason:
+        notice["decline_reason"] = game.decline_reason
+    notify(game.account_ids, notice)
+    if changes:
+        record_changes(changes)
+    close_seats(game, state, rated=bool(changes))
+    return replace(game, result=result, ended_at=game.now), Step(
+        state, (*earlier, {**last, "result": result})
+    )
+
+
+def result_of(state: State, unrated_because: str | None, changes: list[RatingChange]) -> Result:
+    assert state.reason is not None, "the game is over"
     result = Result(
         winner=state.winner,
-        reason=last["result"]["reason"],
+        reason=state.reason,
         rated=bool(changes),
         unrated_because=unrated_because,
         rating_changes=[
@@ -55,18 +72,11 @@ def finish(game: LoadedGame, step: Step) -> tuple[LoadedGame, Step]:
     )
     if nobody_played(state):
         result["nobody_moved"] = True
-    notice = GameEnded(
-        type="game_ended", at=stamp(game.now), game=game.id, status=state.status, result=result
-    )
-    if game.decline_reason:
-        notice["decline_reason"] = game.decline_reason
-    notify(game.account_ids, notice)
-    if changes:
-        record_changes(changes)
-    sql.run(_CLOSE_SEATS, [sql.as_json(list(_seat_results(game, state, bool(changes)))), game.id])
-    return replace(game, result=result, ended_at=game.now), Step(
-        state, (*earlier, {**last, "result": result})
-    )
+    return result
+
+
+def close_seats(game: LoadedGame, state: State, *, rated: bool) -> None:
+    sql.run(_CLOSE_SEATS, [sql.as_json(list(_seat_results(game, state, rated))), game.id])
 
 
 def _seat_results(game: LoadedGame, state: State, rated: bool) -> Iterator[JsonObject]:
@@ -77,7 +87,7 @@ def _seat_results(game: LoadedGame, state: State, rated: bool) -> Iterator[JsonO
             yield {
                 "account_id": person.id,
                 "won": None if state.winner is None or nobody_played(state) else state.winner == seat,
-                "ended_at": game.now,
+                "ended_at": game.ended_at or game.now,
                 "public": game.visibility == Visibility.PUBLIC,
                 "ruleset": state.setup.rules.name,
                 "opponent_id": opponent and opponent.id,
@@ -93,13 +103,13 @@ def annul(game: LoadedGame) -> None:
     result = game.result
     if result is None or result["winner"] is None or not result["rated"]:
         raise Refused("wrong_phase", "Only a rated game can be annulled, and only once.")
-    take_back(_won(game, result["winner"]), result["rating_changes"])
+    take_back(won(game, result["winner"]), result["rating_changes"])
     annulled: Result = {**result, "rated": False, "unrated_because": "annulled", "rating_changes": []}
     Game.objects.filter(id=game.id).update(result=annulled)
     SeatRow.objects.filter(game=game.id).update(won=None)
 
 
-def _why_unrated(game: LoadedGame, state: State) -> str | None:
+def why_unrated(game: LoadedGame, state: State) -> str | None:
     if state.winner is None:
         return "aborted"
     if state.setup.options.computer:
@@ -109,6 +119,6 @@ def _why_unrated(game: LoadedGame, state: State) -> str | None:
     return "no_play" if nobody_played(state) else None
 
 
-def _won(game: LoadedGame, winner: Seat) -> WonGame:
+def won(game: LoadedGame, winner: Seat, correction: int = 0) -> WonGame:
     players = [person.id for person in game.people if person]
-    return WonGame(game.id, game.state.setup.rules.name, players, winner, game.now)
+    return WonGame(game.id, game.state.setup.rules.name, players, winner, game.now, correction)

@@ -78,6 +78,9 @@ class Result(Outcome):
             bool, "True if the clock ended it before either moved. It is then in nobody's wins or losses."
         ]
     ]
+    corrected_from: NotRequired[
+        Annotated[Outcome, "How it ended at the time, if staff have corrected it since."]
+    ]
 
 
 class Person(NamedTuple):

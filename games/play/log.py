@@ -15,6 +15,7 @@ from core.problems import Problem
 from core.shapes import Event, Stamped, stamp
 from games.engine.events import GAME_EVENTS, LastEvent, Shot
 from games.engine.rules import Rules
+from games.engine.state import Status
 from games.models import Event as EventRow
 from games.play.loading import LoadedGame, Result
 from games.play.packing import unpack
@@ -52,8 +53,17 @@ class PlayerJoined(Stamped):
 
 @GAME_EVENTS
 class GameEnded(LastEvent):
-    """Always the last. It stops every timer, and shows both fleets with the salts of their commitments."""
+    """It stops every timer, and shows both fleets with their salts. Only `result_corrected` can follow."""
 
+    result: Result
+
+
+@GAME_EVENTS
+class ResultCorrected(Stamped):
+    """Staff have changed the result of a game that had ended. The latest is the one that counts."""
+
+    type: Literal["result_corrected"]
+    status: Status
     result: Result
 
 
@@ -92,8 +102,11 @@ def whole_logs(games: Sequence[LoadedGame], reader_id: str | None = None) -> dic
 
 
 def _stored(game_ids: list[str], after: int = 0, last: int = _NO_LIMIT) -> dict[str, list[Event]]:
+    """A correction that was made after the packing is a row still."""
     return {
-        game_id: [*map(_filled_in, unpack(packed)[after:last] if packed else orjson.loads(loose or "[]"))]
+        game_id: [
+            *map(_filled_in, (unpack(packed)[after:last] if packed else []) + orjson.loads(loose or "[]"))
+        ]
         for game_id, packed, loose in sql.run(_STORED, [after, last, game_ids])
     }
 

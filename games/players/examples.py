@@ -8,7 +8,7 @@ from games.ratings.queries import present_rating
 def examples() -> dict[str, Example]:
     unrated = dict.fromkeys(RANKED, present_rating(None, NOW))
     identity = {**ANNE._asdict(), "house": False, "created_at": NOW, "ratings": unrated}
-    account = {**identity, "last_event": 0}
+    account = {**identity, "last_event": 0, "upcoming_games": []}
     return {
         "create_account": Example(LOGIN, {"account": account, "token": SECRET}),
         "create_guest": Example(

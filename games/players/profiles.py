@@ -12,6 +12,7 @@ from accounts.online import online_among
 from accounts.privacy import Named
 from accounts.relations import follows
 from core.shapes import open_enum
+from games.lobby.arranged import UpcomingGame, upcoming_games
 from games.ratings.queries import RatingJson, ratings_of_each
 from games.records.statistics import results_of, seen_as
 
@@ -28,6 +29,7 @@ class Identity(Named):
 
 class AccountJson(Identity):
     last_event: Annotated[int, "The latest in `GET /me/events`."]
+    upcoming_games: Annotated[list[UpcomingGame], "The next 50 that staff have arranged, soonest first."]
     released: NotRequired[Annotated[bool, "Only for a managed account: whether you may make it your own."]]
 
 
@@ -46,7 +48,8 @@ class Profile(Identity):
 
 
 def own_account(account: Account) -> AccountJson:
-    own = cast(AccountJson, {**identity(account), "last_event": account.last_event})
+    more = {"last_event": account.last_event, "upcoming_games": upcoming_games(account.id)}
+    own = cast(AccountJson, {**identity(account), **more})
     if account.managed_by_id:
         own["released"] = is_released(account.id)
     return own

@@ -24,6 +24,8 @@ class WonGame(NamedTuple):
     players: Sequence[str]
     winner: Seat
     now: datetime
+    # As in `RatingChange`.
+    correction: int = 0
 
 
 class SeatRatingChange(TypedDict):
@@ -34,7 +36,7 @@ class SeatRatingChange(TypedDict):
 
 @ACCOUNT_EVENTS
 class RatingChanged(Stamped):
-    """A rated game has ended, or has been annulled."""
+    """A rated game has ended, or has been annulled or corrected."""
 
     type: Literal["rating_changed"]
     game: Annotated[str, "The game's id."]
@@ -43,7 +45,7 @@ class RatingChanged(Stamped):
     after: int
 
 
-def rate_game(game: WonGame) -> list[RatingChange]:
+def rate_game(game: WonGame, *, capped: bool = True) -> list[RatingChange]:
     """By seat, for `record_changes`; or none, if these two have had their rated games for the day.
 
     The game is a rating period of its own, from both ratings as they stood. A house bot's never moves,
@@ -51,7 +53,7 @@ def rate_game(game: WonGame) -> list[RatingChange]:
     """
     accounts = lock_accounts(game.players)
     against_house = any(account.house for account in accounts.values())
-    if not against_house and store.pair_is_capped(game.players[0], game.players[1], game.now):
+    if capped and not against_house and store.pair_is_capped(game.players[0], game.players[1], game.now):
         return []
     ratings = store.read_ratings(game.players, game.ruleset)
     stood = [strength(rating if rating.rated_at else None, game.now) for rating in ratings]
@@ -121,6 +123,7 @@ def _change(
         game_id=game.id,
         ruleset=game.ruleset,
         reversal=reversal,
+        correction=game.correction,
         before=round(before),
         after=round(rating.rating),
         deviation=round(strength(rating, game.now).deviation),

@@ -33,7 +33,11 @@ class RatingChangeJson(TypedDict):
     before: int
     after: int
     deviation: Annotated[int, "After the change."]
-    reason: Annotated[str, open_enum(["game", "annulled"])]
+    reason: Annotated[
+        str,
+        "A correction may have two: one takes the old change back, and one rates the new result.",
+        open_enum(["game", "annulled", "corrected"]),
+    ]
     at: datetime
 
 
@@ -103,6 +107,6 @@ def present_change(change: RatingChange) -> RatingChangeJson:
         "before": change.before,
         "after": change.after,
         "deviation": change.deviation,
-        "reason": "annulled" if change.reversal else "game",
+        "reason": "corrected" if change.correction else "annulled" if change.reversal else "game",
         "at": change.created_at,
     }

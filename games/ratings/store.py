@@ -22,7 +22,7 @@ _SAVE = f"""
 _RECORD = _INSERT.format("games_ratingchange", ", ".join(_CHANGE))
 _RATED_SINCE = """
     SELECT count(*) AS games FROM games_ratingchange
-    WHERE account_id = %s AND opponent_id = %s AND NOT reversal AND created_at > %s
+    WHERE account_id = %s AND opponent_id = %s AND NOT reversal AND correction = 0 AND created_at > %s
 """
 
 

@@ -1,11 +1,15 @@
 """Causes each kind of account event that no game gives, by the action that really sends it."""
 
+from datetime import timedelta
+
 from accounts.models import Account, Webhook
 from accounts.webhooks.outcomes import turn_off
+from core.sql import database_time
 from games.community.actions import close_report, report
 from games.engine.rules import CLASSIC
 from games.models import ReportStatus, Visibility
 from games.staff.actions.accounts import rename
+from games.staff.actions.arranging import arrange, call_off
 from games.tournaments.actions import entries, running, settings
 from games.tournaments.history import Actor
 from games.tournaments.rules.matches import Format
@@ -28,6 +32,11 @@ def cause_each(builder: Account, rival: Account, referee: Account) -> None:
     rename(referee, builder.id, "A scenario", f"{builder.username}-new")
     builder.refresh_from_db()
     close_report(report(builder.id, "other", rival.username or ""), ReportStatus.DISMISSED)
+
+    terms = (CLASSIC.rules, CLASSIC.against_player, Visibility.PRIVATE.value)
+    tomorrow = database_time() + timedelta(days=1)
+    [game] = arrange(referee, None, "A scenario", [(builder, rival)], *terms, False, tomorrow).games
+    call_off(referee, game.id, "A scenario")
 
     # Turned off before it is committed, so nothing is ever sent to it.
     hook = Webhook.objects.create(account=builder, token=builder.tokens.get(), url="https://gone.invalid/")

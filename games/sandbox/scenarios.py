@@ -196,6 +196,14 @@ def aborted(stage: Stage) -> None:
 
 
 @scenario
+def corrected(stage: Stage) -> None:
+    """Staff awarded your opponent the win, and have corrected that: it is yours."""
+    my_turn(stage)
+    staff_actions.award(_referee(), stage.game_id, "A scenario", OPPONENT)
+    staff_actions.correct(_referee(), stage.game_id, "A scenario", BUILDER)
+
+
+@scenario
 def cancelled(stage: Stage) -> None:
     """You were challenged, and the challenger has withdrawn."""
     challenged(stage)

@@ -4,36 +4,55 @@ from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Model
 
 from accounts.models import Account
 from games.engine.state import Status
 from games.models import Game, Report, Seat
+from games.models.staff import acting_token
 from games.play.loading import LoadedGame
-from games.staff.declaring import StaffAction
+from games.staff.declaring import ANY_STAFF, StaffAction
 
 REVEAL_FLEETS = "games.reveal_fleets"
 IN_PLAY = (Status.PLACING, Status.FIRING)
 
 
 def permitted(staff: Account, permission: str | None) -> bool:
-    if not (staff.is_active and staff.is_staff):
+    """Through the API, the token must have the permission too."""
+    token = acting_token.get()
+    if not (staff.is_active and staff.is_staff) or (
+        token and permission not in (token.staff_permissions or ())
+    ):
         return False
+    if permission == ANY_STAFF:
+        return True
     return staff.is_superuser or (permission is not None and staff.has_perm(permission))
 
 
+def to_view(model: type[Model]) -> str:
+    return f"{model._meta.app_label}.view_{model._meta.model_name}"
+
+
 def passes(
-    require: Callable[[Account, StaffAction, Any], None], staff: Account, action: StaffAction, subject: Any
+    check: Callable[[Account, StaffAction, Any], None], staff: Account, action: StaffAction, subject: Any
 ) -> bool:
     try:
-        require(staff, action, subject)
+        check(staff, action, subject)
     except PermissionDenied:
         return False
     return True
 
 
 def require_permission(staff: Account, action: StaffAction) -> None:
-    if not permitted(staff, action.permission):
-        raise PermissionDenied("You do not have the permission for this. Ask a superuser.")
+    require(staff, action.permission)
+
+
+def require(staff: Account, permission: str | None) -> None:
+    if permitted(staff, permission):
+        return
+    if acting_token.get() and permission and staff.has_perm(permission):
+        raise PermissionDenied(f"This token lacks the permission `{permission}`. Make one that has it.")
+    raise PermissionDenied("You do not have the permission for this. Ask a superuser.")
 
 
 def require_over_game(staff: Account, action: StaffAction, game: LoadedGame | Game) -> None:
@@ -73,6 +92,9 @@ def require_over_account(staff: Account, action: StaffAction, account: Account) 
         raise PermissionDenied("You cannot do this to your own account.")
     if (account.is_staff or account.is_superuser) and not staff.is_superuser:
         raise PermissionDenied("Only a superuser can act on the account of a member of staff.")
+
+    if action.shows_fleets and account.is_staff and acting_token.get():
+        raise PermissionDenied("That would let a token into the admin. Do it there.")
 
     playing = Seat.objects.filter(account=account, live=True, game__status__in=IN_PLAY)
     if (action.shows_fleets or not staff.is_superuser) and account.id in _at_a_table_with(staff):

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Model
 
+from games.engine.state import Refused
 from games.models import AuditEntry
 from games.staff.forms import ReasonForm
 
@@ -54,6 +55,8 @@ class StaffAction:
     # Whoever does it could then see a live game's fleets.
     shows_fleets: bool = False
 
+    do_not_call_in_templates = True
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.run(*args, **kwargs)
 
@@ -76,6 +79,11 @@ def staff_action(
 
 def actions_on(model: type[Model], *, creating: bool = False) -> list[StaffAction]:
     return [action for action in ACTIONS if action.on is model and action.creates == creating]
+
+
+def for_staff(refusal: Refused) -> str:
+    """The engine's advice for an ended game is meant for its players."""
+    return "This game has already ended." if refusal.code == "game_over" else refusal.detail
 
 
 def deeds() -> list[str]:

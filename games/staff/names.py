@@ -1,13 +1,16 @@
 """What to call players, times and results on a page."""
 
 from datetime import datetime
+from typing import TypedDict
 
+from django.conf import settings
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
 from accounts.models import Account, Kind
-from games.engine.state import Seat
-from games.models import Game
+from games.engine.state import Pauser, Seat
+from games.models import AuditEntry, Game
 from games.play.loading import LoadedGame, Result
 from games.staff.queries import NOBODY
 
@@ -38,7 +41,28 @@ def outcome(result: Result | None, names: list[str]) -> str:
         return ""
     how = "No winner" if result["winner"] is None else f"{names[result['winner']]} won"
     note = {"annulled": ", annulled", "no_play": ", no play"}.get(result["unrated_because"] or "", "")
-    return f"{how} ({result['reason']}){note}"
+    return f"{how} ({result['reason']}){', corrected' * ('corrected_from' in result)}{note}"
+
+
+def who_did(entry: AuditEntry) -> str:
+    """What follows the name of the member of staff, or stands in its place."""
+    if entry.staff_id is None:
+        return "a command" if entry.reason.startswith("By `") else "the service"
+    return f", by the token “{entry.token_name}” ({entry.token_id})" if entry.token_id else ""
+
+
+class PausedBy(TypedDict):
+    by: Pauser
+    note: str
+    since: datetime
+
+
+def pause_in(row: Game) -> PausedBy | None:
+    """For a game from `listed_games`. Staff's own note comes before an organiser's."""
+    if not (held := vars(row)["pause"]):
+        return None
+    by, note = min(held["notes"], key=lambda each: each[0] != Pauser.STAFF)
+    return {"by": by, "note": note, "since": datetime.fromisoformat(held["since"])}
 
 
 def former_names(names: list[str | None]) -> str:
@@ -47,6 +71,10 @@ def former_names(names: list[str | None]) -> str:
 
 def moment(at: datetime) -> str:
     return f"{at:%Y-%m-%d %H:%M:%S}"
+
+
+def site_url(request: HttpRequest) -> str:
+    return settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
 
 
 def link(model: str, subject_id: str, text: object) -> str:

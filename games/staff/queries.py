@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import Count, F, Min, OuterRef, Q, QuerySet, Window
+from django.db.models import BooleanField, Count, ExpressionWrapper, F, Min, OuterRef, Q, QuerySet, Window
 from django.db.models.fields.json import KT
 from django.db.models.functions import RowNumber
 from django.utils import timezone
@@ -16,7 +16,7 @@ from accounts.webhooks.api import present_webhook
 from core.shapes import stamp
 from core.sql import database_time
 from games.engine.rules import Timer
-from games.engine.state import LIVE, Status
+from games.engine.state import LIVE, Pauser, Status
 from games.matchmaking.queries import LAPSES_AFTER
 from games.models import (
     AccountToClose,
@@ -25,6 +25,7 @@ from games.models import (
     Game,
     Heartbeat,
     MatchGame,
+    Note,
     RatingChange,
     Report,
     ReportStatus,
@@ -33,6 +34,7 @@ from games.models import (
     Tournament,
 )
 from games.play.log import silent_since
+from games.play.pausing import paused_games
 from games.players.profiles import identity, record
 
 GAMES = 20
@@ -40,6 +42,7 @@ OPPONENTS = 10
 TOKENS = 50
 OVERDUE_AFTER = timedelta(seconds=5)
 SHOWN = 10
+PAUSED_SHOWN = 50
 REPORTS_A_CASE = 3
 NOBODY = "nobody yet"
 # The lists print players like "ada v computer (hard)" and "guest p7GdZ2kQm9Ya v nobody yet".
@@ -49,7 +52,9 @@ _TERM = re.compile(
 
 
 def listed_games(games: QuerySet[Game]) -> QuerySet[Game]:
-    return games.select_related("seat0", "seat1").defer("state", "seat0__password", "seat1__password")
+    """Of a game's state, only its `pause` is read."""
+    rows = games.select_related("seat0", "seat1").defer("state", "seat0__password", "seat1__password")
+    return rows.annotate(pause=F("state__pause"))
 
 
 def listed_accounts() -> QuerySet[Account]:
@@ -137,7 +142,15 @@ def entries_matching(entries: QuerySet[AuditEntry], text: str) -> QuerySet[Audit
     people = accounts_called(text)
     concerns_them = Q(staff__in=people) | Q(account__in=people) | Q(game__in=_games_of(people))
     concerns_them |= Q(report__account__in=people) | Q(report__reporter__in=people)
-    return entries.filter(concerns_them | Q(game=text) | Q(tournament=text) | Q(reason__icontains=text))
+    return entries.filter(
+        concerns_them
+        | Q(game=text)
+        | Q(tournament=text)
+        | Q(reason__icontains=text)
+        | Q(token_name__iexact=text)
+        | Q(token_id=text)
+        | Q(detail__contains=text)
+    )
 
 
 def _games_of(account_ids: list[str]) -> QuerySet[Seat, Any]:
@@ -149,6 +162,27 @@ def accounts_called(word: str) -> list[str]:
     called = Q(id=re.sub("^(guest|deleted) +", "", word)) | Q(name_hash=name_hash(word), deleted_at=None)
     renamed = FormerName.objects.filter(name_hash=name_hash(word)).values_list("account", flat=True)
     return list(Account.objects.filter(called).values_list("id", flat=True).union(renamed))
+
+
+def account_called(word: str) -> Account | None:
+    """The one that has the name now, before one that had it."""
+    found = listed_accounts().filter(id__in=accounts_called(word))
+    return min(found, key=lambda account: (account.username or "").lower() != word.lower(), default=None)
+
+
+def notes_on(subject: Any) -> QuerySet[Note]:
+    """Of an account, or else of a game in any form. Newest first."""
+    about = Q(account=subject) if isinstance(subject, Account) else Q(game=subject.id)
+    return Note.objects.filter(about).select_related("staff").order_by("-id")
+
+
+def paused_for_longest() -> tuple[list[Game], int]:
+    """Those that staff hold come first, since nobody else will resume them. And how many there are."""
+    games = listed_games(paused_games())
+    by_staff = ExpressionWrapper(Q(state__pause__notes__contains=[[Pauser.STAFF.value]]), BooleanField())
+    ordered = games.order_by(by_staff.desc(), KT("state__pause__since"))
+    shown = list(ordered[:PAUSED_SHOWN])
+    return shown, games.count() if len(shown) == PAUSED_SHOWN else len(shown)
 
 
 def account_details(account: Account) -> dict[str, Any]:
@@ -163,9 +197,7 @@ def account_details(account: Account) -> dict[str, Any]:
         "game_count": seats.count(),
         "games": Game.objects.filter(id__in=latest).order_by("-created_at", "-id"),
         "token_count": tokens.count(),
-        "tokens": tokens.order_by("-created_at").values("id", "name", "scopes", "created_at", "expires_at")[
-            :TOKENS
-        ],
+        "tokens": tokens.order_by("-created_at").defer("secret_hash")[:TOKENS],
         "has_email": Email.objects.filter(account=account, address__isnull=False).exists(),
         # The rest of an address may be its owner's secret.
         "webhooks": [
@@ -179,8 +211,7 @@ def account_details(account: Account) -> dict[str, Any]:
 def rated_games(account_id: str) -> QuerySet[Game]:
     """Those that still count, oldest first."""
     changes = RatingChange.objects.filter(account=account_id)
-    games = Game.objects.filter(id__in=changes.filter(reversal=False).values("game"))
-    return games.exclude(id__in=changes.filter(reversal=True).values("game")).order_by("created_at", "id")
+    return Game.objects.filter(id__in=changes.values("game"), result__rated=True).order_by("created_at", "id")
 
 
 def _frequent_opponents(account: Account) -> list[dict[str, Any]]:

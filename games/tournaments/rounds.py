@@ -14,9 +14,9 @@ from django.db.models.functions import Now
 from accounts.models import Account
 from core import sql
 from core.turns import Asker, Turns
-from games.models import MatchGame, Stage, Tournament
+from games.models import CorrectionToCount, MatchGame, Stage, Tournament
 from games.models.tournaments import Cancellation, NextRound
-from games.tournaments import arena, match_games, pauses, queries, results, series, stages
+from games.tournaments import arena, corrected_games, match_games, pauses, queries, results, series, stages
 from games.tournaments.club_members import follow_club
 from games.tournaments.history import SERVICE
 from games.tournaments.store import Busy, is_arena, locked, options_of
@@ -41,8 +41,10 @@ def advance_all() -> None:
     due = Tournament.objects.filter(
         Q(due_at__lte=Now()) | Q(id__in=with_news) | Q(id__in=orphans), due_at__isnull=False
     )
-    rows = due.order_by("visited_at").values_list("id", "made_from", "organiser")
-    waiting = {tournament_id: Asker(*organiser) for tournament_id, *organiser in rows}
+    corrected = Tournament.objects.filter(id__in=CorrectionToCount.objects.values("tournament"))
+    columns = ("id", "made_from", "organiser", "visited_at")
+    rows = due.values_list(*columns).union(corrected.values_list(*columns)).order_by("visited_at")
+    waiting = {tournament_id: Asker(*organiser) for tournament_id, *organiser, _ in rows}
     while waiting and time.monotonic() < stop:
         tournament_id, organiser = next(_turns.order(waiting.items()))
         _turns.served(waiting.pop(tournament_id))
@@ -66,6 +68,7 @@ def advance(tournament_id: str) -> bool:
         follow_club(tournament)
         if tournament.status == Stage.OPEN:
             return _start_if_due(tournament, now)
+        corrected_games.count_corrections(tournament)
         if tournament.due_at is None:
             return False
         tournament.due_at = now + _interval(tournament)

@@ -54,6 +54,7 @@ def pages(size):
         "games, one day": f"/admin/games/game/?from={day}&to={day}",
         "games, live": "/admin/games/game/?status=live",
         "games, overdue": "/admin/games/game/?status=overdue",
+        "games, paused": "/admin/games/game/?status=paused",
         "live game": f"/admin/games/game/{live.id}/",
         "longest game, analysed": f"/admin/games/game/{ended.id}/",
         "confirmation": f"/admin/games/game/{live.id}/award/",

@@ -29,6 +29,8 @@ from games.play.store import CHANCE, apply, locked
 from tools.bench.load import Usage
 
 RUNS = 3
+# For setting the deadlines, before the first of them.
+LEAD_SECONDS = 5
 
 
 # The games are made in this process, and no timer of theirs may run out unasked.
@@ -56,7 +58,7 @@ def lateness(games, over_seconds, timeouts=0):
 
     With one time-out behind them, the players forfeit.
     """
-    first = timezone.now().replace(microsecond=0) + timedelta(seconds=5)
+    first = timezone.now().replace(microsecond=0) + timedelta(seconds=LEAD_SECONDS)
     due = {
         game: first + timedelta(milliseconds=over_seconds * 1000 * n // len(games))
         for n, game in enumerate(games)

@@ -4,8 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import psycopg
 
+from core.ids import digest, new_id
 from core.shapes import stamp
 from games.engine.storage import load_setup, load_state
+from tests.games.staff.staff import Script
 
 
 def hidden_fleet(service, game, seat=1):
@@ -67,3 +69,19 @@ def rest(service, tournament):
     with psycopg.connect(service.database_url) as database:
         query = "UPDATE games_tournament SET resting_until = now() + interval '1 hour' WHERE id = %s"
         database.execute(query, [tournament])
+
+
+def staff_script(service, api):
+    """What `seabattle staff-token` gives a superuser, without the seconds that a command takes to start."""
+    owner, secret = api.account().account["id"], new_id()
+    with psycopg.connect(service.database_url) as database:
+        database.execute(
+            "UPDATE accounts_account SET is_staff = true, is_superuser = true WHERE id = %s", [owner]
+        )
+        database.execute(
+            "UPDATE accounts_token SET secret_hash = %s, scopes = '{}', staff_permissions = ARRAY("
+            " SELECT app_label || '.' || codename FROM auth_permission"
+            " JOIN django_content_type kind ON kind.id = content_type_id) WHERE account_id = %s",
+            [digest(secret), owner],
+        )
+    return Script(api.http, secret)

@@ -54,13 +54,15 @@ headers = {{ Authorization = "Bearer {spare}" }}
 
 def test_the_committed_schema_is_what_the_code_serves():
     assert json.loads((ROOT / "docs/openapi.json").read_text()) == schema()
+    assert json.loads((ROOT / "docs/staff-openapi.json").read_text()) == schema(for_staff=True)
 
 
 def test_the_schema_has_every_error_and_every_event_that_the_code_can_write():
+    staffs = schema(for_staff=True)["components"]
+    responses = [each for operation in operations().values() for each in operation["responses"].values()]
     documented = {
         example["value"]["code"]
-        for operation in operations().values()
-        for response in operation["responses"].values()
+        for response in [*responses, *staffs["responses"].values()]
         for example in response.get("content", {})
         .get("application/problem+json", {})
         .get("examples", {})
@@ -74,7 +76,7 @@ def test_the_schema_has_every_error_and_every_event_that_the_code_can_write():
     written = set(re.findall(r'(?:type=|"type": )"(\w+)",\s+"?at\b', source))
     published = {
         component["properties"]["type"]["enum"][0]
-        for name, component in schema()["components"]["schemas"].items()
+        for name, component in [*schema()["components"]["schemas"].items(), *staffs["schemas"].items()]
         if name.endswith("Event") and "enum" in component.get("properties", {}).get("type", {})
     }
     assert published == written

@@ -4,7 +4,7 @@ The roles: someone with no token; a guest; another account; the `owner` of the g
 are named; that owner with a token of one scope (`read`, `play`, `acct`); a suspended account; staff with
 no role; a moderator; a fleet inspector who is also an operator; and a superuser.
 Each sends its token and its session's cookie.
-The API's rows are tried over HTTP and over the WebSocket.
+The API's rows are tried over HTTP and over the WebSocket, and the admin's over the staff API too.
 The games are private, except for `public` and `rated`. So is the club, which `other` has joined.
 """
 
@@ -192,7 +192,22 @@ GET+POST /{firing}/award/        login login login login login login login login
 GET+POST /{firing}/abort/        login login login login login login login login 403   ok    403   ok
 GET+POST /{firing}/reveal/       login login login login login login login login 403   403   ok    ok
 GET+POST /{rated}/annul/         login login login login login login login login 403   ok    403   ok
+GET+POST /{firing}/pause/        login login login login login login login login 403   ok    403   ok
+GET+POST /{held}/resume/         login login login login login login login login 403   ok    403   ok
+GET+POST /{rated}/correct/       login login login login login login login login 403   ok    403   ok
+GET+POST /{firing}/note/         login login login login login login login login 403   ok    403   ok
+GET+POST /{firing}/remove_note/  login login login login login login login login 403   ok    403   ok
+GET+POST /arrange/               login login login login login login login login 403   ok    403   ok
 GET+POST /{firing}/delete/       login login login login login login login login 404   404   404   404
+/admin/games/arrangedgame
+GET /                            login login login login login login login login 403   ok    403   ok
+GET /{arranged}/                 login login login login login login login login 403   ok    403   ok
+GET+POST /{arranged}/call_off/   login login login login login login login login 403   ok    403   ok
+/admin/accounts/token
+GET /                            login login login login login login login login 403   ok    ok    ok
+GET /{mods}/                     login login login login login login login login 403   ok    404   ok
+GET+POST /make_token/            login login login login login login login login 403   ok    ok    ok
+GET+POST /{mods}/revoke_token/   login login login login login login login login 403   ok    404   ok
 /admin/games/tournament
 GET /                            login login login login login login login login 403   ok    403   ok
 GET /{cup}/                      login login login login login login login login 403   ok    403   ok
@@ -240,6 +255,10 @@ GET+POST /{ada}/rename/          login login login login login login login login
 GET+POST /{ada}/delete_account/  login login login login login login login login 403   ok    403   ok
 GET+POST /{other}/mark_as_bot/   login login login login login login login login 403   ok    403   ok
 GET+POST /{bot}/mark_as_human/   login login login login login login login login 403   ok    403   ok
+GET+POST /{ada}/note/            login login login login login login login login 403   ok    403   ok
+GET+POST /{ada}/remove_note/     login login login login login login login login 403   ok    403   ok
+GET+POST /add_account/           login login login login login login login login 403   ok    403   ok
+GET+POST /{added}/password_link/ login login login login login login login login 403   ok    403   ok
 GET+POST /{other}/set_roles/     login login login login login login login login 403   403   403   ok
 """
 CODES = {
@@ -296,6 +315,7 @@ FORM |= {
     "number": 1,
 }
 FORM |= {"leader": "bob"}
+FORM |= {"text": "A note", "pairs": "ada v bob", "days": 1, "permissions": ["games.view_game"]}
 FORM |= {"old_password": PASSWORD, "new_password1": NEW, "new_password2": NEW}
 
 
@@ -322,6 +342,8 @@ def routes(patterns, prefix=""):
 def test_the_table_has_every_route_and_every_action():
     wanted = set()
     for route, pattern in routes(get_resolver().url_patterns):
+        if route.startswith("api/v1/staff/"):
+            continue  # `test_staff_api_permissions.py` tries the admin's rows there.
         if route.startswith("api/v1"):
             view = pattern.callback.view_class
             methods = [name.upper() for name in view.http_method_names if name != "head"]
@@ -380,11 +402,17 @@ def world(api, ada, bob, settings):
     players |= {"guest": api.guest(), "owner": ada}
     for role, scope in {"read": "read", "play": "play", "acct": "account"}.items():
         players[role] = ada.with_token(scopes=[scope])
-    Staff(players["staff"])
-    Staff(players["mod"], "Moderator")
-    Staff(players["insp"], "Fleet inspector", "Operator")
+    staff = {
+        "staff": Staff(players["staff"]),
+        "mod": Staff(players["mod"], "Moderator"),
+        "insp": Staff(players["insp"], "Fleet inspector", "Operator"),
+        "super": Staff(players["super"], superuser=True),
+    }
     callers = {role: (player.headers, signed_in(player).cookies) for role, player in players.items()}
-    superuser, bot = Staff(players["super"], superuser=True), api.account()
+    callers |= {
+        role: (each.player.headers, each.pass_second_factor().client.cookies) for role, each in staff.items()
+    }
+    superuser, bot, script = staff["super"], api.account(), staff["mod"].script()
     superuser.did("suspend", players["susp"])
     superuser.did("mark_as_bot", bot)
     on, off = (
@@ -405,6 +433,7 @@ def world(api, ada, bob, settings):
         "pupil": "pupil",
         "rated": rated_win(ada, bob),
         "public": firing(ada, bob),
+        "held": firing(ada, bob),
         "firing": firing(ada, bob, visibility="private"),
         "salvo": firing(ada, bob, "salvo", visibility="private"),
         "slow": firing(ada, bob, visibility="private", timer="daily"),
@@ -425,11 +454,27 @@ def world(api, ada, bob, settings):
         **{role: players[role].account["id"] for role in ("other", "susp")},
     }
     ok(bob.act(ids["ended"], "leave"))
+    ok(script.do(f"/games/{ids['held']}/pause"))
+    ids["game_note"] = ok(script.do(f"/games/{ids['firing']}/note", text="Hm"))["game"]["notes"][0]["id"]
+    ids["account_note"] = ok(script.do("/accounts/ada/note", text="Hm"))["account"]["notes"][0]["id"]
+    ids["added"] = ok(script.do("/accounts", username="added"))["account"]["id"]
+    tomorrow = (database_time() + timedelta(days=1)).isoformat()
+    ids["arranged"] = ok(script.do("/games", pairs=[["ada", "bob"]], starts_at=tomorrow))["games"][0]["id"]
+    ids["mods"] = ok(script.get("/token"))["id"]
+    # Whichever seat won it, the forms' `winner` is a change.
+    if ada.look(ids["rated"])["result"]["winner"] == FORM["winner"]:
+        ok(script.do(f"/games/{ids['rated']}/correct", winner=1 - FORM["winner"]))
     return {"anon": ({}, {}), **callers}, ids
 
 
 def body_for(method, path):
     return BODIES.get(f"{method} {path.rstrip('/').rpartition('/')[2]}", {})
+
+
+def form_for(path, ids):
+    note = ids["game_note" if "/game/" in path else "account_note"]
+    named = {"entrant": ids["ada"], "opponent": ids["bob"], "invite": ids["invite"], "match": ids["match"]}
+    return FORM | named | {"note": note}
 
 
 def attempt(client, method, path, headers, form):
@@ -465,13 +510,7 @@ def test_each_role_can_do_what_the_table_says_and_no_more(world, part):
                     method,
                     path.format(**ids),
                     headers,
-                    FORM
-                    | {
-                        "entrant": ids["ada"],
-                        "opponent": ids["bob"],
-                        "invite": ids["invite"],
-                        "match": ids["match"],
-                    },
+                    form_for(path, ids),
                 )
                 transaction.set_rollback(True)
             if outcome != expected:

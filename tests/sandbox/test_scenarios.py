@@ -52,6 +52,9 @@ TRUE_OF = {
     "lost_on_time": ended(1, "timeout"),
     "awarded": ended(0, "adjudicated"),
     "aborted": ended(None, "staff"),
+    "corrected": lambda game: (
+        ended(0, "adjudicated")(game) and game["result"]["corrected_from"]["winner"] == 1
+    ),
     "cancelled": ended(None, "cancelled"),
     "declined": ended(None, "declined"),
     "expired": ended(None, "expired"),

@@ -8,27 +8,32 @@ import orjson
 from jsonschema_rs import Draft202012Validator
 
 from core.websocket.messages import PATH
-from games.api.schema import document
+from games.api import staff_schema
+from games.api.schema import STAFF, document
 
 MILLISECONDS_UTC = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
 FORMATS = {"date-time": lambda text: bool(MILLISECONDS_UTC.fullmatch(text))}
 
 
 @cache
-def schema():
-    return orjson.loads(document())
+def schema(for_staff=False):
+    return orjson.loads(_document(for_staff))
+
+
+def _document(for_staff):
+    return staff_schema.document() if for_staff else document()
 
 
 @cache
-def operations():
+def operations(for_staff=False):
     return {
         (method.upper(), path): operation
-        for path, methods in schema()["paths"].items()
+        for path, methods in schema(for_staff)["paths"].items()
         for method, operation in methods.items()
     }
 
 
-def with_closed_enums():
+def with_closed_enums(for_staff=False):
     """The schema, with each set that may grow held to the values that it lists."""
 
     def close(part):
@@ -36,13 +41,13 @@ def with_closed_enums():
             part["enum"] = [*known, None] if "null" in part["type"] else known
         return part
 
-    return json.loads(document(), object_hook=close)
+    return json.loads(_document(for_staff), object_hook=close)
 
 
 @cache
-def _closed_components():
+def _closed_components(for_staff=False):
     """Stricter than what we publish: a field or a value that the schema lacks is a fault of ours."""
-    components = with_closed_enums()["components"]
+    components = with_closed_enums(for_staff)["components"]
     for component in components["schemas"].values():
         if "properties" in component:
             component["additionalProperties"] = False
@@ -50,32 +55,35 @@ def _closed_components():
 
 
 @cache
-def _validator(wanted):
+def _validator(wanted, for_staff=False):
     return Draft202012Validator(
-        {**orjson.loads(wanted), "components": _closed_components()}, formats=FORMATS, validate_formats=True
+        {**orjson.loads(wanted), "components": _closed_components(for_staff)},
+        formats=FORMATS,
+        validate_formats=True,
     )
 
 
-def check(value, wanted):
-    _validator(orjson.dumps(wanted)).validate(value)
+def check(value, wanted, for_staff=False):
+    _validator(orjson.dumps(wanted), for_staff).validate(value)
 
 
-def check_shape(value, name):
-    check(value, {"$ref": f"#/components/schemas/{name}"})
+def check_shape(value, name, for_staff=False):
+    check(value, {"$ref": f"#/components/schemas/{name}"}, for_staff)
 
 
 @cache
-def _routes(method):
+def _routes(method, for_staff):
     return [
         (re.compile(re.sub(r"\{\w+\}", "[^/]+", template)), operation)
-        for (known_method, template), operation in operations().items()
+        for (known_method, template), operation in operations(for_staff).items()
         if known_method == method
     ]
 
 
 def _operation(method, path):
     path = path.rstrip("/")
-    return next((operation for route, operation in _routes(method) if route.fullmatch(path)), None)
+    routes = _routes(method, path.startswith(STAFF))
+    return next((operation for route, operation in routes if route.fullmatch(path)), None)
 
 
 def check_reply(response):
@@ -100,6 +108,8 @@ def check_reply(response):
     name = operation["operationId"]
     documented = operation["responses"].get(str(response.status_code))
     assert documented, f"{name} does not document {response.status_code}: {response.read()}"
+    if "$ref" in documented:
+        documented = schema(for_staff=True)["components"]["responses"][documented["$ref"].rpartition("/")[2]]
     if response.status_code == 204:
         assert not response.read()
     elif kind in ("text/event-stream", "application/x-ndjson", "text/csv"):
@@ -111,7 +121,7 @@ def check_reply(response):
             assert response.json().keys() == {"shot"}
             check_shape(response.json()["shot"], "Shot")
             return
-        check(response.json(), content["schema"])
+        check(response.json(), content["schema"], request.url.path.startswith(STAFF))
         if response.is_error:
             assert response.status_code != 500, response.text
             codes = [example["value"]["code"] for example in content["examples"].values()]

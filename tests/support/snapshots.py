@@ -31,6 +31,8 @@ def advance(snapshot, events):
                     player["away_until"] = event.get("away_until", [None, None])[seat]
             case "shot_fired":
                 _land(event["shot"], players)
+            case "result_corrected":
+                game.update(status=event["status"], result=event["result"])
             case "game_ended":
                 game.update(status=event["status"], result=event["result"], ended_at=event["at"])
                 game.update(paused=False, pause=None)

@@ -12,6 +12,7 @@ from seabattle_client._models import (
     Account,
     Analysis,
     Event,
+    FirstResult,
     Game,
     Layout,
     Options,
@@ -28,6 +29,7 @@ from seabattle_client._models import (
     Site,
     Standing,
     Turn,
+    UpcomingGame,
 )
 from seabattle_client._offline.built_in import BUILT_IN
 from seabattle_client._offline.game import OfflineGame, make_chart
@@ -82,6 +84,7 @@ __all__ = [
     "Email",
     "Entrant",
     "Event",
+    "FirstResult",
     "Follow",
     "Game",
     "Heatmap",
@@ -120,6 +123,7 @@ __all__ = [
     "Tournament",
     "TournamentPause",
     "Turn",
+    "UpcomingGame",
     "Webhook",
     "WinsAndLosses",
     "errors",

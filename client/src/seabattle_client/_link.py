@@ -43,8 +43,9 @@ def parse(text: str | bytes) -> Any:
 
 
 class Link:
-    def __init__(self, url: str, token: str | None, retry_for: float) -> None:
+    def __init__(self, url: str, token: str | None, retry_for: float, root: str = API) -> None:
         self.url = server_url(url)
+        self._api = self.url + root
         self.token = token and token.strip()
         if self.token and not re.fullmatch(r"[!-~]+", self.token):
             raise ValueError("That is not a token: a token is one word of ASCII.")
@@ -63,7 +64,7 @@ class Link:
     def send_once(
         self, method: str, path: str, *, read: Callable[[bytes], Any] = parse, **request: Any
     ) -> Any:
-        with self.open(method, self.url + API + path, **request) as response:
+        with self.open(method, self._api + path, **request) as response:
             return read(content) if (content := response.read()) else None
 
     def pages(self, path: str, **query: Any) -> Iterator[Any]:
@@ -80,7 +81,7 @@ class Link:
         retries, begun = Retries(self.retry_for), False
         while True:
             try:
-                with self.open("GET", self.url + API + path, query=query) as response:
+                with self.open("GET", self._api + path, query=query) as response:
                     for line in response.iter_lines():
                         begun = True
                         yield parse(line)
@@ -96,7 +97,7 @@ class Link:
         while True:
             try:
                 asked = {**query, "after": after}
-                with self.open("GET", self.url + API + path, query=asked, headers=accept) as response:
+                with self.open("GET", self._api + path, query=asked, headers=accept) as response:
                     if response.status_code == HTTPStatus.NO_CONTENT:
                         return
                     if accept["Accept"] not in response.headers.get("Content-Type", ""):
@@ -172,6 +173,7 @@ def _error_for(response: httpx.Response) -> SeaBattleError:
     error = _BY_CODE.get(problem["code"], errors.ApiError)(problem.get("detail", problem["code"]))
     error.code, error.status, error.limit = problem["code"], status, problem.get("limit")
     error.errors = tuple(decode(errors.FieldError, entry) for entry in problem.get("errors") or ())
+    error.until = decode(datetime, problem["until"]) if problem.get("until") else None
     error.retry_after = _seconds(response.headers.get("Retry-After", ""))
     return error
 

@@ -80,13 +80,22 @@ class RatingChange:
 
 
 @dataclass(frozen=True, kw_only=True)
+class FirstResult:
+    winner: int | None
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Result:
+    """`corrected_from` is how the game ended at the time, if staff have corrected it since."""
+
     winner: int | None
     reason: str
     rated: bool
     unrated_because: str | None
     rating_changes: tuple[RatingChange, ...]
     nobody_moved: bool = False
+    corrected_from: FirstResult | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -216,6 +225,17 @@ class Standing(Rating):
 
 
 @dataclass(frozen=True, kw_only=True)
+class UpcomingGame:
+    """Staff have arranged it. It will have this `id`."""
+
+    id: str
+    opponent: str | None
+    ruleset: str
+    ranked: bool
+    starts_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
 class Account:
     id: str
     username: str | None
@@ -226,6 +246,7 @@ class Account:
     name: str | None = None
     managed_by: str | None = None
     released: bool = False
+    upcoming_games: tuple[UpcomingGame, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

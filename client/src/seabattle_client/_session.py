@@ -3,7 +3,7 @@
 import copy
 import os
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any, Self
 from urllib.parse import quote
 
 from seabattle_client._addresses import DEFAULT_URL, segment
+from seabattle_client._connection import Connection
 from seabattle_client._decoding import decode, field_of
 from seabattle_client._device import DeviceCode, device_token
 from seabattle_client._filters import given
@@ -19,7 +20,7 @@ from seabattle_client._models import Account, Site
 from seabattle_client.errors import InvalidCredentials, NotAuthenticated, NotFound, UsernameTaken
 
 
-class Session:
+class Session(Connection):
     def __init__(
         self,
         url: str = DEFAULT_URL,
@@ -33,38 +34,6 @@ class Session:
         if token is None and self._token_file:
             token = _read_token(self._token_file)
         self._link = Link(url, token, retry_for)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self._link.http.close()
-
-    @property
-    def url(self) -> str:
-        return self._link.url
-
-    @property
-    def token(self) -> str | None:
-        return self._link.token
-
-    @property
-    def retry_for(self) -> float:
-        return self._link.retry_for
-
-    @retry_for.setter
-    def retry_for(self, seconds: float) -> None:
-        self._link.retry_for = seconds
-
-    def request(
-        self, method: str, path: str, body: Any = None, *, query: Mapping[str, Any] | None = None
-    ) -> Any:
-        """The JSON of any route, by its path under /api/v1. Only a GET is taken to be safe to repeat."""
-        repeatable = method.upper() == "GET"
-        return self._link.send(method, "/" + path.lstrip("/"), body=body, query=query, repeatable=repeatable)
 
     def site(self) -> Site:
         index = self._link.send("GET", "")

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from seabattle_client._addresses import segment
+from seabattle_client._connection import Connection
 from seabattle_client._decoding import decode
 from seabattle_client._filters import given
-from seabattle_client._session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +39,7 @@ class Delivery:
     next_attempt_at: datetime | None
 
 
-class Webhooks(Session):
+class Webhooks(Connection):
     def create_webhook(self, url: str, *, events: Sequence[str] | None = None) -> Webhook:
         """It lasts as long as this client's token."""
         body = given(url=url, events=[events] if isinstance(events, str) else events)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 
 class SeaBattleError(Exception):
@@ -43,6 +44,7 @@ class ApiError(SeaBattleError):
     errors: Sequence[FieldError] = ()
     limit: str | None = None
     retry_after: float | None = None
+    until: datetime | None = None
 
     @property
     def detail(self) -> str:
@@ -87,6 +89,10 @@ class AccountRequired(ApiError):
 
 class Suspended(ApiError):
     code = "suspended"
+
+
+class NotPermitted(ApiError):
+    code = "not_permitted"
 
 
 class SignUpsClosed(ApiError):

@@ -2,7 +2,6 @@ from contextlib import suppress
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.forms import model_to_dict
 
 from accounts.models import SignUps, Switch, Visitors
 from accounts.site import current_site, present_site
@@ -33,7 +32,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         site = current_site()
         asked = {name: options[name] for name in present_site(site) if options[name] is not None}
-        form = SiteForm(site, {**model_to_dict(site), **asked, "reason": "By `site`."})
+        form = SiteForm.from_api(site, {**asked, "reason": "By `site`."})
         if not form.is_valid():
             raise CommandError(" ".join(f"--{name}: {errors[0]}" for name, errors in form.errors.items()))
         with suppress(Refused):  # Asking for what is already so is no error.

@@ -33,6 +33,10 @@ class Annulled(NamedTuple):
     own: int
 
 
+def _between(account_id: str, opponent: str) -> QuerySet[Game]:
+    return rated_games(account_id).filter(Q(seat0=opponent) | Q(seat1=opponent))
+
+
 @staff_action(
     Account,
     "annul_all",
@@ -41,6 +45,7 @@ class Annulled(NamedTuple):
     warning="Each rated game, won or lost, is annulled for both players. It cannot be undone. "
     "Suspend the account first if it is still playing.",
     offered=lambda account: rated_games(account.id).exists(),
+    rehearse=lambda staff, account_id, reason: _foresee(staff, rated_games(account_id)),
 )
 def annul_all(staff: Account, account_id: str, reason: str) -> Annulled:
     return _annul(staff, annul_all, account_id, reason, rated_games(account_id))
@@ -54,19 +59,29 @@ def annul_all(staff: Account, account_id: str, reason: str) -> Annulled:
     warning="Each rated game between the two is annulled for both. Their other games stand.",
     offered=lambda account: rivalries(account.id),
     form=PairForm,
+    rehearse=lambda staff, account_id, reason, opponent: _foresee(staff, _between(account_id, opponent)),
 )
 def annul_pair(staff: Account, account_id: str, reason: str, opponent: str) -> Annulled:
-    between = rated_games(account_id).filter(Q(seat0=opponent) | Q(seat1=opponent))
-    return _annul(staff, annul_pair, account_id, reason, between)
+    return _annul(staff, annul_pair, account_id, reason, _between(account_id, opponent))
+
+
+def _open_to(staff: Account, rated: QuerySet[Game]) -> QuerySet[Game]:
+    if not rated.exists():
+        raise Refused("wrong_phase", "This account has no rated game to annul.")
+    return rated if staff.is_superuser else rated.exclude(Q(seat0=staff) | Q(seat1=staff))
+
+
+def _foresee(staff: Account, rated: QuerySet[Game]) -> Annulled:
+    theirs = _open_to(staff, rated).count()
+    games = min(theirs, ANNULLED_AT_ONCE)
+    return Annulled(games, theirs - games, rated.count() - theirs)
 
 
 def _annul(
     staff: Account, action: StaffAction, account_id: str, reason: str, rated: QuerySet[Game]
 ) -> Annulled:
     require_over_account(staff, action, Account.objects.get(id=account_id))
-    if not rated.exists():
-        raise Refused("wrong_phase", "This account has no rated game to annul.")
-    theirs = rated if staff.is_superuser else rated.exclude(Q(seat0=staff) | Q(seat1=staff))
+    theirs = _open_to(staff, rated)
     annulled, players = 0, set()
     for game_id in theirs.values_list("id", flat=True)[:ANNULLED_AT_ONCE]:
         # Someone else may have annulled it since the list was read.

@@ -30,6 +30,7 @@ def _close(staff: Account, action: StaffAction, report_id: str, reason: str, out
     permission=CLOSE_REPORT,
     warning="The reporter is told that you acted, but not how. This does nothing to the player reported.",
     offered=lambda report: not report.closed_at,
+    in_bulk=True,
 )
 def act_on(staff: Account, report_id: str, reason: str) -> None:
     _close(staff, act_on, report_id, reason, ReportStatus.ACTED_ON)
@@ -42,6 +43,7 @@ def act_on(staff: Account, report_id: str, reason: str) -> None:
     permission=CLOSE_REPORT,
     warning="The reporter is told that it was dismissed.",
     offered=lambda report: not report.closed_at,
+    in_bulk=True,
 )
 def dismiss(staff: Account, report_id: str, reason: str) -> None:
     _close(staff, dismiss, report_id, reason, ReportStatus.DISMISSED)

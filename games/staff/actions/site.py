@@ -106,6 +106,7 @@ def is_off(app: Application) -> bool:
     permission=MANAGE_APPS,
     warning="Its tokens stop working, its streams close, and nobody can allow it until it is turned on.",
     offered=lambda app: not is_off(app),
+    in_bulk=True,
 )
 def turn_off_app(staff: Account, app_id: str, reason: str) -> None:
     _switch_app(turn_off_app, staff, app_id, reason)
@@ -118,6 +119,7 @@ def turn_off_app(staff: Account, app_id: str, reason: str) -> None:
     permission=MANAGE_APPS,
     warning="Its tokens work again, unless its developer is suspended.",
     offered=is_off,
+    in_bulk=True,
 )
 def turn_on_app(staff: Account, app_id: str, reason: str) -> None:
     _switch_app(turn_on_app, staff, app_id, reason)

@@ -23,6 +23,7 @@ def _matching(apps: QuerySet[Application], text: str) -> QuerySet[Application]:
 class AppAdmin(DetailAdmin):
     title = "OAuth apps"
     section = "Apps"
+    api_path = "apps"
     list_display = ["name", "developer", "standing", "registered"]
     parameters = set()
     ordering = ["-id"]

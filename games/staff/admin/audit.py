@@ -3,6 +3,7 @@
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
 
 from games.models import AuditEntry
 from games.staff import names
@@ -20,7 +21,9 @@ class AuditAdmin(ListAdmin):
     parameters = {"action", "from", "to"}
     empty_value_display = ""
     matching = staticmethod(entries_matching)
-    search_help_text = "A game's id, anyone's whole name, present or former, or part of a reason."
+    search_help_text = (
+        "A game's id, anyone's whole name, present or former, a token's name, or part of a reason."
+    )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
         return audit_log().exclude(report__account=staff_of(request))
@@ -31,7 +34,9 @@ class AuditAdmin(ListAdmin):
 
     @admin.display(description="staff")
     def who(self, entry: AuditEntry) -> str:
-        return names.account_link(entry.staff) if entry.staff else "a command"
+        return format_html(
+            "{}{}", names.account_link(entry.staff) if entry.staff else "", names.who_did(entry)
+        )
 
     @admin.display(description="action")
     def what(self, entry: AuditEntry) -> str:

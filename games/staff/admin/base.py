@@ -1,7 +1,7 @@
 """Lists that can be searched but never edited, and pages whose buttons ask for a reason."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from functools import partial
 from http import HTTPStatus
 from typing import Any, ClassVar
 
@@ -16,13 +16,16 @@ from django.urls import URLPattern, path, reverse
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.models import Account
-from core.ids import digest, new_id
+from core.ids import new_id
 from games.engine.state import Refused
-from games.models import AuditEntry, SubmittedForm
+from games.models import AuditEntry
+from games.staff import names
 from games.staff.actions.games import reveal
-from games.staff.authority import passes
-from games.staff.declaring import StaffAction, actions_on, detail_of, label_of
+from games.staff.admin import bulk
+from games.staff.authority import passes, permitted, require_permission
+from games.staff.declaring import StaffAction, actions_on, detail_of, for_staff, label_of
 from games.staff.queries import audit_log
+from games.staff.repeats import AlreadySent, once
 
 ENTRIES_SHOWN = 20
 
@@ -64,7 +67,7 @@ class ListAdmin(admin.ModelAdmin[Any]):
         return f"{self.opts.app_label}_{self.opts.model_name}_{page}"
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": self.title})
+        return super().changelist_view(request, {"title": self.title, **(extra_context or {})})
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
@@ -92,8 +95,11 @@ def staff_of(request: HttpRequest) -> Account:
 
 
 class DetailAdmin(ListAdmin):
-    """Its buttons are the staff actions that are declared on its model."""
+    """Its buttons are the staff actions that are declared on its model. The staff API is made from it too."""
 
+    change_list_template = "admin/list.html"
+    # Where the staff API has it, if not under its model's plural.
+    api_path: ClassVar[str] = ""
     page_template: ClassVar[str]
 
     find: Callable[[str], Any]
@@ -106,6 +112,12 @@ class DetailAdmin(ListAdmin):
         confirm = sensitive_post_parameters()(guard(self.confirm_view))
         return [
             *super().get_urls(),
+            *(
+                path(
+                    f"{each.name}/", guard(self.create_view), {"action": each}, name=self.url_name(each.name)
+                )
+                for each in actions_on(self.model, creating=True)
+            ),
             path(subject, guard(self.page_view), name=self.url_name("change")),
             *(
                 path(f"{subject}{action.name}/", confirm, {"action": action}, name=self.url_name(action.name))
@@ -113,13 +125,29 @@ class DetailAdmin(ListAdmin):
             ),
         ]
 
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        buttons = {
+            action.label: reverse(f"admin:{self.url_name(action.name)}")
+            for action in actions_on(self.model, creating=True)
+            if permitted(staff_of(request), action.permission)
+        }
+        return super().changelist_view(request, {"buttons": buttons})
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        """Django's menu of actions on the selected rows."""
+        return {
+            action.name: (partial(bulk.confirm, action, staff_of(request)), action.name, action.label)
+            for action in actions_on(self.model)
+            if action.in_bulk and permitted(staff_of(request), action.permission)
+        }
+
     def page_view(self, request: HttpRequest, subject_id: str) -> HttpResponse:
         subject = self._subject(request, subject_id)
         return self.page(request, subject, self.details(subject))
 
     def page(self, request: HttpRequest, subject: Any, details: dict[str, Any]) -> HttpResponse:
         entries = [
-            (entry, label_of(entry), detail_of(entry))
+            (entry, names.who_did(entry), label_of(entry), detail_of(entry))
             for entry in self.entries_about(subject)[:ENTRIES_SHOWN]
         ]
         buttons = self.buttons_for(staff_of(request), subject)
@@ -133,7 +161,7 @@ class DetailAdmin(ListAdmin):
     def buttons_for(self, staff: Account, subject: Any, among: Iterable[StaffAction] = ()) -> dict[str, str]:
         """The label and address of each that would not be refused."""
         return {
-            action.label: self._url(action.name, subject)
+            action.label: self.url_of(action.name, subject)
             for action in among or actions_on(self.model)
             if passes(self.authorise, staff, action, subject) and action.offered(subject)
         }
@@ -142,33 +170,45 @@ class DetailAdmin(ListAdmin):
         return audit_log().filter(**{str(self.opts.model_name): subject.id})
 
     def confirm_view(self, request: HttpRequest, subject_id: str, action: StaffAction) -> HttpResponse:
-        subject, staff = self._subject(request, subject_id), staff_of(request)
-        self.authorise(staff, action, subject)
+        subject = self._subject(request, subject_id)
+        self.authorise(staff_of(request), action, subject)
+        return self._confirm(request, action, subject_id, subject, self._context(request, subject))
+
+    def create_view(self, request: HttpRequest, action: StaffAction, subject: Any = None) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        require_permission(staff_of(request), action)
+        return self._confirm(request, action, None, subject, self.list_context(request))
+
+    def _confirm(
+        self, request: HttpRequest, action: StaffAction, subject_id: str | None, subject: Any, context: Any
+    ) -> HttpResponse:
         form = action.form(subject, request.POST if request.method == "POST" else None)
         status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
         if "opponent" in request.GET:
             form.initial["opponent"] = request.GET["opponent"]
         if form.is_valid():
             try:
-                with _once(request.POST.get("form_id", "")):
-                    answer = action(staff, subject_id, **form.cleaned_data)
+                with once(request.POST.get("form_id", "")):
+                    answer = action(staff_of(request), subject_id, **form.cleaned_data)
             except AlreadySent:
                 messages.info(request, f"{action.label}: this form had already been sent, and counts once.")
-                return self.back_to(subject)
+                return redirect(context["subject_url"])
             except Refused as refusal:
-                form.add_error(None, f"Nothing was changed. {_for_staff(refusal)}")
+                form.add_error(None, f"Nothing was changed. {for_staff(refusal)}")
                 status = HTTPStatus.CONFLICT
             else:
                 return self.done(request, subject, action, answer)
-        context = {
-            **self._context(request, subject),
+        context |= {
             "action": action,
             "warning": action.warning,
+            "effect": action.effect(subject) if action.effect else None,
             "form": form,
             # A second look at the fleets changes nothing, and has an entry of its own.
             "form_id": "" if action is reveal else new_id(),
+            "title": action.label,
+            "subtitle": None if action.creates else context["title"],
         }
-        context |= {"title": action.label, "subtitle": context["title"]}
         return TemplateResponse(request, "admin/confirm.html", context, status=status)
 
     def done(self, request: HttpRequest, subject: Any, action: StaffAction, answer: Any) -> HttpResponse:
@@ -176,7 +216,7 @@ class DetailAdmin(ListAdmin):
         return self.back_to(subject)
 
     def back_to(self, subject: Any) -> HttpResponse:
-        return redirect(self._url("change", subject))
+        return redirect(self.url_of("change", subject))
 
     def subject_for(self, request: HttpRequest, subject_id: str) -> Any:
         return self.find(subject_id)
@@ -189,35 +229,15 @@ class DetailAdmin(ListAdmin):
             raise Http404(f"There is no {self.opts.verbose_name} with that id.")
         return subject
 
-    def _url(self, page: str, subject: Any) -> str:
+    def url_of(self, page: str, subject: Any) -> str:
         return reverse(f"admin:{self.url_name(page)}", args=[subject.id])
 
+    def list_context(self, request: HttpRequest) -> dict[str, Any]:
+        return {**self.admin_site.each_context(request), "opts": self.opts, "subject_url": self.list_url()}
+
+    def list_url(self) -> str:
+        return reverse(f"admin:{self.url_name('changelist')}")
+
     def _context(self, request: HttpRequest, subject: Any) -> dict[str, Any]:
-        return {
-            **self.admin_site.each_context(request),
-            "opts": self.opts,
-            "title": self.describe(subject),
-            "subject_url": self._url("change", subject),
-        }
-
-
-class AlreadySent(Exception):
-    pass
-
-
-@contextmanager
-def _once(form_id: str) -> Iterator[None]:
-    """A form whose action fails may be sent again."""
-    key = digest(form_id)
-    if form_id and not SubmittedForm.objects.get_or_create(id=key)[1]:
-        raise AlreadySent
-    try:
-        yield
-    except Exception:
-        SubmittedForm.objects.filter(id=key).delete()
-        raise
-
-
-def _for_staff(refusal: Refused) -> str:
-    """The engine's advice for an ended game is meant for its players."""
-    return "This game has already ended." if refusal.code == "game_over" else refusal.detail
+        own = {"title": self.describe(subject), "subject_url": self.url_of("change", subject)}
+        return self.list_context(request) | own

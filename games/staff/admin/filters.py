@@ -1,4 +1,4 @@
-"""The lists' filters. They are the only lookups that an address can ask for."""
+"""The lists' filters. They are the only lookups that an address can ask for, here or in the staff API."""
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
@@ -14,6 +14,7 @@ from accounts.models import Kind
 from games.engine.rules import RULESET_NAMES
 from games.engine.state import LIVE, Status
 from games.models import Complaint, ReportStatus
+from games.play.pausing import paused_games
 from games.staff.declaring import deeds
 from games.staff.queries import overdue
 
@@ -26,14 +27,22 @@ def _refuse(request: HttpRequest, why: str) -> IncorrectLookupParameters:
 class OneOf(admin.SimpleListFilter):
     options: ClassVar[dict[str, Q]]
 
+    @classmethod
+    def known(cls) -> list[str]:
+        return list(cls.options)
+
+    @classmethod
+    def narrow(cls, rows: QuerySet[Any], chosen: str) -> QuerySet[Any]:
+        return rows.filter(cls.options[chosen])
+
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(name, name.replace("_", " ").capitalize()) for name in self.options]
+        return [(name, name.replace("_", " ").capitalize()) for name in self.known()]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         chosen = self.value()
-        if chosen and chosen not in self.options:
-            raise _refuse(request, f"Choose a {self.title} from: {', '.join(self.options)}.")
-        return queryset.filter(self.options[chosen]) if chosen else queryset
+        if chosen and chosen not in self.known():
+            raise _refuse(request, f"Choose a {self.title} from: {', '.join(self.known())}.")
+        return self.narrow(queryset, chosen) if chosen else queryset
 
 
 class ByStatus(OneOf):
@@ -41,13 +50,13 @@ class ByStatus(OneOf):
     options = {
         "live": Q(status__in=LIVE),
         **{status.value: Q(status=status.value) for status in Status},
+        "paused": Q(id__in=paused_games()),
         "overdue": Q(),
     }
 
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if self.value() == "overdue":
-            return overdue(queryset, timezone.now())
-        return super().queryset(request, queryset)
+    @classmethod
+    def narrow(cls, rows: QuerySet[Any], chosen: str) -> QuerySet[Any]:
+        return overdue(rows, timezone.now()) if chosen == "overdue" else super().narrow(rows, chosen)
 
 
 class ByReportStatus(OneOf):
@@ -88,9 +97,13 @@ class ByStanding(OneOf):
 class ByAction(OneOf):
     title = parameter_name = "action"
 
-    @property
-    def options(self) -> dict[str, Q]:  # type: ignore[override]
-        return {deed: Q(deed=deed) for deed in deeds()}
+    @classmethod
+    def known(cls) -> list[str]:
+        return deeds()
+
+    @classmethod
+    def narrow(cls, rows: QuerySet[Any], chosen: str) -> QuerySet[Any]:
+        return rows.filter(deed=chosen)
 
 
 class ByDate(admin.ListFilter):
@@ -115,14 +128,18 @@ class ByDate(admin.ListFilter):
         yield {"kept": {name: value for name, value in changelist.params.items() if name not in self.bounds}}
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        for name, (lookup, hour) in self.bounds.items():
-            if text := self.days.get(name):
-                try:
-                    edge = datetime.combine(date.fromisoformat(text), hour, UTC)
-                except ValueError:
-                    raise _refuse(request, "Give a date like 2026-01-31.") from None
-                queryset = queryset.filter(**{f"{self.column}__{lookup}": edge})
-        return queryset
+        try:
+            days = {name: date.fromisoformat(text) for name, text in self.days.items() if text}
+        except ValueError:
+            raise _refuse(request, "Give a date like 2026-01-31.") from None
+        return self.narrow(queryset, days)
+
+    @classmethod
+    def narrow(cls, rows: QuerySet[Any], days: dict[str, date]) -> QuerySet[Any]:
+        for name, (lookup, hour) in cls.bounds.items():
+            if name in days:
+                rows = rows.filter(**{f"{cls.column}__{lookup}": datetime.combine(days[name], hour, UTC)})
+        return rows
 
 
 class ByEntryDate(ByDate):

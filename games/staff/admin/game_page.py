@@ -96,7 +96,7 @@ def _rating_changes(game: LoadedGame, names: list[str]) -> list[JsonObject]:
     changes = RatingChange.objects.filter(game=game.id).order_by("id")
     return [
         {**change, "name": named[change["account"]], "by": f"{change['after'] - change['before']:+}"}
-        for change in changes.values("account", "before", "after", "reversal")
+        for change in changes.values("account", "before", "after", "reversal", "correction")
     ]
 
 
@@ -179,6 +179,8 @@ def _sentence(event: Event, names: list[str]) -> str:
             return "Resumed"
         case {"type": "game_ended", "result": result}:
             return f"Game over. {outcome(result, names)}"
+        case {"type": "result_corrected", "result": result}:
+            return f"Result corrected. {outcome(result, names)}"
     return str(event["type"])
 
 

@@ -13,15 +13,16 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, path, reverse
 from oauth2_provider.models import Application
 
-from accounts.models import Account, SiteSettings
+from accounts.models import Account, SiteSettings, Token
 from accounts.site import in_maintenance
 from core.subjects import modules_named
-from games.models import AuditEntry, FairPlay, Game, Report
+from games.models import ArrangedGame, AuditEntry, FairPlay, Game, Report
 from games.play.unreadable import live_and_unreadable
 from games.staff.actions.accounts import mark_as_bot, rename, suspend
 from games.staff.actions.annulments import annul_all
 from games.staff.admin.accounts import AccountAdmin
 from games.staff.admin.apps import AppAdmin
+from games.staff.admin.arranged import ArrangedGameAdmin
 from games.staff.admin.audit import AuditAdmin
 from games.staff.admin.base import ListAdmin, staff_of
 from games.staff.admin.fair_play import FairPlayAdmin
@@ -30,8 +31,9 @@ from games.staff.admin.own_password import OwnPasswordForm
 from games.staff.admin.reports import ReportAdmin, may_close
 from games.staff.admin.second_factor import SecondFactorView, is_staff, owes_a_code
 from games.staff.admin.site_settings import SiteSettingsAdmin
+from games.staff.admin.tokens import TokenAdmin
 from games.staff.fair_play.measuring import standing_out
-from games.staff.queries import games_left, listed_games, overview, report_queue
+from games.staff.queries import games_left, listed_games, overview, paused_for_longest, report_queue
 
 # Django's ways to reach any model's rows, which no page here needs.
 UNUSED = ("autocomplete", "view_on_site")
@@ -77,6 +79,8 @@ class Site(admin.AdminSite):
             now = overview()
             context |= {"now": now, "games": [*map(game_row, listed_games(now["newest"]))]}
             context["unreadable"] = live_and_unreadable()
+            paused, context["paused_count"] = paused_for_longest()
+            context["paused"] = [*map(game_row, paused)]
         if staff.has_perm("games.view_report"):
             accounts = AccountAdmin(Account, self)
             context["queue"] = [
@@ -116,6 +120,7 @@ class Site(admin.AdminSite):
 modules_named("staff_actions")
 site = Site()
 site.register(Game, GameAdmin)
+site.register(ArrangedGame, ArrangedGameAdmin)
 site.register(Account, AccountAdmin)
 for module in modules_named("admin"):
     for model, page in getattr(module, "PAGES", {}).items():
@@ -124,4 +129,5 @@ site.register(Report, ReportAdmin)
 site.register(FairPlay, FairPlayAdmin)
 site.register(Application, AppAdmin)
 site.register(SiteSettings, SiteSettingsAdmin)
+site.register(Token, TokenAdmin)
 site.register(AuditEntry, AuditAdmin)

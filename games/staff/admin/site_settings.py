@@ -19,6 +19,7 @@ CODES_SHOWN = 200
 
 class SiteSettingsAdmin(DetailAdmin):
     title = "Site"
+    api_path = "site"
     page_template = "admin/site.html"
     describe = staticmethod(lambda site: "The site")
     authorise = staticmethod(lambda staff, action, site: require_permission(staff, action))

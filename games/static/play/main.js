@@ -1,4 +1,5 @@
 import { account, loadAccount } from "./api/account.js";
+import { suspension } from "./api/client.js";
 import { watchInbox } from "./api/inbox.js";
 import { loadRulesets } from "./api/rulesets.js";
 import { readSite } from "./api/site.js";
@@ -32,6 +33,7 @@ import { startNews } from "./shell/news.js";
 import { deadEnd, go, show, startRouter } from "./shell/router.js";
 import { returnToSeats } from "./shell/seat.js";
 import { followSite } from "./shell/site-notes.js";
+import { startStaffNews } from "./shell/staff-news.js";
 import { fill } from "./ui/dom.js";
 import { ignoreStrayClicks } from "./ui/double-clicks.js";
 import { report, sentenceFor, toast } from "./ui/messages.js";
@@ -75,7 +77,7 @@ function watchForSignOut() {
   let before = account.value;
   account.watch((now) => {
     if (before && !now) {
-      toast("You have been signed out.");
+      toast(suspension.value ? sentenceFor(suspension.value) : "You have been signed out.");
       if (before.managed_by) go("/card");
       else show();
     }
@@ -87,6 +89,7 @@ ignoreStrayClicks();
 startMasthead();
 startBanners();
 startNews();
+startStaffNews();
 try {
   await loadAccount().catch(report);
   await Promise.all([loadRulesets(), readSite()]);

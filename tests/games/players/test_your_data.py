@@ -40,9 +40,12 @@ PLACES = {
     "accounts.Mail.account": (PASSING, ERASED),
     "accounts.Membership.account": ("club", ERASED),
     "accounts.Preferences.account": ("preferences", ERASED),
+    "accounts.Suspension.account": (OTHERS, ERASED),
     "accounts.Token.account": ("token", ERASED),
     "accounts.Webhook.account": ("webhook", ERASED),
     "admin.LogEntry.user": (UNUSED, ERASED),
+    "games.ArrangedGame.seat0": ("account", KEPT),
+    "games.ArrangedGame.seat1": ("account", KEPT),
     "games.AuditEntry.account": (OTHERS, KEPT),
     "games.AuditEntry.staff": (OTHERS, KEPT),
     "games.Challenge.recipient": (PASSING, KEPT),
@@ -57,6 +60,8 @@ PLACES = {
     "games.Game.seat0": ("record", KEPT),
     "games.Game.seat1": ("record", KEPT),
     "games.IdempotencyKey.account": (PASSING, ERASED),
+    "games.Note.account": (OTHERS, ERASED),
+    "games.Note.staff": (OTHERS, KEPT),
     "games.Rating.account": ("account", KEPT),
     "games.RatingChange.account": ("rating_change", KEPT),
     "games.RatingChange.opponent": ("record", KEPT),
@@ -110,6 +115,8 @@ def test_a_deleted_account_leaves_no_name_address_or_words(api, bob, settings, t
     root.did("rename", owner, username="quentin")
     root.did("set_roles", owner, roles=[Group.objects.first().id])
     rated_win(owner, bob)
+    root.did("note", owner, text="Is quentin, and has a dentist")
+    ok(root.script().do("/accounts/quentin/note", "a key", text="Was zebedee"))
     ok(owner.post("/games", headers={"Idempotency-Key": "once"}))
     declined = bob.create(invite="quentin")
     ok(owner.post(f"/games/{declined}/decline", {"reason": "At the dentist"}))

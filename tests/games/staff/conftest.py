@@ -16,3 +16,8 @@ def inspector(api):
 @pytest.fixture
 def root(api):
     return Staff(api.account("root"), superuser=True)
+
+
+@pytest.fixture
+def script(mod):
+    return mod.script()

@@ -45,6 +45,7 @@ def test_nothing_is_offered_that_has_nothing_to_act_on(mod, ada):
         "Rename",
         "Mark as a bot",
         "Delete the account",
+        "Add a note",
     ]
 
 

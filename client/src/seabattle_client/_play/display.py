@@ -81,9 +81,14 @@ def shot_news(shot: Shot, game: Game) -> str:
 def outcome(game: Game) -> str:
     result = game.result
     assert result is not None
+    corrected = result.corrected_from and result.corrected_from.winner != result.winner
+    if corrected and result.winner is None:
+        return "The staff corrected the result: nobody wins."
     if result.winner is None:
         return _ABORTS.get(result.reason, f"The game was stopped ({result.reason}).")
     why = _WINS[result.reason][not game.won] if result.reason in _WINS else f"({result.reason})"
+    if corrected:
+        why = "The staff corrected the result."
     ratings = [
         f" Your rating goes from {change.before} to {change.after}."
         for change in result.rating_changes

@@ -1,6 +1,7 @@
 """One record, checked in order: its events, its result, and the `game` that sums them up."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 from seabattle_client._rulesets import Ruleset
@@ -22,6 +23,9 @@ def verify_record(record: Any, *, commitments: Iterable[str] = (), rules: Rulese
     stated, events = read_rules(root), list(root["events"])
     if rules and (field := first_difference(stated, rules)):
         raise BadRecord(f"rules.{field} is not as in the rules that you kept")
+    corrections: list[Node] = []
+    while events and events[-1]["type"].text() == "result_corrected":
+        corrections.insert(0, events.pop())
     require(events and events[-1]["type"].text() == "game_ended", "the events do not end with game_ended")
     last = events[-1]
     replay = Replay(root["game"], stated, _sides(last, stated), states_turns=states_turns(root))
@@ -33,12 +37,20 @@ def verify_record(record: Any, *, commitments: Iterable[str] = (), rules: Rulese
                 _check_ending(event, replay)
             else:
                 require(event["type"].text() != "game_ended", "the game ends, and then goes on")
+                require(event["type"].text() != "result_corrected", "a result is corrected before the end")
                 # Replayed first, since "shot 2 is missing" tells more than "event 8 is missing".
                 replay.take(event)
                 require(found == number, _gap(number, found))
         except BadRecord as fault:
             raise BadRecord(f"event {found}: {fault}") from None
-    _check_summary(last, replay)
+    for number, (previous, event) in enumerate(pairwise([last, *corrections]), len(events) + 1):
+        found = event["id"].number()
+        try:
+            require(found == number, _gap(number, found))
+            _check_correction(event, previous, last["result"], replay)
+        except BadRecord as fault:
+            raise BadRecord(f"event {found}: {fault}") from None
+    _check_summary(last, [last, *corrections][-1], replay)
     for kept in [commitments] if isinstance(commitments, str) else commitments:
         known = [side.commitment for side in replay.sides]
         require(kept.strip().lower() in known, f"neither fleet has the commitment that you kept, {kept}")
@@ -100,6 +112,22 @@ def _check_ending(event: Node, replay: Replay) -> None:
         require(reason in ("timeout", "disconnected"), f"a game that ends as {quoted(reason)} is not no_play")
 
 
+def _check_correction(event: Node, previous: Node, first: Node, replay: Replay) -> None:
+    """Staff may give any result, but as their own decision. Only the first result can claim the play."""
+    result = event["result"]
+    winner = None if result["winner"].null else result["winner"].seat()
+    require(replay.phase != "waiting", "a game that never began is corrected")
+    require(event["at"].time() >= previous["at"].time(), "a correction is earlier than what it corrects")
+    require(winner != previous["result"]["winner"].value, "a correction changes nothing")
+    event["status"].expect("aborted" if winner is None else "finished", "the result gives")
+    by_staff = "staff" if winner is None else "adjudicated"
+    reason = first["reason"].value if winner == first["winner"].value else by_staff
+    result["reason"].expect(reason, "a correction has")
+    for name in ("winner", "reason"):
+        result["corrected_from"][name].expect(first[name].value)
+    _check_ratings(result, winner, replay.game)
+
+
 def _check_abort(reason: str, replay: Replay) -> None:
     require(reason not in _WINS, f"a game that ends as {quoted(reason)} must have a winner")
     if replay.phase != "waiting":
@@ -134,13 +162,13 @@ def _check_ratings(result: Node, winner: int | None, game: Node) -> None:
         require(gain <= 0 or won, "the loser's rating rises")
 
 
-def _check_summary(last: Node, replay: Replay) -> None:
-    """The record's `game` must say what its `events` do."""
+def _check_summary(ending: Node, last: Node, replay: Replay) -> None:
+    """The record's `game` must say what its `events` do. `last` is the ending, or its latest correction."""
     game = replay.game
     game["status"].expect(last["status"].value)
     game["last_event"].expect(last["id"].value)
     game["turn"].expect(None)
-    require(game["ended_at"].time() == last["at"].time(), "game.ended_at is not the time of the last event")
+    require(game["ended_at"].time() == ending["at"].time(), "game.ended_at is not the time of game_ended")
     _check_result(game["result"], last["result"])
     seated = [seat for seat, side in enumerate(replay.sides) if side.player]
     shown = [player["seat"].seat() for player in game["players"]]
@@ -156,7 +184,8 @@ def _check_result(shown: Node, logged: Node) -> None:
         shown["rated"].expect(False, "an annulled game has")
     else:
         names += ["rated", "unrated_because", "rating_changes"]
-    for name in names:
+    require(("corrected_from" in shown) == ("corrected_from" in logged), "only one result is a correction")
+    for name in names + ["corrected_from"] * ("corrected_from" in logged):
         shown[name].expect(logged[name].value)
 
 

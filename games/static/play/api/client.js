@@ -10,6 +10,9 @@ const PATIENCE_SECONDS = 120;
 
 export const token = new Watched(forBrowser.get("token"));
 
+/** The refusal that signed this page out, if it was for a suspension. */
+export const suspension = new Watched(null);
+
 /** How many requests and follows are trying to get through again. */
 export const retrying = new Watched(0);
 
@@ -17,9 +20,15 @@ export const client = new Client(location.origin, token.value, {
   retryFor: PATIENCE_SECONDS,
   // Someone who pressed a button too often is told so. A read or a move waits: a game may hang on it.
   isFinal: (error, { method, retryFor }) => error.status === 429 && method !== "GET" && retryFor !== Infinity,
-  onToken: (secret) => token.set(secret),
+  onToken(secret) {
+    if (secret) suspension.set(null);
+    token.set(secret);
+  },
   // Such a token is refused even on public routes, so keeping it would lock this browser out.
-  onTokenRefused: forgetToken,
+  onTokenRefused(error) {
+    suspension.set(error.code === "suspended" ? error : null);
+    forgetToken();
+  },
   onRetrying: (count) => retrying.set(count),
 });
 

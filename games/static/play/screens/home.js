@@ -9,6 +9,7 @@ import { awaitsMe, isSlow } from "../rules/game.js";
 import { placed } from "../rules/layout.js";
 import { boardOf, placeOf, rowsOf } from "../rules/squares.js";
 import { myGames, takeSeat } from "../shell/seat.js";
+import { upcomingGames } from "../shell/staff-news.js";
 import { unseenEndings } from "../shell/unseen-endings.js";
 import { BoardView } from "../ui/board.js";
 import { button, linkButton } from "../ui/controls.js";
@@ -53,6 +54,7 @@ export async function homeScreen({ signal }) {
       illustration(),
     ),
     carryOn(signal),
+    upcomingGames(signal),
     unseenEndings(signal),
     h(
       "ul",

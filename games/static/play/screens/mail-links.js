@@ -34,20 +34,24 @@ export function forgotPasswordScreen() {
 
 export function resetPasswordScreen({ query }) {
   if (!query.get("token")) return deadEnd(CUT_SHORT);
+  // Staff have added the account, and it has had no password.
+  const isFirst = query.get("token").startsWith("new.");
+  const signsOut = isFirst ? "" : " Every browser, program and app of the account is signed out.";
   const password = field(
-    "New password",
+    isFirst ? "Password" : "New password",
     { name: "password", type: "password", autocomplete: "new-password" },
-    "At least 8 characters, and hard to guess. Every browser, program and app of the account is signed out.",
+    `At least 8 characters, and hard to guess.${signsOut}`,
   );
   async function submit(values) {
     const username = await resetPassword(query.get("token"), values.password);
     await go(`/sign-in?${new URLSearchParams({ reset: username })}`);
-    toast(`The password of ${username} is changed.`);
+    toast(`The password of ${username} is ${isFirst ? "set. Sign in with it" : "changed"}.`);
   }
   return card(
-    "Choose a new password",
+    isFirst ? "Choose your password" : "Choose a new password",
+    isFirst && h("p", null, "The staff have made you an account. If this link is too old, ask them for another."),
     form(null, password, "Set the password", submit),
-    site.value.mail && h("p", null, h("a", { href: "#/forgot-password" }, "Ask for a new link")),
+    site.value.mail && !isFirst && h("p", null, h("a", { href: "#/forgot-password" }, "Ask for a new link")),
   );
 }
 

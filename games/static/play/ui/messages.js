@@ -1,13 +1,14 @@
 // Telling the player things outside the screen itself: aloud, or in a passing note.
 
-import { SeaBattleError } from "/client.js";
+import { SeaBattleError, Suspended } from "/client.js";
 import { isManaged } from "../api/account.js";
 import { fill, h } from "./dom.js";
-import { label, spaced } from "./words.js";
+import { label, moment, spaced } from "./words.js";
 
 const TOAST_MILLISECONDS = 7000;
 const KEPT_ANNOUNCEMENTS = 12;
 const ADVICE_ON_A_ROUTE = / `[A-Z]+ \/.*?`[^.]*\./g;
+const IN_UTC = /[\d-]+ [\d:]+ UTC/;
 const TERMS_OF_A_TABLE = /(?<=only with .*)(the ruleset |the timer )(\w+(?: or \w+)*)/g;
 
 // The API's `detail` is written for programmers where it speaks of tokens and fields.
@@ -36,6 +37,9 @@ export function sentenceFor(error) {
   }
   if (error.code === "rate_limited") return `Not so fast. Try again in ${error.retryAfter} seconds.`;
   if (error.code === "account_required" && isManaged()) return error.message;
+  // What the staff wrote is shown as they wrote it.
+  if (error instanceof Suspended && error.until) return error.message.replace(IN_UTC, moment(error.until));
+  if (error instanceof Suspended) return error.message;
   // A fault in house rules may quote a ship's name as it is stored.
   const plain = ({ field, detail }) => (field?.startsWith("rules.") ? spaced(detail) : detail);
   const details = [...new Set(error.errors.map(plain))].join(" ");

@@ -74,7 +74,7 @@ function changesTable(changes) {
     h(
       "tr",
       null,
-      h("td", null, h("a", { href: `#/games/${game}` }, day(at)), reason === "annulled" && " (annulled)"),
+      h("td", null, h("a", { href: `#/games/${game}` }, day(at)), reason !== "game" && ` (${reason})`),
       h("td", null, signed(after - before)),
       h("td", null, after),
     );

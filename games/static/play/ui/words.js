@@ -153,6 +153,11 @@ export function reasonOf(game) {
     expired: () => "Nothing happened here for too long, so the table closed.",
     staff: () => "The staff called this game off.",
   };
+  const first = game.result.corrected_from;
+  if (first && first.winner !== winner) {
+    const was = first.winner === null ? "nobody had won" : `the win went to ${nameOf(game, first.winner)}`;
+    return `The staff corrected the result. At the time, ${was}.`;
+  }
   if (game.result.nobody_moved) return "Neither player made a move, so it is nobody’s win.";
   // An organiser who cancels, or removes a player, ends games in the ways that the staff do.
   if (game.tournament && reason === "staff") return "The organiser or the staff called this game off.";
