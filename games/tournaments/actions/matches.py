@@ -123,6 +123,7 @@ def _correct(
         results.count_ended_games(tournament, None)
         match = queries.match(tournament, match_id)
         make(tournament, match)
+        results.settle_matches(tournament)
         players = tournament.entrants.filter(seed__in=match.players).values_list("account", flat=True)
         history.record(tournament, what, actor, players, match=match, **details)
 
