@@ -55,6 +55,12 @@ class PairsField(forms.Field):
         return [(known[name_hash(one)], known[name_hash(other)]) for one, other in pairs]
 
 
+class RulesField(forms.JSONField):
+    def prepare_value(self, value: Any) -> Any:
+        """Django's would show an empty one as "null"."""
+        return "" if value is None else super().prepare_value(value)
+
+
 def _option(name: str) -> forms.ChoiceField:
     choices = [(each.value, each.value) for each in OPTIONS[name].choices if each is not Timer.OFF]
     return forms.ChoiceField(required=False, choices=[("", "as the ruleset has it"), *choices])
@@ -81,7 +87,7 @@ class ArrangeForm(ReasonForm):
         widget=forms.Select(choices=[(name, name) for name in RULESETS]),
         initial=DEFAULT_RULESET,
     )
-    rules = forms.JSONField(
+    rules = RulesField(
         label="House rules",
         required=False,
         widget=forms.Textarea({"rows": 2}),

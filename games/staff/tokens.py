@@ -15,13 +15,17 @@ def staff_tokens() -> QuerySet[Token]:
 
 
 def grantable(staff: Account) -> dict[str, str]:
-    """Those of their permissions that the API has a use for, each with its description."""
+    """Those of their permissions that the API has a use for, each with what it allows."""
     in_api = [action for action in ACTIONS if action.in_api]
     used = {to_view(AuditEntry), to_view(FairPlay), *(to_view(action.on) for action in in_api)}
     used |= {action.permission for action in in_api if action.permission}
     known = Permission.objects.values_list("content_type__app_label", "codename", "name")
     named = {f"{app}.{codename}": name for app, codename, name in known.order_by("name")}
-    return {each: name for each, name in named.items() if each in used and permitted(staff, each)}
+    return {
+        each: "; ".join(dict.fromkeys(action.label for action in in_api if action.permission == each)) or name
+        for each, name in named.items()
+        if each in used and permitted(staff, each)
+    }
 
 
 def with_what_they_need(staff: Account, permissions: list[str]) -> list[str]:

@@ -71,7 +71,7 @@ def test_a_league_is_set_up_and_many_rows_are_changed_by_hand(league, page, web)
     page.context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": web.url}])
     page.goto(f"{web.url}/admin/")
     look(page, "paused-front")
-    page.locator("#paused").get_by_role("link").first.click()
+    page.locator("#paused").get_by_role("link", name="ada v bob").click()
     look(page, "paused-game")
 
     def send(name, **fields):
@@ -88,7 +88,7 @@ def test_a_league_is_set_up_and_many_rows_are_changed_by_hand(league, page, web)
 
     follow(page, "Tokens")
     follow(page, "Make a staff token")
-    page.get_by_label("Can add an account").check()
+    page.get_by_label("Add an account").check()
     send("token", Name="League")
     expect(page.locator("#secret")).to_contain_text("sb_staff_")
 

@@ -27,7 +27,7 @@ def _matching(games: QuerySet[ArrangedGame], text: str) -> QuerySet[ArrangedGame
 class ArrangedGameAdmin(DetailAdmin):
     title = "Games that are yet to start"
     section = "Arranged"
-    list_display = ["id", "seat0", "seat1", "ruleset", "ranked", "starts"]
+    list_display = ["id", "players", "ruleset", "is_ranked", "starts"]
     parameters = set()
     ordering = ["starts_at", "id"]
     matching = staticmethod(_matching)
@@ -58,6 +58,13 @@ class ArrangedGameAdmin(DetailAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[ArrangedGame]:
         return ArrangedGame.objects.select_related("seat0", "seat1")
+
+    def players(self, game: ArrangedGame) -> str:
+        return f"{game.seat0} v {game.seat1}"
+
+    @admin.display(description="ranked")
+    def is_ranked(self, game: ArrangedGame) -> str:
+        return "ranked" if game.ranked else ""
 
     @admin.display(description="starts (UTC)")
     def starts(self, game: ArrangedGame) -> str:

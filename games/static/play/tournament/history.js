@@ -38,6 +38,7 @@ function inWords(entry) {
     replayed: `Replayed ${match || "a match"}`,
     replay_undone: `Undid the replay of ${match || "a match"}`,
     result_set: `Gave ${match || "a match"} to ${entry.username ? who : "neither"}`,
+    game_corrected: `Corrected the result of a game of ${match || "a match"}`,
     result_undone: `Took back the result of ${match || "a match"}`,
     round_started: `Started round ${entry.round}`,
     finished: "Finished it early",
