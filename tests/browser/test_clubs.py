@@ -1,16 +1,26 @@
 """The manual's "Teach a class", step by step."""
 
+import csv
+import re
+import textwrap
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import assert_accessible
 from tests.browser.tab import PHONE
+from tests.client.examples import ROOT
+from tests.support.players import ok
 
 pytestmark = pytest.mark.xdist_group("browser")
 
+PAGE = (ROOT / "docs/organising/teach-a-class.md").read_text()
 MARKUP = "<b>Li</b> (.*"
-LIST = f"\ufeffKlasse 4b;\r\n;\r\nVorname;Nachname\r\nZoë;Muster\r\n;\r\nمريم;مثال\r\n{MARKUP};\r\n"
-NAMES = ["Zoë Muster", "مريم مثال", MARKUP]
+# As a spreadsheet saves it.
+LIST = "\ufeff" + textwrap.dedent(re.search(r"```text\n(.*?) *```", PAGE, re.DOTALL)[1]).replace("\n", "\r\n")
+NAMES = ["Zoë Muster", "José Ejemplo", "Li Na", "Mary Ann Sample", "مريم مثال", "Max Muster", "Max Muster"]
+ZOE, MARYAM = NAMES[0], NAMES[4]
+A_USERNAME = re.compile(r"[a-z]+-[a-z]+-\d{6}")
 
 
 def pick(tab, content):
@@ -28,62 +38,104 @@ def cards(tab):
     )
 
 
-def test_from_a_class_list_to_a_finished_tournament(api, open_tab, tmp_path):
-    teacher = open_tab(api.account()).go("/clubs", "Clubs")
+def press(tab, name):
+    """What the manual says to press."""
+    assert f"**{name}**" in PAGE
+    tab.button(name).or_(tab.link(name)).click()
+
+
+def make_cards(teacher, folder):
+    teacher.go("/", re.compile("Hide your fleet"))
+    press(teacher, "Clubs")
     teacher.page.get_by_label("Name", exact=True).fill("Class 4b")
-    assert_accessible(teacher, tmp_path, "clubs")
-    teacher.button("Make the club").click()
-    teacher.link("Add members").click()
+    press(teacher, "Make the club")
+    press(teacher, "Add members")
     pick(teacher, "Zoë\r\n".encode("cp1252"))
     expect(teacher.main.get_by_role("status")).to_contain_text("not in UTF-8")
-    pick(teacher, LIST.encode("utf-16-le"))
-    expect(teacher.page.locator(".understood label:has(:checked) bdi")).to_have_text(NAMES)
-    assert_accessible(teacher, tmp_path, "names")
-    teacher.button("Make 3 accounts").click()
-    teacher.sees("3 cards")
-    (_, _, zoes_link), (_, lost_code, _), _ = printed = cards(teacher)
+    understood = teacher.page.locator(".understood label:has(:checked) bdi")
+    pick(teacher, f"\ufeffName\r\n{MARKUP}".encode("utf-16-le"))
+    expect(understood).to_have_text([MARKUP])
+    pick(teacher, LIST.encode())
+    expect(understood).to_have_text(NAMES)
+    assert_accessible(teacher, folder, "names")
+    press(teacher, "Make 7 accounts")
+    teacher.sees("7 cards")
+    printed = cards(teacher)
     assert [name for name, *_ in printed] == NAMES
-    assert_accessible(teacher, tmp_path, "cards")
-    teacher.page.pdf(path=tmp_path / "cards.pdf")
-    teacher.button("Done").click()
+    teacher.page.pdf(path=folder / "cards.pdf")
+    press(teacher, "Done")
     teacher.sees("Class 4b")
+    return printed
 
-    zoe = open_tab(**PHONE)
-    zoe.page.goto(zoes_link)
-    zoe.sees("Ahoy, Zoë Muster")
 
-    teacher.button(f"Manage {NAMES[1]}").click()
-    assert_accessible(teacher, tmp_path, "manage")
-    teacher.button("New card").click()
+def sign_in_after_losing_a_card(teacher, pupil, lost_code, folder):
+    teacher.button(f"Manage {MARYAM}").click()
+    press(teacher, "New card")
     teacher.button("Make a new card").click()
     teacher.sees("1 card")
     [(_, code, _)] = cards(teacher)
     teacher.button("Done").click()
     teacher.button("Leave").click()
-    teacher.sees("Class 4b")
-    maryam = open_tab().go("/sign-in", "Sign in")
-    maryam.requests_may_fail = True
-    maryam.link("Sign in with your card").click()
+    pupil.go("/card", "Sign in with your card").requests_may_fail = True
     for typed in (lost_code, code.lower().replace("-", " ")):
-        maryam.page.get_by_label("The code on your card").fill(typed)
-        maryam.button("Sign in").click()
+        pupil.page.get_by_label("The code on your card").fill(typed)
+        pupil.button("Sign in").click()
         if typed == lost_code:
-            expect(maryam.main.get_by_role("alert")).to_contain_text("not right")
-            assert_accessible(maryam, tmp_path, "code")
-    maryam.sees(f"Ahoy, {NAMES[1]}")
+            expect(pupil.main.get_by_role("alert")).to_contain_text("not right")
+            assert_accessible(pupil, folder, "code")
+    pupil.sees(f"Ahoy, {MARYAM}")
 
-    zoe.link("Challenge a clubmate").click()
-    zoe.page.get_by_label("Who").select_option(label=NAMES[1])
-    zoe.button("Send the challenge").click()
-    maryam.button("Accept").click()
-    maryam.button("Ready").click()
-    zoe.go("/", "Ahoy, Zoë Muster")
-    assert_accessible(zoe, tmp_path, "home")
-    teacher.page.reload()
-    teacher.sees("Class 4b")
+
+def shows_names_alone(tab, *names):
+    for name in names:
+        expect(tab.main).to_contain_text(name)
+    assert A_USERNAME.findall(tab.main.inner_text()) == []
+
+
+def test_from_a_class_list_to_a_finished_tournament(api, open_tab, tmp_path):
+    teacher, zoe, maryam = open_tab(api.account()), open_tab(**PHONE), open_tab()
+    printed = make_cards(teacher, tmp_path)
+    zoe.page.goto(printed[0][2])
+    zoe.sees(f"Ahoy, {ZOE}")
+    sign_in_after_losing_a_card(teacher, maryam, printed[4][1], tmp_path)
+    teacher.button("Manage Li Na").click()
+    teacher.button("Rename").click()
+    teacher.page.get_by_label("Name", exact=True).fill(MARKUP)
+    teacher.button("Rename").click()
+    expect(teacher.link(MARKUP)).to_be_visible()
     assert_accessible(teacher, tmp_path, "club")
 
-    zoe.button("Sign out").click()
-    zoe.button("Sign out and risk a forfeit").click()
+    press(teacher, "New tournament")
+    teacher.page.get_by_label("Name", exact=True).fill("Friday cup")
+    teacher.button("Create the tournament").click()
+    press(teacher, "Enter members")
+    expect(teacher.page.get_by_role("checkbox")).to_have_count(len(NAMES))
+    for box in teacher.page.get_by_role("checkbox", name=re.compile("José|Li|Mary|Max")).all():
+        box.uncheck()
+    assert_accessible(teacher, tmp_path, "enter")
+    teacher.button("Enter them").click()
+    expect(zoe.link("Friday cup")).to_be_visible()
+    assert_accessible(zoe, tmp_path, "home")
+    teacher.button("Start").click()
+    teacher.button("Start now").click()
+    expect(zoe.main).to_contain_text(f"Your game against {MARYAM}")
+    for pupil in (zoe, maryam):
+        pupil.button("Ready").click()  # The home page leads them to it.
+    expect(maryam.enemy).to_be_visible()
+    ok(maryam.player(api).act(maryam.game, "leave"))
+
+    expect(teacher.main.get_by_role("heading", name=f"{ZOE} won")).to_be_visible()
+    shows_names_alone(teacher, ZOE, MARYAM)
+    with teacher.page.expect_download() as download:
+        teacher.button("Standings as CSV").click()
+    sheet = download.value.path().read_text("utf-8-sig")
+    assert [row["name"] for row in csv.DictReader(sheet.splitlines())] == [ZOE, MARYAM]
+    path = teacher.page.evaluate("location.hash.slice(1)")
+    for page, heading in [("desk", re.compile("desk")), ("projector", "Friday cup")]:
+        teacher.go(f"{path}/{page}", heading)
+        shows_names_alone(teacher, ZOE, MARYAM)
+    assert_accessible(teacher, tmp_path, "projector")
+
+    press(zoe, "Sign out")
     zoe.sees("Sign in with your card")
     assert zoe.page.evaluate("[localStorage.length, sessionStorage.length]") == [0, 0]

@@ -11,8 +11,12 @@ import { deadEnd, focusHeading, go, show } from "../shell/router.js";
 import { linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { keep } from "../ui/history.js";
+import { gameList, readList } from "../ui/lists.js";
 import { count, listed } from "../ui/words.js";
 import { closedRow } from "./clubs.js";
+import { tournamentRow } from "./tournaments.js";
+
+const TOURNAMENTS_AT_FIRST = 5;
 
 const title = (club) => h("h1", null, h("bdi", null, club.name));
 
@@ -28,10 +32,11 @@ export async function clubScreen({ parts: [id], query, signal }) {
     return h("div", { class: "page" }, title(club), h("ul", { class: "games" }, closedRow(club)));
 
   const leads = club.role === "leader";
-  const [members, removed, played] = await Promise.all([
+  const [members, removed, played, cups] = await Promise.all([
     client.members(id, {}, { signal }).all(),
     leads ? client.members(id, { removed: true }, { signal }).all() : [],
     results(id, signal),
+    club.role && readList(client.tournaments({ club: id, limit: TOURNAMENTS_AT_FIRST }, { signal })),
   ]);
   const element = h("div");
   const refresh = () => {
@@ -41,6 +46,7 @@ export async function clubScreen({ parts: [id], query, signal }) {
   const showCards = (cards) => showSheet(element, club, cards, signal);
   const actions = [
     leads && linkButton("Add members", `#/clubs/${id}/add`, members.length > 1 ? "" : "primary"),
+    leads && members.length > 1 && linkButton("New tournament", `#/tournaments/new?club=${id}`),
   ];
   const facts = `${club.visibility === "public" ? "A public" : "A private"} club of ${count(club.members, "member")}, led by ${listed(club.leaders)}.`;
   const page = h(
@@ -49,6 +55,8 @@ export async function clubScreen({ parts: [id], query, signal }) {
     h("div", { class: "heading" }, title(club), h("div", { class: "actions" }, actions)),
     h("p", null, club.description && [h("bdi", null, club.description), h("br")], facts),
     !club.role && joining(id, code, club.needs_code),
+    cups?.results.length > 0 &&
+      h("section", null, h("h2", null, "Tournaments"), gameList(cups, "", signal, tournamentRow)),
     members.length > 1 && played,
     memberSections({ club, refresh, showCards }, members, removed),
     housekeeping(club, refresh),

@@ -33,7 +33,7 @@ const waysToPlay = ({ guests }) => [
 
 export async function homeScreen({ signal }) {
   const [club] = await Promise.all([nextUp(signal), refreshInbox()]);
-  if (club && isManaged()) return [club, carryOn(signal), unseenEndings(signal)];
+  if (club && isManaged()) return [club, unseenEndings(signal)];
   return [
     club,
     h(

@@ -50,12 +50,12 @@ export async function seriesTableScreen({ parts: [id], signal }) {
 }
 
 /** @param {object} standing */
-const row = ({ rank, username, points, tournaments, tournaments_won: won }) =>
+const row = ({ rank, username, name, points, tournaments, tournaments_won: won }) =>
   h(
     "tr",
     null,
     h("td", null, rank),
-    h("th", { scope: "row" }, entrantLink(username)),
+    h("th", { scope: "row" }, entrantLink(username, name)),
     h("td", null, h("strong", null, pointsOf(points))),
     h("td", null, tournaments),
     h("td", null, won),

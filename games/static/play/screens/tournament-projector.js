@@ -80,13 +80,13 @@ function inTurn(rows, size) {
 function noticeOf(tournament) {
   if (tournament.paused) return whyPaused(tournament);
   if (tournament.status === "cancelled") return whyCancelled(tournament);
-  return tournament.has_winner ? `${entrantName(tournament.winner)} won!` : "";
+  return tournament.has_winner ? `${entrantName(tournament.winner, tournament.winner_name)} won!` : "";
 }
 
 /** @param {object} match */
-function pairing({ players, seeds, status, points, winner_seed: winner }) {
+function pairing({ players, names, seeds, status, points, winner_seed: winner }) {
   const side = (index) =>
-    h("span", { class: seeds[index] === winner && "won" }, h("bdi", null, entrantName(players[index])));
+    h("span", { class: seeds[index] === winner && "won" }, h("bdi", null, entrantName(players[index], names?.[index])));
   if (players.length === 1) return h("li", null, side(0), h("small", null, "rests"));
   const result = status === "finished" ? points.map(pointsOf).join("–") : "v";
   return h("li", null, side(0), h("small", null, result), side(1));
@@ -96,12 +96,12 @@ function pairing({ players, seeds, status, points, winner_seed: winner }) {
  * @param {object} row
  * @param {object} tournament
  */
-function place({ rank, username, points, tie_breaks: ties, withdrawn, sitting_out: out }, { round }) {
+function place({ rank, username, name, points, tie_breaks: ties, withdrawn, sitting_out: out }, { round }) {
   return h(
     "li",
     { class: (withdrawn || out) && "absent" },
     h("small", null, rank),
-    h("span", null, h("bdi", null, entrantName(username))),
+    h("span", null, h("bdi", null, entrantName(username, name))),
     round > 0 && h("strong", null, pointsOf(ties.rounds_passed ?? points)),
   );
 }

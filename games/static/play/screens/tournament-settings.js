@@ -8,11 +8,16 @@ import { linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { accountNeeded } from "./sign-in.js";
 
-/** @param {{signal: AbortSignal}} visit */
-export function newTournamentScreen({ signal }) {
-  const create = async (wish) => go(`/tournaments/${(await client.createTournament(wish)).id}`);
-  const body = isSignedIn() ? settingsForm(null, create, signal) : accountNeeded("An organiser needs a name");
-  return h("div", { class: "page" }, h("h1", null, "Organise a tournament"), body);
+/** @param {{query: URLSearchParams, signal: AbortSignal}} visit */
+export async function newTournamentScreen({ query, signal }) {
+  const club = query.has("club") ? await client.club(query.get("club"), { signal }) : null;
+  const create = async (wish) =>
+    go(`/tournaments/${(await client.createTournament({ ...wish, club: club?.id })).id}`);
+  const body = isSignedIn()
+    ? settingsForm(null, create, signal, club)
+    : accountNeeded("An organiser needs a name");
+  const whose = club && h("p", null, "Only the members of ", h("bdi", null, club.name), " can see it and enter it.");
+  return h("div", { class: "page" }, h("h1", null, "Organise a tournament"), whose, body);
 }
 
 /** @param {{parts: string[], signal: AbortSignal}} visit */

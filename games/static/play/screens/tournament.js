@@ -69,7 +69,7 @@ export async function tournamentScreen({ parts: [id], signal }) {
   }
 
   fill(results, standings.element);
-  await start();
+  const { club } = await start();
   return h(
     "div",
     { class: "page" },
@@ -80,7 +80,7 @@ export async function tournamentScreen({ parts: [id], signal }) {
     forBots,
     results,
     corrections,
-    about(id, facts),
+    about(id, facts, club),
   );
 }
 
@@ -119,6 +119,7 @@ function settingsOf(tournament) {
   const settings = [
     ["Organiser", entrantLink(tournament.organiser)],
     others.length > 0 && ["With", others.map((name, index) => [index > 0 && ", ", entrantLink(name)])],
+    tournament.club && ["For", h("a", { href: `#/clubs/${tournament.club}` }, "The club’s members")],
     ["Format", label(format)],
     format === "swiss" && ["Rounds", rounds ?? "Enough to find a winner"],
     format === "arena" && ["Points", "A win is 2. After two wins in a row each is 4, until a loss."],
@@ -135,11 +136,11 @@ function settingsOf(tournament) {
   return settings.filter(Boolean).map(([name, value]) => [h("dt", null, name), h("dd", null, value)]);
 }
 
-function about(id, facts) {
+function about(id, facts, club) {
   const path = `/tournaments/${id}`;
   // A link is better for a large file, but only where no token is needed.
   const file = (name, part, download) =>
-    site.value.visitors === "off"
+    club || site.value.visitors === "off"
       ? downloadButton(name, `${path}/${part}`, download)
       : h("a", { class: "button", href: `${ROOT}${path}/${part}`, download }, name);
   return h(

@@ -1,4 +1,4 @@
-import { isSignedIn } from "../api/account.js";
+import { isManaged, isSignedIn } from "../api/account.js";
 import { client } from "../api/client.js";
 import { entrantName, factsOf, stageTag } from "../tournament/words.js";
 import { linkButton } from "../ui/controls.js";
@@ -24,7 +24,7 @@ export async function tournamentsScreen({ signal }) {
       "div",
       { class: "heading" },
       h("h1", null, "Tournaments"),
-      linkButton("Organise one", "#/tournaments/new", "primary"),
+      !isManaged() && linkButton("Organise one", "#/tournaments/new", "primary"),
     ),
     await Promise.all([
       isSignedIn() && section("Yours", mine, "You have not entered or organised one yet."),
@@ -42,7 +42,7 @@ export async function tournamentsScreen({ signal }) {
 export function tournamentRow(tournament) {
   const { id, name, status, organiser, winner, starts_at: startsAt, ended_at: endedAt } = tournament;
   const story = [
-    tournament.has_winner ? `Won by ${entrantName(winner)}` : `Organised by ${entrantName(organiser)}`,
+    tournament.has_winner ? `Won by ${entrantName(winner, tournament.winner_name)}` : `Organised by ${entrantName(organiser)}`,
     status === "open" && startsAt && `Starts ${moment(startsAt)}`,
     status === "running" && tournament.sitting_out && "You are sitting out",
     status === "running" && tournament.takes_entries && !tournament.entered && "You can still enter",

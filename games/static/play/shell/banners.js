@@ -1,5 +1,6 @@
 // What the player must know on any screen: a lost connection, a game going on elsewhere, a challenge.
 
+import { isManaged } from "../api/account.js";
 import { retrying } from "../api/client.js";
 import { challenges } from "../api/inbox.js";
 import { decline, join } from "../api/tables.js";
@@ -53,8 +54,9 @@ export function startBanners() {
   for (const source of [myGames, challenges, shown]) source.watch(draw);
 }
 
-/** A tournament's page leads to its own games. */
-const isLedTo = (game) => shown.value.path === `/tournaments/${game.tournament}`;
+/** A tournament's page leads to its own games, and a managed member's front page to their club's. */
+const isLedTo = ({ tournament }) =>
+  shown.value.path === `/tournaments/${tournament}` || (tournament && isManaged() && shown.value.path === "/");
 
 function needsBanner(challenge) {
   const haveButtons = ["/lobby", `/games/${challenge.id}`, `/games/${challenge.rematch_of}`];

@@ -13,6 +13,7 @@ const WHY_OUT = { removed: ": you were removed" };
 
 const CHANGES = {
   edited: (name) => `The settings of ${name} have changed.`,
+  entered: (name) => `You have been entered in ${name}.`,
   paused: (name) => `${name} is paused.`,
   resumed: (name) => `${name} goes on.`,
   sat_out: (name) => `You are sitting out of ${name}. Its page brings you back.`,
@@ -52,7 +53,12 @@ async function tell(event) {
   if (event.type in OF_A_SLOW_GAME && !shown.value.path?.startsWith("/games/"))
     return toast(OF_A_SLOW_GAME[event.type](event));
   if (!(event.type in OF_A_TOURNAMENT)) return;
-  const letters = [...(await client.tournament(event.tournament)).name];
+  // A club's is no longer there for someone who has left that club.
+  const tournament = await client.tournament(event.tournament).catch((error) => {
+    if (error.code !== "not_found") throw error;
+  });
+  if (!tournament) return;
+  const letters = [...tournament.name];
   const name = letters.slice(0, LONGEST_NAME).join("") + (letters.length > LONGEST_NAME ? "…" : "");
   toast(OF_A_TOURNAMENT[event.type](`“${name}”`, event));
 }

@@ -6,7 +6,7 @@ import { wentBySeed } from "../rules/tournament.js";
 import { h, redrawer, set } from "../ui/dom.js";
 import { scroller } from "../ui/lists.js";
 import { isLive, matchLink } from "./matches.js";
-import { entrantName, roundName } from "./words.js";
+import { entrantName, nameIn, roundName } from "./words.js";
 
 /** Sixteen matches high. Any earlier rounds are found by round or by player. */
 export const ROUNDS_IN_A_BRACKET = 5;
@@ -45,11 +45,11 @@ function column(tournament, round, matches, out) {
 
 const blank = (words) => h("p", null, h("small", null, words));
 
-function side(username, { won, score, withdrawn }) {
+function side(match, username, { won, score, withdrawn }) {
   return h(
     "p",
     { class: [won && "won", isMe(username) && "mine"].filter(Boolean).join(" ") },
-    h("span", { class: "name" }, entrantName(username)),
+    h("span", { class: "name" }, entrantName(username, nameIn(match, username))),
     won && h("span", { class: "unseen" }, ", who went through,"),
     " ",
     withdrawn && h("small", null, "withdrawn "),
@@ -60,7 +60,7 @@ function side(username, { won, score, withdrawn }) {
 function tie(tournament, match, out) {
   const bye = match.players.length === 1;
   const sides = match.seeds.map((seed, index) =>
-    side(match.players[index], {
+    side(match, match.players[index], {
       won: seed === match.winner_seed,
       score: !bye && match.score[index],
       withdrawn: out.includes(seed),
@@ -83,7 +83,7 @@ function tie(tournament, match, out) {
 function tieToCome(tournament, round, feeders, out) {
   const unknown = round > tournament.round && tournament.status === "running" ? "To be decided" : "Nobody";
   const sides = feeders.map((match) =>
-    match?.winner_seed ? side(match.winner, { withdrawn: out.includes(match.winner_seed) }) : blank(unknown),
+    match?.winner_seed ? side(match, match.winner, { withdrawn: out.includes(match.winner_seed) }) : blank(unknown),
   );
   return h("div", { class: "tie" }, sides);
 }

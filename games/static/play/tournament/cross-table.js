@@ -49,7 +49,7 @@ function crossTable(tournament, standings, matches) {
     const given = unplayed && (won ? "won" : match.points[side] ? "level" : "lost");
     const score = given || `${match.score[side]}–${match.score[1 - side]}`;
     const href = addressOf(tournament, match);
-    const name = `${entrantName(row.username)} ${score} against ${entrantName(column.username)}`;
+    const name = `${entrantName(row.username, row.name)} ${score} against ${entrantName(column.username, column.name)}`;
     const link = href && h("a", { href, "aria-label": isLive(match) ? `${name}, live` : name }, score);
     return h("td", { class: (won && "won") || (isLive(match) && "live") }, link ?? score);
   }
@@ -63,7 +63,7 @@ function crossTable(tournament, standings, matches) {
         { scope: "row" },
         h("small", null, row.rank),
         " ",
-        h("span", { class: "name" }, entrantName(row.username)),
+        h("span", { class: "name" }, entrantName(row.username, row.name)),
       ),
       standings.map((column) => cell(row, column)),
     );

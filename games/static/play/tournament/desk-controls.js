@@ -1,6 +1,7 @@
 // What an organiser does to a whole tournament: start it, hold it, move it on or back, and end it.
 
 import { client } from "../api/client.js";
+import { enterMembersButton } from "../clubs/entrants.js";
 import { ask, button, field, formDialog, linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { count, moment } from "../ui/words.js";
@@ -43,6 +44,7 @@ export function deskControls(tournament, act) {
     h(
       "div",
       { class: "actions" },
+      enterMembersButton(tournament, act),
       startButton(tournament, act),
       may.includes("next_round") && button(`Start round ${round + 1}`, next, PRIMARY),
       may.includes("pause") && pauseButton(tournament, act),

@@ -6,7 +6,7 @@ import { h } from "../ui/dom.js";
 import { count } from "../ui/words.js";
 import { LONGEST_REASON } from "./desk-controls.js";
 import { matchLink, matchRow, meeting } from "./matches.js";
-import { entrantName, roundName } from "./words.js";
+import { entrantName, nameIn, roundName } from "./words.js";
 
 /** @import { Act } from "./following.js" */
 
@@ -64,7 +64,7 @@ function replayButton({ id }, match, act) {
  * @param {Act} act
  */
 function resultButton({ id, format }, match, act) {
-  const winners = match.players.filter(Boolean).map((username) => [username, entrantName(username)]);
+  const winners = match.players.filter(Boolean).map((username) => [username, entrantName(username, nameIn(match, username))]);
   const none = format === "knockout" ? [] : [["", format === "arena" ? "Nobody" : "Level"]];
 
   function open() {

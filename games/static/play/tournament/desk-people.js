@@ -15,7 +15,7 @@ const SITTING_OUT = {
   asked: "Chose to sit out",
   organiser: "Sat out by an organiser",
 };
-const OUT = { removed: "Removed", account_closed: "Their account has closed" };
+const OUT = { removed: "Removed", account_closed: "Their account has closed", left_club: "Has left the club" };
 
 /** @param {object} row Of the attendance. */
 const isHere = ({ online, away, withdrawal, sitting_out: out }) => online && !away && !withdrawal && !out;
@@ -39,9 +39,9 @@ export function holdingUp(attendance) {
   );
   const item = (row) => {
     const watch = h("a", { class: "button", href: `#/games/${row.game}` }, "Watch");
-    watch.ariaLabel = `Watch ${entrantName(row.username)}`;
+    watch.ariaLabel = `Watch ${entrantName(row.username, row.name)}`;
     const facts = [!isHere(row) && whereIs(row), row.timeouts > 0 && "Let the timer run out"];
-    return itemRow(entrantLink(row.username), facts, watch);
+    return itemRow(entrantLink(row.username, row.name), facts, watch);
   };
   return late.length > 0 && [h("h2", null, "Holding up play"), h("ul", { class: "games" }, late.map(item))];
 }
@@ -56,7 +56,7 @@ export function whoIsHere(tournament, attendance, act) {
   const rows = attendance.toSorted((a, b) => Number(isHere(a)) - Number(isHere(b)));
   const item = (row) => {
     const buttons = row.username && tournament.you_may.includes("remove") && buttonsFor(tournament, row, act);
-    return itemRow(entrantLink(row.username), [whereIs(row)], h("div", { class: "actions" }, buttons));
+    return itemRow(entrantLink(row.username, row.name), [whereIs(row)], h("div", { class: "actions" }, buttons));
   };
   return [
     h("h2", null, "Who is here"),
@@ -70,8 +70,7 @@ export function whoIsHere(tournament, attendance, act) {
  * @param {object} row
  * @param {Act} act
  */
-function buttonsFor({ id, status }, { username, withdrawal, sitting_out: out }, act) {
-  const name = entrantName(username);
+function buttonsFor({ id, status }, { username, name = username, withdrawal, sitting_out: out }, act) {
   const offer = (verb, action) => button(verb, action, { "aria-label": `${verb} ${name}` });
   const call = (method) => () => act((options) => client[method](id, username, options));
   const question = {

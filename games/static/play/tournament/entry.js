@@ -1,7 +1,8 @@
 // Where a tournament stands, and what the viewer can do about it.
 
-import { account, isMe, isSignedIn } from "../api/account.js";
+import { account, isManaged, isMe, isSignedIn } from "../api/account.js";
 import { client } from "../api/client.js";
+import { enterMembersButton } from "../clubs/entrants.js";
 import { hasEnded } from "../rules/tournament.js";
 import { waysIn } from "../screens/sign-in.js";
 import { ask, button, linkButton } from "../ui/controls.js";
@@ -12,7 +13,7 @@ import { backButton, sitOutButton, whySittingOut } from "./sitting-out.js";
 import { KINDS, ahead, entrantLink, entrantName, forecast, whyCancelled, whyPaused } from "./words.js";
 
 /** @param {object} tournament */
-export const organises = ({ organiser, co_organisers: others }) => [organiser, ...others].some(isMe);
+export const organises = ({ organiser, co_organisers: others, you_may: may }) => may.length > 0 || [organiser, ...others].some(isMe);
 
 /**
  * `beaten` is for a knockout, `resting` is the entrant with no match in this round, and `leaders` are the top
@@ -21,7 +22,7 @@ export const organises = ({ organiser, co_organisers: others }) => [organiser, .
 export function entryPanel(tournament, { beaten, resting, leaders }, act) {
   const { id, status, winner, entrants, format, round } = tournament;
   const open = status === "open";
-  const outcome = tournament.has_winner ? [entrantLink(winner), " won"] : "Finished with no winner";
+  const outcome = tournament.has_winner ? [entrantLink(winner, tournament.winner_name), " won"] : "Finished with no winner";
   const enough = entrants > 1 || format === "arena";
   const outlook = enough ? forecast(tournament, entrants) : "It needs two entrants to start.";
   const [own, ownButtons] = hasEnded(tournament) ? [] : ownPart(tournament, beaten, act);
@@ -36,7 +37,7 @@ export function entryPanel(tournament, { beaten, resting, leaders }, act) {
     tournament.resting_until && h("p", null, whyResting(tournament)),
     resting && h("p", null, restOf(tournament, resting)),
     open && h("p", null, whenItStarts(tournament), " ", outlook),
-    h("div", { class: "actions" }, ownButtons, startButton(tournament, act), desk),
+    h("div", { class: "actions" }, ownButtons, enterMembersButton(tournament, act), startButton(tournament, act), desk),
   ];
 }
 
@@ -48,18 +49,18 @@ function whyResting({ resting_until: until }) {
 
 /** @param {object[]} leaders */
 function whyWon([first, second]) {
-  if (first.withdrawn) return h("p", null, `${entrantName(first.username)} withdrew, and so could not win.`);
+  if (first.withdrawn) return h("p", null, `${entrantName(first.username, first.name)} withdrew, and so could not win.`);
   if (!first.ahead_on) return null;
-  return h("p", null, `Level with ${entrantName(second.username)}, and ${ahead(first.ahead_on)}.`);
+  return h("p", null, `Level with ${entrantName(second.username, second.name)}, and ${ahead(first.ahead_on)}.`);
 }
 
 /**
  * @param {object} tournament
  * @param {object} entrant
  */
-function restOf({ format, round, rounds }, { username }) {
+function restOf({ format, round, rounds }, { username, name }) {
   const point = format === "swiss" ? " That is a bye, worth a point." : "";
-  if (!isMe(username)) return `${entrantName(username)} rests in this round.${point}`;
+  if (!isMe(username)) return `${entrantName(username, name)} rests in this round.${point}`;
   const next = round < rounds ? " You play again when its matches have ended." : "";
   return `You rest in this round, since the number of entrants is odd.${point}${next}`;
 }
@@ -91,6 +92,7 @@ function ownPart(tournament, beaten, act) {
     return [`You have entered.${advice}`, [status === "running" && sitOutButton(tournament, act), leave]];
   }
   if (!tournament.takes_entries) return ["Entries have closed."];
+  if (isManaged() && !tournament.club) return ["You can enter only your club’s tournaments."];
   if (entrants >= places) return [`All ${places} places are taken.`];
   // An account that is made here is a person's.
   const own = isSignedIn() ? account.value.kind : "human";

@@ -24,7 +24,7 @@ const SETTINGS = {
 
 /** @param {object} entry */
 function inWords(entry) {
-  const [who, match] = [entrantName(entry.username), meeting(entry)];
+  const [who, match] = [entrantName(entry.username, entry.name), meeting(entry)];
   const settings = new Set(Object.keys(entry.before ?? {}).map((name) => SETTINGS[name] ?? spaced(name)));
   const sentences = {
     edited: `Changed the ${listed(settings)}`,
@@ -55,7 +55,7 @@ function inWords(entry) {
  */
 export function historyRow(entry, undo) {
   const by = { staff: "By the staff", service: "By itself", entrant: null }[entry.role];
-  const facts = [by === undefined ? `By ${entrantName(entry.by)}` : by, moment(entry.at)];
+  const facts = [by === undefined ? `By ${entrantName(entry.by, entry.by_name)}` : by, moment(entry.at)];
   return itemRow(inWords(entry), [entry.reason && `“${entry.reason}”`, ...facts], undo);
 }
 

@@ -8,7 +8,7 @@ import { keep, keepFilters, recall } from "../ui/history.js";
 import { empty } from "../ui/lists.js";
 import { report } from "../ui/messages.js";
 import { count } from "../ui/words.js";
-import { entrantLink, entrantName, roundName } from "./words.js";
+import { entrantLink, entrantName, nameIn, roundName } from "./words.js";
 
 const AT_A_TIME = 50;
 
@@ -22,7 +22,7 @@ export function addressOf(tournament, { games, round, players }) {
 }
 
 /** A link's name, for a list that has many such links. */
-export const meeting = ({ players }) => players.map(entrantName).join(" against ");
+export const meeting = (match) => match.players.map((username) => entrantName(username, nameIn(match, username))).join(" against ");
 
 export function stateOf(match) {
   if (match.players.length === 1) return "A bye";
@@ -31,7 +31,7 @@ export function stateOf(match) {
   const ruled = match.set_by_organiser ? ", as the organiser ruled" : "";
   if (match.winner_seed === null) return `${match.points[0] ? "Level" : "Nobody won"}${ruled}`;
   const how = match.walkover ? " by a walkover" : wentBySeed(match) ? " as the better seed" : "";
-  return `${entrantName(match.winner)} won${how}${ruled}`;
+  return `${entrantName(match.winner, nameIn(match, match.winner))} won${how}${ruled}`;
 }
 
 export function matchLink(tournament, match, attributes) {
@@ -59,13 +59,14 @@ export function matchesView(refresh) {
 
   async function load(tournament, standings, options) {
     const numbers = Array.from({ length: tournament.round }, (_, index) => index + 1);
-    const names = standings.map(({ username }) => username).filter(Boolean);
+    const named = standings.filter((row) => row.username).map(({ username, name }) => [username, name ?? username]);
+    const { compare } = Intl.Collator();
     set(rounds.element, { hidden: tournament.format === "arena" });
     rounds.offer([
       ["", chosen.player ? "All" : "Latest"],
       ...numbers.map((one) => [one, roundName(tournament, one)]),
     ]);
-    players.offer([["", "Everyone"], ...names.sort(Intl.Collator().compare).map((name) => [name, name])]);
+    players.offer([["", "Everyone"], ...named.sort(([, a], [, b]) => compare(a, b))]);
     const { round, player } = Object.fromEntries(new FormData(filters));
     const filter = player ? { player, ...(round && { round }) } : { round: round || tournament.round };
     const order = tournament.format === "arena" ? "newest" : "oldest";
@@ -82,7 +83,7 @@ export function matchesView(refresh) {
 
 /** `actions` stand in for the link to its games. */
 export function matchRow(tournament, match, actions) {
-  const [first, second] = match.players.map(entrantLink);
+  const [first, second] = match.players.map((username) => entrantLink(username, nameIn(match, username)));
   const score = second && h("span", { class: "tag" }, match.score.join("–"));
   return h(
     "li",

@@ -74,9 +74,10 @@ function onThisClock(time) {
  * @param {?object} tournament One that is open, or null for a new one.
  * @param {Save} save For one that is open, it gets only what has changed.
  * @param {AbortSignal} signal
+ * @param {?{members: number}} [club] Whose a new one is to be.
  */
-export function settingsForm(tournament, save, signal) {
-  const present = tournament ?? NEW;
+export function settingsForm(tournament, save, signal, club) {
+  const present = tournament ?? (club ? { ...NEW, format: "swiss" } : NEW);
   const card = ([format, about]) => [format, [h("strong", null, label(format)), h("small", null, about)]];
   const length = number(
     "Games a match",
@@ -110,7 +111,7 @@ export function settingsForm(tournament, save, signal) {
     h(
       "div",
       { class: "forecast" },
-      number("Entrants that you expect", "expected", { value: 8, min: 2 }),
+      number("Entrants that you expect", "expected", { value: club ? Math.max(club.members - 1, 2) : 8, min: 2 }),
       outlook,
     ),
     rules.element,
@@ -157,6 +158,8 @@ export function settingsForm(tournament, save, signal) {
   function offerOptions(isPreset) {
     if (isPreset) delete picked.after_hit;
     fill(options, optionChoices(rules.ruleset(), false, picked, "The better seed"));
+    // A club's is always private.
+    if (club || tournament?.club) options.querySelector("fieldset:has([name='visibility'])").remove();
   }
 
   function update() {

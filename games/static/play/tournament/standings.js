@@ -41,7 +41,7 @@ export function notesOn({ withdrawn, sitting_out: sittingOut, streak }) {
 
 function entrants(rows) {
   const item = (row) =>
-    h("li", null, h("strong", null, entrantLink(row.username)), h("small", null, notesOn(row)));
+    h("li", null, h("strong", null, entrantLink(row.username, row.name)), h("small", null, notesOn(row)));
   return [
     h("h2", null, "Entrants"),
     rows.length ? h("ul", { class: "games" }, rows.map(item)) : empty("Nobody has entered."),
@@ -64,7 +64,7 @@ function ranking(rows, tournament) {
       h(
         "th",
         { scope: "row" },
-        entrantLink(row.username),
+        entrantLink(row.username, row.name),
         h("small", null, notesOn(row)),
         row.first_round > 1 && h("small", null, `entered for round ${row.first_round}`),
         tournament.status === "finished" &&

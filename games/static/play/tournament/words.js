@@ -9,15 +9,21 @@ import { count, duration, label } from "../ui/words.js";
 
 export const KINDS = { human: "People", bot: "Bots", any: "People and bots" };
 
-export const entrantName = (username) => username ?? "Former player";
+/** @type {(username: ?string, name?: ?string) => string} `name` is a managed member's. */
+export const entrantName = (username, name) => name ?? username ?? "Former player";
 
-export const entrantLink = (username) => (username ? playerLink(username) : entrantName(username));
+/** @type {(username: ?string, name?: ?string) => HTMLElement | string} */
+export const entrantLink = (username, name) => (username ? playerLink(username, name) : entrantName(username));
+
+/** @type {(match: object, username: ?string) => ?string | undefined} A managed member's, from a match of theirs. */
+export const nameIn = ({ players, names }, username) => names?.[players.indexOf(username)];
 
 const CANCELLATIONS = {
   organiser: " by its organiser",
   staff: " by the staff",
   too_few_entrants: ": it had fewer than two entrants when it was due to start",
   organiser_gone: ": its organiser’s account has gone",
+  club_closed: ": its club was closed",
   never_started: ": nobody started it within 90 days",
 };
 
@@ -65,7 +71,7 @@ export function factsOf(tournament) {
   const { format, minutes, repeat, kind, entrants, visibility, rated } = tournament;
   const when = [minutes && count(minutes, "minute"), repeat && label(repeat)];
   const facts = [label(format), ...when, ...rulePhrases(tournament), KINDS[kind], count(entrants, "entrant")];
-  return [...facts, rated && "Rated", visibility === "private" && "Private"].filter(Boolean).join(" · ");
+  return [...facts, rated && "Rated", tournament.club ? "For the club" : visibility === "private" && "Private"].filter(Boolean).join(" · ");
 }
 
 /** How many games that many entrants would play, and for how long. */

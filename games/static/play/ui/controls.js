@@ -142,8 +142,8 @@ export function ask({ question, detail, yes, no }) {
 
 /** A `form` over the page. It closes once `onSubmit` has succeeded. */
 export function formDialog(title, fields, label, onSubmit) {
-  const element = form(null, fields, label, async (values) => {
-    await onSubmit(values);
+  const element = form(null, fields, label, async (values, data) => {
+    await onSubmit(values, data);
     dialog.close();
   });
   element.append(button("Cancel", () => dialog.close()));
