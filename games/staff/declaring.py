@@ -88,7 +88,7 @@ def for_staff(refusal: Refused) -> str:
 
 def deeds() -> list[str]:
     """The name of everything that the audit log records."""
-    return list(dict.fromkeys([*(action.name for action in ACTIONS), *_OTHER_DEEDS]))
+    return sorted({*(action.name for action in ACTIONS), *_OTHER_DEEDS})
 
 
 def _action_of(entry: AuditEntry) -> StaffAction | None:

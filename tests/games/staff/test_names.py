@@ -41,8 +41,8 @@ def test_the_log_finds_and_names_whoever_was_reported_or_removed(mod, ada, bob, 
 
     page = f"/admin/games/tournament/{Cup(ada, [ada, eve]).id}/"
     mod.client.post(f"{page}remove_entrant/", {"reason": "Asked to go", "entrant": eve.account["id"]})
-    assert "Removed eve" in text_of(mod.page(page), "entries")
-    assert ("Removed eve" in log(mod, "eve"), "Dismiss" in log(mod, "eve").partition("Filter")[0]) == (
+    assert "Remove an entrant eve" in text_of(mod.page(page), "entries")
+    assert ("Asked to go" in log(mod, "eve"), "Dismiss" in log(mod, "eve").partition("Filter")[0]) == (
         True,
         False,
     )
