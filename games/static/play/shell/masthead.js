@@ -12,7 +12,7 @@ const NOT_FOR_THE_MANAGED = ".masthead nav :is([href='#/lobby'], [href='#/ranked
 
 export function startMasthead() {
   const who = h("a", { class: "who" });
-  const [newGame, out] = [linkButton("New game", "#/new"), button("Sign out", leaveAccount)];
+  const [newGame, out] = [linkButton("New game", "#/new"), button("Sign out", leaveAccount, { class: "button" })];
 
   function introduce() {
     const me = account.value;
