@@ -1,7 +1,7 @@
 """The computer players, by level. NumPy and Numba are loaded only when something needs exact counts."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from importlib import import_module
 from random import Random
@@ -9,6 +9,7 @@ from random import Random
 from ai import easy, normal
 from ai.chart import Chart, ImpossibleChart
 from ai.opponent import STRANGER, Opponent
+from ai.skill.estimates import Choice, Model
 from ai.thinker import Thinker
 from core.board import Square, Squares, any_of
 
@@ -90,6 +91,12 @@ def chances(chart: Chart) -> list[float]:
     """The exact chance of a hit on each square, all layouts being equally likely; 0 where already fired."""
     exact: list[float] = import_module("ai.hard").chances(chart)[0]
     return exact
+
+
+def judge_choices(shots: Sequence[tuple[Chart, Square]], model: Model) -> list[Choice | None]:
+    """One player's shots in one game, in order. None for one that cannot be judged."""
+    choices: list[Choice | None] = import_module("ai.skill.choices").judge(shots, model.weights)
+    return choices
 
 
 def warm_up(openings: Iterable[Chart]) -> None:

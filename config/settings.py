@@ -100,6 +100,7 @@ SUBJECTS = [
     "games.ratings",
     "games.players",
     "games.records",
+    "games.skill",
     "games.tournaments",
     "games.community",
     "games.clubs",

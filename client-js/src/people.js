@@ -9,6 +9,7 @@ import { list } from "./listing.js";
  *   RatingChange, Report, ReportInput, Standing, Stats,
  * } from "../types/models.js"
  */
+/** @import { Skill } from "../types/models.js" */
 /** @import { CallOptions, Query } from "./link.js" */
 /** @import { Listing } from "./listing.js" */
 
@@ -58,6 +59,17 @@ export class People extends Clubs {
    */
   stats(username, query, options) {
     return this._link.send("GET /players/{username}/stats", { ...options, ids: [username], query });
+  }
+
+  /**
+   * The shots that they need to sink a random fleet, from their choices and not their luck.
+   * @param {string} username
+   * @param {Query<"GET /players/{username}/skill">} [query]
+   * @param {CallOptions} [options]
+   * @returns {Promise<Skill>}
+   */
+  skill(username, query, options) {
+    return this._link.send("GET /players/{username}/skill", { ...options, ids: [username], query });
   }
 
   /**

@@ -2,15 +2,19 @@
 
 from typing import Any
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.db.models.fields.json import KT
 
 from accounts.models import Account
+from ai.skill.estimates import FEWEST_SHOTS
 from core.ids import ID_LENGTH
+from games.engine.rules import RANKED
 from games.engine.state import Status
 
 MAX_DECLINE_REASON = 200
+TO_MEASURE = Q(won__isnull=False, ruleset__in=sorted(RANKED), shots__gte=FEWEST_SHOTS, measure__isnull=True)
 
 
 def loose_account(*, null: bool = False) -> "models.ForeignKey[Any, Any]":
@@ -137,6 +141,8 @@ class Seat(models.Model):
     # For fair play: whether the game changed its rating, and its `Figures` once it has been measured.
     rated = models.BooleanField(null=True)
     figures = models.JSONField(null=True)
+    # For skill: an `ai.skill.estimates.Measure` once it has been measured, or empty if the game told nothing.
+    measure = ArrayField(models.FloatField(), null=True)
 
     class Meta:
         indexes = [
@@ -144,6 +150,7 @@ class Seat(models.Model):
             models.Index(
                 name="seat_to_weigh", fields=["ended_at"], condition=Q(rated=True, figures__isnull=True)
             ),
+            models.Index(name="seat_to_measure", fields=["ended_at"], condition=TO_MEASURE),
             models.Index(
                 name="seat_results",
                 fields=["account", "ended_at"],

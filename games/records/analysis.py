@@ -1,13 +1,13 @@
-"""How good each shot of an ended game was. It is worked out once, when first asked for."""
+"""How good each shot of an ended game was, with its review. It is worked out once, when first asked for."""
 
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import timedelta
 from statistics import fmean
 from typing import Annotated, TypedDict
 
 from ai.players import chances, quick_chances
+from ai.skill.estimates import MODELS
 from core.board import Board, Square
 from core.jobs import send_after_commit
 from games.engine.events import SeatNumber, Shot
@@ -15,16 +15,15 @@ from games.engine.rules import RANKED
 from games.engine.state import SEATS, Refused, Seat, State
 from games.models import Analysis
 from games.play import jobs, log
-from games.play.charts import chart_of
 from games.play.loading import LoadedGame, read
+from games.records.charted_shots import charted_calls
+from games.records.review import PlayerReview, Verdict, review
 
 ASK_AGAIN_AFTER = timedelta(seconds=5)
 SECONDS_A_SLICE = 0.5
 
 
-class ShotAnalysis(TypedDict):
-    """From what the shooter knew, with all the layouts that fitted being equally likely."""
-
+class ShotChances(TypedDict):
     number: int
     chance: Annotated[float, "The chance that this shot had to hit."]
     best_chance: Annotated[float, "In a salvo, among the squares that it had not yet called."]
@@ -32,7 +31,15 @@ class ShotAnalysis(TypedDict):
     estimated: Annotated[bool, "Whether the layouts were too many to count, and were sampled."]
 
 
-class PlayerAnalysis(TypedDict):
+class ShotAnalysis(ShotChances):
+    """From what the shooter knew, with all the layouts that fitted being equally likely."""
+
+    shots_left: Annotated[
+        float | None, "How many more its player could then expect to need, at best. Null under casual rules."
+    ]
+
+
+class PlayerAnalysis(PlayerReview):
     """Automatic shots are left out."""
 
     seat: SeatNumber
@@ -44,6 +51,7 @@ class AnalysisJson(TypedDict):
     shots: list[ShotAnalysis]
     players: list[PlayerAnalysis]
     estimated: Annotated[bool, "Whether any shot's chances are. In a ranked ruleset none is."]
+    random_fleet_shots: Annotated[float | None, "What `fleet_shots` is for a random fleet, on average."]
 
 
 def analysis_of(game: LoadedGame, asker_id: str | None = None) -> AnalysisJson | None:
@@ -51,57 +59,52 @@ def analysis_of(game: LoadedGame, asker_id: str | None = None) -> AnalysisJson |
     if not game.state.over:
         raise Refused("wrong_phase", "A game is analysed only once it has ended.")
     analysis, new = Analysis.objects.get_or_create(game_id=game.id, defaults={"asked_at": game.now})
-    document: AnalysisJson | None = analysis.document
+    document = _if_reviewed(analysis)
     overdue = Analysis.objects.filter(game=game.id, asked_at__lt=game.now - ASK_AGAIN_AFTER)
     if document is None:
         # Each asker queues it, so that nobody waits behind the backlog of whoever asked first.
         may_be_lost = new or bool(overdue.update(asked_at=game.now))
         send_after_commit(jobs.ANALYSE, game.id, account_id=asker_id, may_be_lost=may_be_lost)
-    return document and _filled_in(document)
-
-
-def _filled_in(document: AnalysisJson) -> AnalysisJson:
-    """Up to 0.2.0 every chance was exact, so that was not stored."""
-    for part in (document, *document["shots"]):
-        part.setdefault("estimated", False)
     return document
+
+
+def _if_reviewed(analysis: Analysis) -> AnalysisJson | None:
+    """One that was stored by 0.2.0 has its chances, and still needs its review."""
+    document: AnalysisJson | None = analysis.document
+    return document if document and "random_fleet_shots" in document else None
 
 
 def work_out(game_id: str) -> None:
     """A slice at a time, so that a long game keeps nobody else's analysis waiting."""
-    wanted = Analysis.objects.filter(game=game_id, document__isnull=True)
-    if (analysis := wanted.first()) is None or (game := read(game_id)) is None:
+    wanted = Analysis.objects.filter(game=game_id)
+    if (analysis := wanted.first()) is None or _if_reviewed(analysis) or (game := read(game_id)) is None:
         return
     shots, judged = log.shots(game_id), analysis.judged or []
+    if analysis.document:  # Up to 0.2.0 every chance was exact, so that was not stored.
+        judged = [{"estimated": False, **verdict} for verdict in analysis.document["shots"]]
     stop = time.monotonic() + SECONDS_A_SLICE
     for verdicts in _judge(game.state, shots, len(judged)):
         judged += verdicts
-        if time.monotonic() > stop and len(judged) < len(shots):
-            wanted.update(judged=judged)
+        if time.monotonic() > stop:
+            wanted.filter(document__isnull=True).update(judged=judged)
             send_after_commit(jobs.ANALYSE, game_id)
             return
     wanted.update(document=_document(game.state, shots, judged), judged=None)
 
 
-def _judge(state: State, shots: list[Shot], done: int = 0) -> Iterator[list[ShotAnalysis]]:
+def _judge(state: State, shots: list[Shot], done: int = 0) -> Iterator[list[ShotChances]]:
     """Each salvo, or single shot, after the first `done` shots."""
-    rules, struck = state.setup.rules, [0, 0]
-    for called in log.as_called(rules, shots):
-        enemy = 1 - called[0]["seat"]
-        squares = [state.board.square(shot["square"]) for shot in called]
-        if called[0]["number"] > done:
-            chart = chart_of(rules, replace(state.side(enemy), struck=struck[enemy]))
-            odds, exact = (chances(chart), True) if rules.name in RANKED else quick_chances(chart)
+    for called in charted_calls(state, shots):
+        if called[0].shot["number"] > done:
+            chart = called[0].chart
+            odds, exact = (chances(chart), True) if state.setup.rules.name in RANKED else quick_chances(chart)
             yield [
                 _verdict(state.board, shot["number"], square, odds, estimated=not exact)
-                for shot, square in zip(called, squares, strict=True)
+                for shot, _, square in called
             ]
-        struck[enemy] |= sum(1 << square for square in squares)
 
 
-def _verdict(
-    board: Board, number: int, square: Square, odds: list[float], *, estimated: bool
-) -> ShotAnalysis:
+def _verdict(board: Board, number: int, square: Square, odds: list[float], *, estimated: bool) -> ShotChances:
     """It takes the square out of `odds`, since a salvo cannot call it again."""
     chance, best = odds[square], max(odds)
     # Of equally good squares, the one that was chosen is the one to name.
@@ -116,15 +119,24 @@ def _verdict(
     }
 
 
-def _document(state: State, shots: list[Shot], judged: list[ShotAnalysis]) -> AnalysisJson:
+def _document(state: State, shots: list[Shot], judged: list[ShotChances]) -> AnalysisJson:
+    verdicts = {
+        each["number"]: Verdict(each["best_chance"] - each["chance"], each["best_square"]) for each in judged
+    }
+    reviews = {seat: review(seat, state, shots, verdicts) for seat in SEATS if state.sides[seat]}
+    left = {number: count for each in reviews.values() for number, count in each.shots_left.items()}
+    model = MODELS.get(state.setup.rules.name)
     return {
-        "shots": judged,
-        "players": [_player(seat, shots, judged) for seat in SEATS if state.sides[seat]],
+        "shots": [{**each, "shots_left": left.get(each["number"])} for each in judged],
+        "players": [_player(seat, shots, judged, each.player) for seat, each in reviews.items()],
         "estimated": any(verdict["estimated"] for verdict in judged),
+        "random_fleet_shots": model and model.levels["expert"]["all"],
     }
 
 
-def _player(seat: Seat, shots: list[Shot], judged: list[ShotAnalysis]) -> PlayerAnalysis:
+def _player(
+    seat: Seat, shots: list[Shot], judged: list[ShotChances], reviewed: PlayerReview
+) -> PlayerAnalysis:
     own = [
         (shot["result"] != "miss", verdict["chance"], verdict["best_chance"])
         for shot, verdict in zip(shots, judged, strict=True)
@@ -134,4 +146,5 @@ def _player(seat: Seat, shots: list[Shot], judged: list[ShotAnalysis]) -> Player
         "seat": seat,
         "accuracy": fmean(chance / best if best else 1 for _, chance, best in own) if own else None,
         "luck": float(sum(hit - chance for hit, chance, _ in own)),
+        **reviewed,
     }

@@ -56,8 +56,8 @@ def results_of(account_id: str, viewer_id: str | None, wanted: GameFilter = EVER
     seats = Seat.objects.filter(account=account_id, won__isnull=False)
     # An ended game's seat has its ruleset, which spares a join.
     seats = seats.filter(**replace(wanted, ruleset=None).lookups("game__"))
-    if wanted.ruleset:
-        seats = seats.filter(ruleset=wanted.ruleset)
+    own = {"ruleset": wanted.ruleset, "opponent": wanted.opponent_id, "won": wanted.won}
+    seats = seats.filter(**{column: value for column, value in own.items() if value is not None})
     return seats if viewer_id == account_id else seats.filter(public=True)
 
 

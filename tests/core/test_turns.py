@@ -107,5 +107,11 @@ def test_the_services_own_work_is_not_queued_behind_analyses():
     def queue_of(task):
         return app.amqp.router.route({}, f"games.{task}")["queue"].name
 
-    upkeep = ("pack_logs", "measure_fair_play", "lobby.clear_old_rows", "players.clear_idle_guests")
+    upkeep = (
+        "pack_logs",
+        "measure_fair_play",
+        "measure_skill",
+        "lobby.clear_old_rows",
+        "players.clear_idle_guests",
+    )
     assert (queue_of("analyse"), {*map(queue_of, upkeep)}) == ("analysis", {"upkeep"})

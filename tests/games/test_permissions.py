@@ -86,6 +86,7 @@ GET /{ended}/record              404   404   404   ok    ok    ok    scope susp 
 GET /{ended}/analysis            404   404   404   ok    ok    ok    scope susp  404   404   404   404
 /api/v1
 GET /players                     ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /players/ada/skill           ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /players/ada/stats           ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /me/heatmap                  401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok
 GET /me/preferences              401   ok    ok    ok    ok    ok    scope susp  ok    ok    ok    ok

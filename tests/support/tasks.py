@@ -6,6 +6,7 @@ from core.old_rows import EVERY_SECONDS
 from games.matchmaking.tasks import pair, sync_house_bots
 from games.play.tasks import computer_shot, pack_logs, sweep
 from games.records.tasks import analyse
+from games.skill.tasks import measure_skill
 from games.staff.tasks import keep_dates, measure_fair_play
 from games.tournaments.tasks import advance_tournaments
 

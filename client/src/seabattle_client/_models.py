@@ -181,6 +181,14 @@ class ShotAnalysis:
     best_chance: float
     best_square: str
     estimated: bool
+    shots_left: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CostlyShot:
+    number: int
+    cost: float | None
+    chances: tuple[tuple[float, ...], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -188,6 +196,10 @@ class PlayerAnalysis:
     seat: int
     accuracy: float | None
     luck: float
+    played_like: float | None = None
+    luck_added: float | None = None
+    costliest: tuple[CostlyShot, ...] = ()
+    fleet_shots: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -197,6 +209,7 @@ class Analysis:
     shots: tuple[ShotAnalysis, ...]
     players: tuple[PlayerAnalysis, ...]
     estimated: bool
+    random_fleet_shots: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

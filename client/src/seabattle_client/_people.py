@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from seabattle_client._addresses import segment
 from seabattle_client._decoding import decode
-from seabattle_client._filters import StatsFilters, as_query, given
+from seabattle_client._filters import Filters, StatsFilters, as_query, given
 from seabattle_client._models import Rating
 from seabattle_client._session import Session
 
@@ -121,6 +121,33 @@ class Stats(Totals):
 
 
 @dataclass(frozen=True, kw_only=True)
+class SkillPart:
+    """The mean shots that a player needs against a random fleet. Each field is None with no games."""
+
+    shots: float | None
+    interval: tuple[float, ...] | None
+    level: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SkillStretch:
+    shots: float
+    interval: tuple[float, ...]
+    games: int
+    until: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Skill(SkillPart):
+    ruleset: str
+    games: int
+    pending: int
+    searching: SkillPart
+    finishing: SkillPart
+    over_time: tuple[SkillStretch, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Heatmap:
     games: int
     squares: tuple[tuple[int, ...], ...]
@@ -198,6 +225,11 @@ class People(Session):
     def stats(self, username: str, *, against: str | None = None, **filters: Unpack[StatsFilters]) -> Stats:
         query = {"against": against, **as_query(filters, StatsFilters)}
         return decode(Stats, self._link.send("GET", f"/players/{segment(username)}/stats", query=query))
+
+    def skill(self, username: str, **filters: Unpack[Filters]) -> Skill:
+        return decode(
+            Skill, self._link.send("GET", f"/players/{segment(username)}/skill", query=as_query(filters))
+        )
 
     def heatmap(self, **filters: Unpack[StatsFilters]) -> Heatmap:
         return decode(Heatmap, self._link.send("GET", "/me/heatmap", query=as_query(filters, StatsFilters)))

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -11,8 +11,8 @@ from accounts.models import Kind
 from core.jobs import is_waiting
 from games.models import FairPlay, Seat
 from games.play import jobs, log
-from games.play.charts import chart_of
 from games.play.loading import LoadedGame, read_many
+from games.records.charted_shots import shots_of
 from games.staff.fair_play.evidence import Figures, FiredShot, figures_of, weigh
 from games.staff.fair_play.pairs import rivalries
 
@@ -66,11 +66,6 @@ def _figures(seat: Seat) -> Figures:
 
 
 def _own_shots(game: LoadedGame, account_id: str) -> Iterator[FiredShot]:
-    seat, struck = game.require_seat(account_id), 0
-    for shot in log.shots(game.id):
-        if shot["seat"] == seat:
-            square = game.state.board.square(shot["square"])
-            if not shot["automatic"]:
-                chart = chart_of(game.state.setup.rules, replace(game.state.side(1 - seat), struck=struck))
-                yield FiredShot(chart, square, shot["result"] != "miss")
-            struck |= 1 << square
+    for shot, chart, square in shots_of(game.require_seat(account_id), game.state, log.shots(game.id)):
+        if not shot["automatic"]:
+            yield FiredShot(chart, square, shot["result"] != "miss")

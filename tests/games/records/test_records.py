@@ -84,7 +84,7 @@ def test_analysis_gives_exact_chances_from_what_the_shooter_knew(ada, bob):
     assert beside["chance"] == pytest.approx(beside["best_chance"])
     assert beside["chance"] > 0.5
     assert automatic["number"] == 4
-    assert document["players"] == [
+    assert [{name: each[name] for name in ("seat", "accuracy", "luck")} for each in document["players"]] == [
         pytest.approx(
             {"seat": 0, "accuracy": (ON_A1 / ON_E5 + 1) / 2, "luck": 2 - corner["chance"] - beside["chance"]}
         ),
@@ -98,11 +98,12 @@ def test_a_whole_ten_ship_game_and_one_with_no_shot_can_be_analysed(ada, bob):
     assert all(0 < shot["chance"] <= shot["best_chance"] <= 1 for shot in analysed(bob, game)["shots"])
     table = ada.create(opponent="player")
     ok(ada.act(table, "leave"))
-    assert analysed(ada, table) == {
-        "shots": [],
-        "players": [{"seat": 0, "accuracy": None, "luck": 0}],
-        "estimated": False,
-    }
+    empty = analysed(ada, table)
+    unreviewed = {"played_like": None, "luck_added": None, "costliest": [], "fleet_shots": None}
+    assert (empty["shots"], empty["players"]) == (
+        [],
+        [{"seat": 0, "accuracy": None, "luck": 0, **unreviewed}],
+    )
 
 
 def test_analysis_is_asked_of_its_own_worker_once_and_then_kept(ada, monkeypatch):

@@ -12,6 +12,7 @@ import { markSeen } from "../shell/unseen-endings.js";
 import { battleView } from "../table/battle.js";
 import { ending } from "../table/ending.js";
 import { placingView } from "../table/placing.js";
+import { ownReview } from "../table/review.js";
 import { status } from "../table/status.js";
 import { missedShots, nextWaiting, recap } from "../table/visits.js";
 import { waitingView } from "../table/waiting.js";
@@ -44,6 +45,7 @@ export async function gameScreen({ parts: [id], signal }) {
   );
   const screen = h("div", { class: "game" }, strip, notes, stage, footnotes);
   const breather = live.game.tournament && live.game.you !== null && sittingOut(live.game.tournament, signal);
+  const afterwards = h("div", { class: "afterwards" });
   let view;
   let staging;
   let ended = false;
@@ -66,13 +68,15 @@ export async function gameScreen({ parts: [id], signal }) {
       ended = true;
       closeDialogs();
       if (!document.hidden) markSeen(game);
-      fill(epilogue, breather, ending(game, rules, signal));
+      const [verdict, review] = ownReview(game, signal);
+      fill(epilogue, breather, ending(game, rules, signal), verdict);
+      fill(afterwards, review);
       fill(footnotes, smallPrint(live));
       if (screen.isConnected) focusHeading({ scroll: false });
     }
   }, signal);
   document.addEventListener("visibilitychange", () => ended && markSeen(live.game), { signal });
-  return screen;
+  return [screen, afterwards];
 }
 
 function viewFor(game) {

@@ -5,6 +5,7 @@ import { block } from "../people/block.js";
 import { heatMaps } from "../people/heat-map.js";
 import { reportButton } from "../people/report.js";
 import { onlineTag } from "../people/rows.js";
+import { skillCards } from "../people/skill.js";
 import { headToHead, statistics } from "../people/statistics.js";
 import { leaveAccount } from "../shell/leaving.js";
 import { button, linkButton } from "../ui/controls.js";
@@ -20,11 +21,12 @@ export async function profileScreen({ parts: [name], signal }) {
   const { username } = player;
   const called = player.name ?? username;
   const own = isMe(username);
-  const [games, stats, ours, maps, ...charts] = await Promise.all([
+  const [games, stats, ours, maps, skills, ...charts] = await Promise.all([
     readList(client.playerGames(name, { limit: 10 }, { signal })),
     client.stats(name, {}, { signal }),
     !own && isSignedIn() && client.stats(account.value.username, { against: username }, { signal }),
     own && heatMaps(signal),
+    skillCards(username, signal),
     ...Object.keys(player.ratings).map(async (ruleset) => {
       const changes = client.playerRatings(name, { ruleset, limit: CHARTED_CHANGES }, { signal });
       const { results } = await changes.page();
@@ -47,6 +49,7 @@ export async function profileScreen({ parts: [name], signal }) {
     ),
     ours && headToHead(called, ours),
     !player.managed_by && ratingCards(player.ratings, player.house),
+    skills,
     charts,
     statistics(stats, own),
     maps,

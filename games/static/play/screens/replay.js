@@ -5,6 +5,7 @@ import { seatsFrom } from "../rules/game.js";
 import { salvoOf } from "../rules/turns.js";
 import { deadEnd } from "../shell/router.js";
 import { isBest, judgement, readAnalysis, scorecards } from "../table/analysis.js";
+import { reviewOf, verdictOn } from "../table/review.js";
 import { button, linkButton } from "../ui/controls.js";
 import { fill, h, set } from "../ui/dom.js";
 import { sentenceFor } from "../ui/messages.js";
@@ -53,7 +54,8 @@ export async function replayScreen({ parts: [id], signal }) {
   readAnalysis(id, signal).then(
     (found) => {
       analysis = found;
-      fill(cards, scorecards(game, analysis));
+      const verdicts = seatsFrom(game).map((seat) => verdictOn(game, analysis, seat));
+      fill(cards, h("p", { class: "verdict" }, verdicts.filter(Boolean).join(" ")), scorecards(game, analysis), reviewOf(game, analysis, seatsFrom(game)));
       draw(controls.position());
     },
     (error) => signal.aborted || fill(cards, h("p", { class: "fault" }, sentenceFor(error))),
