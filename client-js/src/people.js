@@ -6,7 +6,7 @@ import { list } from "./listing.js";
 /**
  * @import {
  *   BlockedPlayer, FollowedPlayer, FoundPlayer, Heatmap, Preferences, PreferencesInput, Profile,
- *   RatingChange, Report, ReportInput, Standing, Stats,
+ *   RatingChange, Report, ReportInput, Season, Standing, Stats,
  * } from "../types/models.js"
  */
 /** @import { Skill } from "../types/models.js" */
@@ -49,6 +49,15 @@ export class People extends Clubs {
    */
   leaderboard(query, options) {
     return list(this._link, "GET /leaderboard", { ...options, query });
+  }
+
+  /**
+   * @param {Query<"GET /seasons">} [query]
+   * @param {CallOptions} [options]
+   * @returns {Listing<Season>}
+   */
+  seasons(query, options) {
+    return list(this._link, "GET /seasons", { ...options, query });
   }
 
   /**

@@ -7,6 +7,7 @@ from games.models.matchmaking import Ticket
 from games.models.ratings import Rating, RatingChange
 from games.models.records import Analysis
 from games.models.reports import Complaint, Report, ReportStatus
+from games.models.seasons import Season, SeasonResult
 from games.models.staff import ArrangedGame, AuditEntry, Note, SubmittedForm
 from games.models.tournaments import (
     CoOrganiser,

@@ -56,6 +56,8 @@ class RatingChange(models.Model):
     # The number of the account's event that told of it, which puts its history in order.
     number = models.BigIntegerField()
     created_at = models.DateTimeField()
+    # Whether the seasons' tables have taken it in.
+    counted = models.BooleanField(default=False, db_default=True)
 
     class Meta:
         constraints = [
@@ -66,4 +68,5 @@ class RatingChange(models.Model):
         indexes = [
             models.Index(name="rating_history", fields=["account", "-number"]),
             models.Index(name="rating_changes_of_a_pair", fields=["account", "opponent", "created_at"]),
+            models.Index(name="rating_changes_to_count", fields=["id"], condition=Q(counted=False)),
         ]

@@ -14,6 +14,7 @@ from accounts.relations import follows
 from core.shapes import open_enum
 from games.lobby.arranged import UpcomingGame, upcoming_games
 from games.ratings.queries import RatingJson, ratings_of_each
+from games.ratings.season_tables import Trophy, trophies_of
 from games.records.statistics import results_of, seen_as
 
 
@@ -42,6 +43,7 @@ class WinsAndLosses(TypedDict):
 
 class Profile(Identity):
     record: WinsAndLosses
+    trophies: Annotated[list[Trophy], "Their places among the first three of ended seasons, latest first."]
     online: Annotated[bool, "False too for someone who hides it."]
     following: Annotated[bool, "Whether you follow them."]
     blocked: Annotated[bool, "Whether you have blocked them."]
@@ -66,6 +68,7 @@ def profile(account: Account, viewer_id: str | None) -> Profile:
     return {
         **identity(account),
         "record": record(account.id, seen_as(account, viewer_id)),
+        "trophies": trophies_of(account.id),
         "online": bool(online_among([account.id])),
         "following": viewer_id is not None and follows(viewer_id, account.id),
         "blocked": viewer_id is not None and Block.objects.filter(account=viewer_id, other=account).exists(),

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from django.db.models import QuerySet
 
@@ -25,6 +25,7 @@ class Standing(RatingJson):
     rank: int
     username: str
     house: Annotated[bool, "Whether it is one of the service's own bots, whose ratings never move."]
+    score: NotRequired[Annotated[int, "Only in a season: `rating` less twice `deviation`, which gives the rank."]]
 
 
 class RatingChangeJson(TypedDict):

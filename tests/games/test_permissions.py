@@ -59,6 +59,7 @@ GET /players/ada/ratings         ok    ok    ok    ok    ok    ok    ok    susp 
 GET /players/ada/records         ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 POST /layouts                    ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /rulesets                    ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /seasons                     ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /leaderboard                 ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 PUT+DELETE /queue                401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
 GET /queue                       401   guest ok    ok    ok    ok    scope susp  ok    ok    ok    ok
@@ -204,6 +205,12 @@ GET+POST /{firing}/delete/       login login login login login login login login
 GET /                            login login login login login login login login 403   ok    403   ok
 GET /{arranged}/                 login login login login login login login login 403   ok    403   ok
 GET+POST /{arranged}/call_off/   login login login login login login login login 403   ok    403   ok
+/admin/games/season
+GET /                            login login login login login login login login 403   ok    ok    ok
+GET /{season}/                   login login login login login login login login 403   ok    ok    ok
+GET+POST /add_season/            login login login login login login login login 403   403   ok    ok
+GET+POST /{season}/change_season/ login login login login login login login login 403   403   ok    ok
+GET+POST /{season}/remove_season/ login login login login login login login login 403   403   ok    ok
 /admin/accounts/token
 GET /                            login login login login login login login login 403   ok    ok    ok
 GET /{mods}/                     login login login login login login login login 403   ok    404   ok
@@ -461,6 +468,8 @@ def world(api, ada, bob, settings):
     ids["added"] = ok(script.do("/accounts", username="added"))["account"]["id"]
     tomorrow = (database_time() + timedelta(days=1)).isoformat()
     ids["arranged"] = ok(script.do("/games", pairs=[["ada", "bob"]], starts_at=tomorrow))["games"][0]["id"]
+    later = (database_time() + timedelta(days=200)).isoformat()
+    ids["season"] = ok(superuser.script().do("/seasons", name="Spring", ends_at=later))["season"]["id"]
     ids["mods"] = ok(script.get("/token"))["id"]
     # Whichever seat won it, the forms' `winner` is a change.
     if ada.look(ids["rated"])["result"]["winner"] == FORM["winner"]:

@@ -24,6 +24,7 @@ from seabattle_client._models import (
     Rating,
     RatingChange,
     Result,
+    Season,
     Ship,
     Shot,
     ShotAnalysis,
@@ -50,6 +51,7 @@ from seabattle_client._people import (
     Stats,
     Streaks,
     Totals,
+    Trophy,
     WinsAndLosses,
 )
 from seabattle_client._queue import Ticket
@@ -113,6 +115,7 @@ __all__ = [
     "Result",
     "Ruleset",
     "Series",
+    "Season",
     "SeriesStanding",
     "Ship",
     "ShipClass",
@@ -128,6 +131,7 @@ __all__ = [
     "Ticket",
     "Token",
     "Totals",
+    "Trophy",
     "Tournament",
     "TournamentPause",
     "Turn",

@@ -9,6 +9,7 @@ from seabattle_client._addresses import segment
 from seabattle_client._board import split_squares
 from seabattle_client._chart import Chart
 from seabattle_client._clubs import Clubs
+from seabattle_client._models import Season
 from seabattle_client._decoding import decode, field_of
 from seabattle_client._filters import Filters, ListFilters, as_query, given
 from seabattle_client._mail import Mail
@@ -62,12 +63,17 @@ class Client(Queue, Tournaments, People, Clubs, OwnAccount, Webhooks, Mail):
         kind: str | None = None,
         provisional: bool | None = None,
         around: str | None = None,
+        season: str | None = None,
     ) -> Iterator[Standing]:
         """People's settled ratings by default. With `around`, that player's kind, from their page on."""
         rows = self._link.pages(
-            "/leaderboard", ruleset=ruleset, kind=kind, provisional=provisional, around=around
+            "/leaderboard", ruleset=ruleset, kind=kind, provisional=provisional, around=around, season=season
         )
         return (decode(Standing, row) for row in rows)
+
+    def seasons(self) -> list[Season]:
+        """The latest first."""
+        return [decode(Season, row) for row in self._link.pages("/seasons")]
 
     def create_game(
         self,

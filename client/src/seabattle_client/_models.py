@@ -235,6 +235,17 @@ class Standing(Rating):
     rank: int
     username: str
     house: bool
+    score: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Season:
+    id: str
+    name: str
+    status: str
+    starts_at: datetime
+    ends_at: datetime
+    min_games: int
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -39,6 +39,17 @@ class WinsAndLosses:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Trophy:
+    """A place among the first three of an ended season."""
+
+    season: str
+    season_name: str
+    ruleset: str
+    kind: str
+    rank: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Profile(ListedPlayer):
     """`following` and `blocked` say what the caller has done."""
 
@@ -47,6 +58,7 @@ class Profile(ListedPlayer):
     record: WinsAndLosses
     following: bool
     blocked: bool
+    trophies: tuple[Trophy, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

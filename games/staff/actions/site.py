@@ -21,7 +21,7 @@ CHANGE_SITE, MANAGE_APPS = "games.change_site", "games.manage_apps"
 
 
 @contextmanager
-def _audited(staff: Account | None, action: StaffAction, reason: str) -> Iterator[AuditEntry]:
+def audited(staff: Account | None, action: StaffAction, reason: str) -> Iterator[AuditEntry]:
     """The block may fill in the entry."""
     with transaction.atomic():
         if staff:
@@ -40,7 +40,7 @@ def _audited(staff: Account | None, action: StaffAction, reason: str) -> Iterato
     form=SiteForm,
 )
 def change_site(staff: Account | None, site_id: Any, reason: str, **chosen: str) -> None:
-    with _audited(staff, change_site, reason) as entry:
+    with audited(staff, change_site, reason) as entry:
         site, _ = SiteSettings.objects.select_for_update().get_or_create(id=SiteSettings.ID)
         changes = {name: value for name, value in chosen.items() if getattr(site, name) != value}
         if not changes:
@@ -58,7 +58,7 @@ def change_site(staff: Account | None, site_id: Any, reason: str, **chosen: str)
     form=InviteForm,
 )
 def make_invite(staff: Account | None, site_id: Any, reason: str, uses: int) -> InviteCode:
-    with _audited(staff, make_invite, reason) as entry:
+    with audited(staff, make_invite, reason) as entry:
         invite = InviteCode.objects.create(code=new_code(), uses=uses, created_at=entry.at)
         # Never the code itself, since more staff read the log than may invite.
         entry.detail = f"Number {invite.id}, for {uses}"
@@ -75,14 +75,14 @@ def make_invite(staff: Account | None, site_id: Any, reason: str, uses: int) -> 
     form=WithdrawInviteForm,
 )
 def withdraw_invite(staff: Account, site_id: Any, reason: str, invite: InviteCode) -> None:
-    with _audited(staff, withdraw_invite, reason) as entry:
+    with audited(staff, withdraw_invite, reason) as entry:
         if not working_codes().filter(id=invite.id).update(withdrawn=True):
             raise Refused("wrong_phase", "This code has already been used up or withdrawn.")
         entry.detail = f"Number {invite.id}"
 
 
 def _switch_app(action: StaffAction, staff: Account, app_id: str, reason: str) -> None:
-    with _audited(staff, action, reason) as entry:
+    with audited(staff, action, reason) as entry:
         apps = Application.objects.filter(id=app_id)
         app, off = apps.select_for_update(no_key=True).first(), TurnedOffApp.objects.filter(app=app_id)
         if app is None or off.exists() == (action is turn_off_app):

@@ -16,7 +16,7 @@ from oauth2_provider.models import Application
 from accounts.models import Account, SiteSettings, Token
 from accounts.site import in_maintenance
 from core.subjects import modules_named
-from games.models import ArrangedGame, AuditEntry, FairPlay, Game, Report
+from games.models import ArrangedGame, AuditEntry, FairPlay, Game, Report, Season
 from games.play.unreadable import live_and_unreadable
 from games.staff.actions.accounts import mark_as_bot, rename, suspend
 from games.staff.actions.annulments import annul_all
@@ -29,6 +29,7 @@ from games.staff.admin.fair_play import FairPlayAdmin
 from games.staff.admin.games import GameAdmin, game_row
 from games.staff.admin.own_password import OwnPasswordForm
 from games.staff.admin.reports import ReportAdmin, may_close
+from games.staff.admin.seasons import SeasonAdmin
 from games.staff.admin.second_factor import SecondFactorView, is_staff, owes_a_code
 from games.staff.admin.site_settings import SiteSettingsAdmin
 from games.staff.admin.tokens import TokenAdmin
@@ -128,6 +129,7 @@ for module in modules_named("admin"):
 site.register(Report, ReportAdmin)
 site.register(FairPlay, FairPlayAdmin)
 site.register(Application, AppAdmin)
+site.register(Season, SeasonAdmin)
 site.register(SiteSettings, SiteSettingsAdmin)
 site.register(Token, TokenAdmin)
 site.register(AuditEntry, AuditAdmin)

@@ -15,6 +15,7 @@ from core.api.replies import reply, to_json
 from core.ids import digest
 from games.engine.state import JsonObject, Refused
 from games.lobby import idempotency
+from games.models import Season
 from games.staff import names
 from games.staff.actions.adding import AwaitsPassword
 from games.staff.actions.annulments import Annulled
@@ -128,6 +129,8 @@ def _carry_out(route: PageRoute, action: StaffAction, body: JsonObject, *, dry_r
             outcome["games"] = [
                 [each.id, each.seat0_id, each.seat1_id, each.starts_at.isoformat()] for each in games
             ]
+        case Season():
+            outcome["subject"] = answer.id
         case Annulled():
             outcome["annulled"] = answer._asdict()
         case InviteCode() if not dry_run:

@@ -21,11 +21,14 @@ from games.models import (
     Origin,
     Report,
     ReportStatus,
+    Season,
     Visibility,
 )
 from games.play.loading import LoadedGame, Result
 from games.players.profiles import identity
 from games.ratings.queries import RatingJson
+from django.utils import timezone
+from games.ratings.seasons import SeasonJson, present_season
 from games.staff import names
 from games.staff.actions.notes import notes_for
 from games.staff.actions.site import CHANGE_SITE
@@ -310,6 +313,7 @@ _SHOWINGS: dict[type[Model], Showing] = {
     Account: Showing(AccountRow, account_row, AccountDetail, account_detail),
     SiteSettings: Showing(SiteDetail, str, SiteDetail, site_detail),
     ArrangedGame: _alike(ArrangedGameJson, arranged_game),
+    Season: _alike(SeasonJson, lambda season: present_season(season, timezone.now())),
     Report: _alike(ReportJson, report_row),
     AuditEntry: _alike(Entry, entry_row),
 }

@@ -7,6 +7,7 @@ import { reportButton } from "../people/report.js";
 import { onlineTag } from "../people/rows.js";
 import { skillCards } from "../people/skill.js";
 import { headToHead, statistics } from "../people/statistics.js";
+import { trophies } from "../people/trophies.js";
 import { leaveAccount } from "../shell/leaving.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h, set } from "../ui/dom.js";
@@ -50,6 +51,7 @@ export async function profileScreen({ parts: [name], signal }) {
     ours && headToHead(called, ours),
     !player.managed_by && ratingCards(player.ratings, player.house),
     skills,
+    trophies(player.trophies),
     charts,
     statistics(stats, own),
     maps,
