@@ -24,7 +24,9 @@ class Season(models.Model):
     class Meta:
         default_permissions = ["view"]
         constraints = [
-            models.CheckConstraint(name="season_ends_after_it_starts", condition=Q(ends_at__gt=F("starts_at")))
+            models.CheckConstraint(
+                name="season_ends_after_it_starts", condition=Q(ends_at__gt=F("starts_at"))
+            )
         ]
 
     def __str__(self) -> str:
@@ -35,7 +37,7 @@ class SeasonResult(models.Model):
     """A player's rated games in a season, and their rating at its end. `deviation` is as at `rated_at`."""
 
     season = models.ForeignKey(Season, models.CASCADE, db_index=False, related_name="results")
-    account = models.ForeignKey(Account, models.CASCADE, related_name="season_results")
+    account = models.ForeignKey(Account, models.CASCADE, related_name="+")
     ruleset = models.CharField(max_length=32)
     wins = models.IntegerField()
     losses = models.IntegerField()

@@ -20,7 +20,15 @@ def examples() -> dict[str, Example]:
             reply={
                 **identity,
                 "record": {"wins": 12, "losses": 9},
-                "trophies": [{"season": "2025-q4", "season_name": "2025 Q4", "ruleset": "classic", "kind": "human", "rank": 2}],
+                "trophies": [
+                    {
+                        "season": "2025-q4",
+                        "season_name": "2025 Q4",
+                        "ruleset": "classic",
+                        "kind": "human",
+                        "rank": 2,
+                    }
+                ],
                 **dict.fromkeys(["online", "following", "blocked"], False),
             }
         ),

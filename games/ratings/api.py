@@ -14,10 +14,10 @@ from core.api.inputs import Choice, Text
 from core.api.paging import PageQuery, ShortListQuery, page, read_cursor, short_list
 from core.api.routes import Operation, Route
 from core.problems import Problem
-from core.shapes import PageOf
-from games.engine.rules import DEFAULT_RULESET, RANKED
 from core.rate_limits import charge
+from core.shapes import PageOf
 from core.sql import database_time
+from games.engine.rules import DEFAULT_RULESET, RANKED
 from games.models import Season
 from games.ratings import queries, season_tables, seasons
 from games.ratings.season_counting import catch_up
@@ -38,8 +38,8 @@ class LeaderboardQuery(PageQuery):
     season = Text(
         required=False,
         max_length=100,
-        help_text="A season's id, or `current`. Its table has those with enough rated games in it, by `score`. "
-        "`games`, `wins` and `losses` are then the season's.",
+        help_text="A season's id, or `current`. Its table has those with enough rated games in it, by "
+        "`score`. `games`, `wins` and `losses` are then the season's.",
     )
 
     def validate(self, query: dict[str, Any]) -> dict[str, Any]:

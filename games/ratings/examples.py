@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 from core.api.examples import ANNE, GAME_ID, NOW, Example, page
 from games.models import RatingChange, Season
-from games.ratings.seasons import present_season
 from games.ratings import queries as ratings
+from games.ratings.seasons import present_season
 
 
 def examples() -> dict[str, Example]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, NotRequired, TypedDict, cast
 
 from django.db.models import QuerySet
 
@@ -25,7 +25,9 @@ class Standing(RatingJson):
     rank: int
     username: str
     house: Annotated[bool, "Whether it is one of the service's own bots, whose ratings never move."]
-    score: NotRequired[Annotated[int, "Only in a season: `rating` less twice `deviation`, which gives the rank."]]
+    score: NotRequired[
+        Annotated[int, "Only in a season: `rating` less twice `deviation`, which gives the rank."]
+    ]
 
 
 class RatingChangeJson(TypedDict):
@@ -88,12 +90,8 @@ def leaderboard(ruleset: str, kind: str, now: datetime, *, provisional: bool) ->
 
 def present_standing(rating: Rating, rank: int, now: datetime) -> Standing:
     account = rating.account
-    return {
-        "rank": rank,
-        "username": str(account),
-        "house": bool(account.house),
-        **present_rating(rating, now),
-    }
+    place = {"rank": rank, "username": str(account), "house": bool(account.house)}
+    return cast(Standing, {**place, **present_rating(rating, now)})
 
 
 def history(account_id: str, ruleset: str | None) -> QuerySet[RatingChange]:

@@ -19,7 +19,7 @@ def unlist_idle_players() -> None:
 
 @periodic("games.ratings.count_seasons", every=900, queue=Queue.UPKEEP)
 def count_seasons() -> None:
-    """Reading a table does the same, so this is for profiles. It stops soon, since analyses may be waiting."""
+    """Reading a table does the same, so this is for profiles. It stops soon: analyses may be waiting."""
     stop = time.monotonic() + COUNTING_SECONDS
     while catch_up(database_time()) and time.monotonic() < stop:
         pass

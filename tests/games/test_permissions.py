@@ -484,6 +484,8 @@ def body_for(method, path):
 def form_for(path, ids):
     note = ids["game_note" if "/game/" in path else "account_note"]
     named = {"entrant": ids["ada"], "opponent": ids["bob"], "invite": ids["invite"], "match": ids["match"]}
+    if "/season/" in path:
+        named["ends_at"] = (database_time() + timedelta(days=300)).isoformat()
     return FORM | named | {"note": note}
 
 

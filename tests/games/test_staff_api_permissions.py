@@ -71,9 +71,8 @@ def body_for(view, method, form):
         return b""
     fields = view.operation_for(method).body().fields
     form = form | {"pairs": [form["pairs"].split(" v ")]}
-    needed = [
-        name for name, field in fields.items() if field.required or (method, name) == ("PATCH", "guests")
-    ]
+    one_change = {"change_site": "guests", "change_season": "name"}.get(view.action.name)
+    needed = [name for name, field in fields.items() if field.required or name == one_change]
     return orjson.dumps(
         {name: str(form[name]) if isinstance(fields[name], Text) else form[name] for name in needed}
     )

@@ -9,11 +9,10 @@ from seabattle_client._addresses import segment
 from seabattle_client._board import split_squares
 from seabattle_client._chart import Chart
 from seabattle_client._clubs import Clubs
-from seabattle_client._models import Season
 from seabattle_client._decoding import decode, field_of
 from seabattle_client._filters import Filters, ListFilters, as_query, given
 from seabattle_client._mail import Mail
-from seabattle_client._models import Analysis, Event, Game, Layout, Placement, Shot, Standing
+from seabattle_client._models import Analysis, Event, Game, Layout, Placement, Season, Shot, Standing
 from seabattle_client._own_account import OwnAccount
 from seabattle_client._people import People
 from seabattle_client._queue import Queue

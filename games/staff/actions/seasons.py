@@ -22,7 +22,9 @@ MOST_MIN_GAMES = 10_000
 
 class NewSeasonForm(ReasonForm):
     name = LineField(max_length=MAX_SEASON_NAME, help_text="Players see it, on trophies too.")
-    starts_at = FutureField(label="Start (UTC)", required=False, help_text="By default, when the last one ends.")
+    starts_at = FutureField(
+        label="Start (UTC)", required=False, help_text="By default, when the last one ends."
+    )
     ends_at = FutureField(label="End (UTC)")
     min_games = forms.IntegerField(
         label="Games needed",
@@ -38,7 +40,11 @@ class SeasonChangesForm(ReasonForm):
     starts_at = FutureField(label="New start (UTC)", required=False, help_text="Until it has started.")
     ends_at = FutureField(label="New end (UTC)", required=False, help_text="Until it has ended.")
     min_games = forms.IntegerField(
-        label="Games needed", required=False, min_value=1, max_value=MOST_MIN_GAMES, help_text="Until it has ended."
+        label="Games needed",
+        required=False,
+        min_value=1,
+        max_value=MOST_MIN_GAMES,
+        help_text="Until it has ended.",
     )
 
 
@@ -54,7 +60,9 @@ def _save(season: Season, now: datetime) -> str:
         raise Refused("wrong_phase", "It must end within ten years.")
     others = Season.objects.exclude(id=season.id).order_by("starts_at")
     if other := others.filter(starts_at__lt=season.ends_at, ends_at__gt=season.starts_at).first():
-        raise Refused("wrong_phase", f"It would overlap {other}, which runs {_span(other)}. Change that first.")
+        raise Refused(
+            "wrong_phase", f"It would overlap {other}, which runs {_span(other)}. Change that first."
+        )
     season.save()
     return f"{season.id}: {season}, {_span(season)}, {season.min_games} games needed"
 

@@ -44,7 +44,9 @@ class SeasonAdmin(DetailAdmin):
         return {"season": present_season(season, timezone.now())}
 
     def entries_about(self, season: Season) -> QuerySet[AuditEntry]:
-        deeds = [action.name for creating in (True, False) for action in actions_on(Season, creating=creating)]
+        deeds = [
+            action.name for creating in (True, False) for action in actions_on(Season, creating=creating)
+        ]
         return audit_log().filter(deed__in=deeds, detail__startswith=f"{season.id}: ")
 
     def done(self, request: HttpRequest, subject: Any, action: StaffAction, answer: Any) -> HttpResponse:

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 
 from django.db.models import Model
+from django.utils import timezone
 
 from accounts.models import Account, InviteCode, Kind, SignUps, SiteSettings, Switch, Visitors
 from accounts.site import working_codes
@@ -27,7 +28,6 @@ from games.models import (
 from games.play.loading import LoadedGame, Result
 from games.players.profiles import identity
 from games.ratings.queries import RatingJson
-from django.utils import timezone
 from games.ratings.seasons import SeasonJson, present_season
 from games.staff import names
 from games.staff.actions.notes import notes_for

@@ -67,6 +67,7 @@ PLACES = {
     "games.RatingChange.opponent": ("record", KEPT),
     "games.Report.account": (OTHERS, KEPT),
     "games.Report.reporter": ("report", KEPT),
+    "games.SeasonResult.account": ("season_result", KEPT),
     "games.Seat.account": ("record", KEPT),
     "games.Seat.opponent": ("record", KEPT),
     "games.Stall.account": (PASSING, KEPT),

@@ -27,7 +27,9 @@ def script(root):
 
 @pytest.fixture
 def spring(api):
-    Season.objects.create(id="spring", name="Spring", starts_at=in_days(-10), ends_at=in_days(10), min_games=2)
+    Season.objects.create(
+        id="spring", name="Spring", starts_at=in_days(-10), ends_at=in_days(10), min_games=2
+    )
 
 
 def days_pass(days):
@@ -57,18 +59,26 @@ def test_a_table_has_those_with_enough_games_by_rating_less_its_doubt(api, sprin
     rated_win(ada, bob)
     assert table(api) == []
     rated_win(ada, bob)
-    rated_win(api.account("cy"), bob)
+    rated_win(api.account("cyd"), bob)
     first, second = table(api, "Current")
     now = rating(ada)
-    assert first == {"rank": 1, "username": "ada", "house": False, "score": now["rating"] - 2 * now["deviation"], **now}
+    assert first == {
+        "rank": 1,
+        "username": "ada",
+        "house": False,
+        "score": now["rating"] - 2 * now["deviation"],
+        **now,
+    }
     assert (second["username"], second["losses"]) == ("bob", 3)
     assert table(api, ruleset="ten_ship") == table(api, kind="bot") == []
 
     page = ok(api.get("/leaderboard", season="spring", limit=1))
     assert ok(api.get(page["next"]))["results"] == table(api, around="bob", limit=1) == [second]
-    assert problem(api.get("/leaderboard", season="spring", around="cy")) == (404, "not_found")
+    assert problem(api.get("/leaderboard", season="spring", around="cyd")) == (404, "not_found")
     assert problem(api.get("/leaderboard", season="1066")) == (404, "not_found")
-    assert errors(api.get("/leaderboard", season="spring", provisional="true")) == [("provisional", "conflict")]
+    assert errors(api.get("/leaderboard", season="spring", provisional="true")) == [
+        ("provisional", "conflict")
+    ]
 
     days_pass(9)
     idle = table(api)[0]
@@ -150,7 +160,9 @@ def test_past_quarters_get_their_tables_a_step_at_a_time(api, ada, bob, monkeypa
 @pytest.mark.parametrize(("ended", "following"), [(10, ["2030-q4-2", "2031-q1"]), (12, ["2031-q1"])])
 def test_quarters_begin_again_after_the_last_season_that_staff_set(api, ended, following):
     end = datetime(2030, ended, 20, tzinfo=UTC)
-    Season.objects.create(id="2030-q4", name="Cut short", starts_at=datetime(2030, 10, 1, tzinfo=UTC), ends_at=end)
+    Season.objects.create(
+        id="2030-q4", name="Cut short", starts_at=datetime(2030, 10, 1, tzinfo=UTC), ends_at=end
+    )
     add_quarters(datetime(2031, 1, 1, tzinfo=UTC))
     added = list(Season.objects.order_by("starts_at"))[1:]
     assert [each.id for each in added] == following
