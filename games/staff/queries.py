@@ -11,7 +11,18 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
-from accounts.models import Account, Delivery, Email, FormerName, Mail, Purpose, Token, Webhook, name_hash
+from accounts.models import (
+    Account,
+    Delivery,
+    Email,
+    Enrolment,
+    FormerName,
+    Mail,
+    Purpose,
+    Token,
+    Webhook,
+    name_hash,
+)
 from accounts.webhooks.api import present_webhook
 from core.shapes import stamp
 from core.sql import database_time
@@ -185,6 +196,12 @@ def paused_for_longest() -> tuple[list[Game], int]:
     return shown, games.count() if len(shown) == PAUSED_SHOWN else len(shown)
 
 
+def maker_of(account: Account) -> Account | None:
+    """The club's leader who made it, even if it has since been released."""
+    enrolment = Enrolment.objects.filter(account=account).select_related("made_by").first()
+    return enrolment.made_by if enrolment else None
+
+
 def account_details(account: Account) -> dict[str, Any]:
     seats = Seat.objects.filter(account=account)
     latest = seats.order_by("-created_at", "-game_id").values("game")[:GAMES]
@@ -192,6 +209,9 @@ def account_details(account: Account) -> dict[str, Any]:
     return {
         **identity(account),
         "record": record(account.id, account.id),
+        "club": account.managed_by,
+        "display_name": account.display_name,
+        "made_by": maker_of(account),
         "roles": list(account.groups.order_by("name").values_list("name", flat=True)),
         "former_names": list(_former_names().filter(account=account)),
         "game_count": seats.count(),

@@ -68,7 +68,7 @@ class Suspension:
 
 @dataclass(frozen=True, kw_only=True)
 class Account:
-    """An account in a list has no `ratings`, `fair_play` or `notes`."""
+    """An account in a list has no `managed_by`, `made_by`, `ratings`, `fair_play` or `notes`."""
 
     id: str
     username: str | None
@@ -78,6 +78,8 @@ class Account:
     suspension: Suspension | None
     created_at: datetime
     deleted_at: datetime | None
+    managed_by: str | None = None
+    made_by: Someone | None = None
     ratings: Mapping[str, Rating] = field(default_factory=dict)
     fair_play: Mapping[str, Any] | None = None
     notes: tuple[Note, ...] = ()

@@ -177,7 +177,7 @@ def revoke_tokens(staff: Account, account_id: str, reason: str) -> None:
     warning="This takes the account back from whoever has it. Its old password, tokens, webhooks, mail "
     "address and second factor go, and its OAuth apps are turned off. "
     "Ask the owner to change the password again.",
-    offered=lambda account: account.username,
+    offered=lambda account: account.username and not account.managed_by_id,
     form=PasswordForm,
     on_own_account=False,
     shows_fleets=True,
@@ -185,7 +185,7 @@ def revoke_tokens(staff: Account, account_id: str, reason: str) -> None:
 def set_password(staff: Account, account_id: str, reason: str, password: str) -> None:
     hashed = make_password(password)
     with audited(staff, set_password, account_id, reason) as account:
-        _require_registered(account)
+        require_password_holder(account)
         take_back(account, hashed)
 
 
@@ -282,7 +282,7 @@ def delete(staff: Account, account_id: str, reason: str) -> None:
     # Whoever held a permission for this could take all the others.
     permission=None,
     warning="An account with a role can sign in to this admin with its own password. With none, it cannot.",
-    offered=lambda account: account.username and not account.is_superuser,
+    offered=lambda account: account.username and not (account.is_superuser or account.managed_by_id),
     form=RolesForm,
     in_api=False,
     on_own_account=False,
@@ -292,7 +292,7 @@ def set_roles(staff: Account, account_id: str, reason: str, roles: Iterable[Grou
     roles = list(roles)
     detail = ", ".join(role.name for role in roles) or "None"
     with audited(staff, set_roles, account_id, reason, detail) as account:
-        _require_registered(account)
+        require_password_holder(account)
         if account.is_superuser:
             raise Refused("wrong_phase", "A superuser has every permission, whatever their roles.")
         if roles and not account.has_usable_password():
@@ -354,3 +354,12 @@ def change_own_password(staff: Account, password: str) -> Account:
 def _require_registered(account: Account) -> None:
     if account.kind == Kind.GUEST:
         raise Refused("wrong_phase", "A guest has no name to sign in with.")
+
+
+def require_password_holder(account: Account) -> None:
+    _require_registered(account)
+    if account.managed_by_id:
+        raise Refused(
+            "wrong_phase",
+            "A club manages this account, so it has no password and no role. Its leader can make a new card.",
+        )

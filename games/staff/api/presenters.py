@@ -36,7 +36,7 @@ from games.staff.admin.base import DetailAdmin
 from games.staff.admin.site_settings import CODES_SHOWN
 from games.staff.authority import permitted, to_view
 from games.staff.declaring import detail_of
-from games.staff.queries import games_left, listed_games
+from games.staff.queries import games_left, listed_games, maker_of
 
 
 class Someone(TypedDict):
@@ -112,6 +112,8 @@ class Evidence(TypedDict):
 
 
 class AccountDetail(AccountRow):
+    managed_by: Annotated[str | None, "The id of the club that manages it, if one does."]
+    made_by: Annotated[Someone | None, "The club's leader who made it, if one did."]
     ratings: Annotated[dict[str, RatingJson], "By ruleset."]
     fair_play: Annotated[Evidence | None, "Null with no rated game weighed, or without `view_fairplay`."]
     notes: Notes
@@ -237,8 +239,11 @@ def account_row(account: Account) -> AccountRow:
 
 def account_detail(staff: Account, account: Account) -> AccountDetail:
     figures: Any = FairPlay.objects.filter(account=account).values(*Evidence.__annotations__)
+    maker = maker_of(account)
     return {
         **account_row(account),
+        "managed_by": account.managed_by_id,
+        "made_by": someone(maker) if maker else None,
         "ratings": identity(account)["ratings"],
         "fair_play": figures.first() if account != staff and permitted(staff, to_view(FairPlay)) else None,
         "notes": _notes(staff, account),
