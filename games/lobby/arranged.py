@@ -1,7 +1,7 @@
 """Games that staff have arranged for a later time, as their players see them."""
 
 from datetime import datetime
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from django.db.models import Q
 
@@ -26,6 +26,9 @@ class GameArranged(Stamped):
 class UpcomingGame(TypedDict):
     id: Annotated[str, "The id that the game will have."]
     opponent: str | None
+    opponent_name: NotRequired[
+        Annotated[str, "Their `name`, if they are a managed member of a club of yours."]
+    ]
     ruleset: RulesetName
     ranked: bool
     starts_at: datetime
@@ -34,13 +37,19 @@ class UpcomingGame(TypedDict):
 def upcoming_games(account_id: str) -> list[UpcomingGame]:
     viewer = Viewer(account_id)
     own = ArrangedGame.objects.filter(Q(seat0=account_id) | Q(seat1=account_id))
-    return [
-        {
-            "id": game.id,
-            "opponent": viewer.username(game.seat1 if game.seat0_id == account_id else game.seat0),
-            "ruleset": game.ruleset,
-            "ranked": game.ranked,
-            "starts_at": game.starts_at,
-        }
-        for game in own.select_related("seat0", "seat1").order_by("starts_at", "id")[:SHOWN]
-    ]
+    soonest = own.select_related("seat0", "seat1").order_by("starts_at", "id")[:SHOWN]
+    return [_upcoming(game, viewer) for game in soonest]
+
+
+def _upcoming(game: ArrangedGame, viewer: Viewer) -> UpcomingGame:
+    opponent = game.seat1 if game.seat0_id == viewer.account_id else game.seat0
+    shown: UpcomingGame = {
+        "id": game.id,
+        "opponent": viewer.username(opponent),
+        "ruleset": game.ruleset,
+        "ranked": game.ranked,
+        "starts_at": game.starts_at,
+    }
+    if named := viewer.name(opponent):
+        shown["opponent_name"] = named["name"]
+    return shown

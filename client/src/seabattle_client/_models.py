@@ -254,6 +254,7 @@ class UpcomingGame:
 
     id: str
     opponent: str | None
+    opponent_name: str | None = None
     ruleset: str
     ranked: bool
     starts_at: datetime

@@ -3,10 +3,11 @@
 from datetime import timedelta
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from accounts.models import Club
-from tests.games.staff.staff import AUDIT, Staff, audit, text_of
+from accounts.models import Account, Club
+from tests.games.staff.staff import AUDIT, Staff, audit, in_days, page_of, text_of
 from tests.support.clubs import Class, signed_in
 from tests.support.players import PASSWORD, ok, problem
 
@@ -59,3 +60,27 @@ def test_a_club_that_lost_its_leader_gets_another_but_not_the_moderator(mod, ada
     assert do(mod, "reopen_club", club) == 302
     assert [row["name"] for row in club.rows("members", bob)] == [None, "Zoë", "José"]
     assert do(mod, "close_club", Class(mod.player)) == 403
+
+
+def test_a_managed_account_shows_its_club_and_maker_and_gets_no_password_or_role(api, ada):
+    root, club = Staff(api.account("boss"), superuser=True), Class(ada, ["<b>Zoë</b>"])
+    [zoe], script = club.pupils(), root.script()
+    page = root.page(page_of(zoe))
+    assert "Managed by Class 4b , as <b>Zoë</b> Made by ada" in text_of(page, "account")
+    assert [text for text in ("<b>Zoë", "/set_password/", "/set_roles/") if text in page] == []
+    read = ok(script.get(f"/accounts/{zoe.username}"))
+    assert (read["managed_by"], read["made_by"]["username"]) == (club.id, "ada")
+
+    refused = script.do(f"/accounts/{zoe.username}/set_password", password=PASSWORD)
+    assert problem(refused) == (409, "wrong_phase")
+    assert root.do("set_roles", zoe).status_code == 409
+    with pytest.raises(CommandError, match="A club manages"):
+        call_command("changepassword", zoe.username)
+    assert not Account.objects.get(id=zoe.account["id"]).has_usable_password()
+    ok(zoe.get("/me"))
+
+
+def test_a_game_arranged_for_clubmates_names_the_opponent(mod, ada):
+    zoe, jose = Class(ada).pupils()
+    ok(mod.script().do("/games", pairs=[[zoe.username, jose.username]], starts_at=in_days(1).isoformat()))
+    assert [game["opponent_name"] for game in ok(zoe.get("/me"))["upcoming_games"]] == ["José"]

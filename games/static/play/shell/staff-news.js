@@ -46,8 +46,8 @@ export function upcomingGames(signal) {
     set(element, { hidden: !games.length });
     fill(
       list,
-      games.map(({ opponent, starts_at: at, ruleset, ranked }) =>
-        itemRow(`Against ${opponent ?? "a former player"}`, [moment(at), label(ruleset), ranked && "Ranked"]),
+      games.map(({ opponent, opponent_name: name, starts_at: at, ruleset, ranked }) =>
+        itemRow(`Against ${name ?? opponent ?? "a former player"}`, [moment(at), label(ruleset), ranked && "Ranked"]),
       ),
     );
   }
