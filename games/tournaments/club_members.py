@@ -5,6 +5,7 @@ from accounts.privacy import memberships
 from games.models import Stage, Tournament, Withdrawal
 from games.models.tournaments import Cancellation
 from games.tournaments import stages
+from games.tournaments.queries import ACCOUNT_IS_ACTIVE
 from games.tournaments.store import locked
 
 
@@ -15,6 +16,7 @@ def follow_club(tournament: Tournament) -> None:
     if Club.objects.filter(id=tournament.club_id, closed_at__isnull=False).exists():
         stages.cancel(tournament, Cancellation.CLUB_CLOSED)
         return
+    _pass_on(tournament)
     members = memberships().filter(club=tournament.club_id).values("account")
     tournament.co_organisers.exclude(account__in=members).delete()
     gone = tournament.entrants.filter(withdrawal=None).exclude(account__in=members)
@@ -23,6 +25,17 @@ def follow_club(tournament: Tournament) -> None:
     else:
         ids = gone.values_list("account", flat=True)
         stages.withdraw(tournament, dict.fromkeys(ids, Withdrawal.LEFT_CLUB))
+
+
+def _pass_on(tournament: Tournament) -> None:
+    """From an organiser who has gone to the leader who has been in the club longest."""
+    able = memberships().filter(ACCOUNT_IS_ACTIVE, club=tournament.club_id)
+    if able.filter(account=tournament.organiser_id).exists():
+        return
+    if heir := able.filter(leader=True).select_related("account").order_by("id").first():
+        tournament.organiser = heir.account
+        tournament.co_organisers.filter(account=heir.account).delete()
+        tournament.revision += 1
 
 
 def follow_all(club_id: str) -> None:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from accounts.models import Membership
 from tests.support.clubs import Class, club_cup
-from tests.support.players import ok, problem
+from tests.support.players import PASSWORD, ok, problem
 from tests.support.tournaments import Cup
 
 
@@ -41,6 +41,21 @@ def test_every_leader_organises_it_even_when_its_maker_has_left(ada, bob, eve):
     assert problem(cup.act(ada, "cancel"))[0] == 404
     assert ["start" in each["you_may"] for each in ok(bob.get("/me/tournaments"))["results"]] == [True]
     assert ok(cup.act(bob, "start"))["status"] == "running"
+
+
+def test_a_series_passes_to_another_leader_when_its_maker_goes(ada, bob, eve):
+    club = Class(ada)
+    club.admit(bob, eve)
+    ok(ada.patch(club.at(eve), {"role": "leader"}))
+    tomorrow = (datetime.now(UTC) + timedelta(days=1)).isoformat()
+    cup = club_cup(club, club.pupils(), starts_at=tomorrow, repeat="weekly", time_zone="UTC")
+    ok(ada.request("DELETE", "/me", {"password": PASSWORD}))
+    seen = cup.advance().look(eve)
+    assert (seen["status"], seen["organiser"]) == ("open", eve.username)
+    ok(eve.put(f"{cup.path}/organisers/{bob.username}"))
+    cup.reach_its_time()
+    following = ok(eve.get(f"/series/{seen['series']}"))["next"]
+    assert ok(eve.get(f"/tournaments/{following}"))["organiser"] == eve.username
 
 
 def test_a_leader_enters_managed_members_all_or_none_and_nobody_else(ada, bob):
