@@ -64,6 +64,12 @@ def make_rated(service, tournament):
         database.execute("UPDATE games_tournament SET rated = true WHERE id = %s", [tournament])
 
 
+def started_long_ago(service, tournament):
+    with psycopg.connect(service.database_url) as database:
+        query = "UPDATE games_tournament SET started_at = now() - interval '30 days' WHERE id = %s"
+        database.execute(query, [tournament])
+
+
 def rest(service, tournament):
     """As when too many of its organiser's games have been left."""
     with psycopg.connect(service.database_url) as database:

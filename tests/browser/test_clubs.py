@@ -139,3 +139,6 @@ def test_from_a_class_list_to_a_finished_tournament(api, open_tab, tmp_path):
     press(zoe, "Sign out")
     zoe.sees("Sign in with your card")
     assert zoe.page.evaluate("[localStorage.length, sessionStorage.length]") == [0, 0]
+    visited = zoe.page.context.new_cdp_session(zoe.page).send("Page.getNavigationHistory")["entries"]
+    assert [entry["url"] for entry in visited if "#/card" in entry["url"]] != []
+    assert [entry["url"] for entry in visited if printed[0][1] in entry["url"]] == []

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import assert_accessible
-from tests.browser.backstage import hidden_fleet, run_out
+from tests.browser.backstage import hidden_fleet, run_out, started_long_ago
 from tests.browser.tab import PHONE
 from tests.browser.test_tournaments import live_game, tournament_of
 from tests.support.players import ok, unfired
@@ -158,7 +158,7 @@ def test_a_result_is_set_and_undone_and_a_player_sits_out_from_the_game(open_tab
     ok(organiser.post(f"{path}/cancel"))
 
 
-def test_a_weekly_arena_from_the_form_to_the_table_of_its_series(open_tab, pair, tmp_path):
+def test_a_weekly_arena_from_the_form_to_the_table_of_its_series(service, open_tab, pair, tmp_path):
     me, rival = pair
     tab = open_tab(me, timezone_id="Europe/London").go("/tournaments/new", "Organise a tournament")
     tab.page.get_by_label("Name", exact=True).fill("Club night")
@@ -191,3 +191,11 @@ def test_a_weekly_arena_from_the_form_to_the_table_of_its_series(open_tab, pair,
     tab.link("See the series").click()
     expect(tab.main.locator("tbody tr").first).to_have_text(f"1{me.username}211")
     assert_accessible(tab, tmp_path, "series")
+
+    # One that is reopened has the link only until the next is nearer.
+    ok(me.post(f"{path}/reopen"))
+    tab.go(f"/series/{series}", "Club night")
+    expect(tab.main).to_contain_text("Reopened, to be put right.")
+    started_long_ago(service, path.rpartition("/")[2])
+    tab.go(f"/series/{series}", "Club night")
+    expect(tab.main).to_contain_text("It starts by itself on")

@@ -44,7 +44,8 @@ export async function nextUp(signal) {
   }
 
   function draw() {
-    if (isManaged()) leadTo(tournaments[0]?.id);
+    // The club may have several running.
+    if (isManaged()) leadTo(myGames.value.find((game) => game.tournament)?.tournament ?? tournaments[0]?.id);
     const rest = myGames.value.filter(({ tournament }) => tournament !== offered);
     const others = isManaged() ? rest.filter((game) => !isTheClubs(game)) : [];
     const games = [...rest.filter(isTheClubs), ...others];

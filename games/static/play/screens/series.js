@@ -1,6 +1,7 @@
 // A tournament that repeats: one link that leads to the next, and a table that adds them up.
 
 import { client } from "../api/client.js";
+import { secondsUntil, serverNow } from "../api/time.js";
 import { entrantLink, pointsOf } from "../tournament/words.js";
 import { linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -18,9 +19,22 @@ const TOURNAMENTS_AT_A_TIME = 10;
 export async function seriesScreen({ parts: [id], signal }) {
   const { name, running, next } = await client.series(id, { signal });
   const now = running && (await client.tournament(running, { signal }));
-  const wanted = now && (now.entered || now.takes_entries) ? running : (next ?? running);
+  const isOn = now && (now.entered || now.takes_entries) && !(next && (await isLeftOver(now, next, signal)));
+  const wanted = isOn ? running : (next ?? running);
   location.replace(wanted ? `#/tournaments/${wanted}` : `#/series/${id}/table`);
   return h("h1", null, name);
+}
+
+/**
+ * Whether it stands still, as one that was reopened or never finished does, with the next nearer in time.
+ * @param {import("/client.js").Tournament} running
+ * @param {string} nextId
+ * @param {AbortSignal} signal
+ */
+async function isLeftOver(running, nextId, signal) {
+  if (!running.paused && !running.awaits_next_round) return false;
+  const { starts_at: due } = await client.tournament(nextId, { signal });
+  return secondsUntil(due) < (Date.parse(serverNow()) - Date.parse(running.started_at)) / 1000;
 }
 
 /** @param {{parts: string[], signal: AbortSignal}} visit */
