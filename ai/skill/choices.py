@@ -8,7 +8,8 @@ import numpy as np
 
 from ai.chart import Chart
 from ai.counting.layouts import TooSlow
-from ai.counting.positions import Floats, positions_of
+from ai.counting.positions import Floats, flags_of, positions_of
+from ai.expert.estimate import estimate
 from ai.habits import styles_on
 from ai.hard import PRIORS
 from ai.skill.estimates import Choice
@@ -17,6 +18,7 @@ from core.board import Square
 
 # Before the first shot, habits have a weight of about 0.1.
 HABIT_SUSPECTED = 0.25
+NEARLY_BEST = 0.85
 
 
 class Prospect(NamedTuple):
@@ -52,36 +54,46 @@ def prospects(shots: Sequence[tuple[Chart, Square]]) -> list[Prospect | None]:
 def judge(shots: Sequence[tuple[Chart, Square]], weights: Sequence[float]) -> list[Choice | None]:
     """One player's shots in one game, in order."""
     choices: list[Choice | None] = []
-    habit = False
-    for (chart, _), prospect in zip(shots, prospects(shots), strict=True):
-        habit = habit if chart.hits else chance_of_a_habit(chart) > HABIT_SUSPECTED
+    leaning = None
+    for (chart, square), prospect in zip(shots, prospects(shots), strict=True):
+        leaning = leaning if chart.hits else _leaning(chart)
+        if prospect is None:
+            choices.append(None)
+            continue
+        progress, left = (float((each * weights).sum()) for each in (prospect.fall, prospect.before))
+        excused = leaning is not None and progress < prospect.miss and _suits(chart, square, leaning)
         choices.append(
-            prospect
-            and Choice(
-                miss=prospect.miss,
-                progress=float((prospect.fall * weights).sum()),
-                misses_left=float((prospect.before * weights).sum()),
-                searching=not chart.hits,
-                excused=habit,
-            )
+            Choice(prospect.miss, prospect.miss if excused else progress, left, not chart.hits, excused)
         )
     return choices
 
 
-def chance_of_a_habit(chart: Chart) -> float:
-    """That the fleet was placed by one of Hard's habits, for a chart with no open hit.
+def _leaning(chart: Chart) -> Floats | None:
+    """How likely each position is, if the chart points to one of Hard's habits. It has no open hit.
 
-    It takes each ship on its own, which is a thousand times quicker than Hard's count, and near enough.
+    This takes each ship on its own, which is far quicker than Hard's count, and near enough.
     """
     table = positions_of(chart)
     priors, shares = _habits(chart.opening)
     allowed = table.allowed(chart)
-    ships = [allowed & (table.length == length) for length in chart.afloat]
-    fitting = [shares[:, ship].sum(1) for ship in ships] + [
-        shares[:, table.numbers[ship]] for ship in chart.sunk
-    ]
-    beliefs = priors * np.prod(fitting, axis=0)
-    return float(1 - beliefs[0] / beliefs.sum())
+    afloat = {length: shares[:, allowed & (table.length == length)].sum(1) for length in set(chart.afloat)}
+    sunk = [shares[:, table.numbers[ship]] for ship in chart.sunk]
+    beliefs = priors * np.prod([*(afloat[length] for length in chart.afloat), *sunk], axis=0)
+    if beliefs[0] > (1 - HABIT_SUSPECTED) * beliefs.sum():
+        return None
+    leaning = np.zeros(len(table))
+    for length, fitting in afloat.items():
+        of_length = table.length == length
+        leaning[of_length] = (shares[:, of_length].T * beliefs / (fitting + 1e-12)).sum(1) / beliefs.sum()
+    return leaning
+
+
+def _suits(chart: Chart, square: Square, leaning: Floats) -> bool:
+    """Whether the square is about the likeliest, for a fleet that leans so."""
+    table = positions_of(chart)
+    _, unhit, wounded = estimate(chart, leaning * table.allowed(chart), not chart.may_touch)
+    odds = table.by_square(unhit + wounded) * ~flags_of(chart.board, chart.fired)
+    return bool(odds[square] >= NEARLY_BEST * odds.max())
 
 
 @lru_cache(4)

@@ -141,7 +141,7 @@ class Seat(models.Model):
     # For fair play: whether the game changed its rating, and its `Figures` once it has been measured.
     rated = models.BooleanField(null=True)
     figures = models.JSONField(null=True)
-    # For skill: an `ai.skill.estimates.Measure` once it has been measured, or empty if the game told nothing.
+    # For skill: once it has been measured, a flat `ai.skill.estimates.Measure`, or empty if it told nothing.
     measure = ArrayField(models.FloatField(), null=True)
 
     class Meta:

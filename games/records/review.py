@@ -103,7 +103,9 @@ def _skill_and_luck(
     judged: Sequence[tuple[ChartedShot, Choice]], left: float | None, last: Chart, model: Model
 ) -> tuple[float | None, float | None]:
     """With the timer's waste, they add up to the shots that the player took, or was heading for."""
-    game = measure([choice for each, choice in judged if not each.shot["automatic"]], model)
+    game = measure(
+        [choice for each, choice in judged if not each.shot["automatic"]], model, cut_short=bool(last.afloat)
+    )
     if game is None or left is None:
         return None, None
     skill = estimate([game], model).shots

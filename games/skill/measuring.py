@@ -37,11 +37,14 @@ def _measure(game_id: str, account_id: str) -> list[float]:
     """Empty for a game that cannot be measured, so that it is not tried for ever."""
     try:
         for game in read_many([game_id]):
-            own = shots_of(game.require_seat(account_id), game.state, log.shots(game_id))
+            seat = game.require_seat(account_id)
+            own = shots_of(seat, game.state, log.shots(game_id))
             model = MODELS[game.state.setup.rules.name]
             judged = zip(own, judge_choices([(each.chart, each.square) for each in own], model), strict=True)
             chosen = [choice for each, choice in judged if choice and not each.shot["automatic"]]
-            return [*(measure(chosen, model) or ())]
+            enemy = game.state.side(1 - seat)
+            found = measure(chosen, model, cut_short=bool(enemy.occupied & ~enemy.struck))
+            return found.flat() if found else []
     except Exception as error:
         if sql.is_database_failure(error):
             raise

@@ -49,7 +49,9 @@ class Measured(NamedTuple):
 def measured(seats: QuerySet[Seat]) -> list[Measured]:
     """The latest, oldest first."""
     rows = seats.filter(measure__len__gt=0).order_by("-ended_at").values_list("ended_at", "measure")
-    return [Measured(at, Measure(*figures)) for at, figures in rows[:LATEST_GAMES] if at and figures][::-1]
+    return [
+        Measured(at, Measure.from_flat(figures)) for at, figures in rows[:LATEST_GAMES] if at and figures
+    ][::-1]
 
 
 def skill(seats: QuerySet[Seat], ruleset: str) -> Skill:
@@ -78,7 +80,7 @@ def estimate_from(games: Sequence[Measured], model: Model, part: Part = "all") -
 def as_shots(found: Estimate | None) -> Shots:
     if found is None:
         return {"shots": None, "interval": None}
-    shots, reach = found
+    shots, reach, _ = found
     return {"shots": round(shots, 2), "interval": [round(shots - reach, 2), round(shots + reach, 2)]}
 
 

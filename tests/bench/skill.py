@@ -6,7 +6,6 @@ It is seeded, and takes about half an hour. Given a folder, it keeps its games t
 import pickle
 import sys
 from functools import partial
-from itertools import permutations
 from pathlib import Path
 from random import Random
 from statistics import correlation, fmean, stdev
@@ -18,12 +17,18 @@ from ai.skill.estimates import MODELS, difference, estimate, measure
 from games.engine.rules import RANKED, RULESETS
 from games.ratings.glicko import Strength, rate
 from games.trials.placers import by_habit
-from tests.bench.skill_styles import HELD_OUT, game
+from tests.bench.skill_styles import FITTED, HELD_OUT, faulty, game
 
 POOL, COUNTED, PLAYERS = 200, 4000, 1200
 # Hard takes a hundred times as long as the others, so its truth is from docs/building/arena.md.
 # In `ten_ship` it is level with Expert there.
 HARD = {"classic": 44.77, "ten_ship": 55.71}
+BOTS = {
+    "density": FITTED["density"],
+    "diagonals": HELD_OUT["diagonals"],
+    "row by row": HELD_OUT["row by row"],
+}
+STYLES = HELD_OUT | BOTS
 KEPT = Path(sys.argv[1] if sys.argv[1:] else mkdtemp())
 
 
@@ -45,9 +50,7 @@ def pool(ruleset, style, habit="uniform", size=POOL):
     rules = RULESETS[ruleset].rules
 
     def play(number):
-        shots = game(
-            rules, HELD_OUT[style], f"{style} {number}", lambda _, rng: by_habit(rules, habit)(0, rng)
-        )
+        shots = game(rules, STYLES[style], f"{style} {number}", lambda _, rng: by_habit(rules, habit)(0, rng))
         misses = [chart.misses for chart, _ in shots]
         hits = [before == after for before, after in zip(misses, [*misses[1:], misses[-1]], strict=True)]
         return judge(shots, MODELS[ruleset].weights), hits
@@ -57,7 +60,7 @@ def pool(ruleset, style, habit="uniform", size=POOL):
 
 def truth(ruleset, style):
     """By counting shots, in other games."""
-    play = partial(game, RULESETS[ruleset].rules, HELD_OUT[style])
+    play = partial(game, RULESETS[ruleset].rules, STYLES[style])
     counted = partial(fmean, (len(play(f"truth {number}")) for number in range(COUNTED)))
     return HARD[ruleset] if style == "hard" else kept(f"{ruleset} {style} truth", counted)
 
@@ -69,8 +72,11 @@ def duel(ruleset, first, second):
     while fired[0] < len(first.hits) and fired[1] < len(second.hits):
         fired[turn] += 1
         turn = turn if again and games[turn].hits[fired[turn] - 1] else 1 - turn
-    choices = [[*filter(None, each.choices[:shots])] for each, shots in zip(games, fired, strict=True)]
-    return fired[0] == len(first.hits), [measure(each, MODELS[ruleset]) for each in choices]
+    measures = [
+        measure([*filter(None, each.choices[:shots])], MODELS[ruleset], cut_short=shots < len(each.hits))
+        for each, shots in zip(games, fired, strict=True)
+    ]
+    return fired[0] == len(first.hits), measures
 
 
 def ladder(ruleset, pools, rounds, order_by=None):
@@ -118,23 +124,32 @@ def skill_in(ruleset, games, opponents, rng):
     return estimate([*filter(None, measures)], MODELS[ruleset])
 
 
-def versions(ruleset, pools, truths):
+def three_worse(ruleset, bot, finishing):
+    """Names a version that needs 3 more shots. Its share of faults is scaled from a trial, by counting."""
+    name = f"{bot}, {'finishing' if finishing else 'searching'} badly"
+    trial = 0.25 if finishing else 0.4
+    STYLES[f"{name}, on trial"] = partial(faulty, STYLES[bot], finishing, trial)
+    gap = truth(ruleset, f"{name}, on trial") - truth(ruleset, bot)
+    STYLES[name] = partial(faulty, STYLES[bot], finishing, trial * 3 / gap)
+    return name
+
+
+def versions(ruleset, pools):
     rng, everyone = Random(2), [each for games in pools.values() for each in games]
 
     def gaps(worse, better):
-        for _ in range(200):
-            games = rng.sample(pools[worse], 40)
-            others = games[20:] if better == worse else rng.sample(pools[better], 20)
+        for _ in range(300):
+            games = rng.sample(worse, 40)
+            others = games[20:] if better is worse else rng.sample(better, 20)
             yield difference(*(skill_in(ruleset, each, everyone, rng) for each in (games[:20], others)))
 
-    pairs = [
-        (one, other) for one, other in permutations(truths, 2) if 2.5 <= truths[one] - truths[other] <= 3.5
-    ]
-    told = [fmean(gap.shots > gap.reach for gap in gaps(*pair)) for pair in pairs]
-    alarms = fmean(abs(gap.shots) > gap.reach for style in truths for gap in gaps(style, style))
-    print(
-        f"{len(pairs)} pairs about 3 apart: told {fmean(told):.1%}, least {min(told):.1%}; twins {alarms:.1%}"
-    )
+    for bot, finishing in zip(BOTS, (False, True, False), strict=True):
+        worse = three_worse(ruleset, bot, finishing)
+        games = pool(ruleset, bot)
+        told = fmean(gap.shots > gap.reach for gap in gaps(pool(ruleset, worse), games))
+        alarms = fmean(abs(gap.shots) > gap.reach for gap in gaps(games, games))
+        counted = truth(ruleset, worse) - truth(ruleset, bot)
+        print(f"  {worse}, by {counted:.1f}: told {told:.0%}. From itself: {alarms:.0%}")
 
 
 def habits(ruleset, truths):
@@ -164,6 +179,6 @@ if __name__ == "__main__":
         truths = {style: truth(ruleset, style) for style in HELD_OUT}
         print(ruleset, flush=True)
         accuracy(ruleset, pools, truths)
-        versions(ruleset, pools, truths)
+        versions(ruleset, pools)
         habits(ruleset, truths)
         pairing_by_skill(ruleset, pools, truths)

@@ -70,7 +70,9 @@ def fit(rules):
 
     games["hard"] = [game(rules, HELD_OUT["hard"], f"fit hard {n}") for n in range(GAMES_OF_HARD)]
     for level in ("easy", "normal", "hard", "expert"):
-        measures = [measure([*filter(None, judge(each, weights))], model) for each in games[level]]
+        measures = [
+            measure([*filter(None, judge(each, weights))], model, cut_short=False) for each in games[level]
+        ]
         found = {part: estimate([*filter(None, measures)], model, part).shots for part in model.par}
         model.levels[level] = {part: round(shots, 2) for part, shots in found.items()}
         print(

@@ -97,6 +97,13 @@ HELD_OUT = {
 }
 
 
+def faulty(aim, finishing, share, chart, rng):
+    """A version of a bot that fires that share of its finishing shots, or of the others, at random."""
+    if bool(chart.hits) == finishing and rng.random() < share:
+        return chart.board.everywhere & ~chart.fired
+    return aim(chart, rng)
+
+
 def game(rules, style, seed, fleet=random_layout):
     """Each shot against one fleet, with the chart that it was chosen from."""
     rng = Random(seed)

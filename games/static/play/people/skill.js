@@ -18,6 +18,12 @@ export async function skillCards(username, signal) {
   return (await Promise.all(rankedRulesets().map(read))).filter(({ games }) => games > 0).map(skillCard);
 }
 
+// Wider than this, an interval takes in several levels.
+const WIDEST_INTERVAL = 5;
+
+/** @param {Skill["searching"]} part */
+const isSure = ({ interval: [low, high] }) => high - low <= WIDEST_INTERVAL;
+
 /** @param {Skill} skill */
 function skillCard({
   ruleset,
@@ -42,11 +48,12 @@ function skillCard({
       h("strong", null, `${shots.toFixed(1)} shots`),
       ` to sink a random fleet, which is nearest to ${label(level)}. Fewer are better.`,
     ),
-    h(
-      "p",
-      null,
-      `Searching is like ${label(searching.level)}’s, and finishing a ship like ${label(finishing.level)}’s.`,
-    ),
+    [searching, finishing].every(isSure) &&
+      h(
+        "p",
+        null,
+        `Searching is like ${label(searching.level)}’s, and finishing a ship like ${label(finishing.level)}’s.`,
+      ),
     times.length > 1 && overTime(times),
     h(
       "p",
