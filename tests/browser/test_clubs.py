@@ -142,3 +142,9 @@ def test_from_a_class_list_to_a_finished_tournament(api, open_tab, tmp_path):
     visited = zoe.page.context.new_cdp_session(zoe.page).send("Page.getNavigationHistory")["entries"]
     assert [entry["url"] for entry in visited if "#/card" in entry["url"]] != []
     assert [entry["url"] for entry in visited if printed[0][1] in entry["url"]] == []
+
+    # As when the projector's picture is scanned before the card.
+    zoe.requests_may_fail = True
+    zoe.go(path, "Run aground")
+    zoe.main.get_by_role("link", name="Sign in").click()
+    expect(zoe.link("Sign in with your card")).to_be_visible()

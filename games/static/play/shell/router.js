@@ -97,10 +97,17 @@ export function focusBoard() {
 
 /**
  * In place of the screen that could not be shown.
- * @param {Error} error
+ * @param {Error & {code?: string}} error
  * @returns {HTMLElement}
  */
 export function failedScreen(error) {
+  // To anyone but its members, what is a club's looks like nothing at all.
+  if (error.code === "not_found" && !isSignedIn() && /^#\/(tournaments|series|clubs)\//.test(location.hash)) {
+    return deadEnd(
+      `${sentenceFor(error)} If it is for a class or a club of yours, sign in to see it.`,
+      linkButton("Sign in", andBack("/sign-in"), "primary"),
+    );
+  }
   const [, game] = location.hash.match(/^#\/games\/([\w-]+)/) ?? [];
   if (!game || error.code !== "not_found") return deadEnd(sentenceFor(error));
   if (game.length !== ID_LENGTH) return deadEnd("This link is not complete. Copy the whole of it.");
