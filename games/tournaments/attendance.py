@@ -6,6 +6,7 @@ from typing import Annotated
 from accounts.online import online_among
 from accounts.privacy import VISITOR, Named, Viewer
 from core.shapes import open_enum
+from games.engine.state import Pauser
 from games.models import Entrant, Tournament, Withdrawal
 from games.models.tournaments import SittingOut
 from games.play.loading import LoadedGame, read_many
@@ -23,6 +24,7 @@ class Attendance(Named):
     deadline: Annotated[datetime | None, "When their time for that runs out."]
     away: Annotated[bool, "Whether they have lost their connection to it."]
     timeouts: Annotated[int, "In a row, in it."]
+    paused_by_staff: Annotated[bool, "Whether staff hold it, so that resuming the tournament will not help."]
 
 
 def attendance(tournament: Tournament, viewer: Viewer = VISITOR) -> list[Attendance]:
@@ -50,4 +52,5 @@ def present(entrant: Entrant, online: bool, game: LoadedGame | None, viewer: Vie
         "deadline": game.state.deadline if game and awaited else None,
         "away": bool(side and side.away_since),
         "timeouts": side.timeouts if side else 0,
+        "paused_by_staff": bool(game and game.state.pause and Pauser.STAFF in dict(game.state.pause.notes)),
     }

@@ -73,7 +73,7 @@ def require_staff(account: Account, rule: str) -> None:
 
 def _refusal(tournament: Tournament, account_id: str, power: Power) -> Problem | None:
     if power is Power.APPOINT and account_id != tournament.organiser_id:
-        return Problem("not_organiser", "Only the organiser who made it can choose its co-organisers.")
+        return Problem("not_organiser", "Only its main organiser can choose its co-organisers.")
     spent = tournament.rated and pauses.allowance_left(tournament) < pauses.RATED_PAUSE_COSTS
     if power is Power.PAUSE and spent:
         return Problem(

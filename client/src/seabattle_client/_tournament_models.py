@@ -140,6 +140,7 @@ class Attendance:
     deadline: datetime | None
     away: bool
     timeouts: int
+    paused_by_staff: bool
     name: str | None = None
 
 

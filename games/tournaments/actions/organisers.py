@@ -45,7 +45,7 @@ def remove(tournament_id: str, actor: Actor, account: Account) -> bool:
         if account.id != actor.account_id:
             require(tournament, actor, Power.APPOINT)
         if account.id == tournament.organiser_id:
-            raise Problem("wrong_phase", "Whoever made a tournament stays its organiser.")
+            raise Problem("wrong_phase", "Its main organiser cannot be taken away.")
         return tournament.co_organisers.filter(account=account).exists()
 
     def dismiss(tournament: Tournament) -> None:

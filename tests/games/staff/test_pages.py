@@ -213,4 +213,4 @@ def test_pages_make_the_same_number_of_queries_however_much_they_show(api, mod, 
     assert rating(busiest)["games"] > 0
     long = Game.objects.filter(ranked=True, seats__account=busiest.account["id"]).latest("last_event").id
     mod.did("annul_all", busiest)
-    assert counts(busiest, long) == few == [23, 7, 8, 7, 7, 30, 12]
+    assert counts(busiest, long) == few == [23, 7, 8, 7, 7, 31, 12]

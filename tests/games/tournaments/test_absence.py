@@ -4,6 +4,7 @@ from itertools import combinations
 
 import pytest
 
+from tests.games.staff.staff import Staff
 from tests.support.players import errors, ok, problem
 from tests.support.tournaments import Cup, let_the_clock_run_out
 
@@ -161,7 +162,7 @@ def test_someone_removed_before_the_start_stays_out_after_it_until_they_are_rein
     assert (row_of(cup, "bob")["seed"], len(cup.play_out().matches(player="bob"))) == (4, 1)
 
 
-def test_the_desk_says_who_is_holding_up_the_round(ada, bob, eve):
+def test_the_desk_says_who_is_holding_up_the_round(api, ada, bob, eve):
     cup = Cup(ada, [bob, eve, ada])
     ok(cup.act(ada, "sit-out"))
     [game] = cup.start().live()
@@ -173,3 +174,11 @@ def test_the_desk_says_who_is_holding_up_the_round(ada, bob, eve):
         ("ada", None, False, "asked"),
     ]
     assert problem(bob.get(f"{cup.path}/attendance")) == (403, "not_organiser")
+
+    def held():
+        return [row["paused_by_staff"] for row in ok(ada.get(f"{cup.path}/attendance"))["results"]]
+
+    ok(cup.act(ada, "pause"))
+    assert held() == [False, False, False]
+    Staff(api.account("mod"), "Moderator").did("pause", game)
+    assert held() == [True, True, False]

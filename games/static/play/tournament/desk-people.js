@@ -30,17 +30,18 @@ function whereIs({ withdrawal, sitting_out: out, away, online, game }) {
 }
 
 /**
- * Those whom a game waits for and who seem to have gone. Anyone who is only thinking is left out.
+ * Those whom a game waits for and who seem to have gone, or whose game staff hold. Anyone who is only thinking is left out.
  * @param {object[]} attendance
  */
 export function holdingUp(attendance) {
   const late = attendance.filter(
-    (row) => row.game && (row.away || row.timeouts || (row.awaited && !row.online)),
+    (row) => row.game && (row.paused_by_staff || row.away || row.timeouts || (row.awaited && !row.online)),
   );
   const item = (row) => {
     const watch = h("a", { class: "button", href: `#/games/${row.game}` }, "Watch");
     watch.ariaLabel = `Watch ${entrantName(row.username, row.name)}`;
     const facts = [!isHere(row) && whereIs(row), row.timeouts > 0 && "Let the timer run out"];
+    if (row.paused_by_staff) facts.push("Staff have paused the game");
     return itemRow(entrantLink(row.username, row.name), facts, watch);
   };
   return late.length > 0 && [h("h2", null, "Holding up play"), h("ul", { class: "games" }, late.map(item))];
@@ -107,7 +108,7 @@ export function organisers({ id, organiser, co_organisers: others, you_may: may 
     );
   return [
     h("h2", null, "Organisers"),
-    h("ul", { class: "games" }, itemRow(entrantLink(organiser), ["Made it"]), others.map(item)),
+    h("ul", { class: "games" }, itemRow(entrantLink(organiser), ["Organiser"]), others.map(item)),
     appoints && h("div", { class: "actions" }, button("Add a co-organiser", add)),
   ];
 }
