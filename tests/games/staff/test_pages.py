@@ -119,9 +119,10 @@ def test_an_ended_games_page_shows_the_fleets_and_asks_for_the_analysis(mod, ada
     assert set(squares(page, 0, "ship")) == set(OCCUPIED["classic"])
     assert "being worked out" in page
 
-    shots = [{"number": 1, "chance": 0.08, "best_chance": 0.21, "best_square": "E5"}]
+    shots = [{"number": 1, "chance": 0.08, "best_chance": 0.21, "best_square": "E5", "estimated": False}]
     players = [{"seat": 0, "accuracy": 0.38, "luck": 0.92}, {"seat": 1, "accuracy": None, "luck": 0.0}]
-    assert Analysis.objects.filter(game=game).update(document={"shots": shots, "players": players})
+    document = {"shots": shots, "players": players, "random_fleet_shots": None}
+    assert Analysis.objects.filter(game=game).update(document=document)
     shown = text_of(mod.page(page_of(game)))
     assert "ada fired at A1: hit 8% 21% at E5" in shown
     assert "Accuracy 38%, luck 0.9 hits" in shown
@@ -192,7 +193,7 @@ def test_pages_make_the_same_number_of_queries_however_much_they_show(api, mod, 
             page_of(player),
             page_of(game),
         ]
-        found, analysis = [], {"shots": [], "players": []}
+        found, analysis = [], {"shots": [], "players": [], "random_fleet_shots": None}
         Analysis.objects.create(game_id=game, asked_at=LONG_AGO, document=analysis)
         for path in paths:
             with CaptureQueriesContext(connection) as queries:
