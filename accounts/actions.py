@@ -143,10 +143,11 @@ def sign_in(
     name: str = "",
     scopes: Sequence[str] = Scope.values,
     expires_at: datetime | None = None,
+    version: str | None = None,
 ) -> tuple[Token, str]:
     checked = check_password(username, password, address)
     with transaction.atomic():
-        return issue_token(lock_unchanged(checked), name, scopes, expires_at)
+        return issue_token(lock_unchanged(checked), name, scopes, expires_at, version=version)
 
 
 def sign_in_with_code(
@@ -155,6 +156,7 @@ def sign_in_with_code(
     name: str = "",
     scopes: Sequence[str] = Scope.values,
     expires_at: datetime | None = None,
+    version: str | None = None,
 ) -> tuple[Token, str]:
     """Each code is counted before it is checked, but not a slip that could be nobody's code."""
     holder = Enrolment.objects.filter(code_hash=sign_in_codes.hash_of(sign_in_code))
@@ -166,7 +168,7 @@ def sign_in_with_code(
         Club.objects.select_for_update(no_key=True).get(id=account.managed_by_id)  # Closing it signs all out.
         if not are_members(account.managed_by_id, [account.id]):
             raise Problem("invalid_credentials", "You are no longer in the club. Ask its leader.")
-        made = issue_token(require_active(account), name, scopes, expires_at)
+        made = issue_token(require_active(account), name, scopes, expires_at, version=version)
     note_seen([account.id])
     return made
 
@@ -177,6 +179,7 @@ def issue_token(
     scopes: Sequence[str] = Scope.values,
     expires_at: datetime | None = None,
     app: Application | None = None,
+    version: str | None = None,
 ) -> tuple[Token, str]:
     """The token and its secret, which is not kept. The account must be locked, or new."""
     _make_room(account, name, app)
@@ -188,6 +191,7 @@ def issue_token(
         app=app,
         scopes=[scope for scope in Scope.values if scope in scopes],
         expires_at=expires_at,
+        version=version or None,
     )
     return token, secret
 

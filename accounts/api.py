@@ -9,11 +9,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts import actions
-from accounts.models import Token
+from accounts.models import MAX_VERSION_LENGTH, Token
 from accounts.notifications import ACCOUNT_EVENTS, account_events, account_topic
 from accounts.passwords import MAX_PASSWORD_LENGTH
 from core.api.callers import Open, Scope
-from core.api.inputs import Choice, Input, Moment, Text
+from core.api.inputs import Choice, Input, Line, Moment, Text
 from core.api.logs import LAST_EVENT_ID, LogQuery, LogRoute
 from core.api.paging import PageQuery, newest_first
 from core.api.replies import no_content, reply
@@ -28,6 +28,13 @@ def password_field(**kwargs: Any) -> Text:
 
 def new_password_field() -> Text:
     return password_field(min_length=8, help_text="Not a common one, nor all digits, nor like the username.")
+
+
+def version_field(**kwargs: Any) -> Line:
+    about = (
+        "A label, such as `1.4` or a commit's hash, which the games that this token plays keep. It is public."
+    )
+    return Line(max_length=MAX_VERSION_LENGTH, allow_null=True, allow_blank=True, help_text=about, **kwargs)
 
 
 class SignInInput(Input):
@@ -47,6 +54,7 @@ class SignInInput(Input):
         help_text="All by default. `play` includes `read`; `account` is for tokens, password and deletion.",
     )
     expires_at = Moment(required=False, allow_null=True, help_text="With its offset. Never, by default.")
+    version = version_field(required=False)
 
     def validate_expires_at(self, moment: datetime) -> datetime:
         if moment <= timezone.now():
@@ -76,6 +84,7 @@ class TokenInfo(TypedDict):
     expires_at: datetime | None
     app: Annotated[str | None, "The id of the OAuth app that it was granted to."]
     app_name: str | None
+    version: Annotated[str | None, "The label of the games that it plays."]
     current: Annotated[bool, "Whether this request came with it."]
 
 
@@ -92,6 +101,7 @@ def token_info(token: Token, current_id: str | None = None) -> TokenInfo:
         "expires_at": token.expires_at,
         "app": token.app.client_id if token.app else None,
         "app_name": token.app.name if token.app else None,
+        "version": token.version,
         "current": token.id == current_id,
     }
 

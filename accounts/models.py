@@ -22,6 +22,7 @@ validate_username = RegexValidator(
 LOWER_NAME = Collate(Lower("username"), "C")
 UNMANAGED = models.Q(managed_by=None)
 MAX_NAME_LENGTH = 80
+MAX_VERSION_LENGTH = 64
 
 
 class Kind(models.TextChoices):
@@ -144,6 +145,8 @@ class Token(models.Model):
     paused = models.BooleanField(default=False, db_default=False)
     # Of the OAuth code and verifier that it was given for. If they come again, it is revoked.
     grant_hash = models.CharField(max_length=64, db_collation="C", null=True, editable=False)
+    # A label for the games that it plays.
+    version = models.CharField(max_length=MAX_VERSION_LENGTH, null=True)
     # Only a staff token has these, and it has no scopes.
     staff_permissions = ArrayField(models.CharField(max_length=100), null=True, editable=False)
 

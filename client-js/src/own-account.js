@@ -23,6 +23,20 @@ export class OwnAccount extends Session {
   }
 
   /**
+   * Labels the games that this client's token plays from now on.
+   * @param {string | null} version
+   * @param {CallOptions} [options]
+   * @returns {Promise<TokenInfo>}
+   */
+  setVersion(version, options) {
+    return this._link.send("PUT /tokens/current/version", {
+      ...options,
+      body: { version },
+      repeatable: true,
+    });
+  }
+
+  /**
    * @param {string} tokenId
    * @param {CallOptions} [options]
    * @returns {Promise<void>}

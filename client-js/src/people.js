@@ -6,7 +6,7 @@ import { list } from "./listing.js";
 /**
  * @import {
  *   BlockedPlayer, FollowedPlayer, FoundPlayer, Heatmap, Preferences, PreferencesInput, Profile,
- *   RatingChange, Report, ReportInput, Season, Standing, Stats,
+ *   RatingChange, Report, ReportInput, Season, Standing, Stats, Version,
  * } from "../types/models.js"
  */
 /** @import { Skill } from "../types/models.js" */
@@ -79,6 +79,16 @@ export class People extends Clubs {
    */
   skill(username, query, options) {
     return this._link.send("GET /players/{username}/skill", { ...options, ids: [username], query });
+  }
+
+  /**
+   * @param {string} username
+   * @param {Query<"GET /players/{username}/versions">} [query]
+   * @param {CallOptions} [options]
+   * @returns {Listing<Version>}
+   */
+  versions(username, query, options) {
+    return list(this._link, "GET /players/{username}/versions", { ...options, ids: [username], query });
   }
 
   /**

@@ -40,6 +40,7 @@ class GameFilter:
     opponent_id: str | None = None
     # By the player whose seats are listed.
     won: bool | None = None
+    version: str | None = None
 
     def lookups(self, to_game: str = "") -> dict[str, Any]:
         """For all but `status`, the opponent and `won`. A seat has its game's `created_at`, indexed."""
@@ -47,6 +48,7 @@ class GameFilter:
             f"{to_game}ruleset": self.ruleset,
             f"{to_game}ranked": self.ranked,
             f"{to_game}slow": self.slow,
+            "version": self.version,
             "created_at__gte": self.since,
             "created_at__lte": self.until,
         }
@@ -85,9 +87,9 @@ def is_abandoned(game_column: str) -> Exists:
 
 
 def challenges_to(account_id: str, wanted: GameFilter = EVERY_GAME) -> QuerySet[Game]:
+    if wanted.won is not None or wanted.version:
+        return Game.objects.none()
     games = Game.objects.filter(invite=account_id, status=Status.WAITING, **wanted.lookups())
-    if wanted.won is not None:
-        return games.none()
     if challenger := wanted.opponent_id:
         games = games.filter(Q(seat0=challenger) | Q(seat1=challenger))
     return games.only("created_at")

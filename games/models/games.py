@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.fields.json import KT
 
-from accounts.models import Account
+from accounts.models import MAX_VERSION_LENGTH, Account
 from ai.skill.estimates import FEWEST_SHOTS
 from core.ids import ID_LENGTH
 from games.engine.rules import RANKED
@@ -130,6 +130,8 @@ class Seat(models.Model):
     created_at = models.DateTimeField()
     live = models.BooleanField(default=True)
     won = models.BooleanField(null=True)
+    # The label of the token that made its first move. Blank if that token's label changed during the game.
+    version = models.CharField(max_length=MAX_VERSION_LENGTH, null=True)
     # For statistics. They are null until the game ends.
     ended_at = models.DateTimeField(null=True)
     public = models.BooleanField(null=True)
@@ -156,6 +158,11 @@ class Seat(models.Model):
                 fields=["account", "ended_at"],
                 include=["won", "public", "ruleset", "opponent", "shots", "hits", "sank_all"],
                 condition=Q(won__isnull=False),
+            ),
+            models.Index(
+                name="seat_of_a_version",
+                fields=["account", "version", "ended_at"],
+                condition=Q(version__isnull=False),
             ),
             models.Index(
                 name="seat_my_live_games", fields=["account", "-created_at", "-game"], condition=Q(live=True)

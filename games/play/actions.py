@@ -9,7 +9,7 @@ from games.engine import endings, firing, placing
 from games.engine.events import Shot
 from games.engine.fleets import Placement, build_fleet
 from games.engine.state import Seat, Step
-from games.play import log, store
+from games.play import log, store, versions
 from games.play.loading import LoadedGame
 from games.play.store import CHANCE
 
@@ -76,7 +76,7 @@ def _fire(
                 repeated.extend(earlier)
         return Step(game.state) if repeated else shoot(game, seat, squares)
 
-    game, step = store.change(game_id, bearer, move)
+    game, step = _change(game_id, bearer, move)
     shots = repeated or [event["shot"] for event in step.events[: len(names)]]
     return Moved(game, announced=not repeated, shots=shots)
 
@@ -102,5 +102,20 @@ def leave(game_id: str, bearer: Bearer) -> Moved:
 
 
 def _make(game_id: str, bearer: Bearer, move: store.Move) -> Moved:
-    game, step = store.change(game_id, bearer, move)
+    game, step = _change(game_id, bearer, move)
     return Moved(game, announced=bool(step.events))
+
+
+def _change(game_id: str, bearer: Bearer, move: store.Move) -> store.Made:
+    """A player's first move also gives their seat its token's version."""
+    first = False
+
+    def noting(game: LoadedGame, seat: Seat) -> Step:
+        nonlocal first
+        first = not (game.state.full and game.state.has_moved(seat))
+        return move(game, seat)
+
+    made = store.change(game_id, bearer, noting)
+    if first and made.step.events:
+        versions.label_seat(game_id, bearer.unchecked.token_id)
+    return made

@@ -18,6 +18,15 @@ from games.play.loading import LoadedGame, read_many
 
 RECENT = 30
 FLEETS_MAPPED = 100
+# Over a group of seats, for `totals`.
+SUMS = {
+    "games": Count("won"),
+    "wins": Count("won", filter=Q(won=True)),
+    "all_shots": Sum("shots", default=0),
+    "all_hits": Sum("hits", default=0),
+    "sinkings": Count("won", filter=Q(sank_all=True)),
+    "sinking_shots": Sum("shots", filter=Q(sank_all=True), default=0),
+}
 
 
 class Totals(TypedDict):
@@ -62,27 +71,20 @@ def results_of(account_id: str, viewer_id: str | None, wanted: GameFilter = EVER
 
 
 def stats(seats: QuerySet[Seat]) -> Stats:
-    sums = seats.values("ruleset").annotate(
-        games=Count("won"),
-        wins=Count("won", filter=Q(won=True)),
-        all_shots=Sum("shots", default=0),
-        all_hits=Sum("hits", default=0),
-        sinkings=Count("won", filter=Q(sank_all=True)),
-        sinking_shots=Sum("shots", filter=Q(sank_all=True), default=0),
-    )
+    sums = seats.values("ruleset").annotate(**SUMS)
     by_ruleset = {row["ruleset"]: row for row in sums}
     results = seats.aggregate(won=ArrayAgg("won", order_by="ended_at"))["won"] or []
     return {
-        **_totals(list(by_ruleset.values())),
+        **totals(list(by_ruleset.values())),
         "streaks": _streaks(results),
         "recent": results[-RECENT:],
         "by_ruleset": {
-            name: _totals([by_ruleset[name]] if name in by_ruleset else []) for name in RULESET_NAMES
+            name: totals([by_ruleset[name]] if name in by_ruleset else []) for name in RULESET_NAMES
         },
     }
 
 
-def _totals(rows: Sequence[Any]) -> Totals:
+def totals(rows: Sequence[Any]) -> Totals:
     def total(name: str) -> int:
         return sum(row[name] for row in rows)
 

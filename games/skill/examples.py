@@ -1,6 +1,8 @@
 """An example of each operation, for the schema."""
 
-from core.api.examples import Example
+from accounts.api import token_info
+from accounts.models import Token
+from core.api.examples import NOW, Example, page
 
 
 def examples() -> dict[str, Example]:
@@ -15,4 +17,21 @@ def examples() -> dict[str, Example]:
         "finishing": {"shots": 19.2, "interval": [17.9, 20.5], "level": "hard"},
         "over_time": [{**shots, "games": 5, "until": "2026-01-31T18:30:00.000Z"}],
     }
-    return {"get_player_skill": Example(reply=skill)}
+    version = {
+        "version": "1.1",
+        "first_game_at": NOW,
+        "last_game_at": NOW,
+        "games": 20,
+        "wins": 13,
+        "losses": 7,
+        "mean_shots": 45.2,
+        "hit_rate": 0.36,
+        "skill": {"shots": 46.1, "interval": [45.2, 47.0], "games": 20, "pending": 0},
+        "change": {"previous": "1.0", "verdict": "better", "shots": -3.2, "interval": [-4.6, -1.8]},
+    }
+    token = Token(id="c5XfR1oLy8Kd", name="my bot", scopes=["play"], created_at=NOW, version="1.1")
+    return {
+        "get_player_skill": Example(reply=skill),
+        "list_player_versions": Example(reply=page(version)),
+        "set_token_version": Example({"version": token.version}, token_info(token, token.id)),
+    }

@@ -158,6 +158,7 @@ def test_run_survives_a_program_that_dies_and_stops_cleanly(web, bots, workbench
     unplayable = bob.create(invite="ada", ruleset="ten_ship")
     monkeypatch.setenv("SEABATTLE_PASSWORD", PASSWORD)
     command = [COMMAND, "run", program, "--url", web.url, "--user", "Ada", "--ranked", "--challenges"]
+    command += ["--bot-version", "1.1"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as running:
         try:
             lines = [running.stdout.readline() for _ in range(5)]
@@ -168,6 +169,8 @@ def test_run_survives_a_program_that_dies_and_stops_cleanly(web, bots, workbench
     assert (running.returncode, ok(ada.get("/queue"))["status"]) == (0, "idle")
     for words in (f"Lost casual game {bad}", f"Won casual game {good}", f"Declined game {unplayable}"):
         assert words in "".join(lines)
+    assert "version 1.1" in lines[0]
+    assert ok(ada.get("/tokens"))["results"][0]["version"] == "1.1"
     assert (f"Game {bad} is resigned" in warnings, "\\x1b[2Jtoo many ships" in warnings) == (True, True)
 
 

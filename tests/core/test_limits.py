@@ -37,6 +37,8 @@ USES = {
     "tournament_entries": lambda api, ada: Cup(ada).act(ada, "join"),
     "new_clubs": lambda api, ada: ada.post("/clubs", {"name": "4b"}),
     "season_tables": lambda api, ada: ada.get("/leaderboard", season="current"),
+    "version_labels": lambda api, ada: ada.put("/tokens/current/version", {"version": "1"}),
+    "version_lists": lambda api, ada: ada.get("/players/ada/versions"),
     "club_results": lambda api, ada: ada.get(f"/clubs/{ok(ada.post('/clubs', {'name': '4b'}))['id']}/games"),
     "sign_in_codes": lambda api, ada: api.post("/tokens", {"sign_in_code": "AAAA-AAAA-AAAA"}),
     "challenges": lambda api, ada: ada.post("/games", {"invite": someone(api)}),

@@ -43,6 +43,7 @@ POST /accounts                   ok    ok    ok    ok    ok    ok    ok    susp 
 POST /guests                     ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 POST /tokens                     ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /tokens                      401   ok    ok    ok    scope scope ok    susp  ok    ok    ok    ok
+PUT /tokens/current/version      401   ok    ok    ok    scope ok    scope susp  ok    ok    ok    ok
 DELETE /tokens/current           401   ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 DELETE /tokens/{token}           401   404   404   ok    scope scope ok    susp  404   404   404   404
 GET /me                          401   ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
@@ -59,6 +60,7 @@ GET /players/ada/ratings         ok    ok    ok    ok    ok    ok    ok    susp 
 GET /players/ada/records         ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 POST /layouts                    ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /rulesets                    ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
+GET /players/ada/versions        ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /seasons                     ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 GET /leaderboard                 ok    ok    ok    ok    ok    ok    ok    susp  ok    ok    ok    ok
 PUT+DELETE /queue                401   guest ok    ok    scope ok    scope susp  ok    ok    ok    ok
@@ -289,6 +291,7 @@ NEW = "another passphrase"
 BODIES = {
     "POST accounts": {"username": "newcomer", "password": PASSWORD},
     "POST tokens": {"username": "ada", "password": PASSWORD},
+    "PUT version": {"version": "1.1"},
     "DELETE me": {"password": PASSWORD},
     "PUT password": {"current_password": PASSWORD, "password": NEW},
     "POST apps": {"name": "An app", "redirect_uris": ["http://127.0.0.1/back"]},

@@ -52,6 +52,9 @@ from seabattle_client._people import (
     Streaks,
     Totals,
     Trophy,
+    Version,
+    VersionChange,
+    VersionSkill,
     WinsAndLosses,
 )
 from seabattle_client._queue import Ticket
@@ -136,6 +139,9 @@ __all__ = [
     "Trophy",
     "Turn",
     "UpcomingGame",
+    "Version",
+    "VersionChange",
+    "VersionSkill",
     "Webhook",
     "WinsAndLosses",
     "errors",

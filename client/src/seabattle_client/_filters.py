@@ -9,6 +9,7 @@ class StatsFilters(TypedDict, total=False):
     since: date | str | None
     until: date | str | None
     ranked: bool | None
+    version: str | None
 
 
 class Filters(StatsFilters, total=False):

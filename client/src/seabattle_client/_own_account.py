@@ -22,6 +22,7 @@ class Token:
     app: str | None
     app_name: str | None
     current: bool
+    version: str | None = None
     token: str | None = field(default=None, repr=False)
 
 
@@ -36,7 +37,7 @@ class App:
 
 
 class OwnAccount(Session):
-    """None of its writes is sent twice: a repeat would make a second, or be refused though it had worked."""
+    """Hardly any write is sent twice: a repeat would make a second, or be refused though it had worked."""
 
     def tokens(self) -> Iterator[Token]:
         return (decode(Token, row) for row in self._link.pages("/tokens"))
@@ -49,13 +50,19 @@ class OwnAccount(Session):
         name: str | None = None,
         scopes: Sequence[str] | None = None,
         expires_at: datetime | str | None = None,
+        version: str | None = None,
     ) -> Token:
         """A token for something else to use. This client keeps its own."""
         until = expires_at.isoformat() if isinstance(expires_at, datetime) else expires_at
         body = given(
             username=username, password=password, name=name, scopes=_listed(scopes), expires_at=until
         )
+        body |= given(version=version)
         return decode(Token, self._link.send("POST", "/tokens", body=body, repeatable=False, anonymous=True))
+
+    def set_version(self, version: str | None) -> Token:
+        """Label the games that this client's token plays from now on. A repeat is harmless."""
+        return decode(Token, self._link.send("PUT", "/tokens/current/version", body={"version": version}))
 
     def revoke_token(self, token_id: str) -> None:
         self._link.send("DELETE", f"/tokens/{segment(token_id)}", repeatable=False)

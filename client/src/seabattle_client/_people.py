@@ -160,6 +160,33 @@ class Skill(SkillPart):
 
 
 @dataclass(frozen=True, kw_only=True)
+class VersionSkill:
+    shots: float | None
+    interval: tuple[float, ...] | None
+    games: int
+    pending: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class VersionChange:
+    """`shots` is how many more it needs than `previous`. `verdict` is `better`, `worse` or `unclear`."""
+
+    previous: str
+    verdict: str
+    shots: float | None
+    interval: tuple[float, ...] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Version(Totals):
+    version: str
+    first_game_at: datetime
+    last_game_at: datetime
+    skill: VersionSkill
+    change: VersionChange | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Heatmap:
     games: int
     squares: tuple[tuple[int, ...], ...]
@@ -242,6 +269,11 @@ class People(Session):
         return decode(
             Skill, self._link.send("GET", f"/players/{segment(username)}/skill", query=as_query(filters))
         )
+
+    def versions(self, username: str, **filters: Unpack[StatsFilters]) -> Iterator[Version]:
+        """In one ruleset, by default `classic`. The newest comes first."""
+        rows = self._link.pages(f"/players/{segment(username)}/versions", **as_query(filters, StatsFilters))
+        return (decode(Version, row) for row in rows)
 
     def heatmap(self, **filters: Unpack[StatsFilters]) -> Heatmap:
         return decode(Heatmap, self._link.send("GET", "/me/heatmap", query=as_query(filters, StatsFilters)))

@@ -10,9 +10,10 @@ from django.http import HttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from accounts.models import MAX_VERSION_LENGTH
 from accounts.privacy import Viewer
 from core.api.callers import Open, Scope
-from core.api.inputs import Choice, Input, Text
+from core.api.inputs import Choice, Input, Line, Text
 from core.api.logs import WaitQuery
 from core.api.paging import PageQuery, newest_first, page, read_cursor
 from core.api.routes import Operation, Route
@@ -83,6 +84,12 @@ class StatsFilterQuery(Input):
         time.max, help_text="Games whose `created_at` is this or earlier. A date means all of it."
     )
     ranked = serializers.BooleanField(required=False, help_text="Only ranked games, or only the others.")
+    version = Line(
+        required=False,
+        max_length=MAX_VERSION_LENGTH,
+        help_text="Only the games that the player played with a token of this `version`. "
+        "On `/games` that player is the one named by `opponent`.",
+    )
 
 
 class FilterQuery(StatsFilterQuery):
@@ -110,6 +117,7 @@ def game_filter(query: dict[str, Any], reader_id: str | None) -> GameFilter:
         ranked=query.get("ranked"),
         slow=IS_SLOW[query.get("pace", ANY_PACE)],
         won=WON.get(query.get("result", "")),
+        version=query.get("version"),
         opponent_id=Viewer(reader_id).named_in("opponent", name).id if name else None,
     )
 
@@ -130,9 +138,10 @@ class PublicGamesQuery(GamesQuery):
     )
 
     def validate(self, query: dict[str, Any]) -> dict[str, Any]:
-        if "result" in query and "opponent" not in query:
-            advice = "Say whose: name the player in `opponent`, or use `/players/{username}/games`."
-            raise serializers.ValidationError({"result": advice}, "conflict")
+        for name in ("result", "version"):
+            if name in query and "opponent" not in query:
+                advice = "Say whose: name the player in `opponent`, or use `/players/{username}/games`."
+                raise serializers.ValidationError({name: advice}, "conflict")
         return query
 
 

@@ -72,6 +72,7 @@ def test_the_winning_shot_also_closes_both_seats_and_tells_both_accounts(ada, bo
 def test_the_end_of_a_ranked_game_also_rates_it(ada, bob):
     rated_win(ada, bob)
     game = ranked(ada, bob)
+    ok(ada.act(game, "ready"))
     assert round_trips(lambda: ok(ada.act(game, "leave"))) == 14
 
 

@@ -6,6 +6,7 @@ import os
 import shlex
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -13,14 +14,17 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+from seabattle_client._addresses import DEFAULT_URL
+from seabattle_client._offline.fleets import Fleet
 from seabattle_client._printable import printable
 from seabattle_client._rulesets import as_json
 from seabattle_client._signals import exit_on_termination
 from seabattle_client._workbench import plot, scores
 from seabattle_client._workbench.fleet_file import read_fleet_file
 from seabattle_client._workbench.options import GAMES, read_options
+from seabattle_client._workbench.real_games import RealGame, fetch, fleets_to_sink, is_on_a_service, own_seats
 from seabattle_client._workbench.run import run
-from seabattle_client._workbench.show import show
+from seabattle_client._workbench.show import show, show_real_game
 from seabattle_client._workbench.trial import GameFailed, Job, Trial, play_all
 from seabattle_client.errors import SeaBattleError
 
@@ -85,15 +89,36 @@ def _test(asked: Namespace) -> None:
 
 
 def _show(asked: Namespace) -> None:
-    show(_trial(asked), asked.bot, asked.game)
+    if asked.real_game:
+        for game in _real_games(_read(asked.real_game, asked), asked.real_game):
+            show_real_game(game, own_seats([game], asked.user)[0] if asked.user else None)
+    else:
+        show(_trial(asked), asked.bot, asked.game)
+
+
+def _read(source: str, asked: Namespace) -> list[Fleet | RealGame]:
+    if is_on_a_service(source):
+        return [fetch(source, asked.url or DEFAULT_URL, asked.user)]
+    return read_fleet_file(source, asked.played_by)
+
+
+def _real_games(found: list[Fleet | RealGame], source: str) -> list[RealGame]:
+    games = [each for each in found if isinstance(each, RealGame)]
+    if len(games) < len(found):
+        raise ValueError(f"{source} has bare fleets. Give only records here, or only fleets to --fleets.")
+    return games
 
 
 def _trial(asked: Namespace) -> Trial:
-    fleets = () if asked.fleets is None else read_fleet_file(asked.fleets, asked.played_by)
+    found = [] if asked.fleets is None else _read(asked.fleets, asked)
+    rules, fleets = asked.played_by, [each for each in found if not isinstance(each, RealGame)]
+    if len(fleets) < len(found):
+        games = _real_games(found, asked.fleets)
+        if asked.ruleset is None and asked.rules is None:
+            rules = Counter(game.rules for game in games).most_common(1)[0][0]
+        fleets = fleets_to_sink(games, rules, asked.user)
     against = asked.against or (["density"] if asked.placing else [])
-    return Trial(
-        asked.played_by, asked.seed, asked.timeout, fleets, asked.fleets, against, asked.rules_options
-    )
+    return Trial(rules, asked.seed, asked.timeout, fleets, asked.fleets, against, asked.rules_options)
 
 
 def _cores() -> int:

@@ -1,4 +1,7 @@
-"""`--fleets`: fleets in JSON, one after another or all in one list, as the server's `arena` takes them."""
+"""`--fleets`: fleets in JSON, one after another or all in one list, as the server's `arena` takes them.
+
+A game's record may stand in place of a fleet.
+"""
 
 import json
 import re
@@ -9,12 +12,13 @@ from typing import Any
 from seabattle_client._offline.fleets import EXAMPLE, Fleet, read_fleet
 from seabattle_client._rules_option import without_repeats
 from seabattle_client._rulesets import RULESETS, Ruleset
+from seabattle_client._workbench.real_games import RealGame, is_record, read_record
 
 # A comment, or the first character of a JSON value.
 _NEXT = re.compile(r"(?:#|//)[^\r\n]*|(?P<value>[^ \t\r\n])")
 
 
-def read_fleet_file(name: str, rules: Ruleset) -> list[Fleet]:
+def read_fleet_file(name: str, rules: Ruleset) -> list[Fleet | RealGame]:
     source = "Standard input" if name == "-" else name
     try:
         content = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
@@ -27,7 +31,7 @@ def read_fleet_file(name: str, rules: Ruleset) -> list[Fleet]:
         raise ValueError(f"{source}: {error}") from None
 
 
-def _fleets(text: str, rules: Ruleset) -> list[Fleet]:
+def _fleets(text: str, rules: Ruleset) -> list[Fleet | RealGame]:
     fleets, read_to, decoder = [], 0, json.JSONDecoder(object_pairs_hook=without_repeats)
     while found := _NEXT.search(text, read_to):
         read_to, which = found.end(), ""
@@ -53,10 +57,12 @@ def _fleets(text: str, rules: Ruleset) -> list[Fleet]:
 
 
 def _could_be_a_fleet(value: Any) -> bool:
-    return "ships" in value if isinstance(value, dict) else isinstance(value, list)
+    return "ships" in value or is_record(value) if isinstance(value, dict) else isinstance(value, list)
 
 
-def _fleet(value: Any, rules: Ruleset) -> Fleet:
+def _fleet(value: Any, rules: Ruleset) -> Fleet | RealGame:
+    if is_record(value):
+        return read_record(value)
     try:
         return read_fleet(value, rules)
     except ValueError as error:

@@ -17,6 +17,7 @@ from seabattle_client._rules_option import RULES_HELP, read_rules_option
 from seabattle_client._rulesets import RULESETS
 from seabattle_client._runner.sources import AT_ONCE
 from seabattle_client._workbench.plot import TYPES
+from seabattle_client._workbench.real_games import is_on_a_service
 
 T = TypeVar("T")
 
@@ -24,6 +25,8 @@ GAMES = 1000
 TIMEOUT = 10.0
 LANGUAGES = ("python", "javascript")
 BOT = f'a Python file, "exec:COMMAND", or one of {", ".join(BUILT_IN)}'
+GAME = "a real game's id, its link, or a file of records"
+RECORDS = (".json", ".jsonl", ".ndjson")
 
 
 def read_options(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -36,7 +39,7 @@ def read_options(arguments: Sequence[str] | None) -> argparse.Namespace:
     for name, does, add_options in (
         ("new", "write a small working bot to start from", _new),
         ("test", "play bots against the same fleets, offline, and compare each with the first", _test),
-        ("show", "show one offline game, shot by shot", _show),
+        ("show", "show a bot's offline game, or a real one, shot by shot", _show),
         ("run", "play on a service until stopped", _run),
     ):
         commands[name] = choices.add_parser(name, help=does, description=does, allow_abbrev=False)
@@ -52,6 +55,8 @@ def read_options(arguments: Sequence[str] | None) -> argparse.Namespace:
         _settle_server(commands["run"], asked)
     elif asked.command != "new":
         _settle_rules(commands[words[0]], asked)
+    if asked.command == "show":
+        _settle_real_game(commands["show"], asked)
     return asked
 
 
@@ -74,7 +79,7 @@ def _test(parser: argparse.ArgumentParser) -> None:
 
 
 def _show(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("bot", metavar="BOT", help=BOT)
+    parser.add_argument("bot", metavar="BOT_OR_GAME", help=f"{BOT}; or {GAME}")
     parser.add_argument(
         "--game", type=_count, default=1, metavar="N", help="its number in `test`; by default 1"
     )
@@ -91,6 +96,9 @@ def _run(parser: argparse.ArgumentParser) -> None:
         help="signs in, or up as a bot, with the password from SEABATTLE_PASSWORD or a prompt",
     )
     parser.add_argument("--invite", metavar="CODE", help="to sign up where that needs an invite code")
+    parser.add_argument(
+        "--bot-version", metavar="LABEL", help="a public label that its games keep, to compare versions by"
+    )
     parser.add_argument("--ranked", action="store_true", help="play the ranked queue")
     parser.add_argument("--no-house", dest="house", action="store_false", help="never meet a house bot there")
     parser.add_argument("--challenges", action="store_true", help="accept challenges")
@@ -135,9 +143,22 @@ def _settle_rules(parser: argparse.ArgumentParser, asked: argparse.Namespace) ->
         asked.played_by = rules_of(*read_rules_option(asked.ruleset, asked.rules))
     except ValueError as error:
         parser.error(printable(error))
-    asked.rules_options = ["--ruleset", asked.ruleset] if asked.ruleset not in (None, "classic") else []
+    implied = (None,) if asked.fleets else (None, "classic")
+    asked.rules_options = ["--ruleset", asked.ruleset] if asked.ruleset not in implied else []
+    for name in ("user", "url"):
+        asked.rules_options += [f"--{name}", value] if (value := getattr(asked, name)) else []
     if asked.rules is not None:
         asked.rules_options += ["--rules", re.sub(r"\s*[\r\n\t]\s*", " ", asked.rules)]
+
+
+def _settle_real_game(parser: argparse.ArgumentParser, asked: argparse.Namespace) -> None:
+    typed = asked.bot
+    is_a_file = typed == "-" or (typed.lower().endswith(RECORDS) and not typed.startswith("exec:"))
+    asked.real_game = (
+        typed if is_a_file or (is_on_a_service(typed) and not typed.startswith("exec:")) else None
+    )
+    if asked.real_game and (asked.fleets or asked.placing or asked.against or asked.game != 1):
+        parser.error("a real game is shown as it was played. To try a bot on it: show BOT --fleets GAME")
 
 
 def _trial(parser: argparse.ArgumentParser) -> None:
@@ -148,7 +169,9 @@ def _trial(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rules", metavar="JSON_OR_FILE", help=RULES_HELP)
     source = parser.add_mutually_exclusive_group()
     source.add_argument(
-        "--fleets", metavar="FILE", help="play these fleets, each a JSON list of ships; - is standard input"
+        "--fleets",
+        metavar="FILE",
+        help=f"play these fleets, each a JSON list of ships, or those of {GAME}; - is standard input",
     )
     source.add_argument(
         "--placing", action="store_true", help="rate the bot's own fleets, by the shots needed to sink them"
@@ -159,6 +182,12 @@ def _trial(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="BOT",
         help="who fires at them, for --placing; may be repeated; by default density",
+    )
+    parser.add_argument("--user", metavar="NAME", help="which player of a real game is yours")
+    parser.add_argument(
+        "--url",
+        type=_told(server_url),
+        help=f"the server that has a game of that id; by default {DEFAULT_URL}",
     )
     _timeout(parser)
 

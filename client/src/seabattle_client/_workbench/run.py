@@ -51,7 +51,10 @@ def _run(asked: Namespace) -> None:
         account = _sign_in(client, asked.user, asked.invite)
         if account.kind != "bot":
             raise ValueError(f"{account.username} is a person's account. Give the bot a name of its own.")
-        log.info("Playing as %s at %s. Ctrl-C stops.", account.username, client.url)
+        # The token is kept between runs, so with no label given, the last run's must go.
+        version = client.set_version(asked.bot_version).version
+        called = f"{account.username}, version {version}," if version else account.username
+        log.info("Playing as %s at %s. Ctrl-C stops.", called, client.url)
         opt_in(client, bot, asked.ruleset)
         if not sources:
             log.info(

@@ -14,11 +14,12 @@ from seabattle_client._rules_in_words import rules_in_words, spoken
 from seabattle_client._rulesets import CUSTOM
 from seabattle_client._workbench.bots import Contender, contender
 from seabattle_client._workbench.process import BotFailed
+from seabattle_client._workbench.real_games import RealGame, name_of
 from seabattle_client._workbench.trial import GameFailed, Trial, game_id
 
 
 def show(trial: Trial, name: str, number: int) -> None:
-    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    console = _console()
     with contender(name, trial.timeout) as bot:
         if not trial.against:
             _show_game(console, trial, bot, trial.fleet(number), number)
@@ -53,6 +54,38 @@ def _show_game(console: Console, trial: Trial, bot: Contender, fleet: Fleet, num
         console.print(*board(_news(shots[-1]), _with_ships(game), latest), sep="\n")
     turns = f"{game.turns} turn{'s' * (game.turns > 1)}, with " if trial.unit == "turns" else ""
     console.print(printable(f"{bot.name} sank the fleet in {turns}{len(game.shots)} shots."))
+
+
+def show_real_game(real: RealGame, only: int | None) -> None:
+    """The shots of one seat, or of each in turn."""
+    console, names = _console(), {seat: name_of(real, seat) for seat in real.sides}
+    outcome = "Nobody won" if real.winner is None else f"{names[real.winner]} won"
+    title = f"Game {real.id}: {real.rules.name}, {' v '.join(names.values())}. {outcome} ({real.reason})."
+    console.print(printable(title), style="bold")
+    if real.rules.name == CUSTOM:
+        console.print(*rules_in_words(real.rules), sep="\n")
+    console.print(legend(), "  (the shooter could not see the ships)")
+    for seat, side in real.sides.items():
+        if only not in (None, seat):
+            continue
+        if not side.shots or 1 - seat not in real.sides or not (fleet := real.sides[1 - seat].fleet):
+            console.print(printable(f"{names[seat]} fired no shot."))
+            continue
+        game = OfflineGame(replace(real.rules, shots=1, together=False), fleet=fleet)
+        for square, automatic in side.shots:
+            if game.over:  # The rest of the winning salvo.
+                break
+            shot = game.fire(square)
+            news = f"{names[seat]}. {_news(shot)}{' (fired by the timer)' * bool(automatic)}"
+            console.print("", *board(news, _with_ships(game), [(1, shot.square)]), sep="\n")
+        sunk = sum(bool(shot.ship) for shot in game.shots)
+        console.print(
+            printable(f"{names[seat]} sank {sunk} of {len(fleet)} ships in {len(game.shots)} shots.")
+        )
+
+
+def _console() -> Console:
+    return Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def _show_output(console: Console, bot: Contender) -> None:

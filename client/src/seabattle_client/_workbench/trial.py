@@ -40,7 +40,7 @@ class Trial:
     fleets: Sequence[Fleet] = ()
     fleet_file: str | None = None
     against: Sequence[str] = ()
-    # The words on the command line that ask for these rules.
+    # The words on the command line that ask for these rules, and say whose records to read.
     rules_options: Sequence[str] = ()
 
     @property

@@ -8,6 +8,7 @@ import { onlineTag } from "../people/rows.js";
 import { skillCards } from "../people/skill.js";
 import { headToHead, statistics } from "../people/statistics.js";
 import { trophies } from "../people/trophies.js";
+import { versionCards } from "../people/versions.js";
 import { leaveAccount } from "../shell/leaving.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h, set } from "../ui/dom.js";
@@ -22,12 +23,13 @@ export async function profileScreen({ parts: [name], signal }) {
   const { username } = player;
   const called = player.name ?? username;
   const own = isMe(username);
-  const [games, stats, ours, maps, skills, ...charts] = await Promise.all([
+  const [games, stats, ours, maps, skills, versions, ...charts] = await Promise.all([
     readList(client.playerGames(name, { limit: 10 }, { signal })),
     client.stats(name, {}, { signal }),
     !own && isSignedIn() && client.stats(account.value.username, { against: username }, { signal }),
     own && heatMaps(signal),
     skillCards(username, signal),
+    player.kind === "bot" && !player.house && versionCards(username, signal),
     ...Object.keys(player.ratings).map(async (ruleset) => {
       const changes = client.playerRatings(name, { ruleset, limit: CHARTED_CHANGES }, { signal });
       const { results } = await changes.page();
@@ -50,8 +52,9 @@ export async function profileScreen({ parts: [name], signal }) {
     ),
     ours && headToHead(called, ours),
     !player.managed_by && ratingCards(player.ratings, player.house),
-    skills,
     trophies(player.trophies),
+    skills,
+    versions,
     charts,
     statistics(stats, own),
     maps,
