@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypedDict
 from django.db.models import Count, Max, Min, Q, QuerySet
 
 from ai.skill.estimates import MODELS, Estimate, difference
-from core.shapes import Between, closed_enum
+from core.shapes import Between, open_enum
 from games.models import Seat
 from games.models.games import TO_MEASURE
 from games.records.statistics import SUMS, Totals, totals
@@ -24,7 +24,7 @@ class VersionChange(TypedDict):
     verdict: Annotated[
         str,
         "`unclear` while the interval holds 0, or either has no skill yet. More games may tell.",
-        closed_enum(["better", "worse", "unclear"]),
+        open_enum(["better", "worse", "unclear"]),
     ]
     shots: Annotated[float | None, "How many more this one needs. Below 0 is better."]
     interval: Annotated[list[float] | None, "Where the true difference lies, at 95%.", Between(2, 2)]

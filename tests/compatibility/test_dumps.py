@@ -88,6 +88,8 @@ def test_a_dump_migrates_reads_as_it_did_and_plays_on(name, unpacked):
         assert api.post("/accounts", {"username": "Gone", "password": PASSWORD}).status_code == 409
 
         ada, bob, guest, bot, *_ = players.values()
+        ok(api.get("/leaderboard", season="current"))
+        assert '"type":"season_result"' in ada.get("/me/export").text, "her old rated game is in its quarter"
         [challenge] = ok(bob.get("/me/games", status="invited"))["results"]
         ok(bob.act(challenge["id"], "join"))
         [table] = ok(api.get("/games", status="waiting"))["results"]

@@ -11,7 +11,7 @@ import { day, label } from "../ui/words.js";
 const AT_FIRST = 8;
 
 /**
- * A card for each ruleset that they have played with a labelled token.
+ * A table for each ruleset that they have played with a labelled token.
  * @param {string} username
  * @param {AbortSignal} signal
  */
@@ -23,9 +23,9 @@ export function versionCards(username, signal) {
       page.results.length > 0 &&
       h(
         "section",
-        { class: "card" },
+        null,
         h("h2", null, `${label(name)} versions`),
-        tableOf(["Version", "Won", "Shots", "Change"], body, "versions"),
+        tableOf(["Version", "Shots", "Change"], body, "versions"),
         paged(body, page, row, signal),
         h("p", { class: "aside" }, "Shots are each version’s skill, and fewer are better. A change is from the version below."),
       )
@@ -39,8 +39,7 @@ function row({ version, first_game_at, games, wins, skill: { shots, interval }, 
   return h(
     "tr",
     null,
-    h("th", { scope: "row" }, h("bdi", null, version), " ", h("small", null, day(first_game_at))),
-    h("td", null, `${wins} of ${games}`),
+    h("th", { scope: "row" }, h("bdi", null, version), h("br"), h("small", null, `Won ${wins} of ${games}, from ${day(first_game_at)}`)),
     h(
       "td",
       null,

@@ -59,8 +59,16 @@ export async function leaderboardScreen({ query: asked, signal }) {
     const wanted = AbortSignal.any([signal, loading.signal]);
     const page = await readList(client.leaderboard(query, { signal: wanted }));
     const nobody = season?.status === "ended" ? "Nobody played enough games." : "Nobody is on this board yet.";
-    fill(standings, about(season, begun[0]), page.results.length ? table(page, season, signal) : empty(nobody));
+    fill(standings, about(season, begun[0], choose), page.results.length ? table(page, season, signal) : empty(nobody));
     return page;
+  }
+
+  // In place of following the link, which would forget the other filters.
+  function choose(event) {
+    event.preventDefault();
+    filters.elements.season.value = begun[0].id;
+    filters.elements.season.focus();
+    load().catch(report);
   }
 
   async function findMe() {
@@ -102,9 +110,9 @@ export async function leaderboardScreen({ query: asked, signal }) {
 }
 
 /** With no season chosen, it tells of the latest. */
-function about(season, latest) {
+function about(season, latest, choose) {
   if (!season) {
-    const link = h("a", { href: `#/leaderboard?season=${latest.id}` }, latest.name);
+    const link = h("a", { href: `#/leaderboard?season=${latest.id}`, onclick: choose }, latest.name);
     return latest.status === "running" && h("p", null, "The season ", link, ` runs until ${lastDay(latest)}.`);
   }
   const span = `${day(season.starts_at)} to ${lastDay(season)}${season.status === "ended" ? ", now ended" : ""}`;
@@ -116,10 +124,10 @@ const lastDay = ({ ends_at }) => day(Date.parse(ends_at) - 1);
 function table(page, season, signal) {
   const body = h("tbody");
   const key = season
-    ? "A score is the rating less twice its ±, which grows while you are away. The first three get a trophy."
+    ? "A score is the rating below it, less twice its ±, which grows while you are away. The first three get a trophy."
     : "± is how unsure a rating is. A ? marks one that is still provisional.";
   return [
-    tableOf(["Rank", "Player", ...(season ? ["Score"] : []), "Rating", "Games"], body),
+    tableOf(["Rank", "Player", season ? "Score" : "Rating", "Games"], body),
     paged(body, page, row, signal),
     h("p", { class: "aside" }, key),
   ];
@@ -133,8 +141,9 @@ function row({ rank, username, house, score, rating, deviation, provisional, gam
     { class: mine && "mine" },
     h("td", null, rank),
     h("th", { scope: "row" }, playerLink(username), " ", kindTag({ house }), mine && h("small", null, "you")),
-    scored && h("td", null, h("strong", null, score)),
-    h("td", null, scored ? rating : h("strong", null, rating, provisional && "?"), " ", h("small", null, `±${deviation}`)),
+    scored
+      ? h("td", null, h("strong", null, score), h("br"), h("small", null, `${rating} ±${deviation}`))
+      : h("td", null, h("strong", null, rating, provisional && "?"), " ", h("small", null, `±${deviation}`)),
     h("td", null, games),
   );
 }
