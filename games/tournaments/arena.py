@@ -79,7 +79,7 @@ def release_the_stood_up(tournament: Tournament, now: datetime) -> None:
         called_off.update(deserters=1)
         results.make_void(tournament, called_off)
         still_in = tournament.entrants.filter(account__in=left, withdrawal=None, sitting_out=None)
-        history.tell(tournament, Change.SAT_OUT, still_in.values_list("account", flat=True))
+        history.tell_afterwards(tournament, Change.SAT_OUT, still_in.values_list("account", flat=True))
         still_in.update(sitting_out=SittingOut.MISSED)
 
 

@@ -1,7 +1,10 @@
 """A tournament's short history of corrections, and telling those whom one concerns."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple
+
+from django.db import transaction
 
 from accounts.notifications import ACCOUNT_EVENTS, notify
 from core.shapes import Stamped, open_enum, stamp
@@ -61,3 +64,9 @@ def tell(tournament: Tournament, change: Change, account_ids: Iterable[str]) -> 
                 type="tournament_changed", at=at, tournament=tournament.id, change=change.value
             ),
         )
+
+
+def tell_afterwards(tournament: Tournament, change: Change, account_ids: Iterable[str]) -> None:
+    """Once the transaction is over. Telling locks accounts, and it may yet have games or others to lock."""
+    if told := list(account_ids):
+        transaction.on_commit(partial(transaction.atomic(tell), tournament, change, told))

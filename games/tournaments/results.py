@@ -49,7 +49,9 @@ def count_ended_games(tournament: Tournament, most: int | None = BATCH) -> None:
     save_all(ended, "counted", "deserters")
     tournament.revision += 1
     if not tournament.ended_at:
-        history.tell(tournament, Change.SAT_OUT, (each.account_id for each in playing if each.sitting_out))
+        history.tell_afterwards(
+            tournament, Change.SAT_OUT, (each.account_id for each in playing if each.sitting_out)
+        )
 
 
 def _entrants_in(tournament: Tournament, games: Iterable[LoadedGame]) -> dict[str, Entrant]:

@@ -29,6 +29,8 @@ BOTS = {
     "row by row": HELD_OUT["row by row"],
 }
 STYLES = HELD_OUT | BOTS
+# These fire even where no ship fits, which in `ten_ship` costs more than all else.
+CARELESS = ("blind checkerboard", "easy, with lapses")
 KEPT = Path(sys.argv[1] if sys.argv[1:] else mkdtemp())
 
 
@@ -110,6 +112,8 @@ def accuracy(ruleset, pools, truths):
         by_rating = correlation([truths[style] for style in styles], [-each.rating for each in ratings])
         held = [abs(each.shots - truths[style]) <= each.reach for style, each in known]
         reach = fmean(each.reach for _, each in known)
+        best = [(truths[style], each.shots) for style, each in known if style not in CARELESS]
+        print(f"   without the careless: skill {correlation(*zip(*best, strict=True)):.2f}")
         print(f"{number}: skill {by_skill:.2f}, rating {by_rating:.2f}, held {fmean(held):.1%} ±{reach:.1f}")
     for style in sorted(truths, key=truths.get):
         found = [each for name, each in known if name == style]
