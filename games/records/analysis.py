@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from datetime import timedelta
 from statistics import fmean
-from typing import Annotated, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from ai.players import chances, quick_chances
 from ai.skill.estimates import MODELS
@@ -17,7 +17,7 @@ from games.models import Analysis
 from games.play import jobs, log
 from games.play.loading import LoadedGame, read
 from games.records.charted_shots import charted_calls
-from games.records.review import PlayerReview, Verdict, review
+from games.records.review import PlayerReview, Verdict, no_review, review
 
 ASK_AGAIN_AFTER = timedelta(seconds=5)
 SECONDS_A_SLICE = 0.5
@@ -59,29 +59,37 @@ def analysis_of(game: LoadedGame, asker_id: str | None = None) -> AnalysisJson |
     if not game.state.over:
         raise Refused("wrong_phase", "A game is analysed only once it has ended.")
     analysis, new = Analysis.objects.get_or_create(game_id=game.id, defaults={"asked_at": game.now})
-    document = _if_reviewed(analysis)
+    document: AnalysisJson | None = analysis.document
     overdue = Analysis.objects.filter(game=game.id, asked_at__lt=game.now - ASK_AGAIN_AFTER)
-    if document is None:
+    if not _is_reviewed(analysis):
         # Each asker queues it, so that nobody waits behind the backlog of whoever asked first.
         may_be_lost = new or bool(overdue.update(asked_at=game.now))
         send_after_commit(jobs.ANALYSE, game.id, account_id=asker_id, may_be_lost=may_be_lost)
-    return document
+    return document and _filled_in(document)
 
 
-def _if_reviewed(analysis: Analysis) -> AnalysisJson | None:
-    """One that was stored by 0.2.0 has its chances, and still needs its review."""
-    document: AnalysisJson | None = analysis.document
-    return document if document and "random_fleet_shots" in document else None
+def _is_reviewed(analysis: Analysis) -> bool:
+    return "random_fleet_shots" in (analysis.document or ())
+
+
+def _filled_in(document: Any) -> AnalysisJson:
+    """One that 0.2.0 stored has exact chances. Its review is empty until the worker adds one."""
+    return {
+        "shots": [{"estimated": False, "shots_left": None} | shot for shot in document["shots"]],
+        "players": [no_review() | player for player in document["players"]],
+        "estimated": document.get("estimated", False),
+        "random_fleet_shots": document.get("random_fleet_shots"),
+    }
 
 
 def work_out(game_id: str) -> None:
     """A slice at a time, so that a long game keeps nobody else's analysis waiting."""
     wanted = Analysis.objects.filter(game=game_id)
-    if (analysis := wanted.first()) is None or _if_reviewed(analysis) or (game := read(game_id)) is None:
+    if (analysis := wanted.first()) is None or _is_reviewed(analysis) or (game := read(game_id)) is None:
         return
     shots, judged = log.shots(game_id), analysis.judged or []
-    if analysis.document:  # Up to 0.2.0 every chance was exact, so that was not stored.
-        judged = [{"estimated": False, **verdict} for verdict in analysis.document["shots"]]
+    if analysis.document:
+        judged = [*_filled_in(analysis.document)["shots"]]
     stop = time.monotonic() + SECONDS_A_SLICE
     for verdicts in _judge(game.state, shots, len(judged)):
         judged += verdicts

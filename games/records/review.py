@@ -58,15 +58,17 @@ class Review(NamedTuple):
     shots_left: dict[int, float]
 
 
+def no_review() -> PlayerReview:
+    return {"played_like": None, "luck_added": None, "costliest": [], "fleet_shots": None}
+
+
 def review(seat: Seat, state: State, shots: list[Shot], verdicts: dict[int, Verdict]) -> Review:
     own, rules = shots_of(seat, state, shots), state.setup.rules
     model = MODELS.get(rules.name)
     if model is None or not own:
         worst = _worst([(verdicts[each.shot["number"]].shortfall, each) for each in own])
         costliest = [_costly(each, None, quick_chances(each.chart)[0]) for _, each in worst]
-        return Review(
-            PlayerReview(played_like=None, luck_added=None, costliest=costliest, fleet_shots=None), {}
-        )
+        return Review({**no_review(), "costliest": costliest}, {})
 
     # One more is judged, for the chart that the last shot left. Its square does not matter.
     last = chart_of(rules, state.side(1 - seat))

@@ -133,7 +133,11 @@ def test_a_review_parts_a_game_into_choices_and_luck(ada, bob):
         for shot in document["shots"]
     ]
     Analysis.objects.update(document={"shots": plain, "players": []})
-    assert analysed(bob, game) == document
+    assert [shot["shots_left"] for shot in ok(bob.get(f"/games/{game}/analysis"), 200)["shots"]] == [
+        None
+    ] * len(plain)
+    tasks.analyse(game)
+    assert ok(bob.get(f"/games/{game}/analysis")) == document
 
 
 def test_under_casual_rules_a_review_has_only_the_shots_that_fell_shortest(ada, bob):

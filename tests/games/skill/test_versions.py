@@ -2,6 +2,7 @@
 
 import pytest
 
+from ai.skill.estimates import Measure, Stretch
 from games.models import Seat
 from tests.games.api.test_costs import round_trips
 from tests.games.skill.test_skill import SEARCH, measured, played
@@ -74,7 +75,7 @@ def test_a_verdict_needs_a_gap_beyond_its_interval(api, ada, bob, gap, verdict):
     for version, waste in [("old", 10), ("new", 10 + gap)]:
         label(ada, version)
         games = [played(ada, bob, ["A1"]) for _ in "123"]
-        Seat.objects.filter(game__in=games).update(measure=[1, waste, 0])
+        Seat.objects.filter(game__in=games).update(measure=Measure(10, False, [Stretch(1, waste, 0)]).flat())
     first = ok(api.get("/players/ada/versions", limit=1))
     [new], [old] = first["results"], ok(api.get(first["next"]))["results"]
     assert (new["version"], new["wins"], new["skill"]["games"], old["change"]) == ("new", 3, 3, None)
