@@ -20,6 +20,7 @@ _USUAL_ERROR, _ERROR_BY_WASTE = 1.1, 0.35
 # That counts for as much as this many of the player's own games.
 _GAMES_ASSUMED = 6
 # The error that more games do not remove. The second is a share of the waste, in the part of a game not seen.
+# More than a whole game's progress means fleets that were not random, which errs as much.
 _METHOD_ERROR, _UNSEEN_ERROR = 0.2, 0.3
 # Early on every square is about as good, so even someone who wastes nothing there may waste this later.
 _UNSEEN_WASTE = 5
@@ -149,7 +150,7 @@ def estimate(games: Sequence[Measure], model: Model, part: Part = "all") -> Esti
     own = sum((wasted - waste * share) ** 2 for share, wasted in whole) * len(games) / seen
     freedom = _GAMES_ASSUMED + len(games) - 1
     by_chance = sqrt((_GAMES_ASSUMED * usual**2 + own * (len(games) > 1)) / freedom / seen)
-    unseen = _Z_95 * _UNSEEN_ERROR * max(1 - seen / len(games), 0) * (_UNSEEN_WASTE + max(waste, 0))
+    unseen = _Z_95 * _UNSEEN_ERROR * abs(1 - seen / len(games)) * (_UNSEEN_WASTE + max(waste, 0))
     students_t = _Z_95 + (_Z_95**3 + _Z_95) / (4 * freedom)
     reach = hypot(students_t * by_chance, _Z_95 * _METHOD_ERROR, unseen)
     return Estimate(model.par[part] + waste, reach, unseen)

@@ -10,10 +10,12 @@ from datetime import datetime
 from statistics import median
 
 import orjson
+from django.db.models import F
 from django.utils import timezone
 
 from tests.bench.rig import percentile, service, spread
-from tests.support.players import ok
+from tests.support.fleets import FLEETS, OCCUPIED
+from tests.support.players import ok, unfired
 from tests.support.service import eventually
 from tests.support.tournaments import Cup, check_standings
 
@@ -36,7 +38,7 @@ from tests.support.board import NAMES
 from tools.bench.players import Duel, Player, Score
 
 ENTRANTS = 1000
-ARENA_BOTS, ARENA_MINUTES = 500, 4
+ARENA_BOTS, ARENA_MINUTES = 500, 3
 BOTS, GAMES_A_MATCH, AT_ONCE = 16, 20, 8
 
 
@@ -192,23 +194,43 @@ def pause():
             print(f"to {verb} {ENTRANTS // 2} live games, s:", spread(taken))
 
 
+async def play_briskly(bot):
+    """It knows where every fleet lies, and hits two shots in three, so that a game has about 50."""
+    while True:
+        for game in orjson.loads(await bot.call("GET", "/me/games?status=my_turn&wait=20"))["results"]:
+            if turn := game["turn"]:
+                hits = random.random() < 2 / 3
+                square = max(unfired(game), key=lambda name: (name in OCCUPIED["classic"]) == hits)
+                await bot.call(
+                    "POST", f"/games/{game['id']}/shots", {"square": square, "number": turn["number"]}
+                )
+            else:
+                await bot.call(
+                    "PUT", f"/games/{game['id']}/fleet", {"ships": FLEETS["classic"], "ready": True}
+                )
+
+
 async def play_the_arena(url, cup):
     score = Score()
     watcher, bots = Player(url, score), [Player(url, score) for _ in cup.players]
     for bot, player in zip(bots, cup.players.values(), strict=True):
         bot.token = player.token
-    playing = [asyncio.create_task(play(bot)) for bot in bots]
-    await asyncio.sleep(3)
-    await asyncio.to_thread(cup.act, cup.organiser, "start")
+    ok(cup.act(cup.organiser, "start"))
+    playing = [asyncio.create_task(play_briskly(bot)) for bot in bots]
     while orjson.loads(await watcher.call("GET", cup.path))["status"] != "finished":  # noqa: ASYNC110
         await asyncio.sleep(2)
     print("bots that stopped:", sum(task.done() for task in playing), "errors:", dict(score.errors))
+    for task in playing:
+        task.cancel()
 
 
 def arena():
     """A wait is from the start of the arena, or the end of a bot's game, to the start of its next."""
     with service() as (running, api):
-        bots = [api.account(kind="bot") for _ in range(ARENA_BOTS)]
+        bots = [api.guest() for _ in range(ARENA_BOTS)]  # They have no password to hash.
+        Account.objects.filter(kind="guest").update(kind="bot", username=F("id"), name_hash=F("id"))
+        for bot in bots:
+            bot.username = bot.account["id"]
         cup = Cup(api.account(), bots, format="arena", minutes=ARENA_MINUTES)
         asyncio.run(play_the_arena(running.url, cup))
         opened = datetime.fromisoformat(cup.look()["started_at"])

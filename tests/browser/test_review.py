@@ -35,6 +35,10 @@ def test_a_game_ends_with_its_review_and_a_profile_charts_skill(open_tab, pair, 
     expect(worst.locator("[data-square=A1]")).to_have_text("8")
     assert_accessible(tab, tmp_path, "review")
 
+    tab.link("Replay and analysis").click()
+    tab.main.get_by_text(f"{rival.username}\N{RIGHT SINGLE QUOTATION MARK}s costliest shots").click()
+    expect(tab.main.locator(".second-tries").get_by_role("grid")).to_have_count(3)
+
     for _ in range(5):
         played(me, rival)
     eventually(lambda: skill_of(me)["games"] == 6, "the measures")

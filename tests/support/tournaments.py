@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from contextlib import suppress
+from unittest.mock import patch
 
 import orjson
 
@@ -132,8 +133,10 @@ def let_the_clock_run_out():
 
 
 def run_the_pass():
+    """To its end, however busy the machine is. In service the next pass goes on where one ran out of time."""
     Tournament.objects.exclude(due_at=None).update(due_at=database_time())
-    tasks.advance_tournaments()
+    with patch.object(rounds, "SECONDS_A_PASS", 600):
+        tasks.advance_tournaments()
 
 
 def check_standings(tournament, standings, matches, records):

@@ -204,8 +204,8 @@ def test_a_wrong_value_in_any_query_is_refused(ada, bob, value, settings):
         path = path_of(template, **ids, username="ada", webhook_id=webhook, club_id=club)
         for name in (each["name"] for each in operation.get("parameters", []) if each["in"] == "query"):
             response = ada.request(method, path, params={name: value})
-            is_a_search = name == "q" and value not in ("\0", "1" * 5000)
-            if (name, value) != ("wait", "1" * 5000) and not is_a_search:
+            is_free_text = name in ("q", "version") and value not in ("\0", "1" * 5000)
+            if (name, value) != ("wait", "1" * 5000) and not is_free_text:
                 assert [field for field, _ in errors(response)] == [name], path
 
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.models import Account, Block, Follow, FormerName, LastSeen, Preferences
 from accounts.online import note_seen
+from games.models import Seat
 from games.players import your_data
 from tests.games.staff.staff import Staff, audit, text_of
 from tests.support import tasks
@@ -155,7 +156,9 @@ def test_an_account_downloads_all_that_is_held_and_nothing_of_others(web, monkey
     rated_win(ada, bob)
     ok(ada.act(placing(ada, bob, visibility="private"), "leave"))
     live = firing(ada, bob)
-    Cup(ada)
+    Seat.objects.filter(game=live, account=ada.account["id"]).update(version="v1")
+    ok(Cup(ada).edit(name="Renamed"))
+    ok(ada.get("/leaderboard", season="current"))
     ok(ada.post("/clubs", {"name": "4b"}))
     ada.with_token()
     ok(ada.post("/apps", {"name": "Mine", "redirect_uris": ["http://127.0.0.1/"]}))

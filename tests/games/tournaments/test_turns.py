@@ -23,7 +23,6 @@ def test_the_organisers_at_one_address_share_one_turn(api, ada, monkeypatch):
         return tournament_id == own and visits.count(own) < 3
 
     monkeypatch.setattr(rounds, "advance", advance)
-    monkeypatch.setattr(rounds, "SECONDS_A_PASS", 60)
     run_the_pass()
     assert (visits[:6].count(own), set(visits)) == (3, {own, *crowd})
 

@@ -57,14 +57,21 @@ export function verdictOn(game, analysis, seat) {
 export function reviewOf(game, analysis, seats) {
   const ofSeat = (seat) => {
     const { fleet_shots: shots, costliest } = analysis.players[seat];
+    const [title, tries] = [`${whose(game, seat)} costliest shots`, h("div", { class: "second-tries" })];
+    const draw = () =>
+      fill(
+        tries,
+        costliest.map((costly) => secondTry(game, costly)),
+      );
+    // Both players' would be six more boards, so they wait to be asked for.
+    const folded = seats.length > 1;
+    if (!folded) draw();
     return [
       shots !== null && h("p", null, howHidden(whose(game, seat), shots, analysis.random_fleet_shots)),
-      costliest.length > 0 && h("h3", null, `${whose(game, seat)} costliest shots`),
-      h(
-        "div",
-        { class: "second-tries" },
-        costliest.map((costly) => secondTry(game, costly)),
-      ),
+      costliest.length > 0 &&
+        (folded
+          ? h("details", { ontoggle: draw }, h("summary", null, title), tries)
+          : [h("h3", null, title), tries]),
     ];
   };
   return [whoWasAhead(game, analysis), seats.map(ofSeat)];
