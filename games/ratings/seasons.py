@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.text import slugify
 
 from core import sql
-from core.problems import Problem
+from core.problems import bad_field
 from core.shapes import closed_enum
 from games.models import RatingChange, Season
 from games.models.seasons import MAX_SEASON_NAME
@@ -45,7 +45,9 @@ def find_season(wanted: str, now: datetime) -> Season:
     else:
         season = Season.objects.filter(id=wanted.lower()).first()
     if season is None:
-        raise Problem("not_found", "There is no season with that id. `GET /seasons` lists them.")
+        raise bad_field(
+            "season", "unknown_season", "There is no season with that id. `GET /seasons` lists them."
+        )
     return season
 
 

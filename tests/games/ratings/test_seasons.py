@@ -75,7 +75,7 @@ def test_a_table_has_those_with_enough_games_by_rating_less_its_doubt(api, sprin
     page = ok(api.get("/leaderboard", season="spring", limit=1))
     assert ok(api.get(page["next"]))["results"] == table(api, around="bob", limit=1) == [second]
     assert problem(api.get("/leaderboard", season="spring", around="cyd")) == (404, "not_found")
-    assert problem(api.get("/leaderboard", season="1066")) == (404, "not_found")
+    assert problem(api.get("/leaderboard", season="1066")) == (422, "invalid")
     assert errors(api.get("/leaderboard", season="spring", provisional="true")) == [
         ("provisional", "conflict")
     ]
