@@ -38,7 +38,7 @@ def test_a_moved_ship_or_a_false_answer_is_found_out(open_tab, pair):
             change(reply)
             route.fulfill(json=reply)
 
-        tab.page.unroute_all()
+        tab.page.unroute_all(behavior="wait")  # The page may be reading the game once more.
         tab.page.route(f"**/api/v1/games/{game}{path}", answer)
         tab.page.reload()
 
