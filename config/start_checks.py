@@ -14,7 +14,6 @@ from django.http.request import split_domain_port, validate_host
 from config import environment
 from config.commands import MIGRATION_COMMANDS, ROLES, needs_service
 from config.data_folder import CannotStart
-from config.postgres.pooling import refuse_a_pooler
 from config.schema import Schema, read_schema
 
 # These are how a database that does not fit is looked at and mended.
@@ -64,10 +63,6 @@ def _check_links_in_mail() -> None:
 def _check_schema(command: str) -> None:
     if command in ROLES:
         _schema_once_postgres_answers().refuse_unless_it_fits()
-    elif command == "migrate":
-        (schema := read_schema()).refuse_if_newer()
-        if schema.missing:
-            refuse_a_pooler(command)
     elif command in get_commands().keys() - TAKE_ANY_SCHEMA:
         read_schema().refuse_unless_it_fits()
     connection.close()  # A role's own connections have bounds on their waits, which this one lacks.

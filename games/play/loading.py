@@ -38,7 +38,10 @@ _READ = f"""
            {", ".join(f"game.{column}" for column in AS_STORED)},
            game.xmin::text AS version, concat(first.xmin, ' ', second.xmin) AS people_version,
            date_trunc('milliseconds', clock_timestamp()) AS now
-    FROM (SELECT *, xmin FROM games_game WHERE {{}}) game
+    FROM (
+        SELECT id, setup, state, result, seat0_id, seat1_id, invite_id, {", ".join(AS_STORED)}, xmin
+        FROM games_game WHERE {{}}
+    ) game
     LEFT JOIN accounts_account first ON first.id = game.seat0_id
     LEFT JOIN accounts_account second ON second.id = game.seat1_id
     LEFT JOIN accounts_account invited ON invited.id = game.invite_id

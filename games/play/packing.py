@@ -23,7 +23,7 @@ SECONDS_A_PASS = 1
 
 # As text, so that each event's keys stay in the order in which Postgres has always given them.
 _TAKE = """
-    WITH taken AS (DELETE FROM games_event WHERE game_id = ANY(%s) RETURNING *)
+    WITH taken AS (DELETE FROM games_event WHERE game_id = ANY(%s) RETURNING game_id, number, data)
     SELECT game_id, '[' || string_agg(data::text, ',' ORDER BY number) || ']' FROM taken GROUP BY game_id
 """
 

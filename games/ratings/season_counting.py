@@ -23,7 +23,8 @@ CHANGES_AT_ONCE = 200
 
 # The rating is the last before the season's end, with what staff have since done to the games before that.
 _RESULTS = """
-    SELECT played.*, coalesce(last.after, %(first_rating)s) + coalesce(later.points, 0) AS rating,
+    SELECT played.account_id, played.ruleset, played.wins, played.losses,
+           coalesce(last.after, %(first_rating)s) + coalesce(later.points, 0) AS rating,
            coalesce(last.deviation, %(first_deviation)s) AS deviation,
            coalesce(last.created_at, %(end)s) AS rated_at
     FROM (
@@ -35,7 +36,7 @@ _RESULTS = """
         GROUP BY account_id, ruleset
     ) played
     LEFT JOIN LATERAL (
-        SELECT * FROM games_ratingchange
+        SELECT after, deviation, created_at, number FROM games_ratingchange
         WHERE account_id = played.account_id AND ruleset = played.ruleset AND created_at < %(end)s
         ORDER BY number DESC LIMIT 1
     ) last ON true

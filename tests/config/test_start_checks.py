@@ -22,7 +22,10 @@ EMPTY = """
 from django.db import connection
 connection.cursor().execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
 """
-FROM_THE_FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('games', '9999_later', now())"
+FROM_THE_FUTURE = """
+    INSERT INTO django_migrations (app, name, applied)
+    VALUES ('games', '9999_later', now()), ('oldest_release', '99.0.0', now())
+"""
 
 
 @pytest.fixture(scope="module")
@@ -92,13 +95,13 @@ def test_a_role_waits_for_postgres_before_it_starts(given):
 @pytest.mark.parametrize(
     "line", ["web --port 0", "worker clock", "beat", "site", "migrate", "serve --port 0"]
 )
-def test_a_database_of_a_later_version_is_refused(manage, postgres, line):
+def test_a_database_that_needs_a_later_version_is_refused(manage, postgres, line):
     postgres.execute(FROM_THE_FUTURE)
     try:
         status, said = manage(line)
     finally:
-        postgres.execute("DELETE FROM django_migrations WHERE name = '9999_later'")
-    assert (status, "A later Sea Battle" in said, "games.9999_later" in said) == (1, True, True), said
+        postgres.execute("DELETE FROM django_migrations WHERE name IN ('9999_later', '99.0.0')")
+    assert (status, "A later Sea Battle" in said, "needs 99.0.0 or later" in said) == (1, True, True), said
 
 
 def test_an_earlier_database_is_refused_and_not_upgraded_without_a_backup(manage, postgres):

@@ -9,6 +9,7 @@ from django.apps import apps
 from django.conf import settings
 
 from config.data_folder import cache_path, make_folders, prepare_folder
+from config.schema import OLDEST_BESIDE
 from tools.serve.commands import manage
 from tools.serve.postgres import PASSWORD, cluster_path, start_postgres, temporary_folder
 from tools.serve.supervisor import ChildSpec, lock_folder, note, supervising, wait_for_lock
@@ -29,7 +30,7 @@ def copy_empty_database(folder: Path) -> None:
 
 
 def _fingerprint() -> str:
-    digest = hashlib.sha256(settings.VERSION.encode())
+    digest = hashlib.sha256(f"{settings.VERSION} {OLDEST_BESIDE}".encode())
     for app in apps.get_app_configs():
         for migration in sorted(Path(app.path).glob("migrations/*.py")):
             digest.update(migration.name.encode() + migration.read_bytes())

@@ -12,7 +12,6 @@ from django.db import connection
 from accounts.models import Account, Kind
 from config import dumps
 from config.postgres.pooling import refuse_a_pooler
-from config.schema import read_schema
 
 
 class Command(BaseCommand):
@@ -38,7 +37,6 @@ class Command(BaseCommand):
                 shutil.copyfileobj(sys.stdin.buffer, piped)
                 piped.flush()
             self._restore(Path(piped.name if file == "-" else file).expanduser().absolute())
-        read_schema().refuse_if_newer()
         self.stdout.write(f"Restored {users.count()} accounts and their games.")
 
     def _restore(self, backup: Path) -> None:

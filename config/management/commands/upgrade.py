@@ -8,6 +8,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from config import dumps
 from config.data_folder import data_path
+from config.management.commands.migrate import only_migrator
 from config.postgres.pooling import refuse_a_pooler
 from config.schema import read_schema
 
@@ -19,15 +20,21 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        schema = read_schema()
-        schema.refuse_if_newer()
-        if schema.missing:
-            refuse_a_pooler("upgrade")
-        if schema.missing and schema.applied:
-            # Named by the schema, so that retries of a failing upgrade cannot push the first backup out.
-            name = f"before-{settings.VERSION}-at-{len(schema.applied)}.dump"
-            self._back_up(data_path() / "backups" / name)
-        call_command("migrate", interactive=False, skip_checks=True, verbosity=int(bool(schema.missing)))
+        (schema := read_schema()).refuse_if_too_new()
+        if not schema.needs_upgrade:
+            self._migrate(verbosity=0)
+            return
+        refuse_a_pooler("upgrade")
+        with only_migrator():
+            schema = read_schema()  # Another upgrade may have had the lock.
+            if schema.needs_upgrade and schema.applied:
+                # Named by the schema, so that retries of a failing upgrade cannot push the first backup out.
+                name = f"before-{settings.VERSION}-at-{len(schema.applied)}.dump"
+                self._back_up(data_path() / "backups" / name)
+            self._migrate(verbosity=1)
+
+    def _migrate(self, verbosity: int) -> None:
+        call_command("migrate", interactive=False, skip_checks=True, verbosity=verbosity)
 
     def _back_up(self, target: Path) -> None:
         folder = target.parent
