@@ -115,6 +115,8 @@ services:
   web:
     <<: *app
     command: [seabattle, web, --host, 0.0.0.0, --port, "8000"]
+    # Beside another web process, it takes up to 30 s to send its players there.
+    stop_grace_period: 40s
     ports:
       - ${SEABATTLE_PUBLISH:-127.0.0.1:8000}:8000
     healthcheck:

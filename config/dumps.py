@@ -92,7 +92,9 @@ def _environment() -> dict[str, str]:
     """The password goes here, where other users cannot read it."""
     settings = connection.settings_dict
     _, secrets = connection.client.settings_to_cmd_args_env(settings, [])
-    address = {f"PG{key}": str(settings[key]) for key in ("USER", "HOST", "PORT") if settings[key]}
+    connection.ensure_connection()
+    reached = connection.connection.info  # Of several hosts, the primary.
+    address = {"PGUSER": reached.user, "PGHOST": reached.host, "PGPORT": str(reached.port)}
     return os.environ | address | {"PGDATABASE": settings["NAME"]} | (secrets or {})
 
 

@@ -65,7 +65,6 @@ DATABASES["default"] |= {"ENGINE": "config.postgres", "CONN_MAX_AGE": None, "CON
 DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = True
 DATABASES["default"]["OPTIONS"] = {
     "connect_timeout": 2,
-    "tcp_user_timeout": 10_000,
     "server_side_binding": True,
     "prepare_threshold": 2,
     **DATABASES["default"].get("OPTIONS", {}),

@@ -20,8 +20,9 @@ from core import redis_client
 from core.shapes import Event
 
 _PREFIX = "seabattle.wakeups."
-# Every web process listens to this one.
+# Every web process listens to these two.
 STALLS_TOPIC = "stalls"
+PEERS_TOPIC = "peers"
 ORIGIN = secrets.token_hex(8).encode()
 SEND_AT_MOST_EVERY = 0.02
 # For a web process that last found itself the only one. It is how late a second one may first hear.

@@ -6,11 +6,14 @@ from typing import Any
 import psycopg
 from django.db.backends.postgresql import base
 
+from config.postgres import hosts
+
 # In milliseconds. The third frees the locks of a process that has frozen in mid-transaction.
 TIMEOUTS = {"lock_timeout": 2000, "statement_timeout": 8000, "idle_in_transaction_session_timeout": 10_000}
 # A frozen Postgres cancels nothing, and its machine still answers keepalives.
 READ_SECONDS = 10
-KEEPALIVES = {"keepalives_idle": 5, "keepalives_interval": 2, "keepalives_count": 3}
+# A host that has lost its power, or its network, is given up after 4 s.
+KEEPALIVES = {"keepalives_idle": 2, "keepalives_interval": 1, "keepalives_count": 3, "tcp_user_timeout": 4000}
 
 
 def limit_waits() -> None:
@@ -31,9 +34,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
     waits_are_limited = False
 
     def get_connection_params(self) -> dict[str, Any]:
-        return KEEPALIVES | super().get_connection_params()
+        return hosts.in_best_order(KEEPALIVES | super().get_connection_params())
 
     def init_connection_state(self) -> None:
+        hosts.note_reached(self.connection)
         # A pooler makes up the id that it announces. It may run the next statement where none was prepared.
         backend = self.connection.execute("SELECT pg_backend_pid()", prepare=False).fetchone()[0]
         if backend != self.connection.info.backend_pid:
@@ -49,6 +53,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """An idle connection has nothing to read, unless the server has said goodbye or gone."""
         if self.connection is None or self.connection.closed:
             return False
+        if "," in self.settings_dict["HOST"] and hosts.is_read_only(self.connection):
+            return False  # Another host may have taken its place.
         poll = select.poll()
         poll.register(self.connection.fileno(), select.POLLIN)
         return not poll.poll(0) or super().is_usable()

@@ -1,5 +1,6 @@
 """This process's part in the shared heartbeat, and the stalled requests that it reports with each beat."""
 
+import asyncio
 import logging
 import math
 import time
@@ -76,9 +77,7 @@ class Stalls:
         finally:
             self._unanswered.remove(request)
 
-    @contextmanager
-    def reporting(self) -> Iterator[list[Stalled]]:
-        """All since the last report. If the block fails, they are in the next one too."""
+    def note_the_held_up(self) -> None:
         long_ago = time.monotonic() - STALLED_AFTER
         to_games = [request for request in self._unanswered if request.head.game_id]
         # A game's routes are all quick, so a slow one is the service's doing. So is the queue behind it.
@@ -86,6 +85,11 @@ class Stalls:
         for request in to_games:
             if request.head.requester.address in held_up and request.arrived_at < long_ago:
                 self.refused(request.head, request.arrived_at)
+
+    @contextmanager
+    def reporting(self) -> Iterator[list[Stalled]]:
+        """All since the last report. If the block fails, they are in the next one too."""
+        self.note_the_held_up()
         reported = dict(self._unreported)
         yield [Stalled(*key, *times) for key, times in reported.items()]
         self._unreported = {
@@ -111,6 +115,7 @@ class Heartbeat:
 
     async def beat(self) -> None:
         self._beating_since, as_of = time.monotonic(), self._stalls.known_up_to()
+        self._watch_meanwhile()
         try:
             with self._stalls.reporting() as stalled:
                 getting_through = self._stalls.moves_get_through
@@ -127,3 +132,13 @@ class Heartbeat:
             self._failed = False
         finally:
             self._beating_since = None
+            self._watch.cancel()
+
+    def _watch_meanwhile(self) -> None:
+        """While a beat is stuck, other processes' beats let timers run. They must hear of its stalls."""
+
+        def look() -> None:
+            self._stalls.note_the_held_up()
+            self._watch_meanwhile()
+
+        self._watch = asyncio.get_running_loop().call_later(BEAT_EVERY, look)

@@ -19,14 +19,17 @@ from core.scheduling.heartbeat import BEAT_EVERY, Heartbeat
 from core.scheduling.lanes import Threads
 from core.scheduling.requesters import RequestHead
 from core.server.http_outlet import HttpOutlet
+from core.streams.handover import Handover
 from core.streams.hub import LOOK_EVERY, Hub
 from core.streams.last_seen import LOOK_FOR_CALLERS_EVERY, LastSeenRecorder
+from core.streams.peers import REPORT_EVERY
 from core.streams.presence import RENEW_EVERY, PresenceKeeper
 from core.streams.responder import Responder
 from core.streams.subscriptions import LOOK_FOR_IDLE_EVERY
 from core.websocket.connection import Connection
 
 READY_WITHIN = 1.5
+REPORT_AT_MOST_EVERY = 0.05
 _JSON = {"Content-Type": "application/json"}
 
 logger = logging.getLogger(__name__)
@@ -44,6 +47,7 @@ class Router:
         self._presence = PresenceKeeper(backend.presence, self.hub, bridge.lanes.ordinary, self._upkeep)
         self._last_seen = LastSeenRecorder(backend, self.hub, bridge.callers, bridge.lanes.background.threads)
         self._responder = responder(bridge, self.hub, self._presence, self._heartbeat)
+        self.handover = Handover(self.hub, self._presence, self._heartbeat, self.hub.peers)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -62,10 +66,14 @@ class Router:
         except Gone:
             pass
 
-    def begin_shutdown(self) -> None:
-        """End every stream and answer every held request, so that the server has nothing to wait for."""
+    async def begin_shutdown(self) -> bool:
+        """From now on `/readyz` fails. Gives whether there is another process to send anyone to."""
         self._presence.leaving = True
-        self.hub.close()
+        self.hub.caps.changed.set()
+        with suppress(TimeoutError, DatabaseError, InterfaceError):
+            async with asyncio.timeout(READY_WITHIN):
+                return not self._heartbeat.postgres_down and await self._presence.has_company()
+        return self.hub.peers.any_serving
 
     async def _serve(self, scope: Scope, head: RequestHead, receive: Receive, outlet: HttpOutlet) -> None:
         path = scope["path"].rstrip("/")
@@ -83,6 +91,8 @@ class Router:
     async def _readiness(self, scope: Scope, head: RequestHead) -> Answer:
         """A pause in the failures proves nothing, since players wait between tries. A rehearsal does."""
         stalls = self._bridge.stalls
+        if self._presence.leaving:
+            raise Problem("unavailable", "This process is stopping.", retry_after=1)
         if stalls.moves_get_through:
             with suppress(TimeoutError, DatabaseError, InterfaceError):
                 async with asyncio.timeout(READY_WITHIN):
@@ -95,8 +105,19 @@ class Router:
     def _hear(self, topic: str, events: wakeups.Events) -> None:
         if topic == wakeups.STALLS_TOPIC:
             self._bridge.stalls.note(events)
+        elif topic == wakeups.PEERS_TOPIC:
+            self.hub.peers.hear(events)
         else:
             self.hub.wake(topic, events)
+
+    async def _report_to_peers(self) -> None:
+        """Streams that are about to move to another process must not count against their own return."""
+        caps, serving = self.hub.caps, not (self._presence.leaving or self._heartbeat.postgres_down)
+        caps.changed.clear()
+        self.hub.peers.tell(serving=serving, streams=caps.to_report() if serving else {})
+        with suppress(TimeoutError):
+            async with asyncio.timeout(REPORT_EVERY):
+                await caps.changed.wait()
 
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
@@ -117,6 +138,8 @@ class Router:
                 _repeat(BEAT_EVERY, self._heartbeat.beat),
                 _repeat(RENEW_EVERY, self._presence.renew),
                 _repeat(RENEW_EVERY, self._presence.tidy),
+                _repeat(REPORT_AT_MOST_EVERY, self._report_to_peers),
+                _repeat(REPORT_EVERY, self.handover.leave_if_cut_off),
                 _repeat(LOOK_FOR_CALLERS_EVERY, self._last_seen.note),
             )
         ]

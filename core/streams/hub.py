@@ -1,24 +1,19 @@
 """All of a process's listeners, and the ways in which they are woken."""
 
 import asyncio
-from collections import Counter, OrderedDict, defaultdict, deque
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-from django.conf import settings
-
 from core import wakeups
 from core.backend import Backend
-from core.problems import Problem
 from core.scheduling.lanes import Threads
-from core.scheduling.requesters import counted
+from core.streams.caps import Caps
 from core.streams.listener import Batch, Listener
+from core.streams.peers import Peers
 from core.streams.subscriptions import Subscriptions
 
-MAX_PER_ACCOUNT = 250
-MAX_PER_ADDRESS = 2000
-RETRY_SECONDS = 5
 LOOK_EVERY = 2
 # So many of a topic's listeners are woken at once. Spectators and the rest are woken a few at a time,
 # with pauses in which moves get through.
@@ -32,7 +27,8 @@ class Hub:
         self.listeners: set[Listener] = set()
         self._by_topic: defaultdict[str, set[Listener]] = defaultdict(set)
         self.subscriptions = Subscriptions(self._by_topic)
-        self._by_address: Counter[str] = Counter()
+        self.peers = Peers()
+        self.caps = Caps(self.peers)
         self._recent: deque[str] = deque(maxlen=4096)
         self._crowd: OrderedDict[Listener, None] = OrderedDict()
         self._crowd_timer: asyncio.TimerHandle | None = None
@@ -55,22 +51,10 @@ class Hub:
             self._by_topic[topic].add(listener)
             self.subscriptions.want(topic)
         try:
-            with counted(self._by_address, listener.requester):
+            with self.caps.counting(listener):
                 yield
         finally:
             self._forget(listener)
-
-    def over_a_cap(self, listener: Listener) -> Problem | None:
-        account_id = listener.hold.account_id
-        of_account = len(self._by_topic.get(wakeups.access_topic(account_id), ())) if account_id else 0
-        for name, held, cap in (
-            ("streams_per_account", of_account, MAX_PER_ACCOUNT),
-            ("streams_per_address", self._by_address[listener.requester.address], MAX_PER_ADDRESS),
-        ):
-            if settings.RATE_LIMITS and held >= cap:
-                detail = f"You have {cap} streams and held requests open. Close one, then try again."
-                return Problem("rate_limited", detail, limit=name, retry_after=RETRY_SECONDS)
-        return None
 
     def _forget(self, listener: Listener) -> None:
         self.listeners.remove(listener)

@@ -75,8 +75,18 @@ class PresenceKeeper:
         for row in left_behind:
             await self._close(*row)
 
+    async def has_company(self) -> bool:
+        """Whether another web process is running."""
+        return await self._upkeep.run(self._store.others_are_running, self._process_id)
+
+    def abandon_lease(self) -> None:
+        """For streams that are about to be sent elsewhere. Their rows count until the lease lapses."""
+        self._process_id = None
+        self._rows.clear()
+        self._left_behind.clear()
+
     async def give_up(self) -> None:
-        """Leave all rows to the sweep: there may be thousands, and a shutdown does not wait."""
+        """The rows count for one more lease, in which their players can reach another process."""
         if self._process_id:
             with suppress(DatabaseError):
                 await self._upkeep.run(self._store.give_up_lease, self._process_id)

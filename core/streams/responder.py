@@ -76,7 +76,7 @@ class Responder:
                 return await outlet.download(first.reply, next_part)
             assert first.hold is not None
             listener = Listener(first.hold, requester)
-            if refused := self.hub.over_a_cap(listener):
+            if refused := self.hub.caps.refusal(listener):
                 if scope["method"] == "GET":
                     raise refused
                 return await outlet.reply(first.reply)  # A 429 would say that nothing was done.

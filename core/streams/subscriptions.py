@@ -12,6 +12,7 @@ from core import redis_client, wakeups
 
 # A topic is dropped once two looks running have found it idle, since held requests come and go.
 LOOK_FOR_IDLE_EVERY = 15
+ALWAYS = (wakeups.STALLS_TOPIC, wakeups.PEERS_TOPIC)
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +22,7 @@ class Subscriptions:
 
     def __init__(self, in_use: Collection[str]) -> None:
         self._in_use = in_use
-        self._topics = {wakeups.STALLS_TOPIC}
+        self._topics = set(ALWAYS)
         self._idle: set[str] = set()
         self._unconfirmed: set[str] = set()
         self._changed = asyncio.Event()
@@ -39,7 +40,7 @@ class Subscriptions:
         self._topics -= self._idle
         self._changes |= self._idle
         self._changed.set()
-        self._idle = self._topics.difference(self._in_use, [wakeups.STALLS_TOPIC])
+        self._idle = self._topics.difference(self._in_use, ALWAYS)
 
     async def follow(self, hear: Callable[[str, wakeups.Events], None]) -> None:
         while True:

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import orjson
 
 from core.asgi import Reply
-from core.problems import Problem
+from core.problems import Problem, unavailable
 from core.shapes import Event
 from core.streams.listener import Batch
 from core.websocket.as_http import reply_message
@@ -45,6 +45,10 @@ class Call:
         self.over = True
         self._hang_up.cancel()
 
+    def stop_holding(self) -> None:
+        """If it is a held request, it is answered now."""
+        self._hang_up.cancel()
+
     def hang_up(self) -> "asyncio.Future[None]":
         return self._hang_up
 
@@ -62,6 +66,8 @@ class Call:
         while part := await next_part():
             if len(body := body + part) > MAX_DOWNLOAD_BYTES:
                 raise Problem("too_large", "The reply is too long for one message. Ask for it over HTTP.")
+        if self._hang_up.done():
+            raise unavailable()  # It was cut short.
         await self.reply(replace(head, body=body))
 
     async def open(self, first: Reply) -> None:

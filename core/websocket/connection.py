@@ -107,19 +107,30 @@ class Connection:
             return welcome.reply
         self._head = responder.bridge.requesters.head(self._hello)
         self._watch = watch = Listener(welcome.hold, self._head.requester)
-        if refused := hub.over_a_cap(watch):
+        if refused := hub.caps.refusal(watch):
             raise refused
         with hub.listening(watch, since):
             await self.send(WelcomeMessage(type="welcome", server_time=responder.server_time(self._head)))
             reading = asyncio.create_task(self._read())
             try:
                 await self._watch_the_token(watch)
-                if self._why_closing and self._running:
+                if not self._why_closing:
+                    reading.cancel()
+                    await self._answer_the_last_requests()
+                elif self._running:
                     await asyncio.wait(self._running.values(), timeout=LAST_WORDS_SECONDS)
                 return self._why_closing
             finally:
                 reading.cancel()
                 self._hang_up()
+
+    async def _answer_the_last_requests(self) -> None:
+        """A client that is sent elsewhere should not have to wonder whether they were carried out."""
+        requests = {call: task for call, task in self._running.items() if not (call.follows or call.over)}
+        for call in requests:
+            call.stop_holding()
+        if requests:
+            await asyncio.wait(requests.values(), timeout=LAST_WORDS_SECONDS)
 
     async def _read_token(self) -> str | None:
         try:
@@ -174,8 +185,7 @@ class Connection:
             pass
         except Exception:
             logger.exception("A socket's message could not be read")
-        finally:
-            self._hang_up()
+        self._hang_up()
 
     async def _take(self, data: str | bytes) -> None:
         """A call waits its turn for a thread. Anything else is paced here, before the next is read."""

@@ -13,10 +13,13 @@ from core.backend import Stalled
 from core.ids import new_id
 from core.sql import database_time
 from games.models import Heartbeat, Seat, Stall
+from games.play.presence import others_are_running
 
 OUTAGE_SECONDS = 5
 # While no web process ran, nothing noted who was turned away. So a new process counts a shorter gap.
 RESTART_SECONDS = 1
+# So long does a new process watch for the beat of another that seems to be running.
+WATCH_SECONDS = 2.5
 # A player who was refused has this long to try again, on the service's time.
 RETRY_SECONDS = 5
 
@@ -64,8 +67,20 @@ def beat(
     """Stalls are stored first, so that a sweep which sees the beat sees them too."""
     if stalled:
         _store(stalled)
+    gap = RESTART_SECONDS if first and not _another_is_beating() else OUTAGE_SECONDS
     waited = time.monotonic() - as_of if as_of else 0.0
-    sql.run(_BEAT, [Heartbeat.ID, waited, getting_through, RESTART_SECONDS if first else OUTAGE_SECONDS])
+    sql.run(_BEAT, [Heartbeat.ID, waited, getting_through, gap])
+
+
+def _another_is_beating() -> bool:
+    """A fresh lease does not prove it, since that may be of the process that this one replaces."""
+    beats = Heartbeat.objects.values_list("beat_at", flat=True)
+    before, stop = beats.first(), time.monotonic() + WATCH_SECONDS
+    while time.monotonic() < stop and others_are_running():
+        time.sleep(0.1)
+        if beats.first() != before:
+            return True
+    return False
 
 
 def _store(stalled: Sequence[Stalled]) -> None:

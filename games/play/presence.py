@@ -2,14 +2,17 @@
 
 from datetime import timedelta
 
+from django.db.models import Q
 from django.db.models.functions import Now
 
 from games.engine.absence import come_back, go_away
-from games.models import Presence, WebProcess
+from games.models import Heartbeat, Presence, WebProcess
 from games.play.loading import LoadedGame, read, require_visible
 from games.play.store import apply, locked
 
 LEASE = timedelta(seconds=15)
+# A process that is running has renewed its lease within this time.
+RUNNING_WITHIN = timedelta(seconds=4)
 
 
 def visit(game_id: str, account_id: str | None) -> LoadedGame:
@@ -58,16 +61,26 @@ def renew_lease(process_id: str, listeners: int) -> bool:
     )
 
 
+def others_are_running(process_id: str | None = None) -> bool:
+    running = WebProcess.objects.filter(lapsed=False, renewed_at__gt=Now() - RUNNING_WITHIN)
+    return running.exclude(id=process_id or "").exists()
+
+
 def give_up_lease(process_id: str) -> None:
-    WebProcess.objects.filter(id=process_id).update(lapsed=True)
+    """Its streams count for a whole lease from now, as if it had died just after renewing."""
+    WebProcess.objects.filter(id=process_id, lapsed=False).update(lapsed=True, renewed_at=Now())
 
 
 def abandoned_streams(limit: int) -> list[tuple[str, str]]:
-    """Streams, with their games, whose process has died. A process is forgotten once it has none."""
-    dead = WebProcess.objects.filter(lapsed=True)
+    """Streams, with their games, whose process has gone. A process is forgotten once it has none."""
     stale = WebProcess.objects.filter(renewed_at__lt=Now() - LEASE)
-    if not (dead | stale).exists():
+    if not stale.exists():
+        return []
+    # In an outage no process can renew and no player can come back, so a lease runs from the end of that.
+    unsteady = Q(beat_at__lt=Now() - RUNNING_WITHIN) | Q(outage_at__gt=Now() - LEASE)
+    if Heartbeat.objects.filter(unsteady).exists():
         return []
     stale.update(lapsed=True)
+    dead = stale.filter(lapsed=True)
     dead.filter(streams=None).delete()
     return list(Presence.objects.filter(process__in=dead).values_list("id", "game")[:limit])

@@ -14,7 +14,7 @@ from accounts.oauth import apps
 from core import rate_limits, redis_client
 from core.addresses import network_of
 from core.rate_limits import LIMITS
-from core.streams import hub
+from core.streams import caps as stream_caps
 from games.lobby import seating as caps
 from tests.support.players import PASSWORD, Api, Player, firing, ok, placing, problem
 from tests.support.races import at_once
@@ -115,8 +115,8 @@ def test_the_docs_list_every_limit():
         (name, f"{limit.most:,}", str(limit.seconds)) for name, limit in LIMITS.items()
     )
     for label, cap in {
-        "`streams_per_account`": hub.MAX_PER_ACCOUNT,
-        "`streams_per_address`": hub.MAX_PER_ADDRESS,
+        "`streams_per_account`": stream_caps.MAX_PER_ACCOUNT,
+        "`streams_per_address`": stream_caps.MAX_PER_ADDRESS,
         "Live games of an account": caps.MAX_LIVE_GAMES,
         "Tokens of an account": actions.MAX_TOKENS,
         "OAuth apps of an account": apps.MAX_APPS,

@@ -27,8 +27,13 @@ class WebThread:
         close_those_of_ended_threads()
 
     def stop(self):
-        self.server.should_exit = True
+        """With no drain, even beside another."""
+        self.server.should_exit = self.server.in_a_hurry = True
         self._thread.join()
+
+    def has_stopped(self):
+        self._thread.join(30)
+        return not self._thread.is_alive()
 
     def until_listeners(self, count):
         eventually(lambda: len(self.router.hub.listeners) == count, f"{count} listeners")

@@ -11,7 +11,7 @@ from core.exchange import Hold
 from core.scheduling.bridge import Bridge
 from core.scheduling.requesters import Requester
 from core.server.http_outlet import HttpOutlet
-from core.streams import hub
+from core.streams import caps, hub
 from core.streams.following import Stream
 from core.streams.listener import MAX_BATCHES, Listener
 from tests.support.players import firing, ok, problem
@@ -43,8 +43,8 @@ def test_far_more_streams_than_connections_and_shots_still_answer(web, ada, bob)
 def test_streams_and_held_requests_are_capped_by_account_and_by_address(
     web, api, ada, bob, monkeypatch, settings
 ):
-    monkeypatch.setattr(hub, "MAX_PER_ACCOUNT", 1)
-    monkeypatch.setattr(hub, "MAX_PER_ADDRESS", 2)
+    monkeypatch.setattr(caps, "MAX_PER_ACCOUNT", 1)
+    monkeypatch.setattr(caps, "MAX_PER_ADDRESS", 2)
     with stream(ada, "/me/events"):
         refused = ada.get("/me/events", wait=30)
         assert (problem(refused), refused.json()["limit"]) == ((429, "rate_limited"), "streams_per_account")
@@ -105,7 +105,7 @@ def test_stalled_uploads_and_downloads_hold_no_thread(web, ada, bob, monkeypatch
 
 
 def test_a_ticket_past_the_cap_is_answered_at_once_since_it_was_made(web, ada, monkeypatch):
-    monkeypatch.setattr(hub, "MAX_PER_ACCOUNT", 0)
+    monkeypatch.setattr(caps, "MAX_PER_ACCOUNT", 0)
     assert ok(ada.put("/queue?wait=30"))["status"] == "waiting"
     assert problem(ada.get("/queue", wait=30)) == (429, "rate_limited")
 

@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from games.models import Presence, WebProcess
+from games.models import Heartbeat, Presence, WebProcess
+from games.play import heartbeat
 from tests.support.clock import sweep_after
 from tests.support.players import firing, ok, placing
 from tests.support.service import eventually
@@ -114,7 +115,7 @@ def test_a_process_whose_lease_has_lapsed_closes_its_streams_and_takes_another(a
     game = placing(ada, bob)
     with stream(ada, f"/games/{game}/events", after=3) as events:
         while Presence.objects.exists():  # The process may renew between these two steps.
-            WebProcess.objects.update(renewed_at=F("renewed_at") - timedelta(seconds=16))
+            age_the_leases()
             sweep_after(0)
         assert [event["type"] for event in events] == ["player_away"]
     eventually(WebProcess.objects.filter(lapsed=False).exists, "a new lease")
@@ -122,12 +123,32 @@ def test_a_process_whose_lease_has_lapsed_closes_its_streams_and_takes_another(a
     assert WebProcess.objects.count() == 1
 
 
-def test_a_shutdown_ends_streams_and_leaves_their_rows_to_the_sweep(web, ada, bob):
+def age_the_leases():
+    WebProcess.objects.update(renewed_at=F("renewed_at") - timedelta(seconds=16))
+
+
+def test_a_shutdown_ends_streams_and_leaves_their_players_a_lease_in_which_to_come_back(web, ada, bob):
     game = placing(ada, bob)
     with stream(ada, f"/games/{game}/events", after=3) as events:
         web.stop()
         assert list(events) == []
+    sweep_after(0)
     assert Presence.objects.count() == 1
+    age_the_leases()
+    sweep_after(0)
+    assert not Presence.objects.exists()
+
+
+def test_no_lease_lapses_during_an_outage_or_just_after_it(web, ada, bob):
+    game = placing(ada, bob)
+    with stream(ada, f"/games/{game}/events", after=3):
+        web.stop()
+    age_the_leases()
+    sweep_after(-16)
+    heartbeat.beat()
+    sweep_after(0)
+    assert Presence.objects.count() == 1
+    Heartbeat.objects.update(outage_at=F("outage_at") - timedelta(seconds=16))
     sweep_after(0)
     assert not Presence.objects.exists()
 

@@ -11,7 +11,7 @@ from core import asgi
 from core.scheduling.lanes import CpuThrottle
 from core.server import socket_protocol
 from core.server.socket_protocol import SocketProtocol
-from core.streams import hub
+from core.streams import caps
 from core.streams.responder import Responder
 from core.websocket import call, connection
 from tests.support.players import firing, problem, sink_all
@@ -55,8 +55,8 @@ def test_requests_and_follows_are_capped_apart(web, socket_of, ada, monkeypatch)
 
 
 def test_a_socket_and_its_follows_count_as_streams(socket_of, ada, monkeypatch):
-    assert 2 * (connection.MAX_FOLLOWS + 1) <= hub.MAX_PER_ACCOUNT
-    monkeypatch.setattr(hub, "MAX_PER_ACCOUNT", 2)
+    assert 2 * (connection.MAX_FOLLOWS + 1) <= caps.MAX_PER_ACCOUNT
+    monkeypatch.setattr(caps, "MAX_PER_ACCOUNT", 2)
     first, second = socket_of(ada), socket_of(ada, hello=False)
     assert first.follow(1, "/me/events")["status"] == 200
     assert first.follow(2, "/me/events")["body"]["limit"] == "streams_per_account"
