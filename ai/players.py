@@ -1,6 +1,7 @@
 """The computer players, by level. NumPy and Numba are loaded only when something needs exact counts."""
 
 import logging
+import multiprocessing
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from importlib import import_module
@@ -97,6 +98,13 @@ def judge_choices(shots: Sequence[tuple[Chart, Square]], model: Model) -> list[C
     """One player's shots in one game, in order. None for one that cannot be judged."""
     choices: list[Choice | None] = import_module("ai.skill.choices").judge(shots, model.weights)
     return choices
+
+
+def compile_apart() -> None:
+    """Fill Numba's cache from a passing process, since the compiler never gives back its 130 MB."""
+    compiler = multiprocessing.get_context("fork").Process(target=import_module, args=["ai.expert.aiming"])
+    compiler.start()
+    compiler.join()
 
 
 def warm_up(openings: Iterable[Chart]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from celery import Celery, signals
 from django.db import close_old_connections
 
-from core import counters
+from core import counters, redis_client
 from core.background import SCHEDULE, Queue
 from core.jobs import EXPIRES_SECONDS, QUEUES
 from core.subjects import modules_named
@@ -40,15 +40,23 @@ def _configuration() -> dict[str, Any]:
         "task_routes": {name: {"queue": queue.value} for name, queue in queues.items()},
         "worker_enable_remote_control": False,
         "worker_prefetch_multiplier": 1,
-        # A round that has waited is dropped, since the next does the same work. The time allows for
-        # the clocks of beat and the worker to differ.
         "beat_schedule": {
-            name: {"task": name, "schedule": seconds, "options": {"expires": seconds + EXPIRES_SECONDS}}
-            for name, (seconds, _) in SCHEDULE.items()
+            name: {"task": name, "schedule": task.seconds, "options": {"expires": _expiry(name)}}
+            for name, task in SCHEDULE.items()
         },
         # Otherwise Celery reconnects to Postgres for every task.
         "CELERY_DB_REUSE_MAX": 10**9,
     }
+
+
+def _expiry(name: str) -> float:
+    """A round that has waited is dropped, since the next does the same. Machines' clocks may differ a bit."""
+    return SCHEDULE[name].seconds + EXPIRES_SECONDS
+
+
+def send_round(name: str) -> None:
+    """Of a periodic task, ahead of beat."""
+    redis_client.attempt(lambda: app.send_task(name, expires=_expiry(name), retry=False))
 
 
 app = Celery("seabattle", amqp="config.broker:Amqp")
@@ -64,6 +72,15 @@ def _drop_a_dead_connection(**_: Any) -> None:
 @signals.task_postrun.connect
 def _count(sender: Any, state: str, **_: Any) -> None:
     counters.count("tasks", sender.name, state.lower())
+
+
+@signals.task_success.connect
+def _pass_on_what_is_left(sender: Any, result: object, **_: Any) -> None:
+    """Only into an empty queue. So rounds never pile up, and a backlog soon has every worker that is idle."""
+    if result is True:
+        queue = SCHEDULE[sender.name].queue.value
+        if redis_client.attempt(lambda: redis_client.client().llen(queue)) == 0:
+            send_round(sender.name)
 
 
 @signals.setup_logging.connect

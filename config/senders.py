@@ -7,7 +7,7 @@ import time
 from django.db import close_old_connections
 
 from core import sql
-from core.background import SENDERS, Step
+from core.background import SENDERS, Sender, has_work
 from core.subjects import modules_named
 
 AFTER_A_FAILURE = 2
@@ -17,17 +17,19 @@ logger = logging.getLogger(__name__)
 
 def start_sending() -> None:
     modules_named("tasks")
-    for name, steps in SENDERS.items():
-        _start(name, [step for step, _ in steps], min(rest for _, rest in steps))
+    for name, senders in SENDERS.items():
+        _start(name, senders)
 
 
-def _start(name: str, steps: list[Step], rest: float) -> None:
+def _start(name: str, senders: list[Sender]) -> None:
     def forever() -> None:
+        busy: list[Sender] = []
         while True:
             try:
                 close_old_connections()
-                if not sum(step() for step in steps):
-                    time.sleep(rest)
+                busy = [each for each in senders if (each in busy or has_work(each.when)) and each.step()]
+                if not busy:
+                    time.sleep(min(each.rest for each in senders))
             except Exception as error:
                 if sql.is_database_failure(error):
                     logger.info("Waiting for Postgres: %s", error)

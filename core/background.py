@@ -1,13 +1,25 @@
-"""How a subject's `tasks.py` declares background work. Any of it may run twice, late or not at all."""
+"""How a subject's `tasks.py` declares background work. Any of it may run twice, late or not at all.
 
-from collections.abc import Callable
+Work that is wanted often says `when` there is any: in querysets, of which one then has a row. A look at
+those costs a twentieth of what a task does, so the workers of an idle service sleep.
+"""
+
+from collections.abc import Callable, Iterable
 from enum import StrEnum
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from celery import shared_task
+from django.db import connection
+from django.db.models import QuerySet, Value
 
-Work = Callable[[], None]
+from core import sql
+
+# It gives True if it has stopped with more to do, which an idle worker can then take up at once.
+Work = Callable[[], bool | None]
 Step = Callable[[], bool]
+# Each queryset is compiled once, so it tells the time by `Now()`. Order it by the index that it should use.
+When = Callable[[], Iterable[QuerySet[Any]]]
 
 
 class Queue(StrEnum):
@@ -23,25 +35,34 @@ class Queue(StrEnum):
 class Periodic(NamedTuple):
     seconds: float
     queue: Queue
+    when: When | None
+
+
+class Sender(NamedTuple):
+    step: Step
+    rest: float
+    when: When | None
 
 
 SCHEDULE: dict[str, Periodic] = {}
-# By the name of their thread, with the seconds that it rests when there is nothing to do.
-SENDERS: dict[str, list[tuple[Step, float]]] = {}
+# By the name of their thread.
+SENDERS: dict[str, list[Sender]] = {}
 
 
-def periodic(name: str, *, every: float, queue: Queue = Queue.CLOCK) -> Callable[[Work], Work]:
-    """A Celery task that beat sends every so many seconds."""
+def periodic(
+    name: str, *, every: float, queue: Queue = Queue.CLOCK, when: When | None = None
+) -> Callable[[Work], Work]:
+    """A Celery task that beat sends every so many seconds, or with `when`, only if there is work for it."""
 
     def declare(work: Work) -> Work:
-        SCHEDULE[name] = Periodic(every, queue)
+        SCHEDULE[name] = Periodic(every, queue, when)
         shared_task(name=name)(work)
         return work
 
     return declare
 
 
-def sender(thread: str, *, rest: float) -> Callable[[Step], Step]:
+def sender(thread: str, *, rest: float, when: When | None = None) -> Callable[[Step], Step]:
     """Work that waits on other people's servers, and so would hold up a worker's one task at a time.
 
     A thread of the `analysis` worker calls it over and over, and rests whenever it finds nothing to do.
@@ -49,7 +70,21 @@ def sender(thread: str, *, rest: float) -> Callable[[Step], Step]:
     """
 
     def declare(step: Step) -> Step:
-        SENDERS.setdefault(thread, []).append((step, rest))
+        SENDERS.setdefault(thread, []).append(Sender(step, rest, when))
         return step
 
     return declare
+
+
+def has_work(when: When | None) -> bool:
+    return when is None or bool(sql.run(_look_for(when))[0].found)
+
+
+@cache
+def _look_for(when: When) -> str:
+    """Not EXISTS, which drops the order, and may then read a whole table. Values are written in, so that
+    one plan serves for good, even with a partial index.
+    """
+    firsts = [rows.values_list(Value(1))[:1].query.sql_with_params() for rows in when()]
+    found = " OR ".join(f"({connection.ops.compose_sql(*first)}) IS NOT NULL" for first in firsts)  # type: ignore[attr-defined]
+    return f"SELECT {found.replace('%', '%%')} AS found"

@@ -5,7 +5,8 @@ and a task does whichever job is next in turn, which need not be the one that it
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial, wraps
 from typing import Any, TypeVar, cast
 
@@ -67,6 +68,18 @@ def _do_next(name: str, work: Callable[..., None], sent_for: tuple[Any, ...]) ->
 def is_waiting(name: str) -> bool:
     """Whether anyone has lately asked for this job, and no worker has begun it."""
     return bool(redis_client.attempt(partial(shared_turns.has_work, name)))
+
+
+@contextmanager
+def claimed(work: str) -> Iterator[bool]:
+    """False while another worker is at it. For work that may be repeated, and is too long to hold a lock."""
+    key, client = f"seabattle.claims.{work}", redis_client.client()
+    ours = not redis_client.attempt(lambda: not client.set(key, 1, nx=True, ex=EXPIRES_SECONDS))
+    try:
+        yield ours
+    finally:
+        if ours:
+            redis_client.attempt(lambda: client.delete(key))
 
 
 def _send(name: str, arguments: tuple[Any, ...], asker: Asker, quick: bool, may_be_lost: bool) -> None:

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from accounts.mail.files import erase_files
@@ -33,10 +34,14 @@ def send_next_mail() -> bool:
     return True
 
 
+def due_mails() -> QuerySet[Mail]:
+    return Mail.objects.filter(due_at__lte=Now()).order_by("due_at")
+
+
 @transaction.atomic
 def _claim(now: datetime) -> Mail | None:
-    due = Mail.objects.filter(due_at__lte=Now())
-    waiting = due.order_by("due_at").values_list("id", "asked_from", "account")[:MOST_CONSIDERED]
+    due = due_mails()
+    waiting = due.values_list("id", "asked_from", "account")[:MOST_CONSIDERED]
     for mail_id, asker in _turns.order((id_, Asker(address, by or "")) for id_, address, by in waiting):
         if mail := due.filter(id=mail_id).select_for_update(skip_locked=True).first():
             _turns.served(asker)

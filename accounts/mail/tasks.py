@@ -5,13 +5,13 @@ from typing import Any
 from django.db.models import QuerySet
 
 from accounts.mail.letters import CONFIRMATIONS_COUNT_FOR
-from accounts.mail.outbox import send_next_mail
+from accounts.mail.outbox import due_mails, send_next_mail
 from accounts.models import Mail, Purpose
 from core.background import sender
 from core.old_rows import old_rows
 
 
-@sender("mail", rest=1)
+@sender("mail", rest=1, when=lambda: [due_mails()])
 def send_mail() -> bool:
     return send_next_mail()
 

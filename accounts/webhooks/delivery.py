@@ -80,7 +80,7 @@ class Courier:
         busy = [delivery.webhook for delivery in self.calls.values()]
         askers = [Asker(hook.made_from, hook.account_id) for hook in busy]
         under_way = Counter[Asker | str]([*askers, *(asker.place for asker in askers)])
-        waiting = _due().exclude(id__in=[hook.id for hook in busy]).order_by("rests_until")
+        waiting = due_webhooks().exclude(id__in=[hook.id for hook in busy]).order_by("rests_until")
         rows = waiting.values_list("id", "made_from", "account")
         chosen: list[str] = []
         for hook_id, asker in self._turns.order((row[0], Asker(*row[1:])) for row in rows):
@@ -101,7 +101,7 @@ def _has_room(calls: int, of_address: int, of_account: int) -> bool:
     return not settings.RATE_LIMITS or (of_address < CALLS_AN_ADDRESS and of_account < CALLS_AN_ACCOUNT)
 
 
-def _due() -> QuerySet[Any]:
+def due_webhooks() -> QuerySet[Any]:
     """The webhooks that can be called, each with its first `delivery` that is due."""
     first = Delivery.objects.filter(webhook=OuterRef("id"), due_at__lte=Now()).order_by("due_at", "id")
     first = first.filter(Q(event=None) | Q(webhook__not_before=None) | Q(webhook__not_before__lte=Now()))
@@ -119,7 +119,11 @@ def _claim(hook_ids: list[str]) -> list[Delivery]:
     if not hook_ids:
         return []
     with transaction.atomic():
-        free = _due().filter(id__in=hook_ids).select_for_update(of=["self"], no_key=True, skip_locked=True)
+        free = (
+            due_webhooks()
+            .filter(id__in=hook_ids)
+            .select_for_update(of=["self"], no_key=True, skip_locked=True)
+        )
         claimed = dict(free.values_list("id", "delivery"))
         Webhook.objects.filter(id__in=claimed).update(rests_until=Now() + LEASE)
         return list(Delivery.objects.filter(id__in=claimed.values()).select_related("webhook__token"))

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from accounts.models import Delivery
-from accounts.webhooks.delivery import Courier
+from accounts.webhooks.delivery import Courier, due_webhooks
 from core.background import sender
 from core.old_rows import old_rows
 
@@ -16,7 +16,7 @@ LOOK_EVERY = 0.5
 _courier = cache(Courier)
 
 
-@sender("webhooks", rest=LOOK_EVERY)
+@sender("webhooks", rest=LOOK_EVERY, when=lambda: [due_webhooks()])
 def call_webhooks() -> bool:
     return _courier().step(LOOK_EVERY)
 

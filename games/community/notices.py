@@ -68,9 +68,13 @@ def send_next_notice() -> bool:
     return True
 
 
+def due_notices() -> QuerySet[Email]:
+    return Email.objects.filter(notice_due_at__lte=Now()).order_by("notice_due_at")
+
+
 def _lock_next() -> Email | None:
-    due = Email.objects.filter(notice_due_at__lte=Now())
-    waiting = due.order_by("notice_due_at").values_list("made_from", "account")[:MOST_CONSIDERED]
+    due = due_notices()
+    waiting = due.values_list("made_from", "account")[:MOST_CONSIDERED]
     free = due.select_for_update(of=["self"], skip_locked=True).select_related("account")
     for account_id, asker in _turns.order((row[1], Asker(*row)) for row in waiting):
         if held := free.filter(account=account_id).first():

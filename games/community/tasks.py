@@ -1,7 +1,7 @@
 from core.background import sender
-from games.community.notices import send_next_notice
+from games.community.notices import due_notices, send_next_notice
 
 
-@sender("mail", rest=1)
+@sender("mail", rest=1, when=lambda: [due_notices()])
 def send_notice() -> bool:
     return send_next_notice()

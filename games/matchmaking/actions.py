@@ -1,7 +1,7 @@
 """Tickets, and the pass that pairs them. Each change is made under its account's lock."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
@@ -84,18 +84,28 @@ class Match(NamedTuple):
 
 
 def pair_queue() -> None:
-    """Any number of passes may run at once."""
+    """Passes that run at once choose much the same pairs, and each starts those that no other has taken."""
     now = database_time()
-    matches = choose_matches(now)
-    stop = time.monotonic() + SECONDS_A_PASS
-    for first in range(0, len(matches), BATCH):
-        if in_maintenance():
-            break
-        if len(matches) > BATCH:
+    matches = {match.pair[0].id: match for match in choose_matches(now)}
+    stop, crowded = time.monotonic() + SECONDS_A_PASS, len(matches) > BATCH
+    while matches and not in_maintenance():
+        if crowded:
             sweep()  # Its own task cannot run until this one ends.
-        start_matches(matches[first : first + BATCH], now)
+        with transaction.atomic():
+            if not (taken := _take_a_batch(matches)):
+                break
+            start_matches([matches.pop(account_id) for account_id in taken], now)
         if time.monotonic() > stop:
             break
+
+
+def _take_a_batch(account_ids: Collection[str]) -> list[str]:
+    """Locks those who have waited longest, of the ones who are still waiting and are not locked."""
+    waiting = Account.objects.filter(id__in=list(account_ids), ticket__waiting_since__isnull=False)
+    free = waiting.order_by("ticket__waiting_since").select_for_update(
+        of=["self"], no_key=True, skip_locked=True
+    )
+    return list(free.values_list("id", flat=True)[:BATCH])
 
 
 def choose_matches(now: datetime) -> list[Match]:

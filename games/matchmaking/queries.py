@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Annotated, TypedDict
 
 from django.db.models import QuerySet
+from django.db.models.functions import Now
 
 from accounts.models import Block
 from core.shapes import closed_enum
@@ -52,7 +53,7 @@ def present_ticket(ticket: Ticket | None, now: datetime) -> TicketJson:
     }
 
 
-def attended(now: datetime) -> QuerySet[Ticket]:
+def attended(now: datetime | Now) -> QuerySet[Ticket]:
     return Ticket.objects.filter(waiting_since__isnull=False, seen_at__gt=now - ATTENDED_FOR)
 
 

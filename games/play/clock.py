@@ -1,21 +1,23 @@
-"""The sweep: carries out what has fallen due. Any number may run at once, however late."""
+"""The sweep: carries out what has fallen due. Any number may run at once, and they share the games."""
 
 import logging
 import time
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
 from functools import partial
 from random import Random
+from typing import Any
 
 from django.db import connections, transaction
+from django.db.models import F, Q, QuerySet, Subquery
 from django.db.models.functions import Now
 
 from core import sql
 from games.engine.expiry import expire
 from games.engine.timers import compensate_slow_game, give_back, restart_timers
-from games.models import AccountToClose, Game, Heartbeat, Outage, Presence, Stall
+from games.models import AccountToClose, Game, Heartbeat, Outage, Presence, Stall, WebProcess
 from games.play import presence
 from games.play.closed_accounts import end_games_of
 from games.play.computer import aim
@@ -28,8 +30,28 @@ CROWD = 100
 PUT_OFF = timedelta(seconds=5)
 # After a restart there is work for every live game. It is done in slices, so that timers and pairing go on.
 SLICE_SECONDS = 0.1
+# Monitors take a sweep that has not run for 5 s to have stopped.
+AT_LEAST_EVERY = timedelta(seconds=2)
+
+# A game that is locked is being moved in, or another sweep has it.
+_TAKE_THE_MOST_OVERDUE = """
+    SELECT id, extract(epoch FROM clock_timestamp() - due_at)::float AS lateness FROM games_game
+    WHERE due_at <= %s AND compensated_until >= coalesce(%s::timestamptz, '-infinity')
+      AND id <> ALL(%s::text[])
+    ORDER BY due_at LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
+"""
 
 logger = logging.getLogger(__name__)
+
+
+def waiting_for_a_sweep() -> Iterator[QuerySet[Any]]:
+    beat_at = Subquery(Heartbeat.objects.values("beat_at"))
+    yield Game.objects.filter(due_at__lte=beat_at).order_by("due_at")
+    yield Stall.objects.filter(until__lte=beat_at)
+    yield Heartbeat.objects.filter(outage_at__isnull=False).exclude(compensated_outage_at=F("outage_at"))
+    yield Heartbeat.objects.exclude(swept_at__gt=Now() - AT_LEAST_EVERY)
+    yield AccountToClose.objects.all()
+    yield WebProcess.objects.filter(Q(lapsed=True) | Q(renewed_at__lt=Now() - presence.LEASE))
 
 
 def sweep() -> None:
@@ -42,12 +64,11 @@ def sweep() -> None:
     lateness = 0.0
     # A deadline expires only once moves have been getting through for as long as it ran.
     if heart.beat_at:
-        games = Game.objects.filter(due_at__lte=heart.beat_at).order_by("due_at")
-        if not all_compensated:
-            games = games.filter(compensated_until__gte=heart.outage_at)
-        due = dict(games.values_list("id", "due_at")[:BATCH])
-        ended_stalls = [game_id for game_id, until in stalled.items() if until <= heart.beat_at]
-        lateness = _expire_all([*(dict.fromkeys(ended_stalls[:BATCH]) | due).items()], heart, stalled)
+        owed = [game_id for game_id, until in stalled.items() if until <= heart.beat_at][:BATCH]
+        for game_id in owed:
+            with _isolated(game_id), transaction.atomic():
+                _visit(game_id, heart, stalled)
+        lateness = _expire_all(heart, stalled, None if all_compensated else heart.outage_at, owed)
     tidy(lateness)
 
 
@@ -116,28 +137,37 @@ def _give_back(game: LoadedGame) -> LoadedGame:
     return game
 
 
-def _expire_all(due: list[tuple[str, datetime | None]], heart: Heartbeat, stalled: Collection[str]) -> float:
-    """Returns the seconds by which the most overdue game was late."""
-    if len(due) < CROWD:
-        return _expire_each(due, heart, stalled)
+def _expire_all(
+    heart: Heartbeat, stalled: Collection[str], compensated_for: datetime | None, visited: list[str]
+) -> float:
+    """Returns the seconds by which the most overdue game was late. No game is `visited` twice."""
+
+    def expire_some(most: int) -> float:
+        lateness = 0.0
+        for _ in range(most):
+            with ExitStack() as isolation, transaction.atomic():
+                if not (due := sql.run(_TAKE_THE_MOST_OVERDUE, [heart.beat_at, compensated_for, visited[:]])):
+                    break
+                visited.append(due[0].id)
+                isolation.enter_context(_isolated(due[0].id))
+                lateness = max(lateness, due[0].lateness)
+                _visit(due[0].id, heart, stalled)
+        return lateness
+
+    if Game.objects.filter(due_at__lte=heart.beat_at).order_by("due_at")[:CROWD].count() < CROWD:
+        return expire_some(BATCH)
     # Half of each game's time is spent waiting for Postgres, so a second connection shares a crowd.
     with ThreadPoolExecutor(1) as helper:
-        theirs = helper.submit(_expire_each, due[1::2], heart, stalled)
+        theirs = helper.submit(expire_some, BATCH // 2)
         helper.submit(connections.close_all)
-        return max(_expire_each(due[::2], heart, stalled), theirs.result())
+        return max(expire_some(BATCH // 2), theirs.result())
 
 
-def _expire_each(due: list[tuple[str, datetime | None]], heart: Heartbeat, stalled: Collection[str]) -> float:
+def _visit(game_id: str, heart: Heartbeat, stalled: Collection[str]) -> None:
     assert heart.beat_at is not None
-    lateness = 0.0
-    for game_id, was_due in due:
-        with _isolated(game_id), transaction.atomic():
-            # A locked game is being moved in. If it is still due afterwards, the next sweep has it.
-            if game := lock(game_id, skip_locked=True):
-                lateness = max(lateness, (game.now - (was_due or game.now)).total_seconds())
-                game = _compensate(game, heart.outage_at)
-                expire_game(_give_back(game) if game_id in stalled else game, heart.beat_at)
-    return lateness
+    if game := lock(game_id, skip_locked=True):
+        game = _compensate(game, heart.outage_at)
+        expire_game(_give_back(game) if game_id in stalled else game, heart.beat_at)
 
 
 def expire_game(game: LoadedGame, passed: datetime, rng: Random = CHANCE) -> None:

@@ -5,6 +5,7 @@ import zlib
 
 import orjson
 from django.db import transaction
+from django.db.models import QuerySet
 from django.db.models.fields.json import KT
 
 from core import sql
@@ -47,11 +48,14 @@ def pack_ended_games() -> None:
         pass
 
 
+def endings() -> QuerySet[EventRow]:
+    """Of unpacked logs. Newest first, so that an earlier release's never hold up one that has just ended."""
+    return EventRow.objects.filter(data__type="game_ended").order_by(KT("data__at").desc())
+
+
 @transaction.atomic
 def _pack_a_batch() -> int:
-    """Newest first, so that the games of an earlier release never hold up one that has just ended."""
-    endings = EventRow.objects.filter(data__type="game_ended").order_by(KT("data__at").desc())
-    game_ids = list(endings.select_for_update(skip_locked=True).values_list("game", flat=True)[:BATCH])
+    game_ids = list(endings().select_for_update(skip_locked=True).values_list("game", flat=True)[:BATCH])
     PackedLog.objects.bulk_create(
         PackedLog(game_id=game_id, data=pack(orjson.loads(events)))
         for game_id, events in (sql.run(_TAKE, [game_ids]) if game_ids else ())

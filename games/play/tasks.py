@@ -14,7 +14,7 @@ from games.play import clock, computer, jobs, packing
 OUTAGES_ARE_KEPT = timedelta(days=30)
 
 
-@periodic("games.sweep", every=0.25)
+@periodic("games.sweep", every=0.25, when=clock.waiting_for_a_sweep)
 def sweep() -> None:
     clock.sweep()
 
@@ -24,7 +24,7 @@ def computer_shot(game_id: str, number: int) -> None:
     computer.take_shot(game_id, number)
 
 
-@periodic("games.pack_logs", every=3, queue=Queue.UPKEEP)
+@periodic("games.pack_logs", every=3, queue=Queue.UPKEEP, when=lambda: [packing.endings()])
 def pack_logs() -> None:
     packing.pack_ended_games()
 

@@ -1,36 +1,32 @@
-"""Measuring ended games in the background, a seat at a time. While an analysis waits, a round is one seat."""
+"""Measuring the skill in ended games, in the background."""
 
 import logging
-import time
-from collections import Counter
+
+from django.db.models import QuerySet
 
 from ai.players import judge_choices
 from ai.skill.estimates import MODELS, measure
 from core import sql
-from core.jobs import is_waiting
 from games.models import Seat
 from games.models.games import TO_MEASURE
-from games.play import jobs, log
+from games.play import log
 from games.play.loading import read_many
 from games.records.charted_shots import shots_of
-
-SECONDS_A_ROUND = 1.0
-LATEST = 1000
+from games.records.ended_seats import work_through
 
 logger = logging.getLogger(__name__)
 
 
+def unmeasured() -> QuerySet[Seat]:
+    return Seat.objects.filter(TO_MEASURE).order_by("-ended_at")
+
+
 def measure_new_games() -> None:
-    """Newest first, but everyone's newest before anyone's second, so that a busy bot holds up no person."""
-    stop, turns, queue = time.monotonic() + SECONDS_A_ROUND, Counter[str](), []
-    waiting = Seat.objects.filter(TO_MEASURE).order_by("-ended_at")
-    for game_id, account_id in waiting.values_list("game", "account")[:LATEST]:
-        turns[account_id] += 1
-        queue.append((turns[account_id], game_id, account_id))
-    for _, game_id, account_id in sorted(queue, key=lambda each: each[0]):
-        Seat.objects.filter(game=game_id, account=account_id).update(measure=_measure(game_id, account_id))
-        if time.monotonic() > stop or is_waiting(jobs.ANALYSE):
-            return
+    work_through(unmeasured(), _store_measure)
+
+
+def _store_measure(game_id: str, account_id: str) -> None:
+    Seat.objects.filter(game=game_id, account=account_id).update(measure=_measure(game_id, account_id))
 
 
 def _measure(game_id: str, account_id: str) -> list[float]:

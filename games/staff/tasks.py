@@ -9,20 +9,20 @@ from core.background import Queue, periodic, sender
 from core.old_rows import old_rows
 from games.models import SubmittedForm
 from games.staff import notices
-from games.staff.actions.accounts import end_suspensions
-from games.staff.actions.arranging import start_arranged_games
+from games.staff.actions.accounts import end_suspensions, suspensions_to_end
+from games.staff.actions.arranging import arranged_games_to_start, start_arranged_games
 from games.staff.fair_play import measuring
 
 FORMS_ARE_KEPT = timedelta(hours=24)
 LOOK_FOR_NEWS_EVERY = 5
 
 
-@periodic("games.measure_fair_play", every=3, queue=Queue.UPKEEP)
+@periodic("games.measure_fair_play", every=3, queue=Queue.UPKEEP, when=lambda: [measuring.unmeasured()])
 def measure_fair_play() -> None:
     measuring.measure_new_games()
 
 
-@periodic("games.staff.keep_dates", every=2)
+@periodic("games.staff.keep_dates", every=2, when=lambda: [suspensions_to_end(), arranged_games_to_start()])
 def keep_dates() -> None:
     end_suspensions()
     start_arranged_games()

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from accounts.models import Account
@@ -34,20 +34,31 @@ logger = logging.getLogger(__name__)
 _turns = Turns()
 
 
-def advance_all() -> None:
-    stop = time.monotonic() + SECONDS_A_PASS
+def wanting_a_visit() -> list[QuerySet[Tournament]]:
     with_news = MatchGame.objects.filter(counted=False, game__ended_at__isnull=False).values("tournament")
-    orphans = Tournament.objects.filter(status=Stage.OPEN).exclude(ORGANISER_IS_ACTIVE).values("id")
-    due = Tournament.objects.filter(
-        Q(due_at__lte=Now()) | Q(id__in=with_news) | Q(id__in=orphans), due_at__isnull=False
+    unfinished = Tournament.objects.filter(due_at__isnull=False)
+    return [
+        unfinished.filter(due_at__lte=Now()),
+        unfinished.filter(id__in=with_news),
+        unfinished.filter(status=Stage.OPEN).exclude(ORGANISER_IS_ACTIVE),
+        Tournament.objects.filter(id__in=CorrectionToCount.objects.values("tournament")),
+    ]
+
+
+def advance_all() -> bool:
+    """True if the time ran out first."""
+    stop = time.monotonic() + SECONDS_A_PASS
+    first, *others = (
+        each.values_list("id", "made_from", "organiser", "visited_at") for each in wanting_a_visit()
     )
-    corrected = Tournament.objects.filter(id__in=CorrectionToCount.objects.values("tournament"))
-    columns = ("id", "made_from", "organiser", "visited_at")
-    rows = due.values_list(*columns).union(corrected.values_list(*columns)).order_by("visited_at")
+    rows = first.union(*others).order_by("visited_at")
     waiting = {tournament_id: Asker(*organiser) for tournament_id, *organiser, _ in rows}
+    last_visits = {tournament_id: visited_at for tournament_id, *_, visited_at in rows}
     while waiting and time.monotonic() < stop:
         tournament_id, organiser = next(_turns.order(waiting.items()))
         _turns.served(waiting.pop(tournament_id))
+        if tournament_id in last_visits and _visited_since(tournament_id, last_visits.pop(tournament_id)):
+            continue
         try:
             if advance(tournament_id):
                 waiting[tournament_id] = organiser
@@ -59,6 +70,12 @@ def advance_all() -> None:
             logger.exception("The pass failed on tournament %s", tournament_id)
             with suppress(Busy), locked(tournament_id, wait=False) as tournament:
                 tournament.visited_at = sql.database_time()  # It goes to the back.
+    return bool(waiting)
+
+
+def _visited_since(tournament_id: str, visited_at: datetime | None) -> bool:
+    """By another worker, which then goes on with it."""
+    return not Tournament.objects.filter(Q(visited_at=visited_at), id=tournament_id).exists()
 
 
 def advance(tournament_id: str) -> bool:

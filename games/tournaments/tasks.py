@@ -2,6 +2,6 @@ from core.background import periodic
 from games.tournaments import rounds
 
 
-@periodic("games.advance_tournaments", every=0.5)
-def advance_tournaments() -> None:
-    rounds.advance_all()
+@periodic("games.advance_tournaments", every=0.5, when=rounds.wanting_a_visit)
+def advance_tournaments() -> bool:
+    return rounds.advance_all()

@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from config.celery import WORKERS
 from config.data_folder import CannotStart, prepare_folder
 from tools.serve.commands import ensure_secret_key, ensure_servers, manage, migrate
+from tools.serve.forks import CAN_FORK, Fork, load_what_forks_share
 from tools.serve.ports import Address, web_port
 from tools.serve.supervisor import (
     ChildSpec,
@@ -57,13 +59,20 @@ def _start_roles(supervisor: Supervisor, address: Address) -> None:
     supervisor.start(
         ChildSpec("web", *manage(folder, "web", "--host", address.host, "--port", str(address.port)))
     )
-    supervisor.start(ChildSpec("beat", *manage(folder, "beat")))
+    load_what_forks_share()
+    _start_fork(supervisor, address, "beat", "beat")
     for queue in WORKERS:
         ready_file = _ready_file(folder, queue)
         ready_file.unlink(missing_ok=True)
-        command, environment = manage(folder, "worker", queue, "--ready-file", str(ready_file))
-        environment["SEABATTLE_URL"] = environment.get("SEABATTLE_URL") or address.url
-        supervisor.start(ChildSpec(queue, command, environment))
+        _start_fork(supervisor, address, queue, "worker", queue, "--ready-file", str(ready_file))
+
+
+def _start_fork(supervisor: Supervisor, address: Address, role: str, *arguments: str) -> None:
+    command, environment = manage(supervisor.folder, *arguments)
+    environment["SEABATTLE_URL"] = environment.get("SEABATTLE_URL") or address.url
+    supervisor.start(
+        ChildSpec(role, command, environment, fork=partial(Fork, arguments) if CAN_FORK else None)
+    )
 
 
 def wait_until_playable(supervisor: Supervisor, address: Address) -> None:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, Protocol
 
 import psutil
 
@@ -137,6 +137,13 @@ class Log:
         return f"The end of {self.path}:\n" + textwrap.indent("\n".join(lines), "    ")
 
 
+class Process(Protocol):
+    pid: int
+    returncode: Any
+
+    def poll(self) -> int | None: ...
+
+
 @dataclass(frozen=True)
 class ChildSpec:
     role: str
@@ -146,6 +153,8 @@ class ChildSpec:
     stop_signal: int = signal.SIGTERM
     is_server: bool = False
     before_start: Callable[[], None] | None = None
+    # Starts it in place of `command`, given the folder, the environment and the log.
+    fork: Callable[[Path, dict[str, str], IO[bytes]], Process] | None = None
 
 
 class Child:
@@ -164,21 +173,26 @@ class Child:
         if spec.before_start:
             spec.before_start()
         with self.log.open() as output:
-            # In a session of its own, Ctrl-C reaches only us, and we choose the order of stopping.
-            self.process = subprocess.Popen(
-                spec.command,
-                cwd=self.folder,
-                env=spec.environment,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-                **spec.run_as,
+            self.process = (
+                spec.fork(self.folder, spec.environment, output) if spec.fork else self._run(output)
             )
         pid = self.process.pid
         self.record = ProcessRecord(pid, psutil.Process(pid).create_time(), spec.stop_signal, spec.is_server)
         self.started_at = time.monotonic()
         self.restart_at = None
+
+    def _run(self, output: IO[bytes]) -> Process:
+        # In a session of its own, Ctrl-C reaches only us, and we choose the order of stopping.
+        return subprocess.Popen(
+            self.spec.command,
+            cwd=self.folder,
+            env=self.spec.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            **self.spec.run_as,
+        )
 
     def has_ended(self) -> bool:
         if self.process.returncode is None and self.process.poll() is not None:

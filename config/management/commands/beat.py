@@ -1,16 +1,9 @@
 from typing import Any
 
-from celery.beat import Scheduler
 from django.core.management.base import BaseCommand
 
 from config.celery import app
-
-
-class CalmScheduler(Scheduler):
-    """Unlike Celery's default, it keeps no file, and does not spin through the 10 ms before each task."""
-
-    def adjust(self, n: float, drift: float = 0) -> float:
-        return n
+from config.postgres.base import limit_waits
 
 
 class Command(BaseCommand):
@@ -18,4 +11,5 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        app.Beat(scheduler=f"{__name__}:CalmScheduler", quiet=True).run()
+        limit_waits()
+        app.Beat(scheduler="config.beat:QuietScheduler", quiet=True).run()

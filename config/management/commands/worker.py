@@ -7,10 +7,11 @@ from typing import Any
 from celery import signals
 from django.core.management.base import BaseCommand, CommandParser
 
-from ai.players import warm_up
-from config.celery import WORKERS, app
+from ai.players import compile_apart, warm_up
+from config.celery import WORKERS, app, send_round
 from config.postgres.base import limit_waits
 from config.senders import start_sending
+from core.background import SCHEDULE, Queue
 from games.engine.rules import RULESETS
 from games.play.charts import empty_chart
 
@@ -28,10 +29,15 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, queue: str, ready_file: Path | None, **options: Any) -> None:
         limit_waits()
+        # Numba would load SciPy's linear algebra if it is installed, though no kernel of ours uses it.
+        sys.modules["scipy"] = None  # type: ignore[assignment]
         if ready_file:
             ready_file.unlink(missing_ok=True)
             signals.worker_ready.connect(lambda **_: ready_file.touch(), weak=False)
+        if queue == "clock":
+            signals.worker_ready.connect(_send_a_round_of_each)
         if queue == "computer":
+            compile_apart()
             warm_up(empty_chart(ruleset.rules) for ruleset in RULESETS.values())
         if queue == "analysis":
             os.nice(10)  # On a shared machine, too, a live game's move comes first.
@@ -50,3 +56,10 @@ class Command(BaseCommand):
         )
         worker.start()
         sys.exit(worker.exitcode)
+
+
+def _send_a_round_of_each(**_: Any) -> None:
+    """In place of those that were purged."""
+    for name, task in SCHEDULE.items():
+        if task.queue is Queue.CLOCK:
+            send_round(name)

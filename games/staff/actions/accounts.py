@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group
 from django.db import transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.template.defaultfilters import pluralize
 from oauth2_provider.models import Application
@@ -137,9 +138,13 @@ def _restore(account: Account) -> None:
     standing.refresh(Application.objects.filter(user=account))
 
 
+def suspensions_to_end() -> QuerySet[Suspension]:
+    return Suspension.objects.filter(until__lte=Now())
+
+
 def end_suspensions() -> None:
-    """Those whose date has come. Any number of passes may run at once."""
-    over = Suspension.objects.filter(until__lte=Now())
+    """Any number of passes may run at once."""
+    over = suspensions_to_end()
     stop = time.monotonic() + SECONDS_A_PASS
     for account_id in over.values_list("account", flat=True):
         with transaction.atomic():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from accounts.actions import lock_accounts, lock_free_accounts
@@ -170,11 +171,14 @@ def _call_off(
     game.delete()
 
 
+def arranged_games_to_start() -> QuerySet[ArrangedGame]:
+    return ArrangedGame.objects.filter(starts_at__lte=Now()).order_by("starts_at", "id")
+
+
 @transaction.atomic
 def start_arranged_games() -> None:
     """It waits for no lock. What it passes over, or has no room for, is left for the next pass."""
-    due = ArrangedGame.objects.filter(starts_at__lte=Now()).order_by("starts_at", "id")
-    games = list(due.select_for_update(skip_locked=True)[:BATCH])
+    games = list(arranged_games_to_start().select_for_update(skip_locked=True)[:BATCH])
     if not games or in_maintenance():
         return
     accounts, ready = lock_free_accounts(each for game in games for each in _players(game)), []

@@ -1,6 +1,5 @@
-"""Measuring rated games in the background, a seat at a time. While an analysis waits, a round is one seat."""
+"""Measuring rated games for fair play, in the background."""
 
-import time
 from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from typing import Any
@@ -8,26 +7,24 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from accounts.models import Kind
-from core.jobs import is_waiting
 from games.models import FairPlay, Seat
-from games.play import jobs, log
+from games.play import log
 from games.play.loading import LoadedGame, read_many
 from games.records.charted_shots import shots_of
+from games.records.ended_seats import work_through
 from games.staff.fair_play.evidence import Figures, FiredShot, figures_of, weigh
 from games.staff.fair_play.pairs import rivalries
 
-SECONDS_A_ROUND = 1.5
 LATEST_GAMES = 200
-BATCH = 200
 
 
 def measure_new_games() -> None:
-    stop = time.monotonic() + SECONDS_A_ROUND
-    for seat in unmeasured().order_by("-ended_at")[:BATCH]:
-        Seat.objects.filter(pk=seat.pk).update(figures=_figures(seat))
-        refresh(seat.account_id)
-        if time.monotonic() > stop or is_waiting(jobs.ANALYSE):
-            return
+    work_through(unmeasured(), _store_figures)
+
+
+def _store_figures(game_id: str, account_id: str) -> None:
+    Seat.objects.filter(game=game_id, account=account_id).update(figures=_figures(game_id, account_id))
+    refresh(account_id)
 
 
 def refresh(account_id: str) -> None:
@@ -54,14 +51,14 @@ def standing_out() -> QuerySet[FairPlay]:
 
 
 def unmeasured() -> QuerySet[Seat]:
-    return Seat.objects.filter(rated=True, figures__isnull=True)
+    return Seat.objects.filter(rated=True, figures__isnull=True).order_by("-ended_at")
 
 
-def _figures(seat: Seat) -> Figures:
+def _figures(game_id: str, account_id: str) -> Figures:
     """Empty for a game that cannot be measured, so that it is not tried for ever."""
-    for game in read_many([seat.game_id]):
-        enemy = game.state.side(1 - game.require_seat(seat.account_id))
-        return figures_of(list(_own_shots(game, seat.account_id)), [ship.squares for ship in enemy.fleet])
+    for game in read_many([game_id]):
+        enemy = game.state.side(1 - game.require_seat(account_id))
+        return figures_of(list(_own_shots(game, account_id)), [ship.squares for ship in enemy.fleet])
     return {}
 
 

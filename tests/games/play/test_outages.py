@@ -72,6 +72,7 @@ def test_a_game_that_the_first_pass_missed_is_still_extended_before_it_expires(
 
 def test_readiness_reports_the_sweep(api):
     assert ok(api.http.get("/readyz")) == {"postgres": True, "redis": True, "sweep": False}
+    heartbeat.beat()
     tasks.sweep()
     assert ok(api.http.get("/readyz"))["sweep"]
     Heartbeat.objects.update(swept_at=timezone.now() - timedelta(seconds=6))

@@ -100,7 +100,7 @@ def test_a_backlog_is_shared_out_and_a_game_that_fails_is_not_tried_for_ever(api
     for _ in range(2):
         played(ada, bob)
     order = []
-    monkeypatch.setattr(measuring, "SECONDS_A_ROUND", 600)
+    monkeypatch.setattr("games.records.ended_seats.SECONDS_A_ROUND", 600)
     monkeypatch.setattr(measuring, "shots_of", lambda *args: 1 / 0)
     real = measuring._measure
     monkeypatch.setattr(measuring, "_measure", lambda *seat: order.append(seat[1]) or real(*seat))
