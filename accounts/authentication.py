@@ -35,8 +35,8 @@ _STOPPED = f"""
     TABLE asked EXCEPT
     SELECT token_id FROM ({_UNEXPIRED.format("token.id = ANY(ARRAY(TABLE asked))")}) it WHERE NOT suspended
 """
-# `Bearer.check`, as a condition in another statement.
-TOKEN_WORKS = f"EXISTS (SELECT FROM ({_UNEXPIRED.format('token.id = %(token_id)s')}) it WHERE NOT suspended)"
+# `Bearer.check`, as a condition on `new.token_id` in another statement.
+TOKEN_WORKS = f"(SELECT NOT suspended FROM ({_UNEXPIRED.format('token.id = new.token_id')}) it)"
 
 _players: TTLCache[str, dict[str, Any]] = TTLCache(TOKENS_REMEMBERED, REMEMBERED_FOR)
 _players_lock = Lock()

@@ -5,6 +5,7 @@ import re
 import secrets
 import time
 from bisect import bisect_left
+from contextvars import copy_context
 
 from django.http import HttpRequest, HttpResponse
 
@@ -12,6 +13,7 @@ from config.logs import request_id
 from core import counters
 from core.addresses import address_of, current_address
 from core.api.gateway import Handler
+from core.drafts import current_draft
 from core.exchange import exchange_of
 
 BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0)
@@ -34,8 +36,11 @@ def observe(handle: Handler) -> Handler:
             response["X-Request-ID"] = exchange.request_id
             # Django would log a failure once more, with no id and with the address as it was sent.
             response._has_been_logged = True  # type: ignore[attr-defined]
-            if not exchange.again:
-                _record(request, response.status_code, time.perf_counter() - started)
+            if draft := current_draft():
+                context = copy_context()
+                draft.record = lambda status: context.run(_record, request, started, status)
+            elif not exchange.again:
+                _record(request, started, response.status_code)
             return response
         finally:
             request_id.reset(marked)
@@ -44,7 +49,8 @@ def observe(handle: Handler) -> Handler:
     return observed
 
 
-def _record(request: HttpRequest, status: int, seconds: float) -> None:
+def _record(request: HttpRequest, started: float, status: int) -> None:
+    seconds = time.perf_counter() - started
     # The route's pattern, never the address as it was sent: a client may put a secret anywhere in that.
     match = request.resolver_match
     route = "/" + match.route.strip("^$").removesuffix("/?") if match else "other"

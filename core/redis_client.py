@@ -12,6 +12,8 @@ import redis
 from django.conf import settings
 from redis.connection import parse_url
 
+from core.drafts import require_a_thread
+
 TIMEOUTS = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25}
 SKIP_SECONDS = 2
 _KEEPALIVES = {"TCP_KEEPIDLE": 5, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 10_000}
@@ -46,6 +48,7 @@ def _client(url: str) -> redis.Redis:
 def attempt(call: Callable[[], Result]) -> Result | None:
     """The call's result, or None without Redis. After an error this process skips Redis for a while."""
     global _skip_until
+    require_a_thread()
     if time.monotonic() < _skip_until:
         return None
     try:

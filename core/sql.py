@@ -11,6 +11,8 @@ from django.db.models import Model
 from psycopg.errors import IdleInTransactionSessionTimeout, LockNotAvailable, ReadOnlySqlTransaction
 from psycopg.rows import namedtuple_row
 
+from core.drafts import require_a_thread
+
 _cursors = threading.local()
 
 
@@ -19,6 +21,7 @@ def run(statement: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> list[
 
     A new cursor has to look up how to convert each value and column, which is an eighth of a shot's CPU.
     """
+    require_a_thread()
     database = connections[DEFAULT_DB_ALIAS]
     database.close_if_health_check_failed()
     kept, key = vars(_cursors), f"{statement} logged" if database.queries_logged else statement

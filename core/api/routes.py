@@ -41,6 +41,8 @@ class Operation:
     errors: Sequence[str] = ()
     # Which threads it waits for: see `core.scheduling.lanes`. Only a refused move counts as a request.
     lane: Literal["ordinary", "moves", "new_games", "passwords"] = "ordinary"
+    # It is first tried with no thread: see `core.drafts`.
+    may_draft: bool = False
 
     @property
     def needs_token(self) -> bool:

@@ -1,7 +1,9 @@
 """Calls Django for a request, in its lane and its caller's turn. No thread ever waits for a client."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from http import HTTPStatus
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -9,12 +11,15 @@ from typing import Any, NamedTuple
 from a2wsgi.wsgi import build_environ
 from cachetools import LRUCache, TTLCache
 
-from core.asgi import Reply, Scope
+from core.api.gateway import as_problem
+from core.asgi import Reply, Scope, refusal
+from core.drafts import NeedsThread, drafting
 from core.exchange import ENVIRON_KEY, Exchange, Hold
 from core.scheduling import lanes
 from core.scheduling.heartbeat import Stalls, Unanswered
 from core.scheduling.lanes import Lane, Lanes, TooBusy
 from core.scheduling.requesters import Requesters, RequestHead
+from core.sql import is_database_failure
 
 UNHURRIED_GAMES_REMEMBERED = 10_000
 BULK_FOR = 60
@@ -72,7 +77,7 @@ class Bridge:
         if lane == "passwords":
             return self.lanes.passwords, lanes.MOST_PASSWORDS
         if lane == "new_games":
-            moves_waiting = max(moves.threads.load, moves.addresses.lengths.get(head.requester.address, 0))
+            moves_waiting = max(moves.threads.load, moves.waiting_at(head.requester.address))
             if moves_waiting >= lanes.MOST_FOR_NEW_GAMES:
                 raise TooBusy(lanes.MOST_FOR_NEW_GAMES)
             return self.lanes.ordinary, lanes.MOST_FOR_NEW_GAMES
@@ -82,15 +87,11 @@ class Bridge:
         self, lane: Lane, most: int | None, request: Unanswered, scope: Scope, body: bytes, exchange: Exchange
     ) -> Answer:
         head = request.head
-        async with lane.turn(head.requester, most):
-            # From here on, a wait or a refusal is not the caller's own doing.
-            request.let_in_at = time.monotonic()
-            if most is not None and lane.threads.load >= most:
-                self.stalls.refused(head, request.arrived_at)
-                raise TooBusy(most)
-            answer, seconds = await lane.threads.run_timed(self._call, scope, body, exchange)
-            if not exchange.advanced_a_game:
-                lane.throttle.charge(head.requester.caller, seconds)
+        async with lane.callers_turn(head.requester, most):
+            if head.may_draft and (drafted := await self._draft(lane, most, request, scope, body)):
+                answer, exchange = drafted
+            else:
+                answer = await self._on_a_thread(lane, most, request, scope, body, exchange)
 
         scope["request_id"] = exchange.request_id
         if answer.reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
@@ -107,6 +108,43 @@ class Bridge:
         if exchange.bulk:
             self._bulk_callers[exchange.account_id] = True
         return answer
+
+    async def _on_a_thread(
+        self, lane: Lane, most: int | None, request: Unanswered, scope: Scope, body: bytes, exchange: Exchange
+    ) -> Answer:
+        head = request.head
+        async with lane.turn_for_a_thread(head.requester, most):
+            # From here on, a wait or a refusal is not the caller's own doing.
+            request.let_in_at = time.monotonic()
+            if most is not None and lane.threads.load >= most:
+                self.stalls.refused(head, request.arrived_at)
+                raise TooBusy(most)
+            answer, seconds = await lane.threads.run_timed(self._call, scope, body, exchange)
+        if not exchange.advanced_a_game:
+            lane.throttle.charge(head.requester.caller, seconds)
+        return answer
+
+    async def _draft(
+        self, lane: Lane, most: int | None, request: Unanswered, scope: Scope, body: bytes
+    ) -> tuple[Answer, Exchange] | None:
+        """None if nothing was done, and the request needs a thread. See `core.drafts`."""
+        exchange = Exchange()
+        async with lane.drafts.turn(request.head.requester.address, most):
+            with suppress(NeedsThread), drafting() as draft:
+                answer = self._call(scope, body, exchange)
+            if not (draft.commit and draft.record and answer.reply.status < HTTPStatus.BAD_REQUEST):
+                return None
+            request.let_in_at = time.monotonic()
+            try:
+                if not await lane.group_commit(draft.commit).add(draft.write):
+                    request.let_in_at = math.inf
+                    return None
+            except Exception as error:
+                exchange.database_failed = is_database_failure(error)
+                answer = Answer(refusal(as_problem(error)), None, None)
+                answer.reply.headers.append((b"x-request-id", str(exchange.request_id).encode()))
+        draft.record(answer.reply.status)
+        return answer, exchange
 
     def _call(self, scope: Any, body: bytes, exchange: Exchange) -> Answer:
         environ: Any = build_environ(scope, BytesIO(body))  # type: ignore[arg-type]

@@ -9,7 +9,8 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
@@ -17,6 +18,7 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from core.problems import Problem
+from core.scheduling.group_commit import GroupCommit
 from core.scheduling.requesters import Requester, counted
 
 PASSWORD_LANE = "passwords"
@@ -123,7 +125,7 @@ class Threads:
 
 
 class Lane:
-    def __init__(self, name: str, threads: int) -> None:
+    def __init__(self, name: str, threads: int, drafts: int = 4) -> None:
         self.threads = Threads(name, threads)
         self.throttle = CpuThrottle()
         self._by_address: Counter[str] = Counter()
@@ -131,24 +133,32 @@ class Lane:
         self.callers = Queues(1)
         # The accounts at one address never have every thread.
         self.addresses = Queues(max(threads - 1, 1))
+        # Nor the whole event loop, for their drafts.
+        self.drafts = Queues(drafts)
+        self.group_commit = cache(partial(GroupCommit, self.threads.run))
 
     @asynccontextmanager
-    async def turn(self, requester: Requester, most: int | None = None) -> AsyncIterator[None]:
-        """Only the caller, or others at their address, can make this wait. With `most` it may refuse."""
+    async def callers_turn(self, requester: Requester, most: int | None = None) -> AsyncIterator[None]:
+        """Only the caller can make this wait. With `most` it may refuse."""
         # A crowded address holds only so many requests in memory, but each caller may still have one waiting.
         crowded = most and self._by_address[requester.address] >= 2 * most
         with counted(self._by_address, requester):
             async with self.callers.turn(requester.caller, 1 if crowded else most):
                 await self.throttle.rest(requester.caller)
-                # All new tokens at an address already share one turn, so they do not queue a second time.
-                async with (
-                    self.addresses.turn(requester.address, most) if requester.is_account else nullcontext()
-                ):
-                    yield
+                yield
+
+    def turn_for_a_thread(
+        self, requester: Requester, most: int | None = None
+    ) -> AbstractAsyncContextManager[None]:
+        """All new tokens at an address already share one turn, so they do not queue a second time."""
+        return self.addresses.turn(requester.address, most) if requester.is_account else nullcontext()
+
+    def waiting_at(self, address: str) -> int:
+        return self.addresses.lengths.get(address, 0) + self.drafts.lengths.get(address, 0)
 
     async def run(self, requester: Requester, work: Callable[..., Result], *arguments: Any) -> Result:
         """Work for a request that was let in earlier, and so is not refused."""
-        async with self.turn(requester):
+        async with self.callers_turn(requester), self.turn_for_a_thread(requester):
             result, seconds = await self.threads.run_timed(work, *arguments)
             self.throttle.charge(requester.caller, seconds)
             return result
@@ -158,7 +168,7 @@ class Lanes:
     """No request waits behind one of another lane."""
 
     def __init__(self) -> None:
-        self.moves = Lane("moves", 4)
+        self.moves = Lane("moves", 4, drafts=16)
         self.ordinary = Lane("django", 3)
         # For callers that take all the speed there is, as bots in a tournament do: see `Exchange.bulk`.
         self.bulk = Lane("bots", 3)

@@ -11,7 +11,7 @@ from django.urls import Resolver404
 from core.addresses import network_of
 from core.api.callers import bearer_secret
 from core.api.gateway import route_of
-from core.api.routes import Route
+from core.api.routes import Operation, Route
 from core.asgi import Scope
 from core.ids import digest
 
@@ -34,6 +34,7 @@ class RequestHead(NamedTuple):
     game_id: str | None
     token_hash: str | None
     token_is_new: bool = False
+    may_draft: bool = False
 
 
 class Requesters:
@@ -44,13 +45,16 @@ class Requesters:
 
     def head(self, scope: Scope) -> RequestHead:
         address = network_of(scope["client"][0]) if scope.get("client") else ""
-        lane, game_id = _route(scope)
+        operation, game_id = _route(scope)
+        lane = operation.lane if operation else None
         header = next((value for name, value in scope["headers"] if name == b"authorization"), b"")
-        if not (lane and (secret := bearer_secret(header.decode("latin-1")))):
+        if not (operation and (secret := bearer_secret(header.decode("latin-1")))):
             return RequestHead(Requester(f"no token at {address}", address), lane, game_id, None)
         token_hash = digest(secret)
         if account_id := self._accounts.get(token_hash):
-            return RequestHead(Requester(account_id, address, True), lane, game_id, token_hash)
+            return RequestHead(
+                Requester(account_id, address, True), lane, game_id, token_hash, may_draft=operation.may_draft
+            )
         # Tokens cost nothing to make up, so until one has worked it earns no share of its own.
         return RequestHead(Requester(f"a new token at {address}", address), lane, game_id, token_hash, True)
 
@@ -73,7 +77,7 @@ def counted(by_address: Counter[str], requester: Requester) -> Iterator[None]:
             del by_address[requester.address]
 
 
-def _route(scope: Scope) -> tuple[str | None, str | None]:
+def _route(scope: Scope) -> tuple[Operation | None, str | None]:
     try:
         match = route_of(scope["path"].rstrip("/"))
     except Resolver404:
@@ -81,5 +85,4 @@ def _route(scope: Scope) -> tuple[str | None, str | None]:
     view: type = getattr(match.func, "view_class", object)
     if not issubclass(view, Route):
         return None, None
-    operation = view.operation_for(scope["method"])
-    return operation.lane if operation else None, match.kwargs.get("game_id")
+    return view.operation_for(scope["method"]), match.kwargs.get("game_id")

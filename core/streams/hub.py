@@ -15,6 +15,7 @@ from core.streams.peers import Peers
 from core.streams.subscriptions import Subscriptions
 
 LOOK_EVERY = 2
+LOOKED_AT_TOGETHER = 250
 # So many of a topic's listeners are woken at once. Spectators and the rest are woken a few at a time,
 # with pauses in which moves get through.
 WOKEN_AT_ONCE = 6
@@ -96,10 +97,13 @@ class Hub:
             listener.close()
 
     async def look_for_lost_wakeups(self, backend: Backend, threads: Threads) -> None:
-        """A few queries for all listeners together, so that a lost wake-up only delays."""
+        """So that a lost wake-up only delays. It takes a few at a time, and moves get through in between."""
         listeners = list(self.listeners)
-        if not listeners:
-            return
+        for start in range(0, len(listeners), LOOKED_AT_TOGETHER):
+            await self._look_at(listeners[start : start + LOOKED_AT_TOGETHER], backend, threads)
+            await asyncio.sleep(CROWD_PAUSE)
+
+    async def _look_at(self, listeners: list[Listener], backend: Backend, threads: Threads) -> None:
         # Of a topic's listeners, the one that has heard least is put in last.
         listeners.sort(key=lambda each: -each.heard)
         heard = {each.hold.topic: each.heard for each in listeners if each.hold.topic}

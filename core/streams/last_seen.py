@@ -1,16 +1,19 @@
 """The accounts that this process has seen. They are stored together, so that no request pays for it."""
 
+import asyncio
 import time
 
 from cachetools import TTLCache
 
 from core.backend import Backend
 from core.scheduling.lanes import Threads
-from core.streams.hub import Hub
+from core.streams.hub import CROWD_PAUSE, Hub
 
 LOOK_FOR_CALLERS_EVERY = 0.5
 NOTED_EVERY = 15
 REMEMBERED = 100_000
+# Thousands at once would hold up moves.
+NOTED_TOGETHER = 250
 
 
 class LastSeenRecorder:
@@ -31,6 +34,9 @@ class LastSeenRecorder:
         if time.monotonic() >= self._count_listeners_at:
             self._count_listeners_at = time.monotonic() + NOTED_EVERY / 3
             here.update(filter(None, (each.hold.account_id for each in self._hub.listeners)))
-        if due := {account_id for account_id in here if account_id not in self._noted}:
-            await self._threads.run(self._backend.note_seen, due)
-            self._noted.update(dict.fromkeys(due, True))
+        accounts = list(here)
+        for start in range(0, len(accounts), NOTED_TOGETHER):
+            if due := [each for each in accounts[start : start + NOTED_TOGETHER] if each not in self._noted]:
+                await self._threads.run(self._backend.note_seen, due)
+                self._noted.update(dict.fromkeys(due, True))
+            await asyncio.sleep(CROWD_PAUSE)

@@ -154,8 +154,9 @@ def _expire_all(
                 _visit(due[0].id, heart, stalled)
         return lateness
 
-    if Game.objects.filter(due_at__lte=heart.beat_at).order_by("due_at")[:CROWD].count() < CROWD:
-        return expire_some(BATCH)
+    due = Game.objects.filter(due_at__lte=heart.beat_at).order_by("due_at")[:CROWD].count()
+    if due < CROWD:
+        return expire_some(due)
     # Half of each game's time is spent waiting for Postgres, so a second connection shares a crowd.
     with ThreadPoolExecutor(1) as helper:
         theirs = helper.submit(expire_some, BATCH // 2)

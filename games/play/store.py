@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import Context, copy_context
 from dataclasses import replace
 from datetime import datetime, timedelta
 from random import SystemRandom
@@ -13,6 +14,7 @@ from django.db import OperationalError, transaction
 from accounts.authentication import TOKEN_WORKS
 from core import sql
 from core.api.callers import Bearer
+from core.drafts import current_draft
 from core.jobs import send_after_commit
 from core.problems import Problem
 from core.wakeups import wake
@@ -37,29 +39,33 @@ BLOCKED_FOR = 30
 
 _blocked_until: dict[str, float] = {}
 
-# One statement, because every shot runs it.
+# One statement for any number of games, because every shot runs it. The ids are given apart for the planner.
 _SAVE_WHERE = """
     WITH saved AS (
-        UPDATE games_game
-        SET state = %(state)s::text::jsonb, status = %(status)s, last_event = %(last_event)s,
-            due_at = %(due_at)s, ended_at = %(ended_at)s, result = %(result)s::text::jsonb
-        WHERE {}
-        RETURNING id, xmin
+        UPDATE games_game game
+        SET state = new.state, status = new.status, last_event = new.last_event,
+            due_at = new.due_at, ended_at = new.ended_at, result = new.result
+        FROM jsonb_to_recordset(%s::text::jsonb) AS new (
+            place int, id text, state jsonb, status text, last_event int, due_at timestamptz,
+            ended_at timestamptz, result jsonb, before int, events jsonb,
+            version text, people_version text, now timestamptz, token_id text
+        )
+        WHERE game.id = ANY(string_to_array(%s, ' ')) AND game.id = new.id AND {}
+        RETURNING place, game.id, game.xmin, before, events
     ), logged AS (
         INSERT INTO games_event (game_id, number, data)
-        SELECT saved.id, %(before)s + place, data
-        FROM saved, jsonb_array_elements(%(events)s::text::jsonb) WITH ORDINALITY AS new (data, place)
+        SELECT id, before + nth, data
+        FROM saved, jsonb_array_elements(events) WITH ORDINALITY AS event (data, nth)
     )
-    SELECT xmin::text AS version, date_trunc('milliseconds', clock_timestamp()) AS now FROM saved
+    SELECT place, xmin::text AS version, date_trunc('milliseconds', clock_timestamp()) AS now FROM saved
 """
-_SAVE = _SAVE_WHERE.format("id = %(id)s")
+_SAVE = _SAVE_WHERE.format("true")
 # It waits for no lock, and holds only if the step's time is about right: the next deadline runs from that.
 _SAVE_IF_UNCHANGED = _SAVE_WHERE.format(f"""
-    id = (SELECT id FROM games_game WHERE id = %(id)s AND xmin = %(version)s::text::xid
-          FOR NO KEY UPDATE SKIP LOCKED)
+    (SELECT true FROM games_game WHERE id = new.id AND xmin = new.version::xid FOR NO KEY UPDATE SKIP LOCKED)
     AND concat((SELECT xmin FROM accounts_account WHERE id = seat0_id), ' ',
-               (SELECT xmin FROM accounts_account WHERE id = seat1_id)) = %(people_version)s
-    AND clock_timestamp() - %(now)s BETWEEN '0' AND '0.25 s'
+               (SELECT xmin FROM accounts_account WHERE id = seat1_id)) = new.people_version
+    AND clock_timestamp() - new.now BETWEEN '0' AND '0.25 s'
     AND {TOKEN_WORKS}
 """)
 
@@ -72,6 +78,17 @@ class Made(NamedTuple):
 
     game: LoadedGame
     step: Step
+
+
+class Change(NamedTuple):
+    """A step to be saved. With a token's id it needs no lock, and holds only if that token works."""
+
+    before: LoadedGame
+    after: LoadedGame
+    step: Step
+    # The request's, since another thread may announce the change.
+    context: Context
+    token_id: str | None = None
 
 
 @contextmanager
@@ -105,6 +122,7 @@ def change(game_id: str, bearer: Bearer, move: Move) -> Made:
 
     Most moves need no lock. They are tried on the cached game, and then on the game as just read: one
     statement saves the move if the row is unchanged and the token works. Any other is made under the lock.
+    In a draft, that statement is run afterwards, for several games together: see `core.drafts`.
     """
     with suppress(Refused, Problem, IllegalFleet, NoDirection):  # Only the present row can refuse a move.
         if (cached := cache.get(game_id)) and (made := _without_a_lock(cached, bearer, move)):
@@ -122,12 +140,28 @@ def _without_a_lock(game: LoadedGame, bearer: Bearer, move: Move) -> Made | None
     # An ending and a slow game's turn write to the players' accounts too, which needs a transaction.
     alone = not (whole.state.over or whole.state.slow) and whole != Step(game.state)
     alone &= not loading.stopped_clock  # This way of saving goes by Postgres's own time.
-    if saved := alone and _save(game, game, whole, if_token_works=bearer.unchecked.token_id):
-        bearer.accept()
-        cache.put(saved)
-        return Made(saved, own)
-    cache.drop(game.id)
-    return None
+    if not alone:
+        cache.drop(game.id)
+        return None
+    change = Change(game, _after(game, whole), whole, copy_context(), bearer.unchecked.token_id)
+    if draft := current_draft():
+        draft.commit, draft.write = _save_if_unchanged, change
+    elif _save_if_unchanged([change]) != [True]:
+        return None
+    bearer.accept()
+    return Made(change.after, own)
+
+
+def _save_if_unchanged(changes: Sequence[Change]) -> list[bool]:
+    """Says of each whether it was saved. Of two changes to one game, only one is."""
+    rows = {row.place: row for row in _save(_SAVE_IF_UNCHANGED, changes)}
+    for place, (before, after, step, context, _) in enumerate(changes):
+        if row := rows.get(place):
+            cache.put(replace(after, version=row.version, now=row.now))
+            context.run(_announce, before, after, step)
+        else:
+            cache.drop(before.id)
+    return [place in rows for place in range(len(changes))]
 
 
 def _steps(game: LoadedGame, account_id: str, move: Move) -> tuple[Step, Step]:
@@ -145,31 +179,16 @@ def apply(game: LoadedGame, step: Step) -> LoadedGame:
         return game
     if step.state.over and not game.state.over:
         game, step = finish(game, step)
-    saved = _save(before, game, step)
-    assert saved is not None, "the row is locked"
-    return saved
-
-
-def _save(
-    before: LoadedGame, game: LoadedGame, step: Step, if_token_works: str | None = None
-) -> LoadedGame | None:
-    """The one write of every change. Listeners and workers hear of it after the commit.
-
-    `game` is `before`, with its result if the step ends it. With a token's id it needs no lock, and gives
-    None if the row has changed or that token has stopped working.
-    """
     game = _after(game, step)
-    columns = _columns(before, game, step)
-    if if_token_works is None:
-        sql.run(_SAVE, columns)
-    else:
-        guards = {"version": game.version, "people_version": game.people_version, "now": game.now}
-        rows = sql.run(_SAVE_IF_UNCHANGED, {**columns, **guards, "token_id": if_token_works})
-        if not rows:
-            return None
-        game = replace(game, version=rows[0].version, now=rows[0].now)
+    _save(_SAVE, [Change(before, game, step, copy_context())])
     _announce(before, game, step)
     return game
+
+
+def _save(statement: str, changes: Sequence[Change]) -> list[Any]:
+    """The one write of every change. Listeners and workers hear of it after the commit."""
+    columns = [_columns(place, change) for place, change in enumerate(changes)]
+    return sql.run(statement, [sql.as_json(columns), " ".join(change.before.id for change in changes)])
 
 
 def create(first_steps: Sequence[tuple[LoadedGame, Step]]) -> list[LoadedGame]:
@@ -213,17 +232,23 @@ def _after(game: LoadedGame, step: Step) -> LoadedGame:
     return replace(game, state=step.state, last_event=last_event, due_at=_next_due(game, step.state))
 
 
-def _columns(before: LoadedGame, game: LoadedGame, step: Step) -> dict[str, Any]:
+def _columns(place: int, change: Change) -> dict[str, Any]:
+    before, game, step, _, token_id = change
     return {
+        "place": place,
         "id": game.id,
-        "state": sql.as_json(dump_state(game.state)),
-        "status": game.state.status.value,
+        "state": dump_state(game.state),
+        "status": game.state.status,
         "last_event": game.last_event,
         "due_at": game.due_at,
         "ended_at": game.ended_at,
-        "result": sql.as_json(game.result) if game.result else None,
+        "result": game.result,
         "before": before.last_event,
-        "events": sql.as_json(step.events),
+        "events": step.events,
+        "version": before.version,
+        "people_version": before.people_version,
+        "now": before.now,
+        "token_id": token_id,
     }
 
 

@@ -15,7 +15,7 @@ from config.logs import JsonFormatter
 from core import counters, redis_client
 from games.api import index as rulesets
 from games.models import Event, Game
-from tests.support import tasks
+from games.play.clock import sweep
 from tests.support.players import PASSWORD, firing, ok
 
 SCRAPER = {"Authorization": "Bearer the-scrapers-token"}
@@ -60,7 +60,7 @@ def test_metrics_are_closed_without_their_token(api, ada, settings):
 def test_metrics_add_up_every_process(api, ada, bob, settings):
     settings.METRICS_TOKEN = "the-scrapers-token"
     game = firing(ada, bob)
-    tasks.sweep()
+    sweep()
     counters.totals()
     redis_client.client().delete(counters.KEY)
     ok(ada.fire(game, "A1"))
@@ -92,7 +92,7 @@ def test_a_silent_computer_counts_as_overdue_although_the_sweep_keeps_putting_it
 
 def test_the_docs_list_every_metric(api, settings):
     settings.METRICS_TOKEN = "the-scrapers-token"
-    tasks.sweep()
+    sweep()
     served = re.findall(
         r"^# TYPE seabattle_(\w+)", api.http.get("/metrics", headers=SCRAPER).text, re.MULTILINE
     )

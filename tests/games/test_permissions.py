@@ -21,6 +21,7 @@ from oauth2_provider.models import Application
 
 from accounts.models import Account, TurnedOffApp
 from accounts.usernames import save_with_name
+from core.drafts import require_a_thread
 from core.scheduling.bridge import Bridge
 from core.sql import database_time
 from games.models import AuditEntry, Tournament
@@ -539,6 +540,7 @@ def changing_nothing(monkeypatch):
     call = Bridge._call
 
     def rolled_back(*arguments):
+        require_a_thread()
         with transaction.atomic():
             answer = call(*arguments)
             transaction.set_rollback(True)

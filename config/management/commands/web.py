@@ -1,18 +1,16 @@
-import gc
 from typing import Any
 
 from django.conf import settings
+from django.core.cache import close_caches
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.signals import request_finished, request_started
-from django.db import close_old_connections
+from django.db import close_old_connections, reset_queries
 from django.urls import get_resolver
 
+from config.garbage import collect_garbage_calmly
 from config.one_core import keep_to_one_core
 from config.postgres.base import limit_waits
 from config.web import Server, listen, make_router
-
-# In collections of the middle generation. Python's own is 10.
-FULL_COLLECTION_EVERY = 300
 
 
 class Command(BaseCommand):
@@ -35,15 +33,10 @@ class Command(BaseCommand):
         server = Server(make_router())
         for signal in (request_started, request_finished):
             signal.disconnect(close_old_connections)  # `Threads` does that before any work.
-        _collect_garbage_calmly()
+        # Every request would run these, and we log no queries and have no cache.
+        request_started.disconnect(reset_queries)
+        request_finished.disconnect(close_caches)
+        collect_garbage_calmly()
         if settings.ONE_CORE:
             keep_to_one_core()
         server.run([listening])
-
-
-def _collect_garbage_calmly() -> None:
-    """A full collection holds up every request: for 0.2 s with 4,000 connections open."""
-    gc.freeze()  # What is loaded by now stays for good.
-    young, middle, _ = gc.get_threshold()
-    # Nearly all garbage dies young. But each waiting stream's timer grows old, which looks like growth.
-    gc.set_threshold(young, middle, FULL_COLLECTION_EVERY)

@@ -184,6 +184,7 @@ class Shots(FiringRoute):
         body=ShotInput,
         errors=[*FIRING_ERRORS, "salvo_required"],
         lane="moves",
+        may_draft=True,
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Fire a shot.
@@ -214,6 +215,7 @@ class Salvos(FiringRoute):
         body=SalvoInput,
         errors=[*FIRING_ERRORS, "not_salvo"],
         lane="moves",
+        may_draft=True,
     )
     def post(self, request: Request, game_id: str) -> HttpResponse:
         """Fire a whole turn, in a game whose rules have `together`.

@@ -12,13 +12,14 @@ from django.utils import timezone
 from accounts.authentication import identify
 from config.postgres import base
 from core.api.callers import Bearer
+from core.drafts import require_a_thread
 from core.rate_limits import LIMITS
 from core.scheduling import heartbeat as stalls
 from core.scheduling import lanes
 from core.scheduling.bridge import Bridge
 from games.models import Event, Heartbeat, Stall
 from games.play import actions as play
-from games.play import heartbeat
+from games.play import heartbeat, store
 from games.play.loading import lock
 from tests.support import tasks
 from tests.support.outages import failing_writes
@@ -74,7 +75,9 @@ def test_a_refusal_of_the_opponents_or_a_strangers_wins_the_player_no_time(api, 
 def test_a_player_wins_no_time_by_refusals_of_their_own(web, api, ada, bob, settings, monkeypatch):
     settings.SHOT_SECONDS = 1
     game, call = firing(ada, bob), Bridge._call
-    monkeypatch.setattr(Bridge, "_call", lambda *arguments: time.sleep(0.05) or call(*arguments))
+    monkeypatch.setattr(
+        Bridge, "_call", lambda *given: require_a_thread() or time.sleep(0.05) or call(*given)
+    )
     monkeypatch.setattr(lanes, "MOST", 30)
     monkeypatch.setattr(stalls, "STALLED_AFTER", 1.2)  # Less than the last of them waits for its turn.
     with ThreadPoolExecutor(40) as threads:
@@ -98,12 +101,10 @@ def test_a_read_that_is_kept_waiting_for_the_service_is_reported_before_it_ends(
 def test_a_move_that_queues_behind_one_that_the_service_stalls_is_stalled_too(
     web, ada, bob, monkeypatch, token
 ):
-    stuck, behind, call = firing(ada, bob), firing(ada, bob), Bridge._call
+    stuck, behind, save = firing(ada, bob), firing(ada, bob), store._save
     ada = ada.with_token() if token == "new" else ada
     reported = Stall.objects.filter(game=behind).exists
-    monkeypatch.setattr(
-        Bridge, "_call", lambda *arguments: eventually(reported, "it", 8) and call(*arguments)
-    )
+    monkeypatch.setattr(store, "_save", lambda *arguments: eventually(reported, "it", 8) and save(*arguments))
     with ThreadPoolExecutor() as threads:
         first = threads.submit(ada.fire, stuck, "A1")
         eventually(lambda: web.router._bridge.lanes.moves.callers.lengths, "the first to arrive")
@@ -113,15 +114,15 @@ def test_a_move_that_queues_behind_one_that_the_service_stalls_is_stalled_too(
 
 def test_the_heartbeat_does_not_pass_a_move_that_may_yet_turn_out_to_be_stalled(api, ada, bob, monkeypatch):
     monkeypatch.setattr(stalls, "STALLED_AFTER", 3600)
-    game, call, seen = firing(ada, bob), Bridge._call, []
+    game, save, seen = firing(ada, bob), store._save, []
 
     def slowly(*arguments):
         began = timezone.now()
         time.sleep(4 * stalls.BEAT_EVERY)
         seen.append(Heartbeat.objects.get().beat_at - began)
-        return call(*arguments)
+        return save(*arguments)
 
-    monkeypatch.setattr(Bridge, "_call", slowly)
+    monkeypatch.setattr(store, "_save", slowly)
     ok(ada.fire(game, "A1"), 201)
     assert seen[0] < timedelta(seconds=stalls.BEAT_EVERY)
 

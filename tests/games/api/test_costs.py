@@ -11,7 +11,7 @@ from rest_framework.request import Request
 
 from games.play import cache
 from games.play.api.moves import Shots
-from tests.support import tasks
+from games.play.clock import sweep
 from tests.support.clock import sweep_after
 from tests.support.fleets import OCCUPIED
 from tests.support.players import firing, ok, placing, sink_all
@@ -100,7 +100,7 @@ def test_a_read_takes_as_many_however_much_it_shows(api, ada, bob, path, count):
 def test_a_ranked_forfeit_with_no_play_costs_no_more_than_a_casual_one(api, ada, bob):
     def forfeit(game):
         sweep_after(1000)
-        trips = round_trips(tasks.sweep)
+        trips = round_trips(sweep)
         assert api.look(game)["result"]["reason"] == "timeout"
         return trips
 
@@ -110,7 +110,7 @@ def test_a_ranked_forfeit_with_no_play_costs_no_more_than_a_casual_one(api, ada,
 def test_a_sweep_with_nothing_due_takes_six(ada, bob):
     firing(ada, bob)
     sweep_after(0)
-    assert round_trips(tasks.sweep) == 6
+    assert round_trips(sweep) == 6
 
 
 def test_a_shot_leaves_no_request_for_the_collector(ada, bob):
