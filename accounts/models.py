@@ -172,7 +172,9 @@ class AccountEvent(models.Model):
     pk = models.CompositePrimaryKey("account", "number")
     account = models.ForeignKey(Account, models.CASCADE, db_index=False, related_name="events")
     number = models.BigIntegerField()
+    # The event is in one of these, and `data` is `{}` if it is `packed`. See `accounts.notifications`.
     data = models.JSONField()
+    packed = models.BinaryField(null=True)
     created_at = models.DateTimeField()
 
     class Meta:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from accounts.actions import LOCK_ACCOUNTS
@@ -11,6 +12,7 @@ from accounts.models import Account, AccountEvent, Email
 from accounts.privacy import Viewer
 from core import sql
 from core.api.logs import PAGE, LogPage, numbered_event
+from core.compression import compress, decompress
 from core.problems import Problem
 from core.shapes import Event, EventTypes
 from core.wakeups import wake
@@ -20,20 +22,36 @@ ACCOUNT_EVENTS = EventTypes("AccountEvent", prefix="My")
 # The events that a mail may tell of. Whether it still needs to is decided when it is sent.
 MAILED = ("challenged", "your_turn", "deadline_near")
 
+# Every game leaves these, so they are compressed. No query can look into those that are.
+PACKED = ("game_started", "game_ended", "rating_changed")
+# Never edit it.
+DICTIONARY = (
+    b'{"type":"game_started","at":"2027-01-01T00:00:00.000Z","game":""}'
+    b'{"type":"rating_changed","at":"2027-01-01T00:00:00.000Z","game":"","ruleset":"ten_ship","before":1'
+    b'","ruleset":"classic","before":1500,"after":1500}'
+    b'"rated":false,"unrated_because":"casual","rating_changes":[]}}"aborted""computer"'
+    b'{"type":"game_ended","at":"2027-01-01T00:00:00.000Z","game":"","status":"finished","result":'
+    b'{"winner":0,"reason":"sunk","rated":true,"unrated_because":null,"rating_changes":'
+    b'[{"seat":0,"before":1500,"after":1500},{"seat":1,"before":1500,"after":1500}]}}'
+)
+
 # One statement, because a sweep may have a thousand games to end. An event's deliveries are stored with it.
 _NOTIFY = f"""
     WITH counted AS (
         UPDATE accounts_account SET last_event = last_event + 1
         WHERE id = ANY(ARRAY(SELECT id FROM ({LOCK_ACCOUNTS}) locked))
-        RETURNING id, last_event, %s::text::jsonb -> id AS event
+        RETURNING id, last_event, %s::text::jsonb -> id AS event,
+                  decode(%s::text::jsonb ->> id, 'hex') AS packed
     ), delivered AS (
         INSERT INTO accounts_delivery (webhook_id, event, type, created_at, due_at)
         SELECT hook.id, last_event, event ->> 'type', clock_timestamp(), clock_timestamp()
         FROM counted JOIN accounts_webhook hook ON hook.account_id = counted.id
         WHERE hook.disabled_reason IS NULL AND (hook.events IS NULL OR event ->> 'type' = ANY(hook.events))
     )
-    INSERT INTO {AccountEvent._meta.db_table} (account_id, number, data, created_at)
-    SELECT id, last_event, event, (event ->> 'at')::timestamptz FROM counted
+    INSERT INTO {AccountEvent._meta.db_table} (account_id, number, data, packed, created_at)
+    SELECT id, last_event, CASE WHEN packed IS NULL THEN event ELSE '{{}}' END, packed,
+           (event ->> 'at')::timestamptz
+    FROM counted
     RETURNING account_id, number
 """
 
@@ -61,7 +79,13 @@ def notify_all(events: Iterable[tuple[str, Event]]) -> None:
 
 def notify_each(events: Mapping[str, Event]) -> dict[str, int]:
     """Gives the event's number in each account's log."""
-    numbers = dict(sql.run(_NOTIFY, [list(events), sql.as_json(events)]))
+    packed = {
+        account_id: compress(event, DICTIONARY).hex()
+        for account_id, event in events.items()
+        # A reason is erased by a query, when its author's account is deleted.
+        if event["type"] in PACKED and "decline_reason" not in event
+    }
+    numbers = dict(sql.run(_NOTIFY, [list(events), sql.as_json(events), sql.as_json(packed)]))
     if mailed := [account_id for account_id, event in events.items() if event["type"] in MAILED]:
         unscheduled = Email.objects.filter(account__in=mailed, address__isnull=False, notice_due_at=None)
         unscheduled.update(notice_due_at=Now())
@@ -78,7 +102,7 @@ def account_events(account_id: str, after: int | None) -> LogPage:
     if after == last:
         return LogPage([], last, False)
     rows = AccountEvent.objects.filter(account=account_id, number__gt=after or 0, number__lte=last)
-    events = [numbered_event(*row) for row in rows.order_by("number").values_list("number", "data")[:PAGE]]
+    events = _read(rows.order_by("number")[:PAGE])
     if after is not None and not (events and events[0]["id"] == after + 1):
         raise Problem(
             "cursor_expired", "Those events are no longer kept. Go on from `last_event` of `GET /me`."
@@ -89,8 +113,15 @@ def account_events(account_id: str, after: int | None) -> LogPage:
 
 def account_event(account_id: str, number: int) -> Event | None:
     """As a reader of the log gets it."""
-    rows = AccountEvent.objects.filter(account=account_id, number=number).values_list("number", "data")
-    return next(iter(_with_usernames(account_id, [numbered_event(*row) for row in rows])), None)
+    rows = AccountEvent.objects.filter(account=account_id, number=number)
+    return next(iter(_with_usernames(account_id, _read(rows))), None)
+
+
+def _read(rows: QuerySet[AccountEvent]) -> list[Event]:
+    return [
+        numbered_event(number, decompress(packed, DICTIONARY) if packed else data)
+        for number, data, packed in rows.values_list("number", "data", "packed")
+    ]
 
 
 def _with_usernames(account_id: str, events: list[Event]) -> list[Event]:

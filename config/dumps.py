@@ -22,7 +22,8 @@ def dump(output: IO[bytes]) -> None:
     """With the oldest pg_dump that can read this server, since no older pg_restore reads what it writes."""
     found = _installed("pg_dump")
     major = min((major for major in found if major >= _server_major()), default=max(found))
-    _run([found[major], "--format=custom", "--no-owner", "--no-privileges"], output)
+    # The usual level takes longer, for a file that is hardly smaller.
+    _run([found[major], "--format=custom", "--compress=1", "--no-owner", "--no-privileges"], output)
 
 
 def dump_to(target: Path) -> None:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import orjson
 
 from core.board import Board, board_of
+from core.compression import compress_to_text, decompress_text
 from core.shapes import stamp
 from games.engine.events import unstamp
 from games.engine.rules import Options, Rules, ShipClass, TimerLengths
@@ -36,24 +37,50 @@ def _add_shots_left(state: JsonObject) -> JsonObject:
     return {**state, "shots_left": int(state["turn"] is not None)}
 
 
+def _ships_as_text(setup: JsonObject) -> JsonObject:
+    ships = " ".join("{name}/{length}/{count}".format_map(ship) for ship in setup["rules"]["ships"])
+    return {**setup, "rules": {**setup["rules"], "ships": ships}}
+
+
 # The first leads from version 1 to 2. Rows are upgraded as they are read, so none may ever be removed.
-UPGRADES: tuple[Upgrade, ...] = (Upgrade(state=_add_plans), Upgrade(_add_house_rules, _add_shots_left))
+UPGRADES: tuple[Upgrade, ...] = (
+    Upgrade(state=_add_plans),
+    Upgrade(_add_house_rules, _add_shots_left),
+    Upgrade(_ships_as_text),
+)
 VERSION = 1 + len(UPGRADES)
+
+# Rules are left out while they have these values.
+USUAL_RULES = {"shots": 1, "together": False, "hits_name_ship": False}
+# For the state of an ended game, which is compressed, since no query looks into it. Never edit it.
+DICTIONARY = (
+    b'"fleet":"carrier/A1/down/5 battleship/B2/across/4 cruiser/C3/down/3 submarine/D4/across/3 destroyer/'
+    b'{"version":4,"status":"finished","sides":[{"computer":false,"rating":1500,"fleet":"carrier/E5/across/4 '
+    b"battleship/F6/down/3 battleship/G7/across/3 submarine/H8/down/2 submarine/I9/across/2 patrol_boat/"
+    b'J10/across/1 patrol_boat/A1/across/1","salt":"","struck":"","timeouts":0,"away_since":null,'
+    b'"away_until":null,"plan":[]}],"turn":null,"deadline":null,"closes_at":null,"winner":0,"reason":"sunk",'
+    b'"shots_left":0}'
+)
 
 
 def dump_setup(setup: Setup) -> JsonObject:
     plain = asdict(setup)
     del plain["stored_in"]
-    return {"version": VERSION, **plain}
+    for name, usual in USUAL_RULES.items():
+        if plain["rules"][name] == usual:
+            del plain["rules"][name]
+    return {"version": VERSION, **_ships_as_text(plain)}
 
 
 @lru_cache(maxsize=512)
 def load_setup(text: str) -> Setup:
     """From JSON text, which most games share with many others."""
     plain = _upgraded(text, "setup")
-    timers = plain["timers"]
+    rules, timers = plain["rules"], plain["timers"]
+    classes = (ship.split("/") for ship in rules["ships"].split())
+    ships = [{"name": name, "length": int(length), "count": int(count)} for name, length, count in classes]
     return Setup(
-        load_rules(plain["rules"]),
+        load_rules({**USUAL_RULES, **rules, "ships": ships}),
         Options.of(plain["options"]),
         timers and TimerLengths(**timers),
         orjson.loads(text)["version"],
@@ -70,7 +97,7 @@ def load_rules(plain: JsonObject) -> Rules:
 
 def dump_state(state: State) -> JsonObject:
     """`pause` is there only while the game is paused."""
-    return {
+    plain = {
         "version": VERSION,
         "status": state.status,
         "sides": [side and _dump_side(side) for side in state.sides],
@@ -82,6 +109,7 @@ def dump_state(state: State) -> JsonObject:
         "shots_left": state.shots_left,
         **({"pause": _dump_pause(state.pause)} if state.pause else {}),
     }
+    return {"compressed": compress_to_text(plain, DICTIONARY)} if state.over else plain
 
 
 def load_state(game_id: str, setup: Setup, text: str) -> State:
@@ -156,6 +184,8 @@ def _load_ship(board: Board, text: str) -> Ship:
 
 def _upgraded(text: str, part: Literal["setup", "state"]) -> JsonObject:
     plain: JsonObject = orjson.loads(text)
+    if "compressed" in plain:
+        plain = decompress_text(plain["compressed"], DICTIONARY)
     version = plain["version"]
     if not isinstance(version, int) or version < 1:
         raise ValueError(f"There is no version {version!r} of a game's {part}.")

@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("games", "0024_board_in_figures")]
+    dependencies = [("games", "0024_twin_indexes")]
 
     operations = [
         migrations.AddField("tournament", "options", models.JSONField(default=dict), preserve_default=False),

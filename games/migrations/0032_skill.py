@@ -4,6 +4,8 @@ import django.contrib.postgres.fields
 from django.conf import settings
 from django.db import migrations, models
 
+import games.models.games
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -16,7 +18,7 @@ class Migration(migrations.Migration):
             model_name="seat",
             name="measure",
             field=django.contrib.postgres.fields.ArrayField(
-                base_field=models.FloatField(), null=True, size=None
+                base_field=games.models.games.RealField(), null=True, size=None
             ),
         ),
         migrations.AddIndex(

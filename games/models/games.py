@@ -27,6 +27,13 @@ def loose_account(*, null: bool = False) -> "models.ForeignKey[Any, Any]":
     )
 
 
+class RealField(models.FloatField[float, float]):
+    """Six digits, in half the room."""
+
+    def db_type(self, connection: Any) -> str:
+        return "real"
+
+
 class Visibility(models.TextChoices):
     PUBLIC = "public"
     PRIVATE = "private"
@@ -144,7 +151,7 @@ class Seat(models.Model):
     rated = models.BooleanField(null=True)
     figures = models.JSONField(null=True)
     # For skill: once it has been measured, a flat `ai.skill.estimates.Measure`, or empty if it told nothing.
-    measure = ArrayField(models.FloatField(), null=True)
+    measure = ArrayField(RealField(), null=True)
 
     class Meta:
         indexes = [

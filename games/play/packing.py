@@ -1,7 +1,7 @@
 """An ended game's events become one compressed row. Each batch is a transaction, so it may stop anywhere."""
 
 import time
-import zlib
+from pathlib import Path
 
 import orjson
 from django.db import transaction
@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.db.models.fields.json import KT
 
 from core import sql
+from core.compression import compress, decompress
 from core.jobs import is_waiting
 from core.shapes import Event
 from games.models import Event as EventRow
@@ -16,8 +17,10 @@ from games.models import PackedLog
 from games.play import jobs
 from games.play.columns import from_columns, to_columns
 
-# Of the stored format. Logs were first packed in version 2.
-VERSION = 2
+# Of the stored format. Logs were first packed in version 2, which had no dictionary.
+VERSION = 3
+# Two games' logs, as columns. Never edit it.
+DICTIONARY = Path(__file__).with_name("packing_dictionary.json").read_bytes()
 BATCH = 50
 # Analysis shares this worker. While one is waiting, a pass is a single batch.
 SECONDS_A_PASS = 1
@@ -30,11 +33,11 @@ _TAKE = """
 
 
 def pack(events: list[Event]) -> bytes:
-    return zlib.compress(orjson.dumps({"version": VERSION, **to_columns(events)}), 9)
+    return compress({"version": VERSION, **to_columns(events)}, DICTIONARY)
 
 
 def unpack(data: bytes) -> list[Event]:
-    packed = orjson.loads(zlib.decompress(data))
+    packed = decompress(data, DICTIONARY)
     if packed["version"] > VERSION:
         raise ValueError(
             f"This log is packed in version {packed['version']}, which needs a newer Sea Battle."

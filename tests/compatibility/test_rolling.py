@@ -26,7 +26,7 @@ from tests.support.service import eventually
 
 ROOT = Path(__file__).parents[2]
 # The newest versions of the stored forms that each release reads.
-READS = {"0.3.0": {storage: 3, packing: 2}}
+READS = {"0.3.0": {storage: 4, packing: 3}}
 
 ADD_A_COLUMN = """
 class Migration(migrations.Migration):

@@ -1,12 +1,17 @@
 """A game's setup and state open in every later form. The files in states/ are never written again."""
 
 import json
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
 
+from accounts import notifications
+from core.compression import decompress_text
 from games.engine import storage
 from games.engine.storage import Upgrade, dump_setup, dump_state, load_setup, load_state
+from games.play import packing
+from games.staff.fair_play.stored_figures import load_figures
 
 STATES = Path(__file__).with_name("states")
 
@@ -17,6 +22,11 @@ def stored(version):
 
 def load(game):
     return load_state("game", load_setup(json.dumps(game["setup"])), json.dumps(game["state"]))
+
+
+def opened(state):
+    """Two builds of zlib may compress the same text differently."""
+    return decompress_text(state["compressed"], storage.DICTIONARY) if "compressed" in state else state
 
 
 @pytest.fixture
@@ -41,7 +51,20 @@ def test_every_version_opens(version):
 def test_the_form_has_not_changed_without_a_new_version():
     for game in stored(storage.VERSION).values():
         state = load(game)
-        assert json.loads(json.dumps({"setup": dump_setup(state.setup), "state": dump_state(state)})) == game
+        assert json.loads(json.dumps(dump_setup(state.setup))) == game["setup"]
+        assert opened(json.loads(json.dumps(dump_state(state)))) == opened(game["state"])
+
+
+def test_what_was_compressed_still_opens():
+    """Each of these needs its dictionary to be as it was, to the byte."""
+    kept = json.loads(STATES.with_name("compressed.json").read_text())
+    assert packing.unpack(b64decode(kept["log"]["stored"])) == kept["log"]["read"]
+    assert load_figures(kept["figures"]["stored"]) == kept["figures"]["read"]
+    assert decompress_text(kept["news"]["stored"], notifications.DICTIONARY) == kept["news"]["read"]
+
+
+def test_figures_that_have_no_board_are_of_ten_by_ten():
+    assert load_figures({"shots": 12}) == {"board": [10, 10], "shots": 12}
 
 
 def appending(digit):

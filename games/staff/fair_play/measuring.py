@@ -14,6 +14,7 @@ from games.records.charted_shots import shots_of
 from games.records.ended_seats import work_through
 from games.staff.fair_play.evidence import Figures, FiredShot, figures_of, weigh
 from games.staff.fair_play.pairs import rivalries
+from games.staff.fair_play.stored_figures import dump_figures, load_figures
 
 LATEST_GAMES = 200
 
@@ -23,14 +24,15 @@ def measure_new_games() -> None:
 
 
 def _store_figures(game_id: str, account_id: str) -> None:
-    Seat.objects.filter(game=game_id, account=account_id).update(figures=_figures(game_id, account_id))
+    figures = dump_figures(_figures(game_id, account_id))
+    Seat.objects.filter(game=game_id, account=account_id).update(figures=figures)
     refresh(account_id)
 
 
 def refresh(account_id: str) -> None:
     measured = Seat.objects.filter(account=account_id, figures__isnull=False).exclude(figures={})
     latest: Any = measured.order_by("-created_at").values_list("opponent", "figures")[:LATEST_GAMES]
-    evidence = asdict(weigh(list(latest)[::-1]))
+    evidence = asdict(weigh([(opponent, load_figures(stored)) for opponent, stored in latest][::-1]))
     trades_wins = any(rivalry.stands_out for rivalry in rivalries(account_id))
     FairPlay.objects.update_or_create({**evidence, "trades_wins": trades_wins}, account_id=account_id)
 

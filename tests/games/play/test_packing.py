@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from accounts.models import AccountEvent
 from core.shapes import stamp
-from games.models import Event, PackedLog
+from games.models import Event, Game, PackedLog
 from games.play import packing
 from tests.support import tasks
 from tests.support.fleets import OCCUPIED
@@ -86,3 +87,10 @@ VALUES = st.recursive(
 @given(st.lists(st.dictionaries(FIELDS, VALUES), max_size=6))
 def test_any_events_come_back_as_the_same_bytes(events):
     assert orjson.dumps(packing.unpack(packing.pack(events))) == orjson.dumps(events)
+
+
+def test_all_that_a_rated_game_leaves_is_compressed(ada, bob):
+    rated_win(ada, bob)
+    assert list(Game.objects.get().state) == ["compressed"]
+    assert not AccountEvent.objects.filter(packed=None).exists()
+    assert [event["type"] for event in ada.news()] == ["game_started", "game_ended", "rating_changed"]

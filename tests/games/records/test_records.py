@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -124,7 +125,8 @@ def test_a_record_lists_the_choices_of_its_own_day(ada, bob):
     game = placing(ada, bob)
     ok(ada.act(game, "leave"))
     assert "expert" in ok(ada.get(f"/games/{game}/record"))["rules"]["options"]["computer"]
-    Game.objects.update(setup={**Game.objects.get().setup, "version": 1})
+    first_forms = json.loads((Path(__file__).parents[2] / "compatibility/states/1.json").read_text())
+    Game.objects.update(setup=first_forms["finished"]["setup"])
     rules = ok(ada.get(f"/games/{game}/record"))["rules"]
     assert rules["options"]["computer"] == ["easy", "normal", "hard"]
     assert rules["options"]["timer"] == list(rules["timers"]) == ["normal", "relaxed", "quick", "off"]

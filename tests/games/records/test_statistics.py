@@ -6,6 +6,8 @@ from django.apps import apps
 from django.db import connection
 
 from accounts.online import note_seen
+from core.compression import decompress_text
+from games.engine.storage import DICTIONARY
 from games.models import Game, Seat
 from tests.games.staff.staff import Staff
 from tests.support.fleets import FLEETS, OCCUPIED
@@ -65,6 +67,8 @@ def test_the_migration_gives_old_seats_the_figures_that_new_ones_get(ada, bob, e
     ok(ada.act(placing(ada, bob, visibility="private"), "leave"))
     damaged = placing(ada, bob)
     ok(ada.act(damaged, "leave"))
+    for row in Game.objects.filter(state__has_key="compressed"):  # None was, when the migration was released.
+        Game.objects.filter(id=row.id).update(state=decompress_text(row.state["compressed"], DICTIONARY))
     Game.objects.filter(id=damaged).update(state={"sides": 7})
     seats = Seat.objects.order_by("game_id", "account_id")
     written = list(seats.values())
