@@ -21,7 +21,7 @@ from tests.support.fault_run import SecondWeb
 # isort: split
 from tools.bench import load
 
-MOST_MS = 250
+MOST_TIMES_THE_MEDIAN = 8
 SEATING_SECONDS = 1200
 
 
@@ -79,8 +79,13 @@ def main():
     for first, last in zip(before, after, strict=True):
         print("cores:", {name: round((last[name] - first[name]) / (ended - began), 2) for name in last})
     print(*reports, sep="\n")
-    if any(report["errors"] or report["p99_ms"] > MOST_MS for report in reports):
-        sys.exit(f"There were errors or time-outs, or the 99th percentile was over {MOST_MS} ms.")
+    if any(
+        report["errors"] or report["p99_ms"] > MOST_TIMES_THE_MEDIAN * report["median_ms"]
+        for report in reports
+    ):
+        sys.exit(
+            f"There were errors or time-outs, or the 99th percentile was over {MOST_TIMES_THE_MEDIAN} medians."
+        )
 
 
 if __name__ == "__main__":

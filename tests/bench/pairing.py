@@ -1,7 +1,11 @@
-"""One `clock` worker pairs a long queue while timers fall due: `python -m tests.bench.pairing`."""
+"""`clock` workers pair a long queue while timers fall due: `python -m tests.bench.pairing [WORKERS]`."""
 
+import secrets
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from random import Random
 
@@ -46,9 +50,27 @@ def join_soon(waiting):
     connection.close()
 
 
-def main():
+@contextmanager
+def another_worker(running):
+    ready = running.home / secrets.token_hex(4)
+    command = [*running.program, "worker", "clock", "--ready-file", str(ready)]
+    with subprocess.Popen(command, env=running.environment(), cwd=running.home) as worker:
+        try:
+            eventually(ready.exists, "another worker")
+            yield
+        finally:
+            worker.kill()
+
+
+def main(workers=1):
     rng, rates, latest = Random(1), [], []
-    with service(PLACE_SECONDS=3600, SHOT_SECONDS=3600), ThreadPoolExecutor(1) as thread:
+    with (
+        service(PLACE_SECONDS=3600, SHOT_SECONDS=3600) as (running, _),
+        ThreadPoolExecutor(1) as thread,
+        ExitStack() as others,
+    ):
+        for _ in range(workers - 1):
+            others.enter_context(another_worker(running))
         timed = firing_games(200)
         for _ in range(RUNS):
             joining, since = thread.submit(join_soon, tickets(rng)), timezone.now()
@@ -64,4 +86,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

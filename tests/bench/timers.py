@@ -26,7 +26,6 @@ from games.models import Game
 from games.play import log
 from games.play.loading import read_many
 from games.play.store import CHANCE, apply, locked
-from tools.bench.load import Usage
 
 RUNS = 3
 # For setting the deadlines, before the first of them.
@@ -92,14 +91,6 @@ def play_hard(api, ruleset, stop):
 
 def main():
     with service(SHOT_SECONDS=3600) as (running, api):
-        usage, idle = Usage({"all": running.pid("serve")}), []
-        time.sleep(10)  # The analysis worker may still be starting.
-        for _ in range(RUNS):
-            before = sum(usage.cpu_seconds().values())
-            time.sleep(10)
-            idle.append((sum(usage.cpu_seconds().values()) - before) * 10)
-        print("idle, % of a core:", spread(idle))
-
         games = firing_games(1000)
         print("1,000 due in a second, the latest, s:", spread([max(lateness(games, 1)) for _ in range(RUNS)]))
         for ranked in (False, True):

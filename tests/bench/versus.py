@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import psycopg
@@ -17,13 +18,14 @@ from tests.support.fault_run import Faults
 from tools.bench import load
 
 SHOTS = 1500
-AT_ONCE = (1, 16, 64)
 PEER = Path(__file__).with_name("boardgameio") / "run"
 
 
-def ours(running):
-    for games in AT_ONCE:
-        report = uvloop.run(load.run(running.url, load.Plan(games, shots=SHOTS), usage_of(running)))
+def ours(running, at_once, socket):
+    for games in at_once:
+        report = uvloop.run(
+            load.run(running.url, load.Plan(games, shots=SHOTS, socket=socket), usage_of(running))
+        )
         assert not report["errors"], report
         cpu = report["cpu_ms_per_shot"]
         yield (
@@ -38,7 +40,7 @@ def ours(running):
         )
 
 
-def peers(running):
+def peers(running, at_once):
     environment = {
         **os.environ,
         "MIN_SHOTS": str(SHOTS),
@@ -48,7 +50,7 @@ def peers(running):
         # Our heartbeat and sweep must not be charged to the peer.
         for role in ("beat", "web"):
             paused.enter_context(Faults(running).frozen(role))
-        lines = subprocess.check_output([PEER, *map(str, AT_ONCE)], env=environment, text=True).splitlines()
+        lines = subprocess.check_output([PEER, *map(str, at_once)], env=environment, text=True).splitlines()
     for report in map(json.loads, lines):
         postgres = report["postgres_cpu_ms_per_shot"]
         total = report["server_cpu_ms_per_shot"] + postgres
@@ -61,13 +63,20 @@ def peers(running):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3, help="each takes about five minutes")
-    rounds, runs = parser.parse_args().runs, defaultdict(list)
-    with service() as (running, _):
+    parser.add_argument("--games", type=int, nargs="+", default=[1, 16, 64], help="how many at once")
+    options, runs = parser.parse_args(), defaultdict(list)
+    services = {
+        "HTTP": partial(ours, socket=False),
+        "Socket": partial(ours, socket=True),
+        "boardgame.io": peers,
+    }
+    # The peer does nothing with a game once it has ended.
+    with service() as (running, _), Faults(running).frozen("analysis"):
         with psycopg.connect(running.database_url, autocommit=True) as database:
             database.execute("CREATE DATABASE peer")
-        for _ in range(rounds):
-            for name, measure in (("Sea Battle", ours), ("boardgame.io", peers)):
-                for games, figures in measure(running):
+        for _ in range(options.runs):
+            for name, measure in services.items():
+                for games, figures in measure(running, options.games):
                     runs[games, name].append(figures)
                     print(games, name, figures, file=sys.stderr)
     print("games | service | shots a second | median ms | p99 ms | CPU ms a shot | of which Postgres")
