@@ -83,9 +83,7 @@ def main():
         report["errors"] or report["p99_ms"] > MOST_TIMES_THE_MEDIAN * report["median_ms"]
         for report in reports
     ):
-        sys.exit(
-            f"There were errors or time-outs, or the 99th percentile was over {MOST_TIMES_THE_MEDIAN} medians."
-        )
+        sys.exit(f"There were errors, or the 99th percentile was over {MOST_TIMES_THE_MEDIAN} medians.")
 
 
 if __name__ == "__main__":
