@@ -10,6 +10,7 @@ from django.urls import Resolver404, ResolverMatch, resolve
 
 from core import sql
 from core.api.replies import problem_reply
+from core.drafts import require_a_thread
 from core.problems import Problem, unavailable
 
 PREFIX = "/api/v1"
@@ -51,6 +52,7 @@ def gateway(pages: Handler) -> Handler:
 
 
 def as_problem(error: Exception) -> Problem:
+    require_a_thread()  # Only a request that succeeds is answered from a draft.
     match error:
         case Problem():
             return error

@@ -23,6 +23,8 @@ from core.sql import is_database_failure
 
 UNHURRIED_GAMES_REMEMBERED = 10_000
 BULK_FOR = 60
+# Nothing else runs during a draft, so one that could take long to read is left to a thread.
+LONGEST_DRAFTED_BODY = 512
 
 
 class Answer(NamedTuple):
@@ -128,11 +130,14 @@ class Bridge:
         self, lane: Lane, most: int | None, request: Unanswered, scope: Scope, body: bytes
     ) -> tuple[Answer, Exchange] | None:
         """None if nothing was done, and the request needs a thread. See `core.drafts`."""
+        if len(body) > LONGEST_DRAFTED_BODY or scope["query_string"]:
+            return None
         exchange = Exchange()
         async with lane.drafts.turn(request.head.requester.address, most):
             with suppress(NeedsThread), drafting() as draft:
                 answer = self._call(scope, body, exchange)
-            if not (draft.commit and draft.record and answer.reply.status < HTTPStatus.BAD_REQUEST):
+            if not (draft.commit and draft.record):
+                lane.throttle.charge(request.head.requester.caller)
                 return None
             request.let_in_at = time.monotonic()
             try:

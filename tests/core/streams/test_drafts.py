@@ -12,7 +12,7 @@ from accounts.models import Token
 from core.scheduling import group_commit
 from core.scheduling.bridge import Bridge
 from games.models import Game
-from games.play import store
+from games.play import presenters, store
 from tests.support.players import firing, ok, problem
 from tests.support.races import holding
 from tests.support.service import eventually
@@ -111,3 +111,22 @@ def test_a_commit_whose_outcome_is_unknown_is_a_503_and_is_not_tried_again(api, 
     assert (problem(refused), len(refused.headers["X-Request-ID"])) == ((503, "unavailable"), 16)
     ok(player.fire(game, "A1", 3), 200)
     assert squares(api, game) == ["A1"]
+
+
+def test_what_could_take_long_to_read_never_holds_up_the_event_loop(api, bob, monkeypatch):
+    (player, game), threads, call = warmed(api, bob), [], Bridge._call
+    monkeypatch.setattr(Bridge, "_call", lambda *given: threads.append(current_thread().name) or call(*given))
+    assert problem(player.salvo(game, ["A1"] * 200)) == (422, "invalid")
+    assert problem(player.post(f"/games/{game}/shots?what=1", {"square": "A1"})) == (422, "invalid")
+    assert [name.startswith("moves") for name in threads] == [True, True]
+
+
+def test_a_view_that_turns_out_to_need_the_orm_stores_its_shot_once(api, bob, monkeypatch, caplog):
+    player, game = warmed(api, bob)
+    monkeypatch.setattr(
+        presenters,
+        "game_detail",
+        lambda *given, real=presenters.game_detail: Game.objects.count() and real(*given),
+    )
+    ok(player.fire(game, "A1"), 201)
+    assert (squares(api, game), "A request failed" in caplog.text) == (["A1"], False)
