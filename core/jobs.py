@@ -89,7 +89,11 @@ def _send(name: str, arguments: tuple[Any, ...], asker: Asker, quick: bool, may_
     if not (added or may_be_lost):
         return
     # Celery's own connections wait seconds for a frozen Redis, as a worker should and a request must not.
-    connection = vars(_thread).pop("connection", None) or current_app.connection_for_write(
+    connection, failure = vars(_thread).pop("connection", (None, None))
+    if connection and failure != redis_client.last_failure():
+        connection.collect()  # Finding it dead would make the whole process go without Redis once more.
+        connection = None
+    connection = connection or current_app.connection_for_write(
         transport_options={**redis_client.TIMEOUTS, "max_retries": 0}
     )
     try:
@@ -104,4 +108,4 @@ def _send(name: str, arguments: tuple[Any, ...], asker: Asker, quick: bool, may_
     except BaseException:
         connection.collect()
         raise
-    _thread.connection = connection
+    _thread.connection = connection, redis_client.last_failure()

@@ -45,6 +45,11 @@ def _client(url: str) -> redis.Redis:
     return redis.Redis.from_url(url, **TIMEOUTS, **keepalives())
 
 
+def last_failure() -> float:
+    """It changes at each failure, after which any connection that was kept is probably dead."""
+    return _skip_until
+
+
 def attempt(call: Callable[[], Result]) -> Result | None:
     """The call's result, or None without Redis. After an error this process skips Redis for a while."""
     global _skip_until

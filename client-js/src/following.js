@@ -24,7 +24,7 @@ import { TimeLimit, backOff, pause } from "./time.js";
  */
 
 // A stream writes at least every 10 seconds, so a longer silence is a connection that died unannounced.
-const SILENCE_SECONDS = 22;
+const SILENCE_SECONDS = 15;
 const POLL_SECONDS = 2;
 
 export class Follower {

@@ -1,6 +1,7 @@
 """Django's Postgres backend, with a bound on every wait and a health check that costs no round trip."""
 
 import select
+import time
 from typing import Any
 
 import psycopg
@@ -12,6 +13,8 @@ from config.postgres import hosts
 TIMEOUTS = {"lock_timeout": 2000, "statement_timeout": 8000, "idle_in_transaction_session_timeout": 10_000}
 # A frozen Postgres cancels nothing, and its machine still answers keepalives.
 READ_SECONDS = 10
+# After one try to connect has timed out, the requests queued behind it fail at once, for this long.
+SKIP_SECONDS = 0.5
 # A host that has lost its power, or its network, is given up after 4 s.
 KEEPALIVES = {"keepalives_idle": 2, "keepalives_interval": 1, "keepalives_count": 3, "tcp_user_timeout": 4000}
 
@@ -32,9 +35,21 @@ class ImpatientConnection(psycopg.Connection[Any]):
 
 class DatabaseWrapper(base.DatabaseWrapper):
     waits_are_limited = False
+    silent_until = 0.0
 
     def get_connection_params(self) -> dict[str, Any]:
         return hosts.in_best_order(KEEPALIVES | super().get_connection_params())
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        began = time.monotonic()
+        if self.waits_are_limited and began < DatabaseWrapper.silent_until:
+            raise psycopg.OperationalError("Postgres could not be reached a moment ago.")
+        try:
+            return super().get_new_connection(conn_params)
+        except psycopg.OperationalError:
+            if time.monotonic() - began > SKIP_SECONDS:
+                DatabaseWrapper.silent_until = time.monotonic() + SKIP_SECONDS
+            raise
 
     def init_connection_state(self) -> None:
         hosts.note_reached(self.connection)

@@ -2,6 +2,7 @@
 
 import socket
 import subprocess
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote, urlsplit
@@ -14,7 +15,8 @@ from kombu.transport import redis as kombu_redis
 
 from config import environment
 from config.celery import app
-from core import redis_client
+from core import jobs, redis_client
+from games.play.jobs import COMPUTER_SHOT
 from tests.support.blackhole import Blackhole
 from tests.support.players import Api, firing, ok
 from tests.support.service import Service, eventually
@@ -130,6 +132,19 @@ def test_one_failure_rids_a_process_of_all_its_dead_connections(django_db_setup,
         proxy.come_back()
         assert ask(0) is None
         assert set(threads.map(ask, range(4))) == {"answered"}
+
+
+def test_a_threads_dead_connection_for_jobs_causes_no_second_failure(database, settings, monkeypatch):
+    monkeypatch.setattr(redis_client, "SKIP_SECONDS", 0)
+    with Blackhole(urlsplit(settings.REDIS_URL).port) as proxy:
+        settings.REDIS_URL = through(proxy, settings.REDIS_URL)
+        monkeypatch.setattr(jobs, "_thread", threading.local())
+        jobs.send_after_commit(COMPUTER_SHOT, "game", 1)
+        proxy.vanish()
+        proxy.come_back()
+        assert redis_client.attempt(redis_client.client().ping) is None
+        jobs.send_after_commit(COMPUTER_SHOT, "game", 2)
+        assert redis_client.client().llen("computer") == 2
 
 
 @pytest.mark.timeout(600)

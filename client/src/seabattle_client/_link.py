@@ -22,8 +22,9 @@ from seabattle_client._retries import FIRST_PAUSE, Retries
 from seabattle_client.errors import BadReply, SeaBattleError, Unreachable
 
 LONGEST_WAIT = 30
-# A stream writes every 10 s at least, so this much silence means a dead connection.
 READ_SECONDS = 25
+# A stream writes every 10 s at least, so this much silence means a dead connection.
+STREAM_SILENCE_SECONDS = 15
 CONNECT_SECONDS = 5
 
 # A timer, the opponent or staff acted while the player was thinking.
@@ -97,7 +98,9 @@ class Link:
         while True:
             try:
                 asked = {**query, "after": after}
-                with self.open("GET", self._api + path, query=asked, headers=accept) as response:
+                with self.open(
+                    "GET", self._api + path, query=asked, headers=accept, silence=STREAM_SILENCE_SECONDS
+                ) as response:
                     if response.status_code == HTTPStatus.NO_CONTENT:
                         return
                     if accept["Accept"] not in response.headers.get("Content-Type", ""):
@@ -123,6 +126,7 @@ class Link:
         query: Mapping[str, Any] | None = None,
         headers: Mapping[str, str] | None = None,
         anonymous: bool = False,
+        silence: float = READ_SECONDS,
     ) -> Iterator[httpx.Response]:
         """A successful reply whose body is still to be read."""
         given = {name: value for name, value in (query or {}).items() if value is not None}
@@ -136,7 +140,7 @@ class Link:
                 data=form,
                 params=given or None,
                 headers={**authorization, **(headers or {})},
-                timeout=httpx.Timeout(READ_SECONDS + held, connect=CONNECT_SECONDS),
+                timeout=httpx.Timeout(silence + held, connect=CONNECT_SECONDS),
             ) as response:
                 if not response.is_success:
                     response.read()

@@ -1,0 +1,1 @@
+"""The service of docs/running/several-machines.md, in network namespaces, broken while games are played."""
