@@ -11,6 +11,7 @@ import psutil
 import pytest
 import redis
 from django.core.exceptions import ImproperlyConfigured
+from django.test import override_settings
 from kombu.transport import redis as kombu_redis
 
 from config import environment
@@ -136,8 +137,10 @@ def test_one_failure_rids_a_process_of_all_its_dead_connections(django_db_setup,
 
 def test_a_threads_dead_connection_for_jobs_causes_no_second_failure(database, settings, monkeypatch):
     monkeypatch.setattr(redis_client, "SKIP_SECONDS", 0)
-    with Blackhole(urlsplit(settings.REDIS_URL).port) as proxy:
-        settings.REDIS_URL = through(proxy, settings.REDIS_URL)
+    with (
+        Blackhole(urlsplit(settings.REDIS_URL).port) as proxy,
+        override_settings(REDIS_URL=through(proxy, settings.REDIS_URL)),
+    ):
         monkeypatch.setattr(jobs, "_thread", threading.local())
         jobs.send_after_commit(COMPUTER_SHOT, "game", 1)
         proxy.vanish()
