@@ -18,6 +18,8 @@ from tools.serve.supervisor import lock_folder, supervising
 PUBLIC = "10.0.0.10"
 # Without TLS: the waits would be those of one Node process making handshakes for hundreds of players.
 URL = f"http://{PUBLIC}:443"
+# The address that the balancer passes on. From only one, all players would wait in that address's queue.
+PLAYER = "10.1.0.%[src_port,mod(251)]"
 
 
 def find_servers(folder):
@@ -60,7 +62,7 @@ class Cluster:
         """Returns once all that it runs is ready."""
         web, workers = manual.commands()
         if host in self.balancers:
-            [configuration] = manual.blocks("HAProxy", tls="")
+            [configuration] = manual.blocks("HAProxy", tls="", player=PLAYER)
             (host.folder / "haproxy.cfg").write_text(configuration)
             host.start(["haproxy", "-db", "-f", "haproxy.cfg"], "haproxy")
             eventually(lambda: accepts(host.address, 443), "HAProxy")

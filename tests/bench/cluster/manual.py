@@ -19,6 +19,7 @@ STAND_INS = {
     "password": r"(?<=[:='])PASSWORD\b",
     "site": r"battle\.example\.org",
     "network": r"10\.0\.0\.",
+    "player": r"%\[src\]",
     "tls": r"ssl crt \S+",
 }
 

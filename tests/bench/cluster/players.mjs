@@ -45,7 +45,7 @@ async function play(client, game) {
 }
 
 async function sitAt({ socket, table }, place) {
-  await sleep(50 * place);
+  await sleep(150 * place);
   const options = { isFinal, ...(!socket && { WebSocket: null }) };
   const clients = Array.from({ length: table.opponent === "player" ? 2 : 1 }, () => new Client(url, null, options));
   for (const client of clients) await client.becomeGuest();
