@@ -1,7 +1,7 @@
 """How long the upgrade from 0.2.0 takes: `python -m tests.bench.upgrade [--games N]`.
 
 `--build FOLDER` only builds the database, and keeps it. `--time FOLDER` upgrades a copy of that.
-A million games need 8 GB of disk, 8 GB more for a copy, and 3 GB for the backup.
+A million games need 11 GB of disk, as much again for a copy, and 3 GB for the backup.
 """
 
 import shutil
