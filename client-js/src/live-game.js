@@ -357,11 +357,15 @@ export class LiveGame {
   async #catchUp(arrived) {
     if (!arrived()) {
       const patience = new AbortController();
-      const late = pause(STRAGGLE_SECONDS, patience.signal).then(() => patience.abort());
-      await Promise.race([late, this.#when(() => arrived() || patience.signal.aborted)]);
-      patience.abort();
+      const asked = pause(STRAGGLE_SECONDS, patience.signal).then(() =>
+        patience.signal.aborted ? undefined : this.#fetchEvents(),
+      );
+      // On a busy service the follower may still come first.
+      await Promise.race([asked, this.#when(() => arrived() || patience.signal.aborted)]).finally(() =>
+        patience.abort(),
+      );
     }
-    await (arrived() ? this.#showing : this.#fetchEvents());
+    await this.#showing;
   }
 
   async #fetchEvents() {

@@ -122,3 +122,29 @@ test("games on one socket come through a cut and a lost reply", async (t) => {
   }
   assert.ok(statuses.includes(200), "The shot whose reply was lost was sent again.");
 });
+
+test(
+  "a shot whose event is late does not wait for a slower request for it",
+  { timeout: 60_000 },
+  async (t) => {
+    const [host, guest] = [await account({ WebSocket: null }), await account()];
+    const id = await firing(host, guest);
+    const realFetch = fetch;
+    const news = new EventTarget();
+    const asked = once(news, "asked");
+    // The stream is held back until its events have been asked for, and that request is never answered.
+    t.mock.method(globalThis, "fetch", async (url, request) => {
+      if (request.headers.Accept) {
+        const response = await realFetch(url, request);
+        return new Response(response.body.pipeThrough(new TransformStream({ start: () => asked })), response);
+      }
+      if (!/events\?after=[1-9]/.test(url)) return realFetch(url, request);
+      news.dispatchEvent(new Event("asked"));
+      await once(request.signal, "abort");
+      throw request.signal.reason;
+    });
+    const live = await host.live(id);
+    assert.deepEqual(await live.fire("B2"), live.game.shots[0]);
+    host.close();
+  },
+);
