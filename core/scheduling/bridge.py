@@ -123,7 +123,8 @@ class Bridge:
                 raise TooBusy(most)
             answer, seconds = await lane.threads.run_timed(self._call, scope, body, exchange)
         if not exchange.advanced_a_game:
-            lane.throttle.charge(head.requester.caller, seconds)
+            # A new token that works pays for itself, or a whole school would share one caller's CPU.
+            lane.throttle.charge(exchange.account_id or head.requester.caller, seconds)
         return answer
 
     async def _draft(

@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from django.db import connections, transaction
-from django.db.models import F, Q, QuerySet, Subquery
+from django.db.models import F, QuerySet, Subquery
 from django.db.models.functions import Now
 
 from core import sql
@@ -51,7 +51,7 @@ def waiting_for_a_sweep() -> Iterator[QuerySet[Any]]:
     yield Heartbeat.objects.filter(outage_at__isnull=False).exclude(compensated_outage_at=F("outage_at"))
     yield Heartbeat.objects.exclude(swept_at__gt=Now() - AT_LEAST_EVERY)
     yield AccountToClose.objects.all()
-    yield WebProcess.objects.filter(Q(lapsed=True) | Q(renewed_at__lt=Now() - presence.LEASE))
+    yield WebProcess.objects.filter(renewed_at__lt=Now() - presence.LEASE)
 
 
 def sweep() -> None:

@@ -148,6 +148,14 @@ def test_a_flood_with_a_new_token_delays_other_new_tokens_by_one_request(turnsti
     assert turnstile.started.count("flood") <= 2
 
 
+def test_only_new_tokens_that_do_not_work_share_their_addresses_cpu(api, monkeypatch):
+    newcomer, charged = api.guest(), []
+    monkeypatch.setattr(lanes.CpuThrottle, "charge", lambda _, caller, seconds=0: charged.append(caller))
+    ok(newcomer.get("/me"))
+    assert problem(Player(api.http, "made-up").get("/me")) == (401, "not_authenticated")
+    assert charged == [newcomer.account["id"], "a new token at 127.0.0.1"]
+
+
 def test_many_guests_at_one_address_never_have_every_thread(turnstile, at, ada, bob):
     game, crowd = firing(ada, bob), at(2)
     guests = [(guest := crowd.guest(), guest.create()) for _ in range(8)]
