@@ -138,7 +138,6 @@ class Bridge:
             with suppress(NeedsThread), drafting() as draft:
                 answer = self._call(scope, body, exchange)
             if not (draft.commit and draft.record):
-                lane.throttle.charge(request.head.requester.caller)
                 return None
             request.let_in_at = time.monotonic()
             try:

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 import uvloop
 
-from tests.bench.rig import service, usage_of
+from tests.bench.rig import percentile, service, usage_of
 from tests.support.fault_run import SecondWeb
 
 # isort: split
@@ -23,6 +23,8 @@ from tools.bench import load
 
 MOST_TIMES_THE_MEDIAN = 8
 SEATING_SECONDS = 1200
+# Seating takes many minutes, so these follow each other on the same games.
+RUNS = 3
 
 
 class OnceSeated(load.Score):
@@ -32,6 +34,14 @@ class OnceSeated(load.Score):
         print("errors while seating:", dict(self.errors), flush=True)
         self.errors.clear()
         super().start_again()
+
+
+class NeverLeft(load.Duel):
+    """Leaving them all would take minutes, and the service is thrown away."""
+
+    async def get_up(self):
+        self._path = ""
+        await super().get_up()
 
 
 def play(port, plan, barrier):
@@ -45,8 +55,14 @@ def play(port, plan, barrier):
                 yield
             await asyncio.to_thread(barrier.wait)
 
-    with patch.multiple(load, Meter=Together, Score=OnceSeated):
-        return uvloop.run(load.run(f"http://127.0.0.1:{port}", plan, None))
+    score = OnceSeated()
+    with patch.multiple(load, Meter=Together, Score=lambda: score, Duel=NeverLeft):
+        report = uvloop.run(load.run(f"http://127.0.0.1:{port}", plan, None))
+    size = report["shots"] // RUNS
+    runs = [score.delays[run * size : (run + 1) * size] for run in range(RUNS)]
+    return report | {
+        "runs": [[round(percentile(each, share) * 1000, 1) for share in (0.5, 0.99)] for each in runs]
+    }
 
 
 def main():
@@ -79,10 +95,8 @@ def main():
     for first, last in zip(before, after, strict=True):
         print("cores:", {name: round((last[name] - first[name]) / (ended - began), 2) for name in last})
     print(*reports, sep="\n")
-    if any(
-        report["errors"] or report["p99_ms"] > MOST_TIMES_THE_MEDIAN * report["median_ms"]
-        for report in reports
-    ):
+    ratios = [p99 / median for report in reports for median, p99 in report["runs"]]
+    if any(report["errors"] for report in reports) or max(ratios) >= MOST_TIMES_THE_MEDIAN:
         sys.exit(f"There were errors, or the 99th percentile was over {MOST_TIMES_THE_MEDIAN} medians.")
 
 

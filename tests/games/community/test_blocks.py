@@ -104,8 +104,8 @@ def test_the_queue_pairs_each_with_someone_else(ada, bob, eve, block):
 
 
 def test_a_block_after_the_queue_has_chosen_the_pair_stops_it(ada, bob, block, monkeypatch):
-    start = queue.start_matches
-    monkeypatch.setattr(queue, "start_matches", lambda *chosen: (block(), start(*chosen)))
+    choose = queue.choose_matches
+    monkeypatch.setattr(queue, "choose_matches", lambda now: (choose(now), block())[0])
     pair_the_queue(ada, bob)
     assert (live_games(), ok(ada.get("/queue"))["status"]) == ([], "waiting")
 

@@ -104,7 +104,7 @@ def test_a_table_opened_during_the_pairing_is_not_missed(ada, bob, monkeypatch):
     queue(ada, bob)
     with monkeypatch.context() as patch:
         patch.setattr(offers, "lock_free_accounts", open_a_table_first)
-        tasks.pair()
+        pairing.start_matches(pairing.choose_matches(now := timezone.now()), now)
     tasks.pair()
     assert (statuses(*made), is_matched(ada)) == (["aborted"], True)
 

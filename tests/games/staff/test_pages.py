@@ -13,7 +13,7 @@ from games.staff.admin.game_page import timeline
 from games.staff.admin.games import GameAdmin
 from tests.bench.population import populate, token_of, username
 from tests.games.staff.staff import ACCOUNTS, AUDIT, GAMES, page_of, squares, text_of
-from tests.support import engine, tasks
+from tests.support import engine
 from tests.support.clock import sweep_after
 from tests.support.fleets import OCCUPIED
 from tests.support.players import Player, firing, ok, placing
@@ -157,7 +157,7 @@ def test_the_front_page_shows_live_games_queues_and_the_sweep(mod, ada, bob):
     assert game in text_of(page, "newest")
     assert "The sweep is not running" in page
 
-    tasks.sweep()
+    sweep_after(0)
     Heartbeat.objects.update(lateness=0.25, swept_at=timezone.now() + timedelta(minutes=1))
     page = mod.page("/admin/")
     assert "Lateness then 250 ms" in text_of(page, "sweep")
