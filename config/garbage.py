@@ -5,6 +5,7 @@ seldom at the young ones, which then are many, and often at the old, which takes
 """
 
 import gc
+import logging
 import sys
 import threading
 import time
@@ -14,7 +15,10 @@ YOUNG_EVERY = 0.5
 WEIGH_EVERY = 20
 # The old are looked at only when the process holds this many times what it held after the last such look.
 GROWTH = 1.5
+WORTH_LOGGING_SECONDS = 0.25
 _NEVER = 2**31 - 1
+
+logger = logging.getLogger(__name__)
 
 
 def collect_garbage_calmly() -> None:
@@ -29,7 +33,10 @@ def collect_if_grown(blocks: int) -> int:
     held = sys.getallocatedblocks()
     if held <= blocks * GROWTH:
         return min(blocks, held)
+    started = time.monotonic()
     gc.collect()
+    if (seconds := time.monotonic() - started) > WORTH_LOGGING_SECONDS:
+        logger.warning("Collecting garbage held up requests for %.1f s", seconds)
     return sys.getallocatedblocks()
 
 

@@ -9,6 +9,10 @@ import orjson
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
+# No line shows where it was logged, so finding that out is turned off, as Python's Logging HOWTO describes.
+logging._srcfile = None
+logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+
 # Nothing of ours logs these, but an error's own text may: Postgres quotes the row that it refuses.
 _SECRETS = re.compile(
     r"sb_[\w-]{20,}"

@@ -1,5 +1,6 @@
 """uvicorn's WebSocket, with what it lacks: a bound on how much work one client's bytes can cause at once."""
 
+import asyncio
 import logging
 import time
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
+from core import asgi
 from core.problems import MAX_BODY_BYTES
 
 # Twice a body's limit, so that a body a little too long gets a reply, and not a close.
@@ -41,7 +43,12 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         return await self.queue.get()
 
     async def send(self, message: Any) -> None:
-        await self.writable.wait()
+        """Waits while the reader is behind, so that nothing piles up for it here, but not for ever."""
+        if not self.writable.is_set():
+            try:
+                await asyncio.wait_for(self.writable.wait(), asgi.STALLED_AFTER)
+            except TimeoutError:
+                raise ClientDisconnected from None
         if self.close_sent or self.transport.is_closing():
             raise ClientDisconnected  # uvicorn takes this for a fault of the application's.
         await super().send(message)

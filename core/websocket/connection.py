@@ -11,7 +11,7 @@ from typing import Any
 import orjson
 
 from core.api.replies import to_json
-from core.asgi import Gone, Receive, Reply, Scope, Send, refusal, send_in_time
+from core.asgi import Gone, Receive, Reply, Scope, Send, refusal
 from core.problems import Problem, bad_field
 from core.streams.following import RETRY_AFTER_FAILURE
 from core.streams.listener import Listener
@@ -70,8 +70,8 @@ class Connection:
 
     async def send(self, message: Mapping[str, Any]) -> None:
         try:
-            await send_in_time(self._send, {"type": "websocket.send", "text": to_json(message)[:-1].decode()})
-        except (Gone, OSError):
+            await self._send({"type": "websocket.send", "text": to_json(message)[:-1].decode()})
+        except OSError:
             self._hang_up()
             raise Gone from None
 
@@ -161,7 +161,7 @@ class Connection:
             passes = why.status in (408, 429) or why.status >= HTTPStatus.INTERNAL_SERVER_ERROR
             code = TRY_LATER if passes else REFUSED
         with suppress(OSError):
-            await send_in_time(self._send, {"type": "websocket.close", "code": code})
+            await self._send({"type": "websocket.close", "code": code})
 
     def _hang_up(self) -> None:
         self.close(None)

@@ -64,6 +64,13 @@ class PathField(Text):
         return f"{parts.path}?{parts.query}"
 
 
+class BodyField(serializers.JSONField):
+    """It has just been parsed, so there is no need to check that it is JSON."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        return data
+
+
 class HeadersField(serializers.DictField):
     default_error_messages = {"too_many": f"Send at most {MAX_HEADERS} headers."}
 
@@ -87,7 +94,7 @@ class RequestMessage(Input):
     id = IdField(help_text="Yours to choose. It is free again after its reply.")
     method = Choice(METHODS, synonyms={method.lower(): method for method in METHODS})
     path = PathField("Under /api/v1, with any query, such as `/games?limit=5`.")
-    body = serializers.JSONField(required=False)
+    body = BodyField(required=False)
     headers = HeadersField(
         child=Text(allow_blank=True, max_length=MAX_PATH_LENGTH),
         required=False,

@@ -5,6 +5,7 @@ Each has half the games, from a copy of `bench` of its own, so no process needs 
 
 import argparse
 import asyncio
+import gc
 import multiprocessing
 import sys
 import time
@@ -50,6 +51,7 @@ def play(port, plan, barrier):
 
         @asynccontextmanager
         async def measuring(self):
+            gc.freeze()  # Or this program's own collections would be counted as the service's delays.
             await asyncio.to_thread(barrier.wait)
             async with super().measuring():
                 yield
@@ -89,8 +91,11 @@ def main():
         for _ in range(4):  # The start and the end of the warm-up, and then of the run.
             barrier.wait()
             marks.append((time.monotonic(), [part.cpu_seconds() for part in parts]))
-            print("MB:", *(part.megabytes() for part in parts), flush=True)
+            print(
+                time.strftime("%X", time.gmtime()), "MB:", *(part.megabytes() for part in parts), flush=True
+            )
         reports = [half.result() for half in halves]
+        print(*(line for line in running.output().splitlines() if "garbage" in line), sep="\n")
     (began, before), (ended, after) = marks[2:]
     for first, last in zip(before, after, strict=True):
         print("cores:", {name: round((last[name] - first[name]) / (ended - began), 2) for name in last})
