@@ -4,6 +4,7 @@ import secrets
 import subprocess
 import sys
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
@@ -80,6 +81,10 @@ def main(workers=1):
             eventually(lambda games=started: games.count() > 0.49 * TICKETS, "the queue to empty", 180)
             games, first, last = started.aggregate(Count("id"), Min("created_at"), Max("created_at")).values()
             rates.append(games / (last - first).total_seconds())
+            by_second = Counter(
+                int((at - first).total_seconds()) for at in started.values_list("created_at", flat=True)
+            )
+            print("games in each second:", [by_second[second] for second in range(max(by_second) + 1)])
             Ticket.objects.all().delete()
     print("ranked games started a second:", spread(rates))
     print("the latest of 20 timers a second meanwhile, s:", spread(latest))
