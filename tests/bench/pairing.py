@@ -4,14 +4,12 @@ import secrets
 import subprocess
 import sys
 import time
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from random import Random
 
 from django.db import connection
-from django.db.models import Count, Max, Min
 from django.utils import timezone
 
 from tests.bench.rig import service, spread
@@ -79,12 +77,11 @@ def main(workers=1):
             joining.result()
             started = Game.objects.filter(origin="queue", created_at__gt=since)
             eventually(lambda games=started: games.count() > 0.49 * TICKETS, "the queue to empty", 180)
-            games, first, last = started.aggregate(Count("id"), Min("created_at"), Max("created_at")).values()
-            rates.append(games / (last - first).total_seconds())
-            by_second = Counter(
-                int((at - first).total_seconds()) for at in started.values_list("created_at", flat=True)
+            # The last few have outlying ratings, and wait for the rules, not for a worker.
+            times = list(
+                started.order_by("created_at").values_list("created_at", flat=True)[: int(0.48 * TICKETS)]
             )
-            print("games in each second:", [by_second[second] for second in range(max(by_second) + 1)])
+            rates.append(len(times) / (times[-1] - times[0]).total_seconds())
             Ticket.objects.all().delete()
     print("ranked games started a second:", spread(rates))
     print("the latest of 20 timers a second meanwhile, s:", spread(latest))
