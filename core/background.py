@@ -1,7 +1,7 @@
 """How a subject's `tasks.py` declares background work. Any of it may run twice, late or not at all.
 
 Work that is wanted often says `when` there is any: in querysets, of which one then has a row. A look at
-those costs a twentieth of what a task does, so the workers of an idle service sleep.
+those costs far less than a task does, so the workers of an idle service sleep.
 """
 
 from collections.abc import Callable, Iterable
